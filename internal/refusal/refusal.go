@@ -1,0 +1,63 @@
+// Package refusal holds the one error type that reaches users: a cause, the
+// command that mends it, and the exit status.
+package refusal
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Kind says why a command stopped. Its value is the process's exit status.
+type Kind int
+
+// The ways a command can stop short.
+const (
+	Refused   Kind = 1
+	Usage     Kind = 2
+	Unchecked Kind = 3
+)
+
+// Error is a refusal. Message and Fix are one line each.
+type Error struct {
+	Kind    Kind   `json:"-"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Details are the evidence, such as a failing test's output.
+	Details []string `json:"details,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// New refuses a request that was understood and checked.
+func New(code, format string, args ...any) *Error {
+	return &Error{Kind: Refused, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// BadUsage refuses a command line.
+func BadUsage(format string, args ...any) *Error {
+	return &Error{Kind: Usage, Code: "USAGE", Message: fmt.Sprintf(format, args...)}
+}
+
+// CannotCheck reports that no answer could be had, which is neither a pass nor a failure.
+func CannotCheck(code, format string, args ...any) *Error {
+	return &Error{Kind: Unchecked, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithFix names what mends the cause, as a command where there is one.
+func (e *Error) WithFix(format string, args ...any) *Error {
+	e.Fix = fmt.Sprintf(format, args...)
+	return e
+}
+
+// WithDetails adds lines of evidence.
+func (e *Error) WithDetails(lines ...string) *Error {
+	e.Details = append(e.Details, lines...)
+	return e
+}
+
+// HasCode reports whether err is a refusal with the given code.
+func HasCode(err error, code string) bool {
+	refused, ok := errors.AsType[*Error](err)
+	return ok && refused.Code == code
+}
