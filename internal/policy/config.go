@@ -1,0 +1,132 @@
+package policy
+
+import (
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+
+	"gitpf/internal/refusal"
+)
+
+// Where policy lives, from the repository's root.
+const (
+	ConfigPath   = ".pf/config.yaml"
+	WorkflowsDir = ".pf/workflows"
+)
+
+// Config is .pf/config.yaml with its defaults filled in.
+type Config struct {
+	// Requires constrains the version of git pf.
+	Requires  string
+	Test      Test
+	Branching Branching
+	Commits   Commits
+	Worktree  Worktree
+	Verify    Verify
+	Review    Review
+	Audit     Audit
+	Workflow  Workflow
+}
+
+// Test says how the project's tests are run.
+type Test struct {
+	Command, Report string
+	Timeout         time.Duration
+	Retries         int
+	Quarantine      []string
+	Suites          []Suite
+}
+
+// Suite is one test command, and the paths it covers.
+type Suite struct {
+	Name                 string
+	Paths                []string
+	Dir, Command, Report string
+}
+
+// Branching says where stories are worked on and where they land.
+type Branching struct {
+	// Strategy is story, none, phase or milestone.
+	Strategy string
+	Target   string
+}
+
+// Commits shapes commit messages.
+type Commits struct {
+	Handoff bool
+	// Scope is story or free.
+	Scope string
+	// Prefix is the "type" or "type(scope)" of our own commits when Scope is free.
+	Prefix string
+}
+
+// Worktree prepares a story's new worktree.
+type Worktree struct{ Setup string }
+
+// Verify sets how findings count.
+type Verify struct {
+	// Scope is warn or block.
+	Scope string
+}
+
+// Review says who may approve.
+type Review struct {
+	Independent bool
+	// Signers is the path of an allowed-signers file; SignerLines is such a
+	// file's lines, given in place. At most one of them is set.
+	Signers     string
+	SignerLines []string
+}
+
+// Audit names what needs no approval.
+type Audit struct{ Exempt []string }
+
+// Workflow holds the settings that all workflows share.
+type Workflow struct{ AutoAdvance bool }
+
+const (
+	noCommand    = "none"
+	defaultSuite = "default"
+)
+
+// Waived reports whether the project has declared that it has no tests to run.
+func (t Test) Waived() bool { return t.Command == noCommand }
+
+// AllSuites lists everything to run: the command, as the suite "default", then the suites.
+func (t Test) AllSuites() []Suite {
+	if t.Waived() {
+		return nil
+	}
+	var all []Suite
+	if t.Command != "" {
+		all = append(all, Suite{Name: defaultSuite, Command: t.Command, Report: t.Report})
+	}
+	return append(all, t.Suites...)
+}
+
+// Allows refuses a version of git pf that the project rules out. A build from
+// source with no release number cannot be compared, and is allowed.
+func (c Config) Allows(version string) error {
+	if c.Requires == "" {
+		return nil
+	}
+	constraint, err := semver.NewConstraint(c.Requires)
+	if err != nil {
+		return refusal.CannotCheck("BAD_POLICY", "%s: requires cannot be %q", ConfigPath, c.Requires).WithFix(constraintRule)
+	}
+	constraint.IncludePrerelease = true
+	if running, ok := release(version); ok && !constraint.Check(running) {
+		return refusal.CannotCheck("BAD_POLICY", "%s requires git pf %s, and this is %s", ConfigPath, oneLine(c.Requires), version).
+			WithFix("install a version of git pf that matches %s", oneLine(c.Requires))
+	}
+	return nil
+}
+
+const constraintRule = `write a version constraint in quotes, such as ">=1.2"`
+
+// release parses a version. Go stamps an untagged build v0.0.0-DATE-COMMIT.
+func release(version string) (*semver.Version, bool) {
+	parsed, err := semver.NewVersion(version)
+	return parsed, err == nil && !strings.HasPrefix(parsed.String(), "0.0.0-")
+}

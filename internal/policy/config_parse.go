@@ -1,0 +1,211 @@
+package policy
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// configKeys lists every key, with dots for nesting.
+var configKeys = []string{
+	"requires",
+	"test", "test.command", "test.report", "test.timeout", "test.retries", "test.quarantine", "test.suites",
+	"test.suites.name", "test.suites.paths", "test.suites.dir", "test.suites.command", "test.suites.report",
+	"branching", "branching.strategy", "branching.target",
+	"commits", "commits.handoff", "commits.scope", "commits.prefix",
+	"worktree", "worktree.setup",
+	"verify", "verify.scope",
+	"review", "review.independent", "review.signers",
+	"audit", "audit.exempt",
+	"workflow", "workflow.auto_advance",
+}
+
+// ParseConfig reads .pf/config.yaml, and warns of each key it does not know.
+// No data gives the defaults.
+func ParseConfig(data []byte) (Config, []string, error) {
+	doc := open(ConfigPath, data)
+	top := doc.top()
+	branching, commits := top.get("branching"), top.get("commits")
+	config := Config{
+		Requires: readConstraint(top.get("requires")),
+		Test:     readTest(top.get("test")),
+		Branching: Branching{
+			Strategy: branching.get("strategy").asOneOf("story", "none", "phase", "milestone"),
+			Target:   readBranch(branching.get("target")),
+		},
+		Commits: Commits{
+			Handoff: commits.get("handoff").asBool(true),
+			Scope:   commits.get("scope").asOneOf("story", "free"),
+			Prefix:  readPrefix(commits.get("prefix")),
+		},
+		Worktree: Worktree{Setup: top.get("worktree").get("setup").asText()},
+		Verify:   Verify{Scope: top.get("verify").get("scope").asOneOf("warn", "block")},
+		Review:   readReview(top.get("review")),
+		Audit:    Audit{Exempt: readGlobs(top.get("audit").get("exempt"))},
+		Workflow: Workflow{AutoAdvance: top.get("workflow").get("auto_advance").asBool(false)},
+	}
+	if doc.err != nil {
+		return Config{}, nil, doc.err
+	}
+	warnOfUnknownKeys(top)
+	return config, doc.warnings, nil
+}
+
+func warnOfUnknownKeys(parent field) {
+	doc := parent.doc
+	for _, item := range parent.each() {
+		for _, e := range item.entries {
+			child := item.child(e)
+			switch name := canonical(child.name); {
+			case !slices.Contains(configKeys, name):
+				doc.warnings = append(doc.warnings, doc.at(e.line, "unknown key %s is ignored; the nearest is %s", child.name, nearestKey(name)))
+			case strings.Contains(e.key, "."):
+				outer, inner, _ := strings.Cut(e.key, ".")
+				doc.warnings = append(doc.warnings, doc.at(e.line, "key %s is ignored; indent %s: under %s:", child.name, inner, outer))
+			default:
+				warnOfUnknownKeys(child)
+			}
+		}
+	}
+}
+
+// nearestKey also finds a key that is spelt right but indented too little.
+func nearestKey(name string) string {
+	for _, key := range configKeys {
+		if strings.HasSuffix(key, "."+name) {
+			return key
+		}
+	}
+	return nearest(name, configKeys)
+}
+
+func readConstraint(f field) string {
+	text := f.asText()
+	if text != "" {
+		if _, err := semver.NewConstraint(text); err != nil {
+			f.fail(constraintRule, "cannot be %q", text)
+		}
+	}
+	return text
+}
+
+func readTest(f field) Test {
+	test := Test{
+		Command:    f.get("command").asText(),
+		Report:     f.get("report").asText(),
+		Timeout:    readTimeout(f.get("timeout")),
+		Retries:    f.get("retries").asCount(),
+		Quarantine: f.get("quarantine").asTexts(),
+	}
+	if strings.EqualFold(test.Command, noCommand) {
+		test.Command = noCommand
+	}
+	taken := map[string]bool{defaultSuite: test.Command != ""}
+	for _, item := range f.get("suites").each() {
+		if test.Waived() {
+			f.get("command").fail("remove the command or the suites", "is none, but there are suites")
+		}
+		suite := readSuite(item)
+		if taken[suite.Name] {
+			item.fail("rename one; test.command is the suite named default", "has two suites named %q", suite.Name)
+		}
+		taken[suite.Name] = true
+		test.Suites = append(test.Suites, suite)
+	}
+	return test
+}
+
+func readSuite(f field) Suite {
+	suite := Suite{
+		Name:    f.get("name").asText(),
+		Paths:   readGlobs(f.get("paths")),
+		Dir:     readPath(f.get("dir")),
+		Command: f.get("command").asText(),
+		Report:  f.get("report").asText(),
+	}
+	if suite.Name == "" || suite.Name != oneLine(suite.Name) {
+		f.get("name").fail("give the suite a short name", "must be one line of text")
+	}
+	if suite.Command == "" {
+		f.get("command").fail("add the command that runs the suite", "is missing")
+	}
+	return suite
+}
+
+func readTimeout(f field) time.Duration {
+	text := strings.ToLower(cmp.Or(f.asText(), "10m"))
+	if strings.Trim(text, "0123456789.") == "" {
+		text += "s"
+	}
+	timeout, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	if err != nil || timeout <= 0 {
+		f.fail("write a time above zero, such as 90s or 10m", "cannot be %q", f.text)
+	}
+	return timeout
+}
+
+func readGlobs(f field) []string {
+	for _, item := range f.each() {
+		if !doublestar.ValidatePattern(item.asText()) {
+			item.fail("close its brackets and braces", "has the broken glob %q", item.text)
+		}
+	}
+	return f.asTexts()
+}
+
+// readPath reads a path within the repository, alike on every platform.
+func readPath(f field) string {
+	text := f.asText()
+	if text == "" {
+		return ""
+	}
+	clean := path.Clean(strings.ReplaceAll(text, `\`, "/"))
+	if path.IsAbs(clean) || strings.HasPrefix(clean+"/", "../") || strings.Index(clean, ":") == 1 {
+		f.fail("write a path from the repository's root", "%q is outside the repository", text)
+	}
+	return clean
+}
+
+// readBranch applies the rules of git check-ref-format --branch, so that the
+// name can be read as neither an option nor a revision expression.
+func readBranch(f field) string {
+	name := f.asText()
+	if name == "" {
+		return ""
+	}
+	badPart := func(part string) bool {
+		return part == "" || part[0] == '.' || strings.HasSuffix(part, ".lock")
+	}
+	if name[0] == '-' || name == "HEAD" || name == "@" || name != oneLine(name) || strings.HasSuffix(name, ".") ||
+		strings.ContainsAny(name, ` ~^:?*[\`) || strings.Contains(name, "..") || strings.Contains(name, "@{") ||
+		slices.ContainsFunc(strings.Split(name, "/"), badPart) {
+		f.fail("write a branch name, such as main", "cannot be %q", name)
+	}
+	return name
+}
+
+func readPrefix(f field) string {
+	prefix := cmp.Or(f.asText(), "chore")
+	kind, rest, scoped := strings.Cut(prefix, "(")
+	scope, closed := strings.CutSuffix(rest, ")")
+	badScope := !closed || scope == "" || strings.ContainsAny(scope, "()") || scope != oneLine(scope)
+	if !isName(kind) || scoped && badScope {
+		f.fail("write a type or type(scope), such as chore(repo)", "cannot be %q", prefix)
+	}
+	return prefix
+}
+
+func readReview(f field) Review {
+	review := Review{Independent: f.get("independent").asBool(false)}
+	if signers := f.get("signers"); signers.kind == list {
+		review.SignerLines = signers.asTexts()
+	} else {
+		review.Signers = readPath(signers)
+	}
+	return review
+}

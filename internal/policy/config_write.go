@@ -1,0 +1,150 @@
+package policy
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-yaml/token"
+)
+
+// Settings are the keys that `git pf init` writes.
+type Settings struct{ TestCommand, TestReport, Strategy, Target, CommitScope, CommitPrefix string }
+
+// NewConfig writes a first .pf/config.yaml.
+func NewConfig(s Settings) []byte {
+	line := func(key, value, example string) string {
+		if value == "" {
+			return "  # " + key + ": " + example + "\n"
+		}
+		return "  " + key + ": " + yamlText(value) + "\n"
+	}
+	return []byte("# Policy for git pf. Gates read it from the target branch: commit changes there.\n" +
+		"test:\n" +
+		"  # The gates run this. Write none if the project has no tests.\n" +
+		line("command", s.TestCommand, "make test") +
+		line("report", s.TestReport, "junit.xml") +
+		"\nbranching:\n" +
+		line("strategy", cmp.Or(s.Strategy, "story"), "") +
+		line("target", s.Target, "main") +
+		"\ncommits:\n" +
+		"  # story: a subject's scope is the story's id. free: the scope is yours.\n" +
+		line("scope", cmp.Or(s.CommitScope, "story"), "") +
+		line("prefix", s.CommitPrefix, "chore"))
+}
+
+// UpdateConfig sets the settings that are not empty. It edits lines rather
+// than encoding the file again, so comments, order and layout stay.
+func UpdateConfig(old []byte, s Settings) ([]byte, error) {
+	data := old
+	for _, setting := range []struct{ section, key, value string }{
+		{"test", "command", s.TestCommand},
+		{"test", "report", s.TestReport},
+		{"branching", "strategy", s.Strategy},
+		{"branching", "target", s.Target},
+		{"commits", "scope", s.CommitScope},
+		{"commits", "prefix", s.CommitPrefix},
+	} {
+		value := strings.TrimSpace(setting.value)
+		if value == "" {
+			continue
+		}
+		doc := open(ConfigPath, data)
+		current := doc.top().get(setting.section).get(setting.key)
+		if current.asText() == value {
+			continue
+		}
+		if doc.err != nil {
+			return nil, doc.err
+		}
+		edited := strings.Join(doc.linesWith(setting.section, setting.key, value), "\n") + "\n"
+		if bytes.Contains(old, []byte("\r\n")) {
+			edited = strings.ReplaceAll(edited, "\n", "\r\n")
+		}
+		data = []byte(edited)
+		after := open(ConfigPath, data)
+		if after.top().get(setting.section).get(setting.key).asText() != value || after.err != nil {
+			current.fail("set it to "+yamlText(value)+" in an editor", "cannot be set in a file laid out like this")
+			return nil, doc.err
+		}
+	}
+	if _, _, err := ParseConfig(data); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+// linesWith returns the file's lines with one key set.
+func (d *document) linesWith(sectionName, key, value string) []string {
+	var lines []string
+	if d.source != "" {
+		lines = strings.Split(strings.TrimSuffix(d.source, "\n"), "\n")
+	}
+	setting := key + ": " + yamlText(value)
+	section, ok := d.root.find(sectionName)
+	if !ok {
+		margin := ""
+		if len(d.root.entries) > 0 {
+			margin = indentOf(lines[d.root.entries[0].line-1])
+		}
+		return append(lines, margin+sectionName+":", margin+"  "+setting)
+	}
+	old, exists := section.value.find(key)
+	switch {
+	case section.value.flow && exists:
+		before, after, _ := strings.Cut(lines[old.line-1], old.key+":")
+		after = strings.TrimPrefix(strings.TrimSpace(after), old.value.written)
+		lines[old.line-1] = before + key + ": " + strconv.Quote(value) + after
+	case section.value.flow:
+		at := section.value.line - 1
+		lines[at] = strings.Replace(lines[at], "{", "{"+key+": "+strconv.Quote(value)+", ", 1)
+	case exists:
+		at := old.line - 1
+		lines = slices.Replace(lines, at, endOfValue(lines, at), indentOf(lines[at])+setting+d.commentOn(old.line))
+	case len(section.value.entries) > 0:
+		first := lines[section.value.entries[0].line-1]
+		lines = slices.Insert(lines, section.line, indentOf(first)+setting)
+	default:
+		margin := indentOf(lines[section.line-1])
+		lines = slices.Replace(lines, section.line-1, section.line, margin+section.key+":"+d.commentOn(section.line), margin+"  "+setting)
+	}
+	return lines
+}
+
+// endOfValue returns the index after the last line of the value whose key is at start.
+func endOfValue(lines []string, start int) int {
+	end := start + 1
+	for i := end; i < len(lines); i++ {
+		if text := strings.TrimSpace(lines[i]); text == "" || text[0] == '#' {
+			continue
+		}
+		if len(indentOf(lines[i])) <= len(indentOf(lines[start])) {
+			break
+		}
+		end = i + 1
+	}
+	return end
+}
+
+func (d *document) commentOn(line int) string {
+	for _, t := range d.tokens {
+		if t.Type == token.CommentType && t.Position.Line == line {
+			return " #" + t.Value
+		}
+	}
+	return ""
+}
+
+func indentOf(line string) string {
+	return line[:len(line)-len(strings.TrimLeft(line, " "))]
+}
+
+// yamlText quotes all but plainly harmless text. YAML knows every escape that Go writes.
+func yamlText(text string) string {
+	if onlyHas(text, " ./_-=()") && !token.IsNeedQuoted(text) && text[0] != '-' && !strings.HasPrefix(text, "...") {
+		return text
+	}
+	return strconv.Quote(text)
+}
