@@ -1,0 +1,113 @@
+package gitstate
+
+import (
+	"strings"
+)
+
+const maxCommitSize = 16 << 20
+
+// Commit is a commit object.
+type Commit struct {
+	ID      OID
+	Tree    OID
+	Parents []OID
+	// Author is "Name <email>".
+	Author  string
+	Message string
+}
+
+// Subject returns the message's first line.
+func (c Commit) Subject() string {
+	subject, _, _ := strings.Cut(strings.TrimLeft(c.Message, "\n"), "\n")
+	return subject
+}
+
+// Commit reads the commit that name resolves to, or gives ErrNotFound.
+func (r *Repo) Commit(name string) (Commit, error) {
+	found, err := r.contents(name, "commit", maxCommitSize)
+	if err != nil {
+		return Commit{}, err
+	}
+	headers, message, _ := strings.Cut(string(found.data), "\n\n")
+	commit := Commit{ID: found.id, Message: message}
+	for line := range strings.SplitSeq(headers, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "tree":
+			commit.Tree = OID(value)
+		case "parent":
+			commit.Parents = append(commit.Parents, OID(value))
+		case "author":
+			commit.Author = withoutDate(value)
+		}
+	}
+	return commit, nil
+}
+
+// Commits lists what tip reaches and none of the excluded commits does, parents first.
+func (r *Repo) Commits(tip OID, excluded ...OID) ([]Commit, error) {
+	args := []string{"rev-list", "--topo-order", "--reverse", string(tip)}
+	for _, id := range excluded {
+		args = append(args, "^"+string(id))
+	}
+	out, err := r.read(append(args, "--")...)
+	if err != nil {
+		return nil, err
+	}
+	var list []Commit
+	for id := range strings.FieldsSeq(out) {
+		commit, err := r.Commit(id)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, commit)
+	}
+	return list, nil
+}
+
+// WriteCommit makes a commit without touching the index, a ref or a hook. It is
+// signed when commit.gpgsign is set.
+func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error) {
+	sign, err := r.Setting("commit.gpgsign")
+	if err != nil {
+		return "", err
+	}
+	args := commitTreeArgs(tree, parents)
+	if sign.Enabled() {
+		args = append(args, "-S")
+	}
+	return r.oid(call{args: args, config: []string{"i18n.commitEncoding=UTF-8"}, stdin: message})
+}
+
+func commitTreeArgs(tree OID, parents []OID) []string {
+	args := []string{"commit-tree", string(tree)}
+	for _, parent := range parents {
+		args = append(args, "-p", string(parent))
+	}
+	return args
+}
+
+// MergeBase returns the best common ancestor of one commit and a merge of all
+// the others, or ErrNotFound.
+func (r *Repo) MergeBase(one OID, others ...OID) (OID, error) {
+	args := []string{"merge-base", string(one)}
+	for _, other := range others {
+		args = append(args, string(other))
+	}
+	base, err := r.oid(call{args: args})
+	if exitedWith(err, 1) {
+		return "", ErrNotFound
+	}
+	return base, err
+}
+
+// IsAncestor reports whether descendant reaches ancestor, or is it.
+func (r *Repo) IsAncestor(ancestor, descendant OID) (bool, error) {
+	if ancestor == descendant {
+		return true, nil
+	}
+	_, err := r.read("merge-base", "--is-ancestor", string(ancestor), string(descendant))
+	if exitedWith(err, 1) {
+		return false, nil
+	}
+	return err == nil, err
+}

@@ -1,0 +1,57 @@
+package gitstate
+
+import "strings"
+
+// FileChange is one path's difference between two trees. Old is empty for an
+// added file, and New for a deleted one.
+type FileChange struct {
+	Old File
+	New File
+}
+
+// Path returns where the file is now, or was before it was deleted.
+func (c FileChange) Path() string {
+	if c.New.Path != "" {
+		return c.New.Path
+	}
+	return c.Old.Path
+}
+
+// IsRegular reports whether the entry is a file, rather than a link, a submodule or nothing.
+func (f File) IsRegular() bool { return strings.HasPrefix(f.Mode, "100") }
+
+var rawDiffArgs = []string{"-r", "-z", "--raw", "--no-abbrev", "--find-renames", "-l1000", "--ignore-submodules=none"}
+
+// Diff compares two commits or trees, and follows renames.
+func (r *Repo) Diff(from, to OID) ([]FileChange, error) {
+	out, err := r.read(append(append([]string{"diff-tree"}, rawDiffArgs...), string(from), string(to), "--")...)
+	return parseRawDiff(out), err
+}
+
+// Staged compares a commit or tree with the index.
+func (r *Repo) Staged(from OID) ([]FileChange, error) {
+	out, err := r.read(append(append([]string{"diff-index", "--cached", "--ita-invisible-in-index"}, rawDiffArgs...), string(from), "--")...)
+	return parseRawDiff(out), err
+}
+
+func parseRawDiff(out string) []FileChange {
+	var changes []FileChange
+	for rest := fields(out); len(rest) >= 2; {
+		// ":oldmode newmode oldid newid status", then one path, or two for a rename.
+		meta := strings.Fields(strings.TrimPrefix(rest[0], ":"))
+		change := FileChange{Old: File{rest[1], meta[0], OID(meta[2])}, New: File{rest[1], meta[1], OID(meta[3])}}
+		rest = rest[2:]
+		switch meta[4][0] {
+		case 'A':
+			change.Old = File{}
+		case 'D':
+			change.New = File{}
+		case 'R':
+			change.New.Path, rest = rest[0], rest[1:]
+		case 'U':
+			continue
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}

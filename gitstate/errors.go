@@ -1,0 +1,62 @@
+package gitstate
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// Failures that callers can tell apart with errors.Is.
+var (
+	ErrNoGit        = errors.New("git is not on PATH")
+	ErrGitTooOld    = errors.New("git is too old")
+	ErrNoRepository = errors.New("not in a git repository")
+	ErrNoIdentity   = errors.New("git does not know who you are")
+	ErrNotFound     = errors.New("not found")
+	ErrTooLarge     = errors.New("too large")
+	ErrRefMoved     = errors.New("the ref was moved by another process")
+	ErrBusy         = errors.New("another git pf holds the lock")
+	ErrDamaged      = errors.New("the ledger is damaged")
+)
+
+// LockedError reports a lock file of git's that is in the way.
+type LockedError struct {
+	Path string
+}
+
+func (e *LockedError) Error() string { return "git's lock file " + e.Path + " is in the way" }
+
+// CommandError reports a git process that failed.
+type CommandError struct {
+	Command  string
+	ExitCode int
+	Stderr   string
+}
+
+func (e *CommandError) Error() string {
+	return fmt.Sprintf("git %s: %s", e.Command, strings.Join(strings.Fields(e.Stderr), " "))
+}
+
+// classify names the failures that have a remedy of their own.
+func classify(failure *CommandError) error {
+	says := func(phrase string) bool { return strings.Contains(failure.Stderr, phrase) }
+	if _, rest, found := strings.Cut(failure.Stderr, "Unable to create '"); found {
+		if path, _, held := strings.Cut(rest, "': File exists"); held {
+			return &LockedError{Path: path}
+		}
+	}
+	switch {
+	case says("not a git repository"):
+		return ErrNoRepository
+	case says("Please tell me who you are"), says("empty ident name"), says("auto-detection is disabled"):
+		return ErrNoIdentity
+	case says("cannot lock ref") && (says("but expected") || says("reference already exists") || says("unable to resolve reference")):
+		return fmt.Errorf("%w: %w", ErrRefMoved, failure)
+	}
+	return failure
+}
+
+func exitedWith(err error, code int) bool {
+	failure, ok := errors.AsType[*CommandError](err)
+	return ok && failure.ExitCode == code
+}

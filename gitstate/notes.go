@@ -1,0 +1,25 @@
+package gitstate
+
+import "strings"
+
+// NotesRef holds the notes of git pf.
+const NotesRef = "refs/notes/pf"
+
+// Note returns the note on a commit, or "".
+func (r *Repo) Note(commit OID) (string, error) {
+	out, err := r.read("notes", "--ref="+NotesRef, "list", string(commit))
+	if exitedWith(err, 1) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	note, err := r.Blob(strings.TrimSpace(out), maxCommitSize)
+	return string(note), err
+}
+
+// AppendNote adds a paragraph to the note on a commit. The caller must hold the
+// lock: git lets parallel writers overwrite each other's notes without a word.
+func (r *Repo) AppendNote(commit OID, text string) error {
+	_, err := r.run(call{args: []string{"notes", "--ref=" + NotesRef, "append", "--file=-", string(commit)}, stdin: text})
+	return err
+}

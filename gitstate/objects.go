@@ -1,0 +1,139 @@
+package gitstate
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+)
+
+// objectReader keeps one git cat-file running, so that a read costs no process.
+type objectReader struct {
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	stderr   bytes.Buffer
+}
+
+type object struct {
+	id   OID
+	kind string
+	size int64
+	data []byte
+}
+
+func (r *Repo) startReader() error {
+	reader := &objectReader{cmd: r.command(call{args: []string{"cat-file", "--batch-command", "-z"}})}
+	reader.cmd.Stderr = &reader.stderr
+	requests, err := reader.cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	answers, err := reader.cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	reader.requests, reader.answers = requests, bufio.NewReaderSize(answers, 32<<10)
+	if err := reader.cmd.Start(); err != nil {
+		return fmt.Errorf("git cat-file: %w", err)
+	}
+	r.objects = reader
+	return nil
+}
+
+func (o *objectReader) close() {
+	_ = o.requests.Close()
+	_ = o.cmd.Wait() // Any failure was reported by the read that met it.
+}
+
+// ask sends "info" or "contents" for an object name.
+func (r *Repo) ask(verb, name string) (object, error) {
+	if strings.ContainsAny(name, "\x00\n") {
+		return object{}, fmt.Errorf("%q: %w", name, ErrNotFound)
+	}
+	if r.objects == nil {
+		if err := r.startReader(); err != nil {
+			return object{}, err
+		}
+	}
+	reader := r.objects
+	found, err := reader.exchange(verb, name)
+	if err != nil {
+		r.Close()
+		return object{}, &CommandError{Command: "cat-file", ExitCode: reader.cmd.ProcessState.ExitCode(), Stderr: name + ": " + reader.stderr.String()}
+	}
+	if found.id == "" {
+		return object{}, fmt.Errorf("%s: %w", name, ErrNotFound)
+	}
+	return found, nil
+}
+
+func (o *objectReader) exchange(verb, name string) (object, error) {
+	if _, err := io.WriteString(o.requests, verb+" "+name+"\x00"); err != nil {
+		return object{}, err
+	}
+	header, err := o.answers.ReadString('\n')
+	parts := strings.Fields(header)
+	if err != nil || len(parts) != 3 || strings.HasSuffix(header, " missing\n") || strings.HasSuffix(header, " ambiguous\n") {
+		return object{}, err
+	}
+	found := object{id: OID(parts[0]), kind: parts[1]}
+	if found.size, err = strconv.ParseInt(parts[2], 10, 64); err != nil || verb == "info" {
+		return found, err
+	}
+	found.data = make([]byte, found.size+1)
+	_, err = io.ReadFull(o.answers, found.data)
+	found.data = found.data[:found.size]
+	return found, err
+}
+
+// contents reads an object of the given kind, unless it is over limit bytes.
+func (r *Repo) contents(name, kind string, limit int64) (object, error) {
+	info, err := r.ask("info", name)
+	switch {
+	case err != nil:
+		return object{}, err
+	case info.kind != kind:
+		return object{}, fmt.Errorf("%s is a %s, and a %s was %w", name, info.kind, kind, ErrNotFound)
+	case info.size > limit:
+		return object{}, fmt.Errorf("%s is %w: %d bytes, over the limit of %d", name, ErrTooLarge, info.size, limit)
+	}
+	return r.ask("contents", string(info.id))
+}
+
+// Resolve returns the id that a revision, ref or "commit:path" names, or ErrNotFound.
+func (r *Repo) Resolve(name string) (OID, error) {
+	info, err := r.ask("info", name)
+	return info.id, err
+}
+
+// Blob reads a file by id or as "commit:path". Over limit bytes it gives ErrTooLarge.
+func (r *Repo) Blob(name string, limit int64) ([]byte, error) {
+	blob, err := r.contents(name, "blob", limit)
+	return blob.data, err
+}
+
+// File is an entry of a tree.
+type File struct {
+	Path string
+	Mode string
+	ID   OID
+}
+
+// Files lists a commit's or tree's files, all of them or those under the given folders.
+func (r *Repo) Files(tree OID, under ...string) ([]File, error) {
+	out, err := r.read(append([]string{"ls-tree", "-r", "-z", "--full-tree", string(tree), "--"}, under...)...)
+	if err != nil {
+		return nil, err
+	}
+	var files []File
+	for _, entry := range fields(out) {
+		meta, path, _ := strings.Cut(entry, "\t")
+		parts := strings.Fields(meta)
+		files = append(files, File{Path: path, Mode: parts[0], ID: OID(parts[2])})
+	}
+	return files, nil
+}

@@ -1,0 +1,60 @@
+package gitstate
+
+import (
+	"slices"
+	"strings"
+)
+
+// Ledgers returns the store that keeps ledgers in the repository itself.
+func (r *Repo) Ledgers() Store { return diskStore{r} }
+
+type diskStore struct {
+	repo *Repo
+}
+
+func (s diskStore) Tip(ref string) (Tip, error) {
+	commit, err := s.repo.Commit(ref)
+	return Tip{Ref: ref, ID: commit.ID, Message: commit.Message}, err
+}
+
+func (s diskStore) Tips(prefix string) ([]Tip, error) {
+	out, err := s.repo.read("for-each-ref", "--format=%(refname)%00%(objectname)%00%(contents)%00", prefix)
+	if err != nil {
+		return nil, err
+	}
+	var tips []Tip
+	for record := range slices.Chunk(strings.Split(out, "\x00"), 3) {
+		if len(record) == 3 {
+			tips = append(tips, Tip{Ref: strings.TrimPrefix(record[0], "\n"), ID: OID(record[1]), Message: record[2]})
+		}
+	}
+	return tips, nil
+}
+
+func (s diskStore) Read(id OID) (Entry, error) {
+	commit, err := s.repo.Commit(string(id))
+	if err != nil {
+		return Entry{}, err
+	}
+	payload, err := s.repo.Blob(string(id)+":"+payloadFile, MaxPayload)
+	return Entry{ID: commit.ID, Parents: commit.Parents, Author: commit.Author, Message: commit.Message, Payload: payload}, err
+}
+
+func (s diskStore) Write(entry Entry) (OID, error) {
+	if err := checkPayload(int64(len(entry.Payload))); err != nil {
+		return "", err
+	}
+	blob, err := s.repo.oid(call{args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, stdin: string(entry.Payload)})
+	if err != nil {
+		return "", err
+	}
+	tree, err := s.repo.oid(call{args: []string{"mktree"}, stdin: "100644 blob " + string(blob) + "\t" + payloadFile + "\n"})
+	if err != nil {
+		return "", err
+	}
+	return s.repo.WriteCommit(tree, entry.Parents, entry.Message)
+}
+
+func (s diskStore) Move(ref string, from, to OID) error {
+	return s.repo.UpdateRef(ref, from, to, "append")
+}
