@@ -69,7 +69,7 @@ func chainedScripts(site Site, hook string) []string {
 		scripts = append(scripts, kept)
 	}
 	dir := site.HooksDir
-	if filepath.Base(dir) == "_" {
+	if filepath.Base(dir) == huskyShims {
 		dir = filepath.Dir(dir) // husky generates and ignores this folder
 	}
 	dir = filepath.Join(dir, hook+".d")

@@ -31,7 +31,7 @@ func neighbourTarget(hooksDir, name string) string {
 
 func isNeighbourLink(hooksDir, name string) bool {
 	target, err := os.Readlink(filepath.Join(keptDir(hooksDir), name))
-	return err == nil && target == neighbourTarget(hooksDir, name)
+	return err == nil && (target == neighbourTarget(hooksDir, name) || target == filepath.Join("..", filepath.Base(hooksDir), name))
 }
 
 // neighbours lists the entries of the hooks folder that a kept hook might use.

@@ -3,7 +3,10 @@ package githooks
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 const stubMark = "# Written by git pf; `git pf uninstall` removes it."
@@ -65,6 +68,30 @@ kept @HOOK@ "$@"
 `)
 }
 
-const preCommitConfig = ".pre-commit-config.yaml"
-
 func isStub(path string) bool { return strings.Contains(peek(path), stubMark) }
+
+// sharingInput is a line for the top of someone else's script. It runs our hook
+// and leaves git's input there for the rest of the script to read.
+func sharingInput(hook string) string {
+	if !readsStdin(hook) {
+		return handOver(hook, `"$@"`)
+	}
+	return `pf_input=$(mktemp) && cat >"$pf_input" || exit; exec <"$pf_input" 9<"$pf_input"; rm -f "$pf_input"; ` +
+		handOver(hook, `"$@" <&9`) + `; exec 9<&-`
+}
+
+// callsUs reports whether a script has a command that runs our hook, be it our line or the user's.
+func callsUs(script, hook string) bool {
+	return slices.ContainsFunc(strings.Split(script, "\n"), func(line string) bool {
+		words := strings.Join(strings.Fields(strings.ReplaceAll(line, `"`, "")), " ")
+		return !strings.HasPrefix(words, "#") && strings.Contains(words+" ", "pf hook "+hook+" ")
+	})
+}
+
+// quote makes a path safe to paste into a shell.
+func quote(path string) string {
+	if quoted, err := syntax.Quote(path, syntax.LangPOSIX); err == nil {
+		return quoted
+	}
+	return strconv.Quote(path)
+}
