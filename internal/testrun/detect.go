@@ -78,15 +78,20 @@ func detectMake(p project) (Detection, bool) {
 	return Detection{}, false
 }
 
+type packageJSON struct {
+	PackageManager string
+	Scripts        map[string]string
+}
+
+// packageJSON is empty where the file is missing or broken.
+func (p project) packageJSON() (manifest packageJSON) {
+	_ = json.Unmarshal(p.read("package.json"), &manifest)
+	return manifest
+}
+
 func detectNode(p project) (Detection, bool) {
-	var manifest struct {
-		PackageManager string
-		Scripts        struct{ Test string }
-	}
-	if json.Unmarshal(p.read("package.json"), &manifest) != nil {
-		return Detection{}, false
-	}
-	script := strings.TrimSpace(manifest.Scripts.Test)
+	manifest := p.packageJSON()
+	script := strings.TrimSpace(manifest.Scripts["test"])
 	if script == "" || strings.Contains(script, "no test specified") {
 		return Detection{}, false
 	}
@@ -106,30 +111,7 @@ func detectNode(p project) (Detection, bool) {
 	if manager == "bun" {
 		command = "bun run test" // "bun test" is bun's own runner, not the script
 	}
-	if flags := namingFlags(script); flags != "" {
-		if manager == "npm" {
-			command += " --"
-		}
-		command += " " + flags
-	}
 	return Detection{Command: command, Because: "package.json has a test script"}, true
-}
-
-// namingFlags makes the runner name its tests. A package manager appends flags
-// to the script, so they reach only the script's last command.
-func namingFlags(script string) string {
-	words := strings.Fields(script[strings.LastIndexAny(script, "&;|")+1:])
-	for _, word := range words {
-		switch filepath.Base(word) {
-		case "jest", "jest.js", "react-scripts":
-			return `--watchAll=false --json --outputFile="$PF_REPORTS/jest.json"`
-		case "vitest":
-			return `--run --reporter=default --reporter=json --outputFile.json="$PF_REPORTS/vitest.json"`
-		case "mocha", "_mocha":
-			return `--reporter "$PF_MOCHA_REPORTER"`
-		}
-	}
-	return ""
 }
 
 func detectPytest(p project) (Detection, bool) {

@@ -66,7 +66,9 @@ func (r Result) Passed() bool {
 	if r.BuildFailed || r.Unexplained || len(r.Failures()) > 0 {
 		return false
 	}
-	return r.ExitCode == 0 || slices.ContainsFunc(r.Tests, Test.failed)
+	// The statuses that mean "tests failed": most runners, make, nextest and cargo; mocha counts them.
+	failed := count(r.Tests).Failed
+	return r.ExitCode == 0 || failed > 0 && slices.Contains([]int{1, 2, 100, 101, failed}, r.ExitCode)
 }
 
 // Failures lists the tests that failed and are not quarantined.
@@ -81,3 +83,10 @@ func (r Result) Failures() []Test {
 }
 
 func (t Test) failed() bool { return t.Outcome == Failed }
+
+func count(tests []Test) (counts Progress) {
+	for _, test := range tests {
+		counts.add(test.Outcome)
+	}
+	return counts
+}

@@ -4,33 +4,217 @@ package testrun
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"gitpf/internal/refusal"
 )
 
 // Suite is one test command.
-type Suite struct{ Name, Dir, Command, Report string }
+type Suite struct {
+	Name string
+	// Dir is relative to Options.Root.
+	Dir     string
+	Command string
+	// Report is an optional glob, relative to Dir, of JUnit XML or TAP files.
+	Report string
+}
 
 // Options say where and how a suite runs.
 type Options struct {
-	Root       string
-	Env        []string
-	Timeout    time.Duration
-	Retries    int
+	Root string
+	// Env is the command's whole environment.
+	Env []string
+	// Timeout limits each attempt. Zero is no limit.
+	Timeout time.Duration
+	Retries int
+	// Quarantine has the names, IDs or globs of tests that may fail.
 	Quarantine []string
+	// ScratchDir holds logs and reports, outside the work tree. Runs may share it.
 	ScratchDir string
-	Progress   func(Progress)
+	// Progress, if set, is called a few times a second on Run's goroutine.
+	Progress func(Progress)
 }
 
-// Progress is the count so far.
+// Progress is the count so far. Attempt starts at 1.
 type Progress struct {
 	Passed, Failed, Skipped int
 	Elapsed                 time.Duration
 	Attempt                 int
 }
 
-// Run runs a suite. An error means that it could not be checked.
-func Run(_ context.Context, s Suite, _ Options) (Result, error) {
-	return Result{}, refusal.CannotCheck("TESTS_NOT_RUN", "this build cannot run %q", s.Command)
+func (p *Progress) add(outcome Outcome) {
+	switch outcome {
+	case Passed:
+		p.Passed++
+	case Failed:
+		p.Failed++
+	case Skipped:
+		p.Skipped++
+	}
+}
+
+// Run runs a suite. An error means that it could not be checked, which is
+// neither a pass nor a failure. The command gets its own session and does not
+// see the terminal's Ctrl-C: cancel ctx to stop it.
+func Run(ctx context.Context, s Suite, o Options) (Result, error) {
+	if strings.TrimSpace(s.Command) == "" {
+		return Result{}, refusal.CannotCheck(codeNotFound, "the test command is empty").WithFix(fixCommand)
+	}
+	where, err := locate(o.Root, s.Dir)
+	if err != nil {
+		return Result{}, refusal.CannotCheck(codeNotFound, "cannot run tests in %q: %v", filepath.Join(o.Root, s.Dir), err).
+			WithFix("correct the suite's dir in .pf/config.yaml")
+	}
+	run := attempt{suite: s, options: o, place: where, started: time.Now()}
+	var earlier []Test
+	for run.number = 1; ; run.number++ {
+		result, err := run.adapting(ctx)
+		if err != nil {
+			return Result{}, err
+		}
+		result.Tests = afterRetry(earlier, result.Tests)
+		quarantine(result.Tests, o.Quarantine)
+		if result.Passed() || result.BuildFailed || run.number > o.Retries {
+			result.Duration = time.Since(run.started)
+			return result, nil
+		}
+		earlier = result.Tests
+	}
+}
+
+// afterRetry marks the tests that now pass as flaky. Only a pass clears a
+// failure: a test that the retry skipped or never reached has still failed.
+func afterRetry(earlier, now []Test) []Test {
+	var all findings
+	for _, test := range now {
+		all.add(test)
+	}
+	for _, test := range earlier {
+		if at, ok := all.index[test.ID()]; ok && all.tests[at].Outcome == Passed {
+			all.tests[at].Flaky = all.tests[at].Flaky || test.Flaky || test.failed()
+		} else if test.failed() {
+			test.Quarantined = false
+			all.add(test)
+		}
+	}
+	return all.tests
+}
+
+// attempt is one execution of a suite's command.
+type attempt struct {
+	suite   Suite
+	options Options
+	place   place
+	started time.Time
+	number  int
+	asking  asking
+}
+
+// adapting starts again when a runner rejects the way it was asked for names.
+func (a *attempt) adapting(ctx context.Context) (Result, error) {
+	for {
+		output := newOutput(a.place)
+		result, err := a.once(ctx, output)
+		next := a.asking.after(output.clues)
+		if next == a.asking || ctx.Err() != nil || result.Passed() && err == nil {
+			return result, err
+		}
+		a.asking = next
+	}
+}
+
+func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
+	files, err := newScratch(a.options.ScratchDir)
+	if err != nil {
+		return Result{}, scratchError(err)
+	}
+	defer files.close()
+	output.log = files.log
+	command, env, err := a.ask(files)
+	if err != nil {
+		return Result{}, scratchError(err)
+	}
+	stopCollecting, err := collectWrites(files.path(pytestReport), files.path(pytestReports))
+	if err != nil {
+		return Result{}, scratchError(err)
+	}
+	before := stampReports(a.place.dir, a.suite.Report)
+	events := &eventReader{path: files.path(eventsFile), place: a.place}
+	exitCode, err := execute(ctx, process{
+		command: command, dir: a.place.dir, env: env, timeout: a.options.Timeout, output: output,
+		tick: func() { a.report(output, events) },
+	})
+	stopCollecting()
+	output.finish()
+	if err != nil {
+		return Result{}, a.notFinished(err).WithDetails(output.lastLines()...)
+	}
+	events.catchUp()
+
+	found, reportErr := a.gather(output, events, files, before)
+	if exitCode != 0 && len(found.tests) == 0 {
+		found.mergeBuild(&output.clues.build)
+	}
+	if refused := a.diagnose(exitCode, found, output); refused != nil {
+		return Result{}, refused.WithDetails(output.lastLines()...)
+	}
+	if reportErr != nil && !found.buildFailed {
+		return Result{}, reportErr.WithDetails(output.lastLines()...)
+	}
+	result := found.result()
+	result.ExitCode, result.Log = exitCode, files.log.Name()
+	if result.Output == "" {
+		result.Output = output.tail.String()
+	}
+	return result, nil
+}
+
+// gather prefers the sources that a test's own prints cannot reach.
+func (a *attempt) gather(output *output, events *eventReader, files *scratch, before map[string]stamp) (*findings, *refusal.Error) {
+	found := &findings{}
+	if a.suite.Report != "" {
+		found.mergeBuild(&output.goTest.findings)
+		found.mergeBuild(&output.cargo.findings)
+		return found, readReports(found, a.place, a.suite.Report, before)
+	}
+	found.merge(&events.findings)
+	for _, report := range []struct {
+		name string
+		read reportReader
+	}{{pytestReports, readJUnit}, {jestReport, readJest}} {
+		if info, err := os.Stat(files.path(report.name)); err != nil || info.Size() == 0 {
+			continue
+		}
+		if err := readFile(found, a.place, files.path(report.name), report.read); err != nil {
+			return found, refusal.CannotCheck(codeReport, "the test runner's report is broken: %v", err).WithFix(fixByHand, a.suite.Command)
+		}
+	}
+	reported := found.named
+	if output.goTest.sawJSON || !reported {
+		found.merge(&output.goTest.findings)
+	}
+	if output.cargo.sawTarget || !reported {
+		found.merge(&output.cargo.findings)
+	}
+	if !reported && !output.cargo.named && !output.goTest.sawText {
+		found.merge(&output.tap.findings)
+	}
+	return found, nil
+}
+
+func (a *attempt) report(output *output, events *eventReader) {
+	if a.options.Progress == nil {
+		return
+	}
+	events.catchUp()
+	progress := Progress{Elapsed: time.Since(a.started), Attempt: a.number}
+	for _, counts := range append(output.counts(), events.counts) {
+		progress.Passed += counts.Passed
+		progress.Failed += counts.Failed
+		progress.Skipped += counts.Skipped
+	}
+	a.options.Progress(progress)
 }

@@ -1,0 +1,125 @@
+package testrun
+
+import (
+	"strconv"
+	"strings"
+)
+
+var (
+	cargoTarget  = pattern(`^ +(?:Running (?:unittests )?(.+) \(.*?([^/\\]+)-[0-9a-f]{16}(?:\.exe)?\)|Doc-tests (\S+))$`)
+	cargoRunning = pattern(`^running (\d+) tests?$`)
+	cargoTest    = pattern(`^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. ?(.*)$`)
+	cargoDocTest = pattern(`^(.+?) - (.*?) ?\(line \d+\)$`)
+)
+
+// cargoReader reads the lines of Rust's test harness.
+type cargoReader struct {
+	findings
+	place       place
+	sawTarget   bool
+	group, file string
+	awaited     int               // verdicts still to come; later lines are the tests' own prints
+	inTarget    bool              // between a target's first line and its summary
+	undecided   string            // a test whose verdict follows its prints
+	ids         map[string]string // harness name to ID, for failures
+	quoted      *Test
+	quote       excerpt
+	inError     bool
+	errors      findings
+}
+
+func (r *cargoReader) line(line string) {
+	if match := matchIf(strings.HasPrefix(line, "   "), cargoTarget, line); match != nil && (!r.inTarget || r.awaited > 0) {
+		r.sawTarget, r.inTarget, r.awaited = true, false, 0
+		r.group, r.file = match[2]+" "+strings.ReplaceAll(match[1], `\`, "/"), ""
+		if match[3] != "" {
+			r.group = match[3] + " doc"
+		} else if !strings.HasPrefix(match[1], "src") {
+			r.file = r.place.relative(match[1])
+		}
+		return
+	}
+	switch {
+	case !r.inTarget:
+		r.betweenTargets(line)
+	case strings.HasPrefix(line, "test result: "):
+		r.endQuote()
+		r.partial = r.partial || r.awaited > 0 // cargo test -q prints dots
+		r.inTarget = false
+	case r.awaited > 0:
+		r.verdict(line)
+	case strings.HasPrefix(line, "---- ") && strings.HasSuffix(line, " stdout ----"):
+		r.endQuote()
+		if at, ok := r.index[r.ids[strings.TrimSuffix(line[5:], " stdout ----")]]; ok {
+			r.quoted = &r.tests[at]
+		}
+	case line == "failures:":
+		r.endQuote()
+	case r.quoted != nil:
+		r.quote.addLine(line)
+	}
+}
+
+func (r *cargoReader) betweenTargets(line string) {
+	if match := matchIf(strings.HasPrefix(line, "running "), cargoRunning, line); match != nil {
+		r.awaited, _ = strconv.Atoi(match[1])
+		r.named, r.inTarget = true, true
+		r.ids = map[string]string{}
+		return
+	}
+	r.inError = strings.HasPrefix(line, "error") || r.inError && line != ""
+	if !r.inError {
+		return
+	}
+	file := ""
+	if location, ok := strings.CutPrefix(strings.TrimSpace(line), "--> "); ok {
+		file, _, _ = strings.Cut(location, ":")
+	}
+	r.errors.failBuild(r.place.relative(file), line)
+	if strings.HasPrefix(line, "error: could not compile `") {
+		r.named, r.sawTarget = true, true
+		r.mergeBuild(&r.errors)
+		r.errors = findings{}
+	}
+}
+
+func (r *cargoReader) verdict(line string) {
+	if strings.Contains(line, "process didn't exit successfully") {
+		r.unexplained, r.inTarget = true, false
+		r.killed = r.killed || strings.Contains(line, "SIGKILL")
+		return
+	}
+	if match := cargoTest().FindStringSubmatch(line); match != nil {
+		r.undecided, line = match[1], match[2]
+	}
+	test := Test{Group: r.group, File: r.file, Path: strings.Split(r.undecided, "::")}
+	switch {
+	case r.undecided == "":
+		return
+	case line == "ok":
+		test.Outcome = Passed
+	case line == "FAILED":
+		test.Outcome = Failed
+	case line == "ignored", strings.HasPrefix(line, "ignored, "):
+		test.Outcome = Skipped
+	default:
+		return
+	}
+	// A line number would change the name with every edit above it.
+	if match := cargoDocTest().FindStringSubmatch(r.undecided); match != nil {
+		test.File, test.Path = r.place.relative(match[1]), []string{strings.TrimSpace(match[1] + " " + match[2])}
+	}
+	if test.failed() {
+		r.ids[r.undecided] = test.ID()
+	}
+	r.add(test)
+	r.undecided = ""
+	r.awaited--
+}
+
+func (r *cargoReader) endQuote() {
+	if r.quoted != nil {
+		r.quoted.Output = strings.TrimSpace(r.quote.String())
+	}
+	r.quoted, r.quote = nil, excerpt{}
+}

@@ -1,0 +1,55 @@
+package testrun
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+)
+
+// eventReader follows the file that the reporters in helpers/ append to.
+type eventReader struct {
+	findings
+	path   string
+	place  place
+	offset int64
+	lines  lineWriter
+}
+
+func (r *eventReader) catchUp() {
+	file, err := os.Open(r.path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	r.lines.handle = r.line
+	if _, err := file.Seek(r.offset, io.SeekStart); err == nil {
+		read, _ := io.Copy(&r.lines, file)
+		r.offset += read
+	}
+}
+
+func (r *eventReader) line(line string) {
+	var event struct {
+		Kind, File, Output string
+		Path               []string
+		Outcome            Outcome
+	}
+	if json.Unmarshal([]byte(line), &event) != nil {
+		r.unexplained = true
+		return
+	}
+	r.named = true
+	switch event.Kind {
+	case "test":
+		r.add(Test{
+			Group: r.place.group(event.File), Path: event.Path, File: r.place.relative(event.File),
+			Outcome: event.Outcome, Output: plain(event.Output),
+		})
+	case "unbuilt":
+		r.failBuild(r.place.relative(event.File), plain(event.Output))
+	case "crash":
+		r.unexplained = true
+	case "killed":
+		r.killed = true
+	}
+}

@@ -1,0 +1,139 @@
+package testrun
+
+import (
+	"slices"
+	"strings"
+)
+
+// Bounds on the text that is held in memory.
+const (
+	maxTestOutput = 8 << 10
+	maxAllOutput  = 8 << 20
+	maxTail       = 32 << 10
+	maxLine       = 1 << 20
+)
+
+// findings is what one source of results has shown so far.
+type findings struct {
+	tests       []Test
+	index       map[string]int
+	counts      Progress
+	outputBytes int
+
+	named       bool
+	partial     bool // some tests ran without being named
+	unexplained bool
+	killed      bool
+	buildFailed bool
+	unbuilt     []string
+	buildErrors excerpt
+}
+
+// add records a test. Of tests with one ID, a failure outweighs a pass, and a pass a skip.
+func (f *findings) add(test Test) {
+	if !test.failed() {
+		test.Output = ""
+	}
+	test.Output = shorten(test.Output)
+	if f.outputBytes += len(test.Output); f.outputBytes > maxAllOutput && test.Output != "" {
+		test.Output = "(see the log)"
+	}
+	if f.index == nil {
+		f.index = map[string]int{}
+	}
+	at, seen := f.index[test.ID()]
+	switch {
+	case !seen:
+		f.index[test.ID()] = len(f.tests)
+		f.tests = append(f.tests, test)
+		f.counts.add(test.Outcome)
+	case f.tests[at].failed():
+		if f.tests[at].Output == "" {
+			f.tests[at].Output = test.Output
+		}
+	case test.Outcome != Skipped:
+		f.tests[at] = test
+	}
+}
+
+// failBuild records something that did not build or load. Either argument may be empty.
+func (f *findings) failBuild(path, message string) {
+	f.buildFailed = true
+	if path != "" && !slices.Contains(f.unbuilt, path) {
+		f.unbuilt = append(f.unbuilt, path)
+	}
+	if message != "" {
+		f.buildErrors.addLine(message)
+	}
+}
+
+func (f *findings) mergeBuild(other *findings) {
+	if !other.buildFailed {
+		return
+	}
+	f.failBuild("", other.buildErrors.String())
+	for _, path := range other.unbuilt {
+		f.failBuild(path, "")
+	}
+}
+
+func (f *findings) merge(other *findings) {
+	for _, test := range other.tests {
+		f.add(test)
+	}
+	f.named = f.named || other.named
+	f.partial = f.partial || other.partial
+	f.unexplained = f.unexplained || other.unexplained
+	f.killed = f.killed || other.killed
+	f.mergeBuild(other)
+}
+
+func (f *findings) result() Result {
+	slices.Sort(f.unbuilt)
+	return Result{
+		Tests: f.tests, Named: f.named && !f.partial, Unexplained: f.unexplained,
+		BuildFailed: f.buildFailed, Unbuilt: f.unbuilt, Output: f.buildErrors.String(),
+	}
+}
+
+// excerpt keeps the start and the end of a text: an error's cause may be at either.
+type excerpt struct {
+	head []byte
+	tail tail
+}
+
+func (e *excerpt) addLine(line string) {
+	line += "\n"
+	room := min(maxTestOutput/2-len(e.head), len(line))
+	e.head = append(e.head, line[:room]...)
+	e.tail.add(line[room:], maxTestOutput/2-16)
+}
+
+func (e *excerpt) String() string {
+	gap := ""
+	if e.tail.cut {
+		gap = "\n[...]\n"
+	}
+	return strings.TrimRight(strings.ToValidUTF8(string(e.head)+gap+string(e.tail.text), ""), "\n")
+}
+
+func shorten(text string) string {
+	var short excerpt
+	short.addLine(text)
+	return short.String()
+}
+
+// tail keeps the end of a text.
+type tail struct {
+	text []byte
+	cut  bool
+}
+
+func (t *tail) add(text string, limit int) {
+	t.text = append(t.text, text...)
+	if over := len(t.text) - limit; over > 0 {
+		t.text, t.cut = t.text[over:], true
+	}
+}
+
+func (t *tail) String() string { return strings.TrimSpace(strings.ToValidUTF8(string(t.text), "")) }

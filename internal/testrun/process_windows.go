@@ -1,0 +1,23 @@
+package testrun
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+func ownGroup(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
+
+func stopGroup(leader *os.Process) error {
+	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
+}
+
+// killGroup does nothing: once the leader has ended, its id may be another program's.
+func killGroup(*os.Process) {}
+
+func collectWrites(path, target string) (stop func(), err error) {
+	return keepLastWrite(path, target), nil
+}

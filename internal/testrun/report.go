@@ -1,0 +1,92 @@
+package testrun
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"gitpf/internal/refusal"
+)
+
+const maxReport = 128 << 20
+
+type reportReader func(*findings, place, io.Reader) error
+
+// stamp tells whether a file was written again, without trusting any clock.
+type stamp struct{ modified, size int64 }
+
+func stampReports(dir, pattern string) map[string]stamp {
+	stamps := map[string]stamp{}
+	if pattern == "" {
+		return stamps
+	}
+	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern)))
+	if !filepath.IsAbs(base) {
+		base = filepath.Join(dir, base)
+	}
+	for _, name := range glob(base, rest) {
+		if info, err := os.Stat(filepath.Join(base, name)); err == nil {
+			stamps[filepath.Join(base, name)] = stamp{info.ModTime().UnixNano(), info.Size()}
+		}
+	}
+	return stamps
+}
+
+// readReports reads the reports that this run wrote. Older ones may be of tests that are gone.
+func readReports(found *findings, where place, pattern string, before map[string]stamp) *refusal.Error {
+	const fix = "make test.command write JUnit XML or TAP there, or correct test.report in .pf/config.yaml"
+	after := stampReports(where.dir, pattern)
+	if len(after) == 0 {
+		return refusal.CannotCheck(codeReport, "no test report matches %q", pattern).WithFix(fix)
+	}
+	maps.DeleteFunc(after, func(path string, now stamp) bool { return before[path] == now })
+	if len(after) == 0 {
+		return refusal.CannotCheck(codeReport, "the test report %q is stale: this run did not write it", pattern).WithFix(fix)
+	}
+	for _, path := range slices.Sorted(maps.Keys(after)) {
+		if err := readFile(found, where, path, readJUnitOrTAP); err != nil {
+			return refusal.CannotCheck(codeReport, "cannot read the test report %q: %v", where.group(path), err).WithFix(fix)
+		}
+	}
+	return nil
+}
+
+func readFile(found *findings, where place, path string, read reportReader) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxReport {
+		return fmt.Errorf("it is larger than %d MB", maxReport>>20)
+	}
+	return read(found, where, file)
+}
+
+func readJUnitOrTAP(found *findings, where place, source io.Reader) error {
+	buffered := bufio.NewReader(source)
+	start, _ := buffered.Peek(buffered.Size())
+	if bytes.HasPrefix(bytes.TrimLeft(start, byteOrderMark+" \t\r\n"), []byte("<")) {
+		return readJUnit(found, where, buffered)
+	}
+	tap := tapReader{place: where}
+	lines := lineWriter{handle: tap.line}
+	if _, err := io.Copy(&lines, buffered); err != nil {
+		return err
+	}
+	lines.flush()
+	tap.finish()
+	if !tap.named {
+		return errors.New("it is neither JUnit XML nor TAP with a plan")
+	}
+	found.merge(&tap.findings)
+	return nil
+}
