@@ -2,6 +2,7 @@ package githooks
 
 import (
 	"fmt"
+	"os/exec"
 	"path/filepath"
 )
 
@@ -11,8 +12,17 @@ func Inspect(site Site, hooks []string) []Report {
 	reports := make([]Report, len(hooks))
 	for i, hook := range hooks {
 		reports[i] = inspect(site, hook)
+		if reports[i].Active && !onPath("git-pf") && !onPath("pf") {
+			reports[i].Active = false
+			reports[i].Problem, reports[i].Fix = "git-pf is not on PATH, so the hook skips it", "add the folder that holds git-pf to PATH"
+		}
 	}
 	return reports
+}
+
+func onPath(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil
 }
 
 func inspect(site Site, hook string) Report {

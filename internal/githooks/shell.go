@@ -54,14 +54,17 @@ kept() {
 	if [ -f "$script" ] && [ -x "$script" ]; then exec "$script" "$@"; fi
 	exit 0
 }
+` + findProgram + `
 case ${0##*/} in
 @HOOK@) ;;
 *.legacy) # pre-commit has adopted this file, and may call git pf itself.
-	if grep -qs 'id: git-pf-@HOOK@ ' ` + preCommitConfig + `; then kept @HOOK@ "$@"; fi ;;
+	if grep -qs 'id: git-pf-@HOOK@ ' ` + preCommitConfig + `; then
+		[ -n "$pf" ] || kept @HOOK@ "$@"
+		exit 0
+	fi ;;
 *) # Another hook is a link to the one that was here.
 	if [ -L "$0" ]; then kept "${0##*/}" "$@"; fi ;;
 esac
-` + findProgram + `
 if [ -n "$pf" ]; then exec "$pf" hook @HOOK@ "$@"; fi
 @MISSING@
 kept @HOOK@ "$@"
