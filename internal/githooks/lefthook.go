@@ -81,10 +81,20 @@ func (l lefthook) join(edit *editor, hook string) error {
 			return errLayout
 		}
 	}
-	if err := edit.write(l.script(hook), "#!/bin/sh\n"+handOver(hook, `"$@"`)+lineMark+"\n", 0o755); err != nil {
+	if err := edit.write(l.script(hook), lefthookScriptText(hook), 0o755); err != nil {
 		return err
 	}
 	return edit.write(l.config, config.String(), 0o644)
+}
+
+func lefthookScriptText(hook string) string {
+	script := splitLines("#!/bin/sh\n")
+	script.insert(1, 0, handOver(hook, `"$@"`))
+	if strings.HasSuffix(hook, "-msg") {
+		// Some releases of lefthook split the message file's path at its spaces.
+		script.insert(1, 0, `while [ $# -gt 1 ] && [ ! -f "$1" ]; do file="$1 $2"; shift 2; set -- "$file" "$@"; done`)
+	}
+	return script.String()
 }
 
 func (l lefthook) leave(edit *editor, hook string) error {

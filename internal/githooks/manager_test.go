@@ -156,3 +156,16 @@ func TestPreCommitAdoptingOurStubDoesNotRunUsTwice(t *testing.T) {
 	p.sh(commit + "; git init -q --bare ../remote; git push -q ../remote main")
 	p.ran(ownPush) // commit-msg is left to the configured entry
 }
+
+func TestLefthookScript(t *testing.T) {
+	p := newProject(t)
+	p.write("lefthook.yml", "")
+	p.write("a path/MSG", "")
+	p.install(commitHooks...)
+	const run = "sh .lefthook/prepare-commit-msg/git-pf.sh a path/MSG message"
+	p.sh(run)
+	p.ran(ownPrepare)
+	if output := p.sh("rm ../bin/git-pf; " + run); output != "git pf is not on PATH, so its hooks were skipped\n" {
+		t.Fatalf("want one warning, got %q", output)
+	}
+}

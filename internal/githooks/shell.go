@@ -14,7 +14,7 @@ const stubMark = "# Written by git pf; `git pf uninstall` removes it."
 // findProgram sets $pf to our program, or to nothing. Other programs are called
 // pf too, so that name has to identify itself. The text has no single quote,
 // brace or colon, so that it can stand in a manager's configuration.
-const findProgram = `pf=$(command -v git-pf || (pf --version </dev/null 2>&1 | grep -q "git.pf" && echo pf) || true)`
+const findProgram = `pf=$(command -v git-pf || (pf --version </dev/null 2>/dev/null | grep -q "^git.pf" && echo pf) || true)`
 
 // readsStdin reports whether git writes to the hook's standard input.
 func readsStdin(hook string) bool {
