@@ -24,6 +24,9 @@ const (
 	pytestReports = "pytest-all.xml"
 )
 
+// pnpmShorthand keeps flags for itself, where "pnpm run test" hands them to the script.
+var pnpmShorthand = pattern(`(\bpnpm +(?:-\S+ +)*)(test(?: [^;&|]*)?)$`)
+
 // asking holds the adjustments that a runner's complaints have called for.
 type asking struct {
 	// Node wants a destination for each reporter once there are two.
@@ -50,7 +53,9 @@ func (a *attempt) ask(files *scratch) (command string, env []string, err error) 
 	if a.suite.Report == "" && !a.asking.notAtAll {
 		goFlags = append(goFlags, "-json")
 		command = strings.TrimSpace(command)
-		command += scriptFlags(command, project(a.place.dir), files)
+		if flags := scriptFlags(command, project(a.place.dir), files); flags != "" {
+			command = pnpmShorthand().ReplaceAllString(command, "${1}run $2") + flags
+		}
 		reporter := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(files.path("node.mjs")), "/")}
 		additions["NODE_OPTIONS"] = "--test-reporter=" + reporter.String() + " --test-reporter-destination=stdout"
 		if a.asking.extraDestination {

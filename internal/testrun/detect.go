@@ -51,7 +51,7 @@ func detectGo(p project) (Detection, bool) {
 		return Detection{Command: "go test ./...", Because: "found go.mod"}, true
 	}
 	// At the top of a workspace ./... matches nothing.
-	return Detection{Command: "go test work", Because: "found go.work"}, p.first("go.work") != ""
+	return Detection{Command: `go test $(go list -m -f '{{.Path}}/...')`, Because: "found go.work"}, p.first("go.work") != ""
 }
 
 func detectCargo(p project) (Detection, bool) {

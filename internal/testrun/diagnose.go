@@ -25,11 +25,11 @@ var (
 		`|g?make(?:\[\d+\])?: \*\*\* (?:\[.*\] Error 12[67]$|No rule to make target [^,]*$|No targets specified)` +
 		`|\S*python[\d.]*(?:\.exe)?: (?:No module named |can't open file )` +
 		`|npm (?:ERR!|error) (?:[Mm]issing script|enoent Could not read package.json|could not determine executable)` +
-		`|\s*ERR_PNPM_NO_SCRIPT|error Command ".*" not found|error: Script not found|Usage Error: Couldn't find a script` +
-		`|error: no such command: |error: could not find .Cargo.toml|go: (?:go.mod file not found|cannot find main module)` +
-		`|pattern \S+: directory prefix \S+ does not contain|Could not find '.*'$` +
+		`|\W*ERR_PNPM_NO_SCRIPT|error Command ".*" not found|error: Script not found|Usage Error: Couldn't find a script` +
+		`|error: no such command: |error: could not find .Cargo.toml|Could not find '.*'$` +
 		`|ERROR: file or directory not found: |\S+: error: unrecognized arguments: ` +
 		`|\[ERROR\] .*(?:could not be resolved|Could not resolve dependencies|there is no POM))`)
+	noGoModule      = pattern(`^(?:go: (?:go.mod file not found|cannot find main module)|pattern \S+: directory prefix \S+ does not contain)`)
 	killedUnderMake = pattern(`^g?make(?:\[\d+\])?: \*\*\* \[.*\] (?:Killed|Terminated|Interrupt|Hangup|Segmentation fault|Error (?:129|130|137|139|143)$)`)
 	// buildError matches errors that come before any test is named. Its one filled group is the file.
 	buildError = pattern(`^(?:ImportError while loading conftest '(.+)'` +
@@ -48,6 +48,8 @@ type clues struct {
 	place            place
 	missing          string
 	missingIsLast    bool
+	noModule         string
+	noTests          bool // jest and mocha say so and write no report
 	killed           bool
 	wantsDestination bool
 	rejectedOption   bool
@@ -60,6 +62,8 @@ func (c *clues) line(line string) {
 		return
 	}
 	c.missingIsLast = false
+	c.goLine(line)
+	c.noTests = c.noTests || strings.HasPrefix(line, "No tests found, exiting with code ") || strings.HasPrefix(line, "Error: No test files found")
 	if strings.HasSuffix(line, "%]") {
 		c.countDots(line)
 	}
@@ -69,7 +73,7 @@ func (c *clues) line(line string) {
 	c.wantsDestination = c.wantsDestination || strings.Contains(line, "must match the number of specified '--test-reporter-destination'")
 	c.rejectedOption = c.rejectedOption ||
 		strings.Contains(line, "--test-reporter") && strings.Contains(line, "is not allowed in NODE_OPTIONS") ||
-		strings.Contains(line, "unrecognized arguments:") && strings.Contains(line, "--junitxml")
+		strings.Contains(line, "--junitxml=") && missingProgram().MatchString(line)
 	c.killed = c.killed || killedUnderMake().MatchString(line)
 	if missingProgram().MatchString(line) {
 		c.missingIsLast = true
@@ -79,6 +83,13 @@ func (c *clues) line(line string) {
 	}
 	if match := buildError().FindStringSubmatch(line); match != nil {
 		c.build.failBuild(c.place.relative(strings.Join(match[1:], "")), "")
+	}
+}
+
+// goLine also sees the text inside go's events, where a missing module is told as a build failure.
+func (c *clues) goLine(line string) {
+	if matchIf(strings.Contains(line, "module") || strings.Contains(line, "go.mod"), noGoModule, line) != nil {
+		c.noModule = strings.TrimSpace(line)
 	}
 }
 
@@ -101,6 +112,9 @@ func (a *attempt) diagnose(exitCode int, found *findings, output *output) *refus
 	if signalled || found.killed || exitCode != 0 && seen.killed && failures == 0 {
 		return refusal.CannotCheck(codeKilled, "the test command %q was killed by a signal", a.suite.Command).WithFix(fixByHand, a.suite.Command)
 	}
+	if seen.noModule != "" && len(found.tests) == 0 {
+		return a.couldNotRun(seen.noModule)
+	}
 	// Failing tests may print any of the clues themselves.
 	if failures > 0 || found.buildFailed && seen.missing == "" || found.buildFailed && found.named {
 		return nil
@@ -108,11 +122,15 @@ func (a *attempt) diagnose(exitCode int, found *findings, output *output) *refus
 	masked := seen.missingIsLast && !found.named // as by `|| true` or a pipe
 	switch {
 	case seen.missing != "" && (exitCode != 0 || masked):
-		return refusal.CannotCheck(codeNotFound, "the test command %q could not run: %s", a.suite.Command, strings.TrimSpace(seen.missing)).WithFix(fixCommand)
+		return a.couldNotRun(strings.TrimSpace(seen.missing))
 	case slices.Contains([]int{126, 127}, exitCode):
-		return refusal.CannotCheck(codeNotFound, "the test command %q needs a program that is missing or not executable", a.suite.Command).WithFix(fixCommand)
+		return a.couldNotRun("a program is missing or not executable")
 	}
 	return nil
+}
+
+func (a *attempt) couldNotRun(cause string) *refusal.Error {
+	return refusal.CannotCheck(codeNotFound, "the test command %q could not run: %s", a.suite.Command, cause).WithFix(fixCommand)
 }
 
 func (a *attempt) notFinished(err error) *refusal.Error {

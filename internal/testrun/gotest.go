@@ -142,6 +142,9 @@ func (r *goReader) step(key, name, action string) {
 		}
 		return
 	case "pass":
+		if running == nil { // a print that looks like a verdict
+			return
+		}
 	case "skip":
 		outcome = Skipped
 	case "fail":
@@ -170,6 +173,9 @@ func (r *goReader) addTest(importPath string, test Test) {
 func (r *goReader) endPackage(key, importPath string, failed bool) {
 	pkg := r.pkg(key)
 	r.killed = r.killed || failed && pkg.killed
+	if failed && pkg.crashed && !pkg.verbose && !pkg.failed { // in init, before any test
+		r.unbuiltPackage(importPath)
+	}
 	// A panic has its verdict already. Otherwise whichever test was running ended the process.
 	blamed := pkg.crashed && pkg.failed
 	for _, name := range slices.Sorted(maps.Keys(pkg.running)) {

@@ -76,6 +76,7 @@ func (o *output) Write(chunk []byte) (int, error) {
 func (o *output) line(line string) {
 	if text, isEvent := o.goTest.event(line); isEvent {
 		o.show(text)
+		o.clues.goLine(text)
 		return
 	}
 	o.show(line + "\n")

@@ -35,7 +35,8 @@ func execute(ctx context.Context, p process) (int, error) {
 		defer cancel()
 	}
 	cmd := exec.CommandContext(ctx, "sh", "-c", p.command)
-	cmd.Dir, cmd.Env = p.dir, append(p.env, "PWD="+p.dir)
+	cmd.Dir, cmd.Env = p.dir, p.env
+	cmd.Env = append(cmd.Env, "PWD="+p.dir)
 	// One writer means one pipe, which keeps the two streams in order.
 	cmd.Stdout, cmd.Stderr = p.output, p.output
 	cmd.WaitDelay = grace

@@ -61,11 +61,11 @@ func (p *Progress) add(outcome Outcome) {
 // see the terminal's Ctrl-C: cancel ctx to stop it.
 func Run(ctx context.Context, s Suite, o Options) (Result, error) {
 	if strings.TrimSpace(s.Command) == "" {
-		return Result{}, refusal.CannotCheck(codeNotFound, "the test command is empty").WithFix(fixCommand)
+		return unchecked(), refusal.CannotCheck(codeNotFound, "the test command is empty").WithFix(fixCommand)
 	}
 	where, err := locate(o.Root, s.Dir)
 	if err != nil {
-		return Result{}, refusal.CannotCheck(codeNotFound, "cannot run tests in %q: %v", filepath.Join(o.Root, s.Dir), err).
+		return unchecked(), refusal.CannotCheck(codeNotFound, "cannot run tests in %q: %v", filepath.Join(o.Root, s.Dir), err).
 			WithFix("correct the suite's dir in .pf/config.yaml")
 	}
 	run := attempt{suite: s, options: o, place: where, started: time.Now()}
@@ -73,7 +73,7 @@ func Run(ctx context.Context, s Suite, o Options) (Result, error) {
 	for run.number = 1; ; run.number++ {
 		result, err := run.adapting(ctx)
 		if err != nil {
-			return Result{}, err
+			return unchecked(), err
 		}
 		result.Tests = afterRetry(earlier, result.Tests)
 		quarantine(result.Tests, o.Quarantine)
@@ -84,6 +84,9 @@ func Run(ctx context.Context, s Suite, o Options) (Result, error) {
 		earlier = result.Tests
 	}
 }
+
+// unchecked goes with an error. The zero Result would read as a pass.
+func unchecked() Result { return Result{ExitCode: -1} }
 
 // afterRetry marks the tests that now pass as flaky. Only a pass clears a
 // failure: a test that the retry skipped or never reached has still failed.
@@ -129,17 +132,17 @@ func (a *attempt) adapting(ctx context.Context) (Result, error) {
 func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 	files, err := newScratch(a.options.ScratchDir)
 	if err != nil {
-		return Result{}, scratchError(err)
+		return unchecked(), scratchError(err)
 	}
 	defer files.close()
 	output.log = files.log
 	command, env, err := a.ask(files)
 	if err != nil {
-		return Result{}, scratchError(err)
+		return unchecked(), scratchError(err)
 	}
 	stopCollecting, err := collectWrites(files.path(pytestReport), files.path(pytestReports))
 	if err != nil {
-		return Result{}, scratchError(err)
+		return unchecked(), scratchError(err)
 	}
 	before := stampReports(a.place.dir, a.suite.Report)
 	events := &eventReader{path: files.path(eventsFile), place: a.place}
@@ -150,7 +153,7 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 	stopCollecting()
 	output.finish()
 	if err != nil {
-		return Result{}, a.notFinished(err).WithDetails(output.lastLines()...)
+		return unchecked(), a.notFinished(err).WithDetails(output.lastLines()...)
 	}
 	events.catchUp()
 
@@ -159,10 +162,10 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 		found.mergeBuild(&output.clues.build)
 	}
 	if refused := a.diagnose(exitCode, found, output); refused != nil {
-		return Result{}, refused.WithDetails(output.lastLines()...)
+		return unchecked(), refused.WithDetails(output.lastLines()...)
 	}
 	if reportErr != nil && !found.buildFailed {
-		return Result{}, reportErr.WithDetails(output.lastLines()...)
+		return unchecked(), reportErr.WithDetails(output.lastLines()...)
 	}
 	result := found.result()
 	result.ExitCode, result.Log = exitCode, files.log.Name()
@@ -193,6 +196,7 @@ func (a *attempt) gather(output *output, events *eventReader, files *scratch, be
 		}
 	}
 	reported := found.named
+	found.named = found.named || output.clues.noTests
 	if output.goTest.sawJSON || !reported {
 		found.merge(&output.goTest.findings)
 	}

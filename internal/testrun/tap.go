@@ -6,7 +6,10 @@ import (
 	"strings"
 )
 
-const maxNesting = 100
+const (
+	maxNesting = 100
+	maxPoints  = 500_000
+)
 
 var (
 	tapPoint = pattern(`^(not )?ok(?: +(\d+))?(?: +-)?(?: +((?:\\.|[^\\])*?))??(?:\s+#\s*((?i:skip\S*|todo\b)|time=).*)?$`)
@@ -24,6 +27,7 @@ type tapReader struct {
 	last     *tapTest
 	yamlEnd  string
 
+	total            int
 	planned, counted int
 	hasPlan          bool
 }
@@ -64,7 +68,10 @@ func (r *tapReader) line(line string) {
 			r.declared, r.hasPlan = true, true
 		}
 	case strings.HasPrefix(text, "ok"), strings.HasPrefix(text, "not ok"):
-		if match := tapPoint().FindStringSubmatch(text); match != nil && indent <= 4*maxNesting {
+		if r.total >= maxPoints || indent > 4*maxNesting {
+			r.broken = true
+		} else if match := tapPoint().FindStringSubmatch(text); match != nil {
+			r.total++
 			r.point(match, indent)
 		}
 	case strings.HasPrefix(text, "#") && !strings.HasPrefix(text, "# Subtest") && r.last != nil && r.last.outcome == Failed:

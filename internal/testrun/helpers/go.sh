@@ -20,6 +20,20 @@ else
 	exec go "$@"
 fi
 
+# -json implies -v, but an explicit -v turns off the marks that tell verdicts from prints.
+case " @FLAGS@ " in *" -json "*)
+	passed_on=
+	for argument; do
+		shift
+		case $passed_on$argument in
+		-v | --v | -v=true | -test.v) continue ;;
+		-args | --args) passed_on=yes ;;
+		esac
+		set -- "$@" "$argument"
+	done
+	;;
+esac
+
 # Runners that the tests start are not part of the suite.
 . "$here/../restore.sh"
 if [ -n "$dir" ]; then
