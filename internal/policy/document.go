@@ -113,7 +113,7 @@ func (d *document) failSyntax(err error) {
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
 		line, cause = located.GetToken().Position.Line, located.GetMessage()
 	}
-	d.fail(line, `indent with spaces, and quote text that holds ": " or starts with a symbol`, "not valid YAML: %s", cause)
+	d.fail(line, `indent with spaces, and quote text that holds ": " or starts with a symbol`, "not valid YAML: %s", strings.ReplaceAll(cause, "'\t'", "tab"))
 }
 
 func (d *document) convert(from ast.Node) node {
