@@ -5,6 +5,7 @@ package refusal
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Kind says why a command stopped. Its value is the process's exit status.
@@ -56,8 +57,14 @@ func (e *Error) WithDetails(lines ...string) *Error {
 	return e
 }
 
-// HasCode reports whether err is a refusal with the given code.
-func HasCode(err error, code string) bool {
-	refused, ok := errors.AsType[*Error](err)
-	return ok && refused.Code == code
+// From returns the refusal that err is or wraps, or nil.
+func From(err error) *Error {
+	refused, _ := errors.AsType[*Error](err)
+	return refused
+}
+
+// HasCode reports whether err is a refusal with one of the given codes.
+func HasCode(err error, codes ...string) bool {
+	refused := From(err)
+	return refused != nil && slices.Contains(codes, refused.Code)
 }

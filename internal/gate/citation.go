@@ -1,0 +1,92 @@
+package gate
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+)
+
+// requireCitation wants text to name a line that exists in a changed file. A file
+// that has no lines to name (deleted, empty, binary) is cited by its path alone.
+func (c Case) requireCitation(text string) error {
+	text = strings.ReplaceAll(text, filepath.ToSlash(c.Repo.Root)+"/", " ")
+	cause := "the verdict cites no path:line of the change"
+	var paths []string
+	for _, change := range c.Files {
+		paths = append(paths, change.Path())
+		cited := citedLines(text, change.Path())
+		if len(cited) == 0 {
+			continue
+		}
+		lines, err := c.countLines(change.New)
+		if err != nil {
+			return err
+		}
+		for _, line := range cited {
+			if lines == 0 || line >= 1 && line <= lines {
+				return nil
+			}
+			if line > lines {
+				cause = fmt.Sprintf("the verdict cites %s:%d, but that file ends at line %d", change.Path(), line, lines)
+			}
+		}
+	}
+	return refusal.New("NO_CITATION", "%s", cause).
+		WithFix(`git pf review approve -m "what you checked, at path:line"`).WithDetails("changed: " + listed(paths))
+}
+
+// citedLines returns the line of each mention of a file, or 0 where none is given.
+// A mention may leave out leading folders.
+func citedLines(text, name string) []int {
+	var lines []int
+	for more := true; more; _, name, more = strings.Cut(name, "/") {
+		for from := 0; ; {
+			at := strings.Index(text[from:], name)
+			if at < 0 {
+				break
+			}
+			before, after := strings.TrimSuffix(text[:from+at], "./"), text[from+at+len(name):]
+			from += at + len(name)
+			previous, _ := utf8.DecodeLastRuneInString(before)
+			next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
+			if !inPath(previous) && !inPath(next) {
+				lines = append(lines, leadingLine(after))
+			}
+		}
+	}
+	return lines
+}
+
+func inPath(r rune) bool {
+	return unicode.IsLetter(r) && !unicode.Is(unicode.Han, r) || unicode.IsDigit(r) || strings.ContainsRune("/_-", r)
+}
+
+// leadingLine reads ":41", ":L41" or "#L41".
+func leadingLine(after string) int {
+	if !strings.HasPrefix(after, ":") && !strings.HasPrefix(after, "#L") {
+		return 0
+	}
+	digits := strings.TrimPrefix(after[1:min(len(after), 12)], "L")
+	line, _ := strconv.Atoi(digits[:len(digits)-len(strings.TrimLeft(digits, "0123456789"))])
+	return line
+}
+
+// countLines gives 0 for a file that has no lines to cite.
+func (c Case) countLines(file gitstate.File) (int, error) {
+	if !file.IsRegular() {
+		return 0, nil
+	}
+	data, err := c.Repo.Blob(string(file.ID), maxSourceSize)
+	if errors.Is(err, gitstate.ErrTooLarge) || len(data) == 0 && err == nil || bytes.IndexByte(data, 0) >= 0 {
+		return 0, nil
+	}
+	return bytes.Count(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")) + 1, err
+}

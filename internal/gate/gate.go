@@ -1,0 +1,76 @@
+// Package gate runs the checks that let a story leave a phase. A gate reads and
+// runs; it records nothing.
+package gate
+
+import (
+	"context"
+	"fmt"
+
+	"gitpf/gitstate"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// Case is a story before a gate, with HEAD at Content.
+type Case struct {
+	Repo     *gitstate.Repo
+	Config   policy.Config
+	Observer Observer
+	Story    story.State
+	Content  story.Content
+	// Files is the story's change.
+	Files []gitstate.FileChange
+}
+
+// Outcome is what a gate found. It is filled in as far as it goes on a refusal too.
+type Outcome struct {
+	Evidence story.Evidence
+	Waivers  []story.Waiver
+}
+
+// Check runs a gate. An approval is given through Approve instead.
+func (c Case) Check(ctx context.Context, gate story.Gate) (Outcome, error) {
+	outcome := Outcome{Evidence: story.Evidence{Gate: gate.Type}}
+	var err error
+	switch gate.Kind {
+	case story.TestsFail:
+		err = c.testsFail(ctx, &outcome)
+	case story.TestsPass:
+		err = c.testsPass(ctx, &outcome)
+	case story.Command:
+		err = c.command(ctx, gate)
+	case story.Committed:
+		err = c.requireChange()
+	case story.Bookkeeping:
+	case story.Approval, story.Asserted:
+		err = c.asserted(gate, &outcome)
+	default:
+		err = refusal.CannotCheck("UNKNOWN_GATE", "this git pf cannot run a gate of the kind %q", gate.Kind).WithFix("upgrade git pf")
+	}
+	return outcome, err
+}
+
+func (c Case) requireChange() error {
+	if len(c.Files) == 0 {
+		return refusal.New("NO_CHANGE", "story %s has changed nothing yet", c.Story.ID).
+			WithFix(`commit the work: git pf commit -t TYPE -m "what changed" PATH`)
+	}
+	return nil
+}
+
+// listed names the first few items and counts the rest.
+func listed(items []string) string {
+	const shown = 3
+	text := ""
+	for i, item := range items[:min(len(items), shown)] {
+		if i > 0 {
+			text += ", "
+		}
+		text += item
+	}
+	if len(items) > shown {
+		text += fmt.Sprintf(" and %d more", len(items)-shown)
+	}
+	return text
+}

@@ -1,0 +1,124 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/internal/testrun"
+)
+
+// CodeTestsFailing is the code of a refusal because tests fail or do not build.
+const CodeTestsFailing = "TESTS_FAILING"
+
+const (
+	maxRecordedNames = 1000
+	failuresShown    = 5
+	outputLines      = 20
+)
+
+// SuiteResult is one suite's part of a Run.
+type SuiteResult struct {
+	Suite  string
+	Reused bool
+	testrun.Result
+}
+
+// Run is the result of all suites.
+type Run []SuiteResult
+
+func (s SuiteResult) identify(test testrun.Test) story.Test {
+	return story.Test{Suite: s.Suite, Group: test.Group, Name: test.Name()}
+}
+
+// ranNothing is so also where the runner exits non-zero for having no tests.
+func (s SuiteResult) ranNothing() bool {
+	return s.Named && !s.BuildFailed && !s.Unexplained && len(s.Tests) == 0
+}
+
+// Tests sums the run up for the ledger.
+func (run Run) Tests() *story.Tests {
+	tests := &story.Tests{Named: true, Reused: true}
+	for _, suite := range run {
+		tests.Named = tests.Named && suite.Named
+		tests.Reused = tests.Reused && suite.Reused
+		tests.BuildFailed = tests.BuildFailed || suite.BuildFailed
+		for _, test := range suite.Tests {
+			switch {
+			case test.Outcome == testrun.Failed && test.Quarantined:
+				tests.Quarantined = append(tests.Quarantined, test.Name())
+			case test.Outcome == testrun.Failed:
+				if tests.Failed++; tests.Failed <= maxRecordedNames {
+					tests.Failing = append(tests.Failing, suite.identify(test))
+				}
+			case test.Outcome == testrun.Skipped:
+				tests.Skipped++
+			default:
+				tests.Passed++
+			}
+			if test.Flaky {
+				tests.Flaky = append(tests.Flaky, test.Name())
+			}
+		}
+	}
+	return tests
+}
+
+// RequirePass refuses a run in which a suite failed, or no test ran.
+func (run Run) RequirePass() error {
+	for _, suite := range run {
+		if !suite.Passed() && !suite.ranNothing() {
+			return suite.failure()
+		}
+	}
+	if tests := run.Tests(); tests.Named && tests.Passed == 0 {
+		return refusal.New("NO_TESTS_RAN", "no test ran and passed").WithFix("add a test, or check that test.command finds the tests")
+	}
+	return nil
+}
+
+func (s SuiteResult) failure() error {
+	var names, details []string
+	for i, test := range s.Failures() {
+		names = append(names, test.Name())
+		if i < failuresShown {
+			details = append(details, test.Name())
+			for _, line := range excerpt(test.Output, outputLines) {
+				details = append(details, "  "+line)
+			}
+		}
+	}
+	cause := "tests are failing: " + listed(names)
+	if s.BuildFailed {
+		cause = "the tests do not build"
+	} else if len(names) == 0 {
+		cause = fmt.Sprintf("tests are failing: the command exited %d", s.ExitCode)
+	}
+	if s.BuildFailed || s.Unexplained || len(names) == 0 {
+		details = append(details, excerpt(s.Output, outputLines)...)
+	}
+	return refusal.New(CodeTestsFailing, "%s", cause).WithFix("make them pass (git pf test run), and commit").
+		WithDetails(details...).WithDetails("full output: " + s.Log)
+}
+
+// unnamed lists the per-test checks that suites without test names cannot have.
+func (run Run) unnamed(check string) []string {
+	var notChecked []string
+	for _, suite := range run {
+		if !suite.Named {
+			notChecked = append(notChecked, fmt.Sprintf("%s: the suite %q gives no test names", check, suite.Suite))
+		}
+	}
+	return notChecked
+}
+
+func excerpt(output string, lines int) []string {
+	all := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	if len(all) > lines {
+		// The cause is usually at the start, and the summary at the end.
+		return slices.Concat(all[:lines/2], []string{"…"}, all[len(all)-lines/2:])
+	}
+	return all
+}

@@ -1,0 +1,99 @@
+package gate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+)
+
+// visit records that HEAD was detached to test another commit, so that the next
+// command can put it back if this one is killed.
+type visit struct {
+	Branch string       `json:"branch"`
+	Commit gitstate.OID `json:"commit"`
+}
+
+func visitPath(repo *gitstate.Repo) string { return repo.WorktreePath("visit.json") }
+
+// RunAt runs the suites on another commit. It checks that commit out in place:
+// a copy elsewhere would lack the ignored files that tests need, such as installed
+// packages, or find this tree's code through them.
+func (r Runner) RunAt(ctx context.Context, commit gitstate.OID) (run Run, err error) {
+	there, err := r.Repo.Commit(string(commit))
+	if err != nil {
+		return nil, err
+	}
+	if there.Tree == r.Tree {
+		return r.Run(ctx)
+	}
+	r.Tree = there.Tree
+
+	unlock, err := r.Repo.LockWorktree(time.Second)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	head, err := r.Repo.Head()
+	if err != nil {
+		return nil, err
+	}
+	record, err := json.Marshal(visit{Branch: head.Branch, Commit: commit})
+	if err != nil {
+		return nil, err
+	}
+	if err := gitstate.WriteLocal(visitPath(r.Repo), record); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, endVisit(r.Repo)) }()
+	if err := r.Repo.Visit(commit); err != nil {
+		return nil, refusal.CannotCheck("CANNOT_CHECK_OUT", "cannot check %s out to test it: %v", commit.Short(), err).
+			WithFix("move the files that are in the way, then try again")
+	}
+	return r.Run(ctx)
+}
+
+// EndAbandonedVisit returns to the branch that a killed RunAt left.
+func EndAbandonedVisit(repo *gitstate.Repo) error {
+	if _, err := os.Stat(visitPath(repo)); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	unlock, err := repo.LockWorktree(0)
+	if errors.Is(err, gitstate.ErrBusy) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer unlock()
+	return endVisit(repo)
+}
+
+func endVisit(repo *gitstate.Repo) error {
+	data, err := os.ReadFile(visitPath(repo))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var left visit
+	if err := json.Unmarshal(data, &left); err != nil {
+		return err
+	}
+	repo.Refresh()
+	head, err := repo.Head()
+	if err != nil {
+		return err
+	}
+	// If the user has moved on since, HEAD is theirs.
+	if head == (gitstate.Head{Commit: left.Commit}) {
+		if err := repo.Return(left.Branch); err != nil {
+			return err
+		}
+	}
+	return os.Remove(visitPath(repo))
+}

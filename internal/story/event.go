@@ -1,0 +1,156 @@
+// Package story defines the events of a story's ledger, and the pure fold from
+// events to state.
+package story
+
+import (
+	"time"
+
+	"gitpf/gitstate"
+)
+
+// Format is the version of the stored events that this program writes.
+const Format = 1
+
+// Kind says what happened.
+type Kind string
+
+// The kinds of event.
+const (
+	Started    Kind = "start"
+	Assessed   Kind = "assessment"
+	Moved      Kind = "transition"
+	Judged     Kind = "verdict"
+	Attempted  Kind = "attempt"
+	Vouched    Kind = "assertion"
+	Reopened   Kind = "reopen"
+	WentStale  Kind = "stale"
+	Paused     Kind = "pause"
+	Resumed    Kind = "resume"
+	WasDropped Kind = "abandon"
+	Finished   Kind = "finish"
+)
+
+// Event is one entry of a story's ledger. docs/storage.md describes its JSON.
+type Event struct {
+	// ID, By and Parents are those of the ledger commit, and are not in its JSON.
+	ID      gitstate.OID   `json:"id,omitempty"`
+	By      string         `json:"by,omitempty"`
+	Parents []gitstate.OID `json:"-"`
+
+	Format  int       `json:"format"`
+	Kind    Kind      `json:"event"`
+	Story   string    `json:"story"`
+	At      time.Time `json:"at"`
+	Agent   string    `json:"agent,omitempty"`
+	Session string    `json:"session,omitempty"`
+	// Phase is where the story was; To is where the event put it.
+	Phase string `json:"phase,omitempty"`
+	To    string `json:"to,omitempty"`
+	Text  string `json:"text,omitempty"`
+
+	Content  *Content  `json:"content,omitempty"`
+	Start    *Start    `json:"start,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
+	Verdict  Verdict   `json:"verdict,omitempty"`
+	Findings []Finding `json:"findings,omitempty"`
+	Waivers  []Waiver  `json:"waivers,omitempty"`
+	Landing  *Landing  `json:"landing,omitempty"`
+}
+
+// Content is what an event saw: the story's change is from BaseTree to Tree.
+type Content struct {
+	Commit   gitstate.OID `json:"commit"`
+	Tree     gitstate.OID `json:"tree"`
+	Base     gitstate.OID `json:"base"`
+	BaseTree gitstate.OID `json:"base_tree"`
+}
+
+// SameChange reports whether both saw the same files on the same base files.
+func (c Content) SameChange(other Content) bool {
+	return c.Tree == other.Tree && c.BaseTree == other.BaseTree
+}
+
+// Start holds the facts that a story begins with.
+type Start struct {
+	Title    string   `json:"title"`
+	Points   int      `json:"points,omitempty"`
+	Type     string   `json:"type,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
+	Epic     string   `json:"epic,omitempty"`
+	Scope    []string `json:"scope,omitempty"`
+	Branch   string   `json:"branch"`
+	Target   string   `json:"target"`
+	Workflow Workflow `json:"workflow"`
+}
+
+// Evidence is what a gate found.
+type Evidence struct {
+	Gate string `json:"gate"`
+	// Asserted means that somebody said so, and nothing was run.
+	Asserted bool `json:"asserted,omitempty"`
+	// Refusal is the error code of a failed attempt.
+	Refusal    string   `json:"refusal,omitempty"`
+	Tests      *Tests   `json:"tests,omitempty"`
+	NotChecked []string `json:"not_checked,omitempty"`
+}
+
+// Tests sums up a run of the suites. It holds counts and names, never output.
+type Tests struct {
+	// Named is false where only an exit status was to be had.
+	Named       bool     `json:"named"`
+	Passed      int      `json:"passed"`
+	Failed      int      `json:"failed"`
+	Skipped     int      `json:"skipped"`
+	BuildFailed bool     `json:"build_failed,omitempty"`
+	Reused      bool     `json:"reused,omitempty"`
+	Failing     []Test   `json:"failing,omitempty"`
+	Flaky       []string `json:"flaky,omitempty"`
+	Quarantined []string `json:"quarantined,omitempty"`
+}
+
+// Test identifies a test across runs.
+type Test struct {
+	Suite string `json:"suite"`
+	Group string `json:"group,omitempty"`
+	Name  string `json:"name"`
+}
+
+// Verdict is a review's outcome.
+type Verdict string
+
+// The outcomes of a review.
+const (
+	Approved Verdict = "approved"
+	Rejected Verdict = "rejected"
+)
+
+// Waiver is a way round a check, with its reason.
+type Waiver struct {
+	Kind   WaiverKind `json:"kind"`
+	Reason string     `json:"reason"`
+}
+
+// WaiverKind says which check was waived.
+type WaiverKind string
+
+// The ways round a check.
+const (
+	BypassedRed  WaiverKind = "bypassed-red"
+	AssertedGate WaiverKind = "asserted-gate"
+	NoTests      WaiverKind = "no-test-command"
+)
+
+// Landing says how a story reached its target.
+type Landing struct {
+	Mode   Mode         `json:"mode"`
+	Commit gitstate.OID `json:"commit,omitempty"`
+}
+
+// Mode is a way to finish.
+type Mode string
+
+// The ways to finish.
+const (
+	Merge  Mode = "merge"
+	Squash Mode = "squash"
+)

@@ -1,0 +1,134 @@
+package story
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Fold adds events up, oldest first. It fails on events that no git pf writes.
+func Fold(events []Event) (State, error) {
+	if len(events) == 0 {
+		return State{}, errors.New("it has no events")
+	}
+	state := State{ID: events[0].Story}
+	for _, event := range events {
+		if err := state.apply(event); err != nil {
+			return State{}, fmt.Errorf("event %s: %w", event.ID.Short(), err)
+		}
+	}
+	return state, nil
+}
+
+// After returns the state with one more event, and leaves s as it is.
+func (s State) After(event Event) (State, error) {
+	s.Events, s.Waivers, s.Assertions = slices.Clip(s.Events), slices.Clip(s.Waivers), slices.Clip(s.Assertions)
+	err := s.apply(event)
+	return s, err
+}
+
+func (s *State) apply(event Event) error {
+	if err := s.admit(event); err != nil {
+		return err
+	}
+	s.Tip, s.Events = event.ID, append(s.Events, event)
+	if s.Status == Done {
+		return nil
+	}
+	s.Waivers = append(s.Waivers, event.Waivers...)
+	inPhase := event.Phase == s.Phase
+	s.Paused = event.Kind == Paused
+
+	switch event.Kind {
+	case Started:
+		s.Start = *event.Start
+	case Assessed:
+		if inPhase {
+			s.Assessment = event.Text
+		}
+	case Vouched:
+		if inPhase {
+			s.Assertions = append(s.Assertions, event)
+		}
+	case Attempted:
+		if inPhase {
+			s.Failures++
+			s.withdrawAssertion(event.Evidence)
+		}
+	case Moved:
+		if from, _ := s.Workflow.Phase(event.Phase); from.Checks(TestsFail) {
+			others := slices.DeleteFunc(slices.Clone(s.Reds), func(red Event) bool { return red.Phase == event.Phase })
+			s.Reds = slices.Concat(others, []Event{event})
+		}
+	case Judged:
+		s.Findings, s.Approval = event.Findings, &event
+		if event.Verdict == Rejected {
+			s.Rejections, s.Approval = s.Rejections+1, nil
+		}
+	case Reopened, WentStale:
+		if s.Approval != nil && s.Workflow.Index(event.To) <= s.Workflow.Index(s.Approval.Phase) {
+			s.Approval = nil
+		}
+	case Resumed:
+		s.Failures = 0
+	case WasDropped:
+		s.Status = Abandoned
+	case Finished:
+		s.Status, s.Phase = Done, s.Workflow.Phases[len(s.Workflow.Phases)-1].Name
+	case Paused:
+	}
+	if event.To != "" {
+		s.Status, s.Phase, s.Entered = Open, event.To, event
+		s.Assessment, s.Assertions, s.Failures = "", nil, 0
+	}
+	return nil
+}
+
+// withdrawAssertion lets "gate fail" take back an earlier "gate pass".
+func (s *State) withdrawAssertion(evidence *Evidence) {
+	if evidence.Asserted {
+		s.Assertions = slices.DeleteFunc(slices.Clone(s.Assertions), func(e Event) bool { return e.Evidence.Gate == evidence.Gate })
+	}
+}
+
+// admit checks what the fold and its readers rely on.
+func (s *State) admit(event Event) error {
+	workflow := s.Workflow
+	if (event.Kind == Started) != (len(s.Events) == 0) {
+		return errors.New("a ledger has one start, as its first event")
+	}
+	var complete, moves bool
+	switch event.Kind {
+	case Started:
+		if complete, moves = event.Start != nil && event.Content != nil, true; complete {
+			workflow = event.Start.Workflow
+		}
+	case Judged:
+		complete, moves = event.Content != nil && (event.Verdict == Approved || event.Verdict == Rejected), true
+	case Moved:
+		complete, moves = event.Content != nil && event.Evidence != nil, true
+	case Reopened, WentStale:
+		complete, moves = true, true
+	case Vouched, Attempted:
+		complete = event.Content != nil && event.Evidence != nil
+	case Finished:
+		complete = event.Landing != nil
+	case Assessed, Paused, Resumed, WasDropped:
+		complete = true
+	default:
+		return fmt.Errorf("%.40q is no kind of event", event.Kind)
+	}
+	switch {
+	case !complete || moves != (event.To != ""):
+		return fmt.Errorf("the %s event is incomplete", event.Kind)
+	case moves && workflow.Index(event.To) < 0:
+		return fmt.Errorf("the workflow has no phase %.40q", event.To)
+	case event.Content != nil && !event.Content.valid():
+		return errors.New("it names content by something other than object ids")
+	}
+	return nil
+}
+
+func (c Content) valid() bool {
+	return c.Commit.Valid() && c.Tree.Valid() && c.Base.Valid() && c.BaseTree.Valid()
+}

@@ -1,0 +1,105 @@
+package story
+
+import (
+	"slices"
+
+	"gitpf/gitstate"
+)
+
+// Status is where a story stands as a whole.
+type Status string
+
+// The statuses of a story.
+const (
+	Open      Status = "open"
+	Done      Status = "done"
+	Abandoned Status = "abandoned"
+	// Damaged is shown for a story whose ledger cannot be read.
+	Damaged Status = "damaged"
+)
+
+// MaxFailures is how many attempts in a row may fail before a person must be asked.
+const MaxFailures = 3
+
+// State is what a story's events add up to.
+type State struct {
+	ID  string
+	Tip gitstate.OID
+	Start
+	Status Status
+	Phase  string
+	Paused bool
+	// Entered is the event that began this stay in the phase.
+	Entered Event
+	// Assessment, Assertions and Failures are of this stay alone.
+	Assessment string
+	Assertions []Event
+	Failures   int
+
+	Rejections int
+	// Approval is the verdict in force, if it was an approval.
+	Approval *Event
+	Findings []Finding
+	// Reds holds the latest passage of each phase whose gate wants failing tests.
+	Reds    []Event
+	Waivers []Waiver
+	Events  []Event
+}
+
+// Current returns the phase that the story is in.
+func (s State) Current() Phase {
+	phase, _ := s.Workflow.Phase(s.Phase)
+	return phase
+}
+
+// InLastPhase reports whether only finishing is left.
+func (s State) InLastPhase() bool {
+	return s.Workflow.Index(s.Phase) == len(s.Workflow.Phases)-1
+}
+
+// Last returns the newest event.
+func (s State) Last() Event { return s.Events[len(s.Events)-1] }
+
+// Blocked reports whether the gate has failed so often that a person must look.
+func (s State) Blocked() bool { return s.Failures >= MaxFailures }
+
+// Assertion returns the word given for a gate during this stay in the phase.
+func (s State) Assertion(gate Gate) (Event, bool) {
+	for _, event := range slices.Backward(s.Assertions) {
+		if event.Evidence.Gate == gate.Type {
+			return event, true
+		}
+	}
+	return Event{}, false
+}
+
+// PendingEntryGate returns the phase's entry gate, if it still waits for somebody's word.
+func (s State) PendingEntryGate() (Gate, bool) {
+	entry := s.Current().EntryGate
+	if entry == nil || entry.Kind != Asserted {
+		return Gate{}, false
+	}
+	_, asserted := s.Assertion(*entry)
+	return *entry, !asserted
+}
+
+// RedTests lists the tests that failed when the story passed its red gates.
+func (s State) RedTests() []Test {
+	var tests []Test
+	for _, red := range s.Reds {
+		if red.Evidence != nil && red.Evidence.Tests != nil {
+			tests = append(tests, red.Evidence.Tests.Failing...)
+		}
+	}
+	return tests
+}
+
+// LastReview returns the approval phase that the story passed through last.
+func (s State) LastReview() (string, bool) {
+	for _, event := range slices.Backward(s.Events) {
+		if phase, _ := s.Workflow.Phase(event.Phase); event.To != "" && phase.Checks(Approval) {
+			return phase.Name, true
+		}
+	}
+	return "", false
+}

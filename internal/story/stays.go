@@ -1,0 +1,34 @@
+package story
+
+import "time"
+
+// Stay is one spell of a story in a phase.
+type Stay struct {
+	Phase   string
+	Entered time.Time
+	// Left is the event that ended it, and nil while it lasts.
+	Left *Event
+}
+
+// Stays lists the story's spells in its phases, oldest first.
+func (s State) Stays() []Stay {
+	var stays []Stay
+	for _, event := range s.Events {
+		ends := event.To != "" || event.Kind == Finished || event.Kind == WasDropped
+		if last := len(stays) - 1; ends && last >= 0 && stays[last].Left == nil {
+			stays[last].Left = &event
+		}
+		if event.To != "" {
+			stays = append(stays, Stay{Phase: event.To, Entered: event.At})
+		}
+	}
+	return stays
+}
+
+// Duration is how long the stay took, or has taken by now.
+func (s Stay) Duration(now time.Time) time.Duration {
+	if s.Left != nil {
+		now = s.Left.At
+	}
+	return max(0, now.Sub(s.Entered).Round(time.Second))
+}

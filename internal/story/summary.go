@@ -1,0 +1,135 @@
+package story
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"gitpf/commits"
+	"gitpf/gitstate"
+)
+
+// Step is what a story waits for.
+type Step string
+
+// What a story can wait for.
+const (
+	WriteTests Step = "write-tests"
+	PassTests  Step = "pass-tests"
+	Review     Step = "review"
+	Assert     Step = "assert"
+	PickRoute  Step = "route"
+	Advance    Step = "advance"
+	Finish     Step = "finish"
+	Resume     Step = "resume"
+	AskPerson  Step = "ask-a-person"
+)
+
+// Summary is a story at a glance. Each ledger commit's trailers hold it, so that
+// a hook reads one object and the board takes one git process. It is a view:
+// gates decide on the State.
+type Summary struct {
+	Story      string   `json:"story"`
+	Title      string   `json:"title"`
+	Workflow   string   `json:"workflow"`
+	Phase      string   `json:"phase"`
+	Owner      string   `json:"owner"`
+	Branch     string   `json:"branch"`
+	Target     string   `json:"target"`
+	Rejections int      `json:"rejections"`
+	Status     Status   `json:"status"`
+	Points     int      `json:"points,omitempty"`
+	Epic       string   `json:"epic,omitempty"`
+	Waivers    int      `json:"waivers"`
+	Step       Step     `json:"step,omitempty"`
+	Phases     []string `json:"phases"`
+	// ApprovedTree is set while the story waits to finish on an approval.
+	ApprovedTree gitstate.OID `json:"-"`
+}
+
+// Summary sums the state up.
+func (s State) Summary() Summary {
+	summary := Summary{
+		Story: s.ID, Title: s.Title, Workflow: s.Workflow.Name, Phase: s.Phase, Owner: s.Current().Agent,
+		Branch: s.Branch, Target: s.Target, Rejections: s.Rejections, Status: s.Status, Points: s.Points,
+		Epic: s.Epic, Waivers: len(s.Waivers), Step: s.step(), Phases: s.Workflow.PhaseNames(),
+	}
+	if s.Approval != nil && s.Status == Open && s.InLastPhase() {
+		summary.ApprovedTree = s.Approval.Content.Tree
+	}
+	return summary
+}
+
+func (s State) step() Step {
+	phase := s.Current()
+	_, entryPending := s.PendingEntryGate()
+	asserted := false
+	if phase.Gate != nil {
+		_, asserted = s.Assertion(*phase.Gate)
+	}
+	switch {
+	case s.Status != Open:
+		return ""
+	case s.Blocked():
+		return AskPerson
+	case s.Paused:
+		return Resume
+	case entryPending, phase.Checks(Asserted) && !asserted:
+		return Assert
+	case s.InLastPhase():
+		return Finish
+	case phase.Checks(TestsFail):
+		return WriteTests
+	case phase.Checks(TestsPass):
+		return PassTests
+	case phase.Checks(Approval) && !asserted && s.Entered.Content != nil && s.Entered.Content.Tree == s.Entered.Content.BaseTree:
+		return Assert
+	case phase.Checks(Approval) && !asserted:
+		return Review
+	case phase.Next == "":
+		return PickRoute
+	}
+	return Advance
+}
+
+func (s Summary) trailers() commits.Trailers {
+	count := func(n int) string {
+		if n == 0 {
+			return ""
+		}
+		return strconv.Itoa(n)
+	}
+	return commits.Trailers{}.
+		With("Pf-Format", strconv.Itoa(Format)).With("Pf-Title", s.Title).With("Pf-Status", string(s.Status)).
+		With("Pf-Workflow", s.Workflow).With("Pf-Phases", strings.Join(s.Phases, " ")).With(PhaseKey, s.Phase).
+		With("Pf-Owner", s.Owner).With("Pf-Step", string(s.Step)).With("Pf-Branch", s.Branch).With("Pf-Target", s.Target).
+		With("Pf-Points", count(s.Points)).With("Pf-Epic", s.Epic).With("Pf-Rejections", count(s.Rejections)).
+		With("Pf-Waivers", count(s.Waivers)).With("Pf-Approved-Tree", string(s.ApprovedTree))
+}
+
+// Summarize reads the summary at a ledger's tip. Where the message holds none
+// that this program can read, it folds the ledger instead.
+func Summarize(store gitstate.Store, tip gitstate.Tip) (Summary, error) {
+	t := commits.ParseTrailers(tip.Message)
+	count := func(key string) int {
+		n, _ := strconv.Atoi(t.Get(key))
+		return n
+	}
+	id := t.Get(StoryKey)
+	if named, found := strings.CutPrefix(tip.Ref, RefPrefix); found {
+		id = named
+	}
+	if count("Pf-Format") != Format || t.Get("Pf-Status") == "" {
+		state, err := LoadAt(store, cmp.Or(id, tip.Ref), tip.ID)
+		if err != nil {
+			return Summary{Story: id, Status: Damaged, Phases: []string{}}, err
+		}
+		return state.Summary(), nil
+	}
+	return Summary{
+		Story: id, Title: t.Get("Pf-Title"), Workflow: t.Get("Pf-Workflow"), Phase: t.Get(PhaseKey), Owner: t.Get("Pf-Owner"),
+		Branch: t.Get("Pf-Branch"), Target: t.Get("Pf-Target"), Rejections: count("Pf-Rejections"),
+		Status: Status(t.Get("Pf-Status")), Points: count("Pf-Points"), Epic: t.Get("Pf-Epic"), Waivers: count("Pf-Waivers"),
+		Step: Step(t.Get("Pf-Step")), Phases: strings.Fields(t.Get("Pf-Phases")), ApprovedTree: gitstate.OID(t.Get("Pf-Approved-Tree")),
+	}, nil
+}
