@@ -10,8 +10,8 @@ import (
 var (
 	ErrNoGit        = errors.New("git is not on PATH")
 	ErrGitTooOld    = errors.New("git is too old")
-	ErrNoRepository = errors.New("not in a git repository")
-	ErrNoIdentity   = errors.New("git does not know who you are")
+	ErrNoRepository = errors.New("this is not a git repository")
+	ErrNoIdentity   = errors.New("git has no identity to commit with")
 	ErrNotFound     = errors.New("not found")
 	ErrTooLarge     = errors.New("too large")
 	ErrRefMoved     = errors.New("the ref was moved by another process")
@@ -59,4 +59,10 @@ func classify(failure *CommandError) error {
 func exitedWith(err error, code int) bool {
 	failure, ok := errors.AsType[*CommandError](err)
 	return ok && failure.ExitCode == code
+}
+
+// Refused reports whether err is git, or one of the user's hooks, saying no.
+func Refused(err error) bool {
+	_, ok := errors.AsType[*CommandError](err)
+	return ok
 }

@@ -1,7 +1,6 @@
 package gitstate
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,10 +17,11 @@ type WorkCommit struct {
 	SkipHooks bool
 }
 
-// CommitWork commits as git commit does. What is staged outside Paths stays staged.
-func (r *Repo) CommitWork(work WorkCommit) (OID, error) {
+// CommitWork commits as git commit does, and returns what git and the hooks said.
+// What is staged outside Paths stays staged.
+func (r *Repo) CommitWork(work WorkCommit) (commit OID, said string, err error) {
 	if _, err := r.Identity(); err != nil {
-		return "", err
+		return "", "", err
 	}
 	var all, present []string
 	for _, path := range work.Paths {
@@ -30,13 +30,14 @@ func (r *Repo) CommitWork(work WorkCommit) (OID, error) {
 			present = append(present, ":(top,literal)"+path)
 		}
 	}
+	var output strings.Builder
 	if len(present) > 0 {
 		args := []string{"add", "--pathspec-from-file=-", "--pathspec-file-nul"}
 		if work.Ignored {
 			args = append(args, "--force")
 		}
-		if err := r.change(call{args: args, stdin: strings.Join(present, "\x00")}); err != nil {
-			return "", err
+		if err := r.change(call{args: args, stdin: strings.Join(present, "\x00"), said: &output}); err != nil {
+			return "", output.String(), err
 		}
 	}
 
@@ -47,18 +48,9 @@ func (r *Repo) CommitWork(work WorkCommit) (OID, error) {
 	if len(all) > 0 {
 		args = append(append(args, "--only", "--"), all...)
 	}
-	if err := r.change(call{args: args, stdin: work.Message, asUser: true}); err != nil {
-		return "", err
+	if err := r.change(call{args: args, stdin: work.Message, asUser: true, said: &output}); err != nil {
+		return "", strings.ReplaceAll(output.String(), ":(top,literal)", ""), err
 	}
 	head, err := r.Head()
-	return head.Commit, err
-}
-
-// Refused reports whether err is git or one of the user's hooks saying no, and what it said.
-func Refused(err error) (string, bool) {
-	failure, ok := errors.AsType[*CommandError](err)
-	if !ok {
-		return "", false
-	}
-	return failure.Stderr, true
+	return head.Commit, output.String(), err
 }

@@ -24,6 +24,8 @@ type call struct {
 	env []string
 	// asUser leaves the environment alone, since the user's hooks will run in it.
 	asUser bool
+	// said collects all that the process prints.
+	said *strings.Builder
 }
 
 func (r *Repo) command(c call) *exec.Cmd {
@@ -52,6 +54,9 @@ func (r *Repo) run(c call) (string, error) {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
 	err := cmd.Run()
+	if c.said != nil {
+		c.said.WriteString(stderr.String() + stdout.String())
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		said := strings.TrimSpace(stderr.String())
 		if said == "" {

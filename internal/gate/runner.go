@@ -15,6 +15,8 @@ type Observer interface {
 	Progress(testrun.Progress)
 	Stopped()
 	Warn(format string, args ...any)
+	// Relay passes on what another program printed.
+	Relay(lines []string)
 }
 
 // Runner runs a project's suites in the work tree.

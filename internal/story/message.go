@@ -144,3 +144,5 @@ func LandingMessage(s State, subject string, withHandoffs bool) commits.Message 
 	t = t.With("Pf-Workflow", s.Workflow.Name).With("Pf-Rejections", strconv.Itoa(s.Rejections))
 	return commits.Message{Subject: subject, Body: body, Trailers: t}
 }
+
+func (w Waiver) String() string { return string(w.Kind) + ": " + w.Reason }

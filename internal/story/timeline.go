@@ -1,6 +1,9 @@
 package story
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Stay is one spell of a story in a phase.
 type Stay struct {
@@ -31,4 +34,29 @@ func (s Stay) Duration(now time.Time) time.Duration {
 		now = s.Left.At
 	}
 	return max(0, now.Sub(s.Entered).Round(time.Second))
+}
+
+// Interleave merges several stories' events by time. Within a story the ledger's
+// order holds, whatever its writers' clocks said.
+func Interleave(ledgers [][]Event) []Event {
+	type timed struct {
+		at    time.Time
+		event *Event
+	}
+	var all []timed
+	for _, events := range ledgers {
+		var latest time.Time
+		for i := range events {
+			if events[i].At.After(latest) {
+				latest = events[i].At
+			}
+			all = append(all, timed{latest, &events[i]})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b timed) int { return a.at.Compare(b.at) })
+	merged := make([]Event, len(all))
+	for i, entry := range all {
+		merged[i] = *entry.event
+	}
+	return merged
 }

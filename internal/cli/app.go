@@ -1,0 +1,143 @@
+// Package cli turns command lines into calls of the flow, and results into text or JSON.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/internal/flow"
+	"gitpf/internal/refusal"
+	"gitpf/internal/ui"
+)
+
+// Env is what a run of the program is given.
+type Env struct {
+	// Dir is the working directory.
+	Dir            string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Version        string
+}
+
+// session is one run of one command.
+type session struct {
+	Env
+	*ui.Printer
+	json    bool
+	project *flow.Project
+}
+
+// Run runs a command line, without the program's name, and returns the exit status.
+func Run(env Env, args []string) (status int) {
+	s := &session{Env: env, Printer: ui.New(env.Stdout, env.Stderr)}
+	defer func() {
+		if failure := recover(); failure != nil {
+			if os.Getenv("GIT_PF_DEBUG") != "" {
+				debug.PrintStack()
+			}
+			status = s.fail(refusal.CannotCheck("INTERNAL", "internal error: %v", failure).WithFix("report it, with the output of a run under GIT_PF_DEBUG=1"))
+		}
+		if s.project != nil {
+			s.project.Close()
+		}
+	}()
+
+	app := s.app()
+	line, err := permute(app.Commands, args)
+	s.json = line.json
+	if err == nil {
+		err = app.Run(append([]string{"git pf"}, line.args...))
+	}
+	if err != nil {
+		return s.fail(err)
+	}
+	return 0
+}
+
+func (s *session) app() *cli.App {
+	commands := slices.Concat(s.dailyCommands(), s.storyCommands(), s.queryCommands(), s.protocolCommands(), s.setupCommands())
+	prepare(commands, "git pf")
+	return &cli.App{
+		Name: "git pf", HelpName: "git pf", Version: s.Version, Commands: commands,
+		Usage:     "move stories through gates that are run, not claimed",
+		UsageText: "git pf COMMAND [ARGUMENTS] [--json]",
+		Reader:    s.Stdin, Writer: s.Stdout, ErrWriter: s.Stderr,
+		DisableSliceFlagSeparator: true,
+		OnUsageError:              usageError("git pf"),
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+}
+
+// prepare gives every command the same way of refusing a command line.
+func prepare(commands []*cli.Command, parent string) {
+	for _, command := range commands {
+		name := parent + " " + command.Name
+		command.OnUsageError, command.HideHelpCommand = usageError(name), true
+		prepare(command.Subcommands, name)
+		if command.Action == nil {
+			command.Action = func(*cli.Context) error { return needsSubcommand(name, command.Subcommands) }
+		}
+	}
+}
+
+func usageError(command string) cli.OnUsageErrorFunc {
+	return func(_ *cli.Context, err error, _ bool) error {
+		return refusal.BadUsage("%v", err).WithFix("%s -h", command)
+	}
+}
+
+// action is a command's body, run in the open project.
+type action func(c *cli.Context, project *flow.Project) error
+
+const unlimited = -1
+
+// inProject checks the number of arguments, opens the project, and completes
+// what a killed command left.
+func (s *session) inProject(least, most int, body action) cli.ActionFunc {
+	return s.inRepository(least, most, func(c *cli.Context, project *flow.Project) error {
+		if err := project.Recover(); err != nil {
+			refused := explain(err)
+			s.Warn("an interrupted command is not complete: %s. Fix: %s", refused.Message, refused.Fix)
+		}
+		return body(c, project)
+	})
+}
+
+func (s *session) inRepository(least, most int, body action) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if c.NArg() < least || most != unlimited && c.NArg() > most {
+			problem := "an argument is missing"
+			if c.NArg() >= least {
+				problem = fmt.Sprintf("unexpected argument %.40q", c.Args().Get(most))
+			}
+			return refusal.BadUsage("%s", problem).WithFix("%s %s", c.Command.HelpName, c.Command.ArgsUsage)
+		}
+		var err error
+		if s.project, err = flow.Open(s.Dir, s.Printer, s.Version); err != nil {
+			return err
+		}
+		return body(c, s.project)
+	}
+}
+
+// interruptible is for commands that run tests, which must be ended with us.
+func interruptible(c *cli.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+// show prints value under --json, and otherwise calls human.
+func show[T any](s *session, value T, human func()) error {
+	if s.json {
+		return ui.JSON(s.Printer, value)
+	}
+	human()
+	return nil
+}

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/internal/flow"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/internal/ui"
+)
+
+func (s *session) dailyCommands() []*cli.Command {
+	return []*cli.Command{
+		{
+			Name: "start", Usage: "begin a story on a branch of its own", ArgsUsage: `[ID] "TITLE"`,
+			Flags: []cli.Flag{
+				&cli.IntFlag{Name: "points", Usage: "its size, `N`; 1 and 2 take the trivial workflow", Base: 10},
+				&cli.StringFlag{Name: "workflow", Usage: "follow workflow `NAME`"},
+				&cli.StringFlag{Name: "type", Usage: "its `TYPE`, such as feature, fix, docs or refactor"},
+				&cli.StringSliceFlag{Name: "tag", Usage: "a `TAG`; may be repeated"},
+				&cli.StringFlag{Name: "epic", Usage: "the `ID` of its epic"},
+				&cli.StringSliceFlag{Name: "scope", Usage: "a `GLOB` of paths that it may change; may be repeated"},
+			},
+			Action: s.inProject(1, 2, s.start),
+		},
+		{
+			Name: "commit", Usage: "commit work as type(story): text", ArgsUsage: "-t TYPE -m TEXT [PATH...]",
+			Flags: append(textFlags("the message"),
+				&cli.StringFlag{Name: "type", Aliases: []string{"t"}, Usage: "the `TYPE`, such as test, feat, fix or feat!"}),
+			Action: s.inProject(0, unlimited, s.commit),
+		},
+		{
+			Name: "next", Usage: "assess the phase, run its gate, and move on", ArgsUsage: "[-m TEXT]",
+			Flags: append(textFlags("the assessment"), routeFlag(),
+				&cli.StringFlag{Name: "bypass", Usage: "leave red without a failing test, for docs, config or refactoring, for this `REASON`"}),
+			Action: s.inProject(0, 0, s.next),
+		},
+		{
+			Name: "review", Usage: "give the verdict",
+			Subcommands: []*cli.Command{
+				s.verdictCommand("approve", "approve, citing a path:line of the change", story.Approved),
+				s.verdictCommand("reject", "send the story back", story.Rejected),
+			},
+		},
+		{
+			Name: "finish", Usage: "land the approved story on its target", ArgsUsage: "[ID]",
+			Flags: []cli.Flag{
+				&cli.BoolFlag{Name: "merge", Usage: "with a merge commit (the default)"},
+				&cli.BoolFlag{Name: "squash", Usage: "as one commit"},
+				storyFlag(),
+			},
+			Action: s.inProject(0, 1, s.finish),
+		},
+		{
+			Name: "status", Usage: "show where a story stands", ArgsUsage: "[ID]",
+			Flags:  []cli.Flag{&cli.BoolFlag{Name: "markdown", Usage: "print the whole story as a page"}, storyFlag()},
+			Action: s.inProject(0, 1, s.status),
+		},
+	}
+}
+
+func routeFlag() cli.Flag {
+	return &cli.StringFlag{Name: "on", Usage: "take the phase's route for `EVENT`"}
+}
+
+func (s *session) start(c *cli.Context, project *flow.Project) error {
+	request := flow.StartRequest{
+		Title: c.Args().Get(c.NArg() - 1), Epic: c.String("epic"), Scope: c.StringSlice("scope"),
+		Request: policy.Request{Workflow: c.String("workflow"), Type: c.String("type"), Tags: c.StringSlice("tag"), Points: c.Int("points")},
+	}
+	if c.NArg() == 2 {
+		request.ID = c.Args().First()
+	}
+	result, because, err := project.Start(request)
+	if err != nil {
+		return err
+	}
+	state := result.State
+	return s.showResult(result, fmt.Sprintf("story %s started on %s, workflow %s (%s)", state.ID, state.Branch, state.Workflow.Name, because))
+}
+
+func (s *session) commit(c *cli.Context, project *flow.Project) error {
+	text, err := s.text(c)
+	if err != nil {
+		return err
+	}
+	if c.String("type") == "" {
+		return refusal.BadUsage("the commit's type is missing").WithFix(`git pf commit -t feat -m "what changed" PATH`)
+	}
+	made, err := project.Commit(flow.CommitRequest{Story: c.String("story"), Type: c.String("type"), Text: text, Paths: c.Args().Slice()})
+	if err != nil {
+		return err
+	}
+	return show(s, made, func() {
+		s.Mark(ui.Done, "%s %s", made.Commit.Short(), made.Subject)
+		s.NextUp(advise(made.Summary, true))
+	})
+}
+
+func (s *session) next(c *cli.Context, project *flow.Project) error {
+	assessment, err := s.optionalText(c)
+	if err != nil {
+		return err
+	}
+	request := flow.NextRequest{Story: c.String("story"), Assessment: assessment, On: c.String("on")}
+	if c.IsSet("bypass") {
+		request.Bypass = new(c.String("bypass"))
+	}
+	ctx, stop := interruptible(c)
+	defer stop()
+	result, err := project.Next(ctx, request)
+	if err != nil {
+		return err
+	}
+	return s.showResult(result, ui.Outcome(result.Event))
+}
+
+func (s *session) verdictCommand(name, usage string, verdict story.Verdict) *cli.Command {
+	return &cli.Command{
+		Name: name, Usage: usage, ArgsUsage: "-m TEXT",
+		Flags: append(textFlags("what you checked and found"), routeFlag(),
+			&cli.StringSliceFlag{Name: "finding", Usage: "a `FINDING`, as 'P1 path:line text'; may be repeated"}),
+		Action: s.inProject(0, 0, func(c *cli.Context, project *flow.Project) error {
+			text, err := s.text(c)
+			if err != nil {
+				return err
+			}
+			ctx, stop := interruptible(c)
+			defer stop()
+			result, err := project.Review(ctx, flow.ReviewRequest{
+				Story: c.String("story"), Verdict: verdict, Text: text, Findings: c.StringSlice("finding"), On: c.String("on"),
+			})
+			if err != nil {
+				return err
+			}
+			return s.showResult(result, ui.Outcome(result.Event))
+		}),
+	}
+}
+
+func (s *session) finish(c *cli.Context, project *flow.Project) error {
+	mode, err := oneOf(c, "merge", "squash")
+	if err != nil {
+		return err
+	}
+	ctx, stop := interruptible(c)
+	defer stop()
+	result, err := project.Finish(ctx, storyID(c), story.Mode(mode))
+	if err != nil {
+		return err
+	}
+	state := result.State
+	return s.showResult(result, fmt.Sprintf("story %s %s, now %s on %s", state.ID, ui.Outcome(result.Event), result.Event.Landing.Commit.Short(), state.Target))
+}

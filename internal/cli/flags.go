@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"gitpf/internal/flow"
+	"gitpf/internal/refusal"
+)
+
+func storyFlag() *cli.StringFlag {
+	return &cli.StringFlag{Name: "story", Usage: "act on story `ID`, not the active one"}
+}
+
+// storyID takes the story from the first argument or from --story.
+func storyID(c *cli.Context) string {
+	return cmp.Or(c.Args().First(), c.String("story"))
+}
+
+// paragraphs collects each -m, as git commit does.
+type paragraphs []string
+
+func (p *paragraphs) Set(text string) error {
+	*p = append(*p, text)
+	return nil
+}
+
+func (p *paragraphs) String() string { return strings.Join(*p, "\n\n") }
+
+// textFlags are -m and -F, and --story.
+func textFlags(what string) []cli.Flag {
+	return []cli.Flag{
+		// An alias would be set a second time, by copying, so -m has none.
+		&cli.GenericFlag{Name: "m", Usage: what + ", as `TEXT`", Value: &paragraphs{}},
+		&cli.StringFlag{Name: "file", Aliases: []string{"F"}, Usage: "read it from `FILE`, or from stdin if that is -"},
+		storyFlag(),
+	}
+}
+
+// optionalText returns what -m or -F gave, or nil.
+func (s *session) optionalText(c *cli.Context) (*string, error) {
+	switch {
+	case c.IsSet("m") && c.IsSet("file"):
+		return nil, refusal.BadUsage("-m and -F cannot be used together").WithFix("%s -h", c.Command.HelpName)
+	case c.IsSet("m"):
+		return new(c.String("m")), nil
+	case c.IsSet("file"):
+		text, err := s.readText(c.String("file"))
+		return &text, err
+	}
+	return nil, nil
+}
+
+func (s *session) text(c *cli.Context) (string, error) {
+	text, err := s.optionalText(c)
+	if text == nil {
+		return "", err
+	}
+	return *text, err
+}
+
+// readText reads a little past the limit at most, which the flow then refuses.
+func (s *session) readText(name string) (string, error) {
+	source := s.Stdin
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return "", refusal.BadUsage("%v", err).WithFix("name a file that can be read")
+		}
+		defer file.Close()
+		source = file
+	}
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())), flow.MaxText+1))
+	if err != nil {
+		return "", refusal.BadUsage("%v", err).WithFix("name a file that can be read")
+	}
+	if len(data) > flow.MaxText {
+		return string(data), nil
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
+}
+
+// oneOf returns which of several boolean flags was given, or the first by default.
+func oneOf(c *cli.Context, names ...string) (string, error) {
+	chosen := ""
+	for _, name := range names {
+		if c.Bool(name) && chosen != "" {
+			return "", refusal.BadUsage("--%s and --%s cannot be used together", chosen, name).WithFix("%s --%s", c.Command.HelpName, chosen)
+		} else if c.Bool(name) {
+			chosen = name
+		}
+	}
+	return cmp.Or(chosen, names[0]), nil
+}

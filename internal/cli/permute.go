@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/urfave/cli/v2"
+
+	"gitpf/internal/refusal"
+)
+
+// commandLine is a command line in the order that urfave/cli wants.
+type commandLine struct {
+	args []string
+	json bool
+}
+
+// permute lets flags stand anywhere, as in git: it gives the command's words,
+// then its flags, then "--" and its arguments. It takes --json out for all commands.
+func permute(commands []*cli.Command, args []string) (commandLine, error) {
+	var line commandLine
+	var command *cli.Command
+	var flags, operands []string
+	var failure error
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		switch {
+		case command != nil && command.SkipFlagParsing:
+			line.args = append(line.args, args[i:]...)
+			return line, nil
+		case arg == "--":
+			operands, i = append(operands, args[i+1:]...), len(args)
+		case arg == "--json":
+			line.json = true
+		case len(arg) > 1 && arg[0] == '-':
+			flags = append(flags, arg)
+			if takesValue(command, arg) {
+				if i++; i < len(args) {
+					flags = append(flags, args[i])
+				} else if failure == nil {
+					failure = refusal.BadUsage("%s needs a value", arg).WithFix("git pf %s -h", strings.Join(line.args, " "))
+				}
+			}
+		case arg == "help" && command == nil:
+			flags = append(flags, "-h")
+		case len(commands) > 0 && len(operands) == 0 && failure == nil:
+			at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(arg) })
+			if at < 0 {
+				failure = unknownCommand(line.args, arg, commands)
+				continue
+			}
+			command = commands[at]
+			line.args, commands = append(line.args, arg), command.Subcommands
+		default:
+			operands = append(operands, arg)
+		}
+	}
+	line.args = append(line.args, flags...)
+	if len(operands) > 0 {
+		line.args = slices.Concat(line.args, []string{"--"}, operands)
+	}
+	return line, failure
+}
+
+// takesValue also looks at subcommands, since a flag may stand before one, or before any command.
+func takesValue(command *cli.Command, arg string) bool {
+	name := strings.TrimLeft(arg, "-")
+	if command == nil {
+		return name == storyFlag().Name
+	}
+	for _, flag := range command.Flags {
+		if valued, ok := flag.(cli.DocGenerationFlag); ok && slices.Contains(flag.Names(), name) {
+			return valued.TakesValue()
+		}
+	}
+	return slices.ContainsFunc(command.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, arg) })
+}
+
+func unknownCommand(words []string, typed string, commands []*cli.Command) error {
+	prefix := strings.Join(append([]string{"git pf"}, words...), " ")
+	fix, nearest := prefix+" -h", 3
+	for _, command := range commands {
+		if distance := levenshtein.ComputeDistance(typed[:min(len(typed), 40)], command.Name); distance < nearest {
+			fix, nearest = prefix+" "+command.Name, distance
+		}
+	}
+	return refusal.BadUsage("%s has no command %.40q", prefix, typed).WithFix("%s", fix)
+}
+
+func needsSubcommand(name string, subcommands []*cli.Command) error {
+	var names []string
+	for _, sub := range subcommands {
+		names = append(names, sub.Name)
+	}
+	return refusal.BadUsage("%s needs a command", name).WithFix("%s %s", name, strings.Join(names, "|"))
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/commits"
+	"gitpf/internal/flow"
+	"gitpf/internal/story"
+	"gitpf/internal/ui"
+)
+
+func (s *session) queryCommands() []*cli.Command {
+	return []*cli.Command{
+		{Name: "board", Usage: "list all stories", Action: s.inProject(0, 0, s.board)},
+		{
+			Name: "log", Usage: "list a story's events; with no story active, all events", ArgsUsage: "[ID]",
+			Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.log),
+		},
+		s.workflowCommand(),
+	}
+}
+
+func (s *session) status(c *cli.Context, project *flow.Project) error {
+	status, err := project.Status(storyID(c))
+	if err != nil {
+		return err
+	}
+	if c.Bool("markdown") && !s.json {
+		state, err := project.Story(status.Story)
+		if err == nil {
+			s.Text(ui.StoryPage(state, status.Summary, time.Now()))
+		}
+		return err
+	}
+	return show(s, status, func() {
+		s.showSummary(status.Summary)
+		if status.Stale {
+			s.Mark(ui.Warning, "the approval is stale: the files changed after it")
+		}
+		s.NextUp(advise(status.Summary, false))
+	})
+}
+
+func (s *session) showSummary(summary story.Summary) {
+	s.Mark(ui.StatusSymbol(summary.Status), "%s %s", summary.Story, summary.Title)
+	s.Checklist(ui.PhaseChecklist(summary))
+	facts := []string{string(summary.Status), summary.Workflow, summary.Branch + " → " + summary.Target}
+	s.Line("  %s", strings.Join(append(facts, tallies(summary)...), " · "))
+}
+
+func tallies(summary story.Summary) []string {
+	var parts []string
+	if summary.Rejections > 0 {
+		parts = append(parts, counted(summary.Rejections, "rejection"))
+	}
+	if summary.Waivers > 0 {
+		parts = append(parts, counted(summary.Waivers, "waiver"))
+	}
+	return parts
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+type boardJSON struct {
+	Stories []story.Summary `json:"stories"`
+}
+
+func (s *session) board(_ *cli.Context, project *flow.Project) error {
+	stories, err := project.Board()
+	if err != nil {
+		return err
+	}
+	return show(s, boardJSON{stories}, func() {
+		if len(stories) == 0 {
+			s.Mark(ui.Pending, "no stories yet")
+			s.NextUp(adviseStart())
+		}
+		s.Table(boardRows(stories))
+	})
+}
+
+func boardRows(stories []story.Summary) []ui.Row {
+	rows := make([]ui.Row, len(stories))
+	for i, summary := range stories {
+		where, owner := string(summary.Status), ""
+		if summary.Status == story.Open {
+			where, owner = summary.Phase, summary.Owner
+		}
+		rows[i] = ui.Row{Symbol: ui.StatusSymbol(summary.Status), Cells: []string{
+			summary.Story, where, owner, commits.Shorten(summary.Title, 60), strings.Join(tallies(summary), ", "),
+		}}
+	}
+	return rows
+}
+
+type logJSON struct {
+	Events []story.Event `json:"events"`
+}
+
+func (s *session) log(c *cli.Context, project *flow.Project) error {
+	events, err := project.Log(storyID(c))
+	if err != nil {
+		return err
+	}
+	return show(s, logJSON{events}, func() {
+		rows := make([]ui.Row, len(events))
+		for i, event := range events {
+			what := ui.Outcome(event)
+			if event.Text != "" {
+				what += ": " + commits.Shorten(event.Text, excerptLength)
+			}
+			rows[i] = ui.Row{Symbol: ui.EventSymbol(event), Cells: []string{event.At.Local().Format("2006-01-02 15:04"), event.Story, event.Agent, what}}
+		}
+		s.Table(rows)
+	})
+}

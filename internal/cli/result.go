@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"strings"
+
+	"gitpf/commits"
+	"gitpf/internal/flow"
+	"gitpf/internal/story"
+	"gitpf/internal/ui"
+)
+
+const excerptLength = 100
+
+type resultJSON struct {
+	story.Summary
+	Event story.Event `json:"event"`
+	Next  ui.Advice   `json:"next"`
+}
+
+// showResult prints what a command recorded, the new stage if there is one, and what comes next.
+func (s *session) showResult(result flow.Result, headline string) error {
+	state, event := result.State, result.Event
+	summary := state.Summary()
+	advice := advise(summary, event.Kind == story.Assessed)
+	if advice.Command == nextCommand && (state.Assessment != "" || event.Kind == story.Vouched) {
+		advice.Command = "git pf next"
+	}
+	return show(s, resultJSON{summary, event, advice}, func() {
+		s.Mark(ui.EventSymbol(event), "%s", headline)
+		if event.Evidence != nil {
+			s.showEvidence(*event.Evidence)
+		}
+		if event.To != "" {
+			s.Banner(event.To)
+			s.showPhaseBrief(state)
+		} else {
+			s.showWaivers(event.Waivers)
+		}
+		s.NextUp(advice)
+	})
+}
+
+func (s *session) showEvidence(evidence story.Evidence) {
+	if tests := evidence.Tests; tests != nil {
+		if tests.Reused {
+			s.Mark(ui.Automatic, "reused the tests' pass on these same files")
+		}
+		if len(tests.Flaky) > 0 {
+			s.Mark(ui.Warning, "flaky, passed on a retry: %s", commits.Shorten(strings.Join(tests.Flaky, ", "), excerptLength))
+		}
+		if len(tests.Quarantined) > 0 {
+			s.Mark(ui.Warning, "failed, but in quarantine: %s", commits.Shorten(strings.Join(tests.Quarantined, ", "), excerptLength))
+		}
+	}
+	for _, gap := range evidence.NotChecked {
+		s.Mark(ui.Warning, "not checked: %s", gap)
+	}
+}
+
+// showPhaseBrief tells the phase's owner what they must know.
+func (s *session) showPhaseBrief(state story.State) {
+	phase := state.Current()
+	if phase.Instructions != "" {
+		s.Text(strings.TrimSpace(phase.Instructions) + "\n")
+	}
+	if entry, pending := state.PendingEntryGate(); pending && entry.Condition != "" {
+		s.Mark(ui.Pending, "to assert: %s", strings.TrimSpace(entry.Condition))
+	} else if state.Summary().Step == story.Assert && phase.Gate != nil && phase.Gate.Condition != "" {
+		s.Mark(ui.Pending, "to assert: %s", strings.TrimSpace(phase.Gate.Condition))
+	}
+	if state.Approval == nil {
+		for _, finding := range state.Findings {
+			s.Mark(ui.Pending, "%s", finding)
+		}
+	}
+	if phase.Checks(story.Approval) {
+		s.showWaivers(state.Waivers)
+	} else {
+		s.showWaivers(state.Entered.Waivers)
+	}
+}
+
+func (s *session) showWaivers(waivers []story.Waiver) {
+	for _, waiver := range waivers {
+		s.Mark(ui.Warning, "waiver %s", commits.Shorten(waiver.String(), 2*excerptLength))
+	}
+}

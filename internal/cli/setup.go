@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/internal/demo"
+	"gitpf/internal/flow"
+	"gitpf/internal/githooks"
+	"gitpf/internal/refusal"
+	"gitpf/internal/ui"
+)
+
+func (s *session) setupCommands() []*cli.Command {
+	return []*cli.Command{
+		{
+			Name: "init", Usage: "write the policy and install the hooks",
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "test", Usage: "the test `COMMAND`, or none; detected if left out"},
+				&cli.StringFlag{Name: "strategy", Usage: "the branching `STRATEGY`: story, none, phase or milestone"},
+				&cli.BoolFlag{Name: "no-hooks", Usage: "install no git hooks"},
+			},
+			Action: s.inProject(0, 0, s.initProject),
+		},
+		{Name: "uninstall", Usage: "take the hooks out, and keep the ledger", Action: s.inProject(0, 0, s.uninstall)},
+		{
+			Name: "doctor", Usage: "check the set-up, and show what git will run",
+			Flags:  []cli.Flag{&cli.BoolFlag{Name: "fix", Usage: "mend what is git pf's to mend"}},
+			Action: s.inRepository(0, 0, s.doctor),
+		},
+		{
+			Name: "hook", Usage: "what a git hook runs", ArgsUsage: "NAME [ARGS]", SkipFlagParsing: true,
+			Action: s.inRepository(1, unlimited, func(c *cli.Context, project *flow.Project) error {
+				return project.Hook(githooks.Call{Name: c.Args().First(), Args: c.Args().Tail(), Stdin: s.Stdin, Stdout: s.Stdout, Stderr: s.Stderr})
+			}),
+		},
+		{Name: "demo", Usage: "watch an agent's cheats be refused, in a temporary repository", Action: s.demo},
+	}
+}
+
+type setupJSON struct {
+	TestCommands []string `json:"test_commands"`
+	Target       string   `json:"target"`
+	Hooks        string   `json:"hooks"`
+	Committed    []string `json:"committed"`
+}
+
+func describeSetup(setup flow.Setup) setupJSON {
+	described := setupJSON{TestCommands: []string{}, Target: setup.Config.Branching.Target, Committed: append([]string{}, setup.Committed...)}
+	for _, suite := range setup.Config.Test.AllSuites() {
+		described.TestCommands = append(described.TestCommands, suite.Command)
+	}
+	if setup.Hooks != nil {
+		described.Hooks = setup.Hooks.Manager
+	}
+	return described
+}
+
+func (s *session) initProject(c *cli.Context, project *flow.Project) error {
+	if strategy := c.String("strategy"); !slices.Contains([]string{"", "story", "none", "phase", "milestone"}, strategy) {
+		return refusal.BadUsage("%.40q is no strategy", strategy).WithFix("git pf init --strategy story|none|phase|milestone")
+	}
+	setup, err := project.Init(flow.InitRequest{TestCommand: c.String("test"), Strategy: c.String("strategy"), NoHooks: c.Bool("no-hooks")})
+	if err != nil {
+		return err
+	}
+	described := describeSetup(setup)
+	return show(s, described, func() {
+		advice := adviseStart()
+		tests := ui.Row{Symbol: ui.Done, Cells: []string{"tests", strings.Join(described.TestCommands, "; ")}}
+		switch {
+		case setup.TestsBecause != "":
+			tests.Cells[1] += "  (" + setup.TestsBecause + ")"
+		case setup.Config.Test.Waived():
+			tests = ui.Row{Symbol: ui.Warning, Cells: []string{"tests", "none: every story records that as a waiver"}}
+		case len(described.TestCommands) == 0:
+			tests = ui.Row{Symbol: ui.Warning, Cells: []string{"tests", "no test command found, so the gates cannot check"}}
+			advice = ui.Advice{Step: "name the test command", Command: `git pf init --test "make test"`, Also: []string{"git pf init --test none"}}
+		}
+		rows := []ui.Row{tests}
+		if described.Target != "" {
+			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"target", described.Target}})
+		}
+		if setup.Config.Commits.Scope == "free" {
+			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"commits", "scopes are free, for commitlint to judge"}})
+		}
+		s.Table(append(rows, setupRows(setup, "set up through ")...))
+		s.NextUp(advice)
+	})
+}
+
+func setupRows(setup flow.Setup, hooksDone string) []ui.Row {
+	var rows []ui.Row
+	if hooks := setup.Hooks; hooks != nil {
+		if len(hooks.Warnings) == 0 {
+			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"hooks", hooksDone + hooks.Manager}})
+		}
+		for _, note := range hooks.Notes {
+			rows = append(rows, ui.Row{Cells: []string{"", note}})
+		}
+	}
+	if len(setup.Committed) > 0 {
+		rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"committed", strings.Join(setup.Committed, ", ")}})
+	}
+	return rows
+}
+
+func (s *session) uninstall(_ *cli.Context, project *flow.Project) error {
+	setup, err := project.Uninstall()
+	if err != nil {
+		return err
+	}
+	return show(s, describeSetup(setup), func() {
+		s.Table(append(setupRows(setup, "removed from "), ui.Row{Symbol: ui.Done, Cells: []string{"kept", "the ledger in refs/pf, and the policy in .pf/"}}))
+	})
+}
+
+type doctorJSON struct {
+	OK     bool         `json:"ok"`
+	Checks []flow.Check `json:"checks"`
+}
+
+func (s *session) doctor(c *cli.Context, project *flow.Project) error {
+	checks, err := project.Doctor(c.Bool("fix"))
+	if err != nil {
+		return err
+	}
+	healthy := !slices.ContainsFunc(checks, func(check flow.Check) bool { return !check.OK })
+	err = show(s, doctorJSON{healthy, checks}, func() {
+		var rows []ui.Row
+		for _, check := range checks {
+			row := ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Detail}}
+			if !check.OK {
+				row = ui.Row{Symbol: ui.Failed, Cells: []string{check.Name, check.Detail + ". Fix: " + check.Fix}}
+			}
+			rows = append(rows, row)
+		}
+		s.Table(rows)
+	})
+	if err == nil && !healthy {
+		return reported(refusal.Refused)
+	}
+	return err
+}
+
+func (s *session) demo(*cli.Context) error {
+	return demo.Play(s.Printer, func(dir string, args []string) int {
+		return Run(Env{Dir: dir, Stdin: strings.NewReader(""), Stdout: s.Stdout, Stderr: s.Stdout, Version: s.Version}, args)
+	})
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/commits"
+	"gitpf/internal/flow"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/internal/ui"
+)
+
+func (s *session) storyCommands() []*cli.Command {
+	return []*cli.Command{
+		{
+			Name: "assess", Usage: "write the phase's assessment", ArgsUsage: "-m TEXT | -F FILE",
+			Flags: textFlags("the assessment"),
+			Action: s.withText(func(c *cli.Context, project *flow.Project, text string) (flow.Result, error) {
+				return project.Assess(c.String("story"), text)
+			}),
+		},
+		{
+			Name: "gate", Usage: "give your word on a gate that cannot be run",
+			Subcommands: []*cli.Command{s.assertCommand("pass", "say that it holds", true), s.assertCommand("fail", "say that it does not", false)},
+		},
+		{Name: "test", Usage: "run the tests", Subcommands: s.testCommands()},
+		{Name: "pause", Usage: "commit the work in progress", Flags: textFlags("where you stopped"), Action: s.inProject(0, 0, s.pause)},
+		{
+			Name: "resume", Usage: "switch back to a story, and lift a pause or block", ArgsUsage: "[ID]",
+			Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.resume),
+		},
+		{
+			Name: "reopen", Usage: "go back to an earlier phase", ArgsUsage: "[ID] --to PHASE --reason TEXT",
+			Flags:  []cli.Flag{&cli.StringFlag{Name: "to", Usage: "the `PHASE`"}, reasonFlag(), storyFlag()},
+			Action: s.inProject(0, 1, s.reopen),
+		},
+		{
+			Name: "abandon", Usage: "close a story without landing it; its branch stays", ArgsUsage: "[ID]",
+			Flags: []cli.Flag{reasonFlag(), storyFlag()}, Action: s.inProject(0, 1, s.abandon),
+		},
+	}
+}
+
+func reasonFlag() cli.Flag {
+	return &cli.StringFlag{Name: "reason", Aliases: []string{"m"}, Usage: "why, as `TEXT`"}
+}
+
+// withText is the action of a command that records one event from -m or -F.
+func (s *session) withText(record func(*cli.Context, *flow.Project, string) (flow.Result, error)) cli.ActionFunc {
+	return s.inProject(0, 0, func(c *cli.Context, project *flow.Project) error {
+		text, err := s.text(c)
+		if err != nil {
+			return err
+		}
+		result, err := record(c, project, text)
+		if err != nil {
+			return err
+		}
+		return s.showResult(result, result.Event.Headline())
+	})
+}
+
+func (s *session) assertCommand(name, usage string, holds bool) *cli.Command {
+	return &cli.Command{
+		Name: name, Usage: usage, ArgsUsage: "-m TEXT", Flags: textFlags("why"),
+		Action: s.withText(func(c *cli.Context, project *flow.Project, text string) (flow.Result, error) {
+			return project.Assert(c.String("story"), text, holds)
+		}),
+	}
+}
+
+func (s *session) pause(c *cli.Context, project *flow.Project) error {
+	text, err := s.text(c)
+	if err != nil {
+		return err
+	}
+	result, paths, err := project.Pause(c.String("story"), text)
+	if err != nil {
+		return err
+	}
+	saved := cmp.Or(commits.Shorten(strings.Join(paths, ", "), excerptLength), "nothing new")
+	return s.showResult(result, fmt.Sprintf("story %s paused in %s; committed %s", result.State.ID, result.State.Phase, saved))
+}
+
+func (s *session) resume(c *cli.Context, project *flow.Project) error {
+	state, err := project.Resume(storyID(c))
+	if err != nil {
+		return err
+	}
+	summary := state.Summary()
+	var last story.Event
+	for _, event := range state.Events {
+		if event.Kind != story.Resumed && (event.Kind != story.Paused || event.Text != "") {
+			last = event
+		}
+	}
+	return show(s, resultJSON{summary, last, advise(summary, false)}, func() {
+		s.showSummary(summary)
+		s.Line("  last: %s, by %s", ui.Outcome(last), last.Agent)
+		for _, event := range slices.Backward(state.Events) {
+			if event.Text != "" && event.Kind != story.Started {
+				s.Line("  %s said: %s", event.Agent, commits.Shorten(event.Text, 3*excerptLength))
+				break
+			}
+		}
+		s.showPhaseBrief(state)
+		s.NextUp(advise(summary, false))
+	})
+}
+
+func (s *session) reopen(c *cli.Context, project *flow.Project) error {
+	if c.String("to") == "" {
+		return refusal.BadUsage("--to is missing").WithFix(`git pf reopen --to PHASE --reason "why"`)
+	}
+	result, err := project.Reopen(storyID(c), c.String("to"), c.String("reason"))
+	if err != nil {
+		return err
+	}
+	return s.showResult(result, result.Event.Headline())
+}
+
+func (s *session) abandon(c *cli.Context, project *flow.Project) error {
+	result, err := project.Abandon(storyID(c), c.String("reason"))
+	if err != nil {
+		return err
+	}
+	return s.showResult(result, fmt.Sprintf("story %s abandoned; its work stays on %s", result.State.ID, result.State.Branch))
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/internal/flow"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/internal/ui"
+)
+
+func (s *session) workflowCommand() *cli.Command {
+	return &cli.Command{
+		Name: "workflow", Usage: "look at the workflows",
+		Subcommands: []*cli.Command{
+			{Name: "list", Usage: "list them", Action: s.inProject(0, 0, s.listWorkflows)},
+			{Name: "show", Usage: "show one's phases and gates", ArgsUsage: "WORKFLOW", Action: s.inProject(1, 1, s.showWorkflow)},
+			{Name: "owner", Usage: "name a phase's owner", ArgsUsage: "WORKFLOW PHASE", Action: s.inProject(2, 2, s.showOwner)},
+		},
+	}
+}
+
+type workflowsJSON struct {
+	Workflows []policy.Definition `json:"workflows"`
+}
+
+func (s *session) listWorkflows(_ *cli.Context, project *flow.Project) error {
+	catalog, err := project.Workflows()
+	if err != nil {
+		return err
+	}
+	return show(s, workflowsJSON{catalog.All()}, func() {
+		var rows []ui.Row
+		for _, workflow := range catalog.All() {
+			rows = append(rows, ui.Row{Cells: []string{workflow.Name, workflow.Source, workflow.Description}})
+		}
+		s.Table(rows)
+	})
+}
+
+func namedWorkflow(c *cli.Context, project *flow.Project) (policy.Definition, error) {
+	catalog, err := project.Workflows()
+	if err != nil {
+		return policy.Definition{}, err
+	}
+	return catalog.Get(c.Args().First())
+}
+
+func (s *session) showWorkflow(c *cli.Context, project *flow.Project) error {
+	workflow, err := namedWorkflow(c, project)
+	if err != nil {
+		return err
+	}
+	return show(s, workflow, func() {
+		s.Line("%s (%s): %s", workflow.Name, workflow.Source, workflow.Description)
+		var rows []ui.Row
+		for _, phase := range workflow.Phases {
+			rows = append(rows, ui.Row{Cells: []string{phase.Name, phase.Agent, describeGates(phase), describeExits(phase)}})
+		}
+		s.Table(rows)
+	})
+}
+
+func describeGates(phase story.Phase) string {
+	var gates []string
+	for _, gate := range []*story.Gate{phase.EntryGate, phase.Gate} {
+		switch {
+		case gate == nil:
+		case gate.Type == string(gate.Kind):
+			gates = append(gates, gate.Type)
+		default:
+			gates = append(gates, gate.Type+" ("+string(gate.Kind)+")")
+		}
+	}
+	return strings.Join(gates, ", ")
+}
+
+func describeExits(phase story.Phase) string {
+	var exits []string
+	if phase.Next != "" {
+		exits = append(exits, "→ "+phase.Next)
+	}
+	for _, route := range phase.Routes {
+		exits = append(exits, route.On+" → "+route.To)
+	}
+	if phase.Rework != "" {
+		exits = append(exits, "rejected → "+phase.Rework)
+	}
+	return strings.Join(exits, ", ")
+}
+
+type ownerJSON struct {
+	Owner string `json:"owner"`
+}
+
+func (s *session) showOwner(c *cli.Context, project *flow.Project) error {
+	workflow, err := namedWorkflow(c, project)
+	if err != nil {
+		return err
+	}
+	phase, found := workflow.Phase(c.Args().Get(1))
+	if !found {
+		return refusal.New("UNKNOWN_PHASE", "%s has no phase %.40q", workflow.Name, c.Args().Get(1)).WithFix("git pf workflow show %s", workflow.Name)
+	}
+	return show(s, ownerJSON{phase.Agent}, func() { s.Line("%s", phase.Agent) })
+}

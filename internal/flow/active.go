@@ -1,0 +1,163 @@
+package flow
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"os"
+
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+const (
+	activeRef = "refs/worktree/pf/active"
+	// CodeNoStory is the code of a refusal because no story is active.
+	CodeNoStory = "NO_ACTIVE_STORY"
+)
+
+// claimPath names the file that says which story works on a branch. With it, the
+// active story follows a git switch without a search through every ledger.
+func (p *Project) claimPath(branch string) string {
+	sum := sha256.Sum256([]byte(branch))
+	return p.Repo.LocalPath("branches", hex.EncodeToString(sum[:16]))
+}
+
+// active returns the open story of the checked-out branch. It is quick enough for a hook.
+func (p *Project) active() (story.Summary, bool, error) {
+	head, err := p.Repo.Head()
+	if err != nil || head.Branch == "" {
+		return story.Summary{}, false, err
+	}
+	worksHere := func(ref string) (story.Summary, bool, error) {
+		tip, err := p.store.Tip(ref)
+		if errors.Is(err, gitstate.ErrNotFound) {
+			return story.Summary{}, false, nil
+		} else if err != nil {
+			return story.Summary{}, false, err
+		}
+		summary, err := story.Summarize(p.store, tip)
+		return summary, summary.Status == story.Open && summary.Branch == head.Branch, err
+	}
+	claimed, _ := os.ReadFile(p.claimPath(head.Branch))
+	if len(claimed) == 0 {
+		return story.Summary{}, false, nil
+	}
+	summary, found, err := worksHere(story.Ref(string(claimed)))
+	if found {
+		p.follow(summary.Story)
+	}
+	return summary, found, err
+}
+
+// follow points the work tree's active ref at a story. Readers call it too, so it may fail.
+func (p *Project) follow(id string) {
+	pointed, _ := p.Repo.Lookup(activeRef)
+	if tip, _ := p.Repo.Lookup(story.Ref(id)); pointed != tip {
+		_ = p.Repo.PointRef(activeRef, story.Ref(id))
+	}
+}
+
+func (p *Project) claim(branch, id string) error {
+	return gitstate.WriteLocal(p.claimPath(branch), []byte(id))
+}
+
+// release undoes claim and follow for a story that is no longer open.
+func (p *Project) release(branch, id string) error {
+	pointed, _ := p.Repo.Lookup(activeRef)
+	if tip, _ := p.Repo.Lookup(story.Ref(id)); pointed == tip {
+		if err := p.Repo.PointRef(activeRef, ""); err != nil {
+			return err
+		}
+	}
+	if claimed, _ := os.ReadFile(p.claimPath(branch)); string(claimed) != id {
+		return nil
+	}
+	return os.Remove(p.claimPath(branch))
+}
+
+// identify returns the summary of the named story, or of the one that this branch belongs to.
+func (p *Project) identify(id string) (story.Summary, error) {
+	if id != "" {
+		if err := story.CheckID(id); err != nil {
+			return story.Summary{}, err
+		}
+		tip, err := p.store.Tip(story.Ref(id))
+		if errors.Is(err, gitstate.ErrNotFound) {
+			return story.Summary{}, refusal.New("UNKNOWN_STORY", "there is no story %s", id).WithFix("git pf board")
+		} else if err != nil {
+			return story.Summary{}, err
+		}
+		return story.Summarize(p.store, tip)
+	}
+	if summary, found, err := p.active(); found || err != nil {
+		return summary, err
+	}
+	return p.searchByBranch()
+}
+
+// searchByBranch finds a story that was fetched, or is closed, and so has no claim here.
+func (p *Project) searchByBranch() (story.Summary, error) {
+	head, err := p.branch()
+	if err != nil {
+		return story.Summary{}, err
+	}
+	all, err := p.Board()
+	if err != nil {
+		return story.Summary{}, err
+	}
+	var closed story.Summary
+	fix := `git pf start ID "TITLE"`
+	for _, summary := range all {
+		switch open := summary.Status == story.Open; {
+		case open && summary.Branch == head.Branch:
+			_ = p.claim(head.Branch, summary.Story) // It only saves the next search.
+			return summary, nil
+		case open:
+			fix = "git pf resume " + summary.Story + `, or git pf start ID "TITLE"`
+		case summary.Branch == head.Branch && summary.Branch != summary.Target:
+			closed = summary
+		}
+	}
+	if closed.Story == "" {
+		return closed, refusal.New(CodeNoStory, "no story is active on %s", head.Branch).WithFix("%s", fix)
+	}
+	return closed, nil
+}
+
+// Story folds the named story, or the active one.
+func (p *Project) Story(id string) (story.State, error) {
+	summary, err := p.identify(id)
+	if err != nil {
+		return story.State{}, err
+	}
+	return story.Load(p.store, summary.Story)
+}
+
+func (p *Project) openStory(id string) (story.State, error) {
+	state, err := p.Story(id)
+	if err != nil {
+		return state, err
+	}
+	return state, requireOpen(state.Summary())
+}
+
+func requireOpen(summary story.Summary) error {
+	switch summary.Status {
+	case story.Done:
+		return refusal.New("STORY_DONE", "story %s is done", summary.Story).WithFix(`git pf start ID "TITLE"`)
+	case story.Abandoned:
+		return refusal.New("STORY_ABANDONED", "story %s was abandoned", summary.Story).
+			WithFix(`git pf reopen --story %s --to %s --reason "why"`, summary.Story, summary.Phase)
+	}
+	return nil
+}
+
+func (p *Project) requireOnBranch(id, branch string) error {
+	head, err := p.branch()
+	if err == nil && head.Branch != branch {
+		return refusal.New("WRONG_BRANCH", "story %s is on %s, and this is %s", id, branch, head.Branch).WithFix("git pf resume %s", id)
+	}
+	return err
+}

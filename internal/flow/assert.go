@@ -1,0 +1,49 @@
+package flow
+
+import (
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// Assert records somebody's word that a gate which cannot be run holds, or does not.
+func (p *Project) Assert(id, text string, holds bool) (Result, error) {
+	if err := checkText(text, "reason", `git pf gate pass|fail -m "why"`); err != nil {
+		return Result{}, err
+	}
+	state, err := p.currentStory(id)
+	if err != nil {
+		return Result{}, err
+	}
+	c, err := p.prepare(state)
+	if err != nil {
+		return Result{}, err
+	}
+	guard, pending := state.PendingEntryGate()
+	if !pending {
+		exit := state.Current().Gate
+		if exit == nil || !c.Assertable(*exit) {
+			return Result{}, notAssertable(state)
+		}
+		guard = *exit
+	}
+
+	event := newEvent(state, story.Vouched, text)
+	event.Content, event.Evidence = &c.Content, &story.Evidence{Gate: guard.Type, Asserted: true}
+	if holds {
+		event.Waivers = []story.Waiver{{Kind: story.AssertedGate, Reason: text}}
+	} else {
+		event.Kind = story.Attempted
+	}
+	return p.record(state, event, nil)
+}
+
+func notAssertable(state story.State) error {
+	refused := refusal.New("NOT_ASSERTABLE", "%s has no gate that takes anybody's word", state.Phase)
+	switch {
+	case state.Current().Checks(story.Approval):
+		return refused.WithFix(`git pf review approve -m "what you checked, at path:line"`)
+	case state.InLastPhase():
+		return refused.WithFix("git pf finish")
+	}
+	return refused.WithFix(`git pf next -m "what you did and found"`)
+}

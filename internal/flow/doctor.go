@@ -1,0 +1,170 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"gitpf/gitstate"
+	"gitpf/internal/githooks"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// Check is one thing that the doctor looked at.
+type Check struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+func failedCheck(name string, err error) Check {
+	check := Check{Name: name, Detail: err.Error()}
+	if refused := refusal.From(err); refused != nil {
+		check.Fix = refused.Fix
+	}
+	return check
+}
+
+// Doctor examines the set-up. With fix it also mends what is ours to mend.
+func (p *Project) Doctor(fix bool) ([]Check, error) {
+	var checks []Check
+	for _, examine := range []func(bool) ([]Check, error){p.examineLocks, p.examinePolicy, p.examineHooks, p.examineLedgers} {
+		found, err := examine(fix)
+		if err != nil {
+			return nil, err
+		}
+		checks = append(checks, found...)
+	}
+	return checks, nil
+}
+
+// leftoverLocks lists the locks that a killed git pf left: those on our own refs,
+// and those made while an unfinished write was under way. The caller holds the
+// lock, so no live git pf owns them.
+func (p *Project) leftoverLocks() ([]gitstate.LockFile, error) {
+	const longestWrite = 30 * time.Second
+	locks, err := p.Repo.LockFiles()
+	journal, noJournal := os.Stat(p.journalPath())
+	return slices.DeleteFunc(locks, func(lock gitstate.LockFile) bool {
+		if lock.OnLedger || noJournal != nil {
+			return !lock.OnLedger
+		}
+		age := lock.Created.Sub(journal.ModTime())
+		return age < 0 || age > longestWrite
+	}), err
+}
+
+func (p *Project) examineLocks(fix bool) ([]Check, error) {
+	unlock, err := p.Repo.Lock(lockPatience)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	ours, err := p.leftoverLocks()
+	if err != nil {
+		return nil, err
+	}
+	all, err := p.Repo.LockFiles()
+	if err != nil {
+		return nil, err
+	}
+	var checks []Check
+	for _, lock := range all {
+		check := Check{Name: "locks", Detail: lock.Path + " was left by git pf", Fix: "git pf doctor --fix"}
+		if !slices.Contains(ours, lock) {
+			check.Detail, check.Fix = lock.Path+" is not git pf's", "delete it, once no git is running"
+		} else if fix {
+			if err := os.Remove(lock.Path); err != nil {
+				return nil, err
+			}
+			check = Check{Name: "locks", OK: true, Detail: "removed " + lock.Path}
+		}
+		checks = append(checks, check)
+	}
+	if fix || len(all) == 0 {
+		if err := p.completePending(); err != nil {
+			checks = append(checks, failedCheck("journal", err))
+		}
+	}
+	return checks, nil
+}
+
+func (p *Project) examinePolicy(bool) ([]Check, error) {
+	if p.Repo.Root == "" {
+		return nil, nil
+	}
+	config, warnings, err := p.workingConfig()
+	_, workflowErr := p.Workflows()
+	if err = errors.Join(err, workflowErr, config.Allows(p.Version)); err != nil {
+		return []Check{failedCheck("policy", err)}, nil
+	}
+	for _, warning := range warnings {
+		p.Observer.Warn("%s", warning)
+	}
+	tests := Check{Name: "tests", OK: true, Detail: "none: every gate waives them"}
+	var commands []string
+	for _, suite := range config.Test.AllSuites() {
+		commands = append(commands, suite.Command)
+	}
+	if len(commands) > 0 {
+		tests.Detail = strings.Join(commands, "; ")
+	} else if !config.Test.Waived() {
+		tests = Check{Name: "tests", Detail: "no test command is set", Fix: `git pf init --test "COMMAND"`}
+	}
+	return []Check{{Name: "policy", OK: true, Detail: policy.ConfigPath}, tests}, nil
+}
+
+func (p *Project) examineHooks(fix bool) ([]Check, error) {
+	site, err := p.hookSite()
+	if err != nil {
+		return nil, err
+	}
+	reports := githooks.Inspect(site, p.hookNames())
+	if fix && slices.ContainsFunc(reports, func(report githooks.Report) bool { return !report.Active }) {
+		outcome, err := p.changeHooks(githooks.Install)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range outcome.Changed {
+			p.Observer.Warn("%s is changed: commit it", name)
+		}
+		reports = githooks.Inspect(site, p.hookNames())
+	}
+	var checks []Check
+	for _, report := range reports {
+		detail := "runs nothing"
+		if len(report.Runs) > 0 {
+			detail = "runs " + strings.Join(report.Runs, ", then ")
+		}
+		if report.Problem != "" {
+			detail += "; " + report.Problem
+		}
+		checks = append(checks, Check{Name: report.Hook, OK: report.Active, Detail: detail, Fix: report.Fix})
+	}
+	return checks, nil
+}
+
+func (p *Project) examineLedgers(bool) ([]Check, error) {
+	tips, err := p.store.Tips(story.RefPrefix)
+	if err != nil {
+		return nil, err
+	}
+	var checks []Check
+	for _, tip := range tips {
+		if _, err := story.LoadAt(p.store, strings.TrimPrefix(tip.Ref, story.RefPrefix), tip.ID); unreadable(err) {
+			checks = append(checks, failedCheck("ledger", err))
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if len(checks) == 0 {
+		checks = append(checks, Check{Name: "ledger", OK: true, Detail: fmt.Sprintf("stories readable: %d", len(tips))})
+	}
+	return checks, nil
+}

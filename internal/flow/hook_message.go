@@ -1,0 +1,101 @@
+package flow
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"gitpf/commits"
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// messageHook adds the story's trailers to a message, and checks it once it is
+// final. It does both then, since a message typed in an editor was empty before.
+func (p *Project) messageHook(file string, final bool) error {
+	summary, inStory, err := p.active()
+	if err != nil || !inStory {
+		return err
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	draft := commits.ParseDraft(string(data), p.commentTest(string(data)))
+	trailers := commits.ParseTrailers(draft.Text)
+	if claim := slices.IndexFunc(trailers, isRecord); claim >= 0 {
+		if final {
+			return p.checkRecord(trailers[claim], trailers.Get(story.IDKey))
+		}
+		return nil
+	}
+	if final && draft.Subject != "" {
+		if err := p.lintSubject(draft.Subject, summary); err != nil {
+			return err
+		}
+	}
+	if marked := draft.WithTrailers(workTrailers(summary)); marked != string(data) {
+		return os.WriteFile(file, []byte(marked), 0o666)
+	}
+	return nil
+}
+
+// commentTest tells a comment as git will. It reads git's settings only when asked.
+func (p *Project) commentTest(message string) func(string) bool {
+	return func(line string) bool {
+		char, _ := p.Repo.Setting("core.commentChar")
+		text, _ := p.Repo.Setting("core.commentString")
+		marker := cmp.Or(text.Value, char.Value, "#")
+		if marker != "auto" {
+			return strings.HasPrefix(line, marker)
+		}
+		// Git picked a character that starts no line of the message, and its hints come last.
+		const candidates = "#;@!$%^&|:"
+		return strings.ContainsRune(candidates, rune(line[0])) && strings.Contains(message, "\n"+line[:1]+"\n")
+	}
+}
+
+// isRecord reports whether only git pf may write a trailer.
+func isRecord(trailer commits.Trailer) bool {
+	return !strings.EqualFold(trailer.Key, story.StoryKey) && !strings.EqualFold(trailer.Key, story.PhaseKey)
+}
+
+// checkRecord lets a handoff commit be made again only as it was: empty.
+func (p *Project) checkRecord(claim commits.Trailer, id string) error {
+	head, err := p.Repo.Commit("HEAD")
+	if err != nil {
+		return err
+	}
+	amends := id != "" && commits.ParseTrailers(head.Message).Get(story.IDKey) == id
+	if !amends && p.Repo.Operation() == "" {
+		return refusal.New("FORGED_TRAILER", "only git pf writes the trailer %s", claim.Key).WithFix("take that line out of the message")
+	}
+	if staged, err := p.Repo.Staged(head.ID); err != nil || len(staged) == 0 {
+		return err
+	}
+	return refusal.New("AMENDS_HANDOFF", "this would amend code into a handoff commit").
+		WithFix(`make a new commit: git pf commit -t TYPE -m "what changed"`)
+}
+
+func (p *Project) lintSubject(subject string, summary story.Summary) error {
+	// The strictest rule needs no policy, which saves honest commits the reading.
+	err := commits.Lint(subject, summary.Story)
+	if err == nil {
+		return nil
+	}
+	example := "feat(" + summary.Story + "): what changed"
+	config, _, readErr := p.configAt(gitstate.BranchRef(summary.Target))
+	if readErr != nil {
+		if config, _, readErr = p.config(summary.Target); readErr != nil {
+			return readErr
+		}
+	}
+	if config.Commits.Scope == scopeFree {
+		if example, err = "feat: what changed", commits.Lint(subject, ""); err == nil {
+			return nil
+		}
+	}
+	return refusal.New("BAD_COMMIT_MESSAGE", "%v", err).WithFix(`write it as "%s", or use git pf commit`, example)
+}

@@ -1,0 +1,41 @@
+package flow
+
+import (
+	"os"
+
+	"gitpf/gitstate"
+	"gitpf/internal/githooks"
+	"gitpf/internal/refusal"
+)
+
+func (p *Project) hookNames() []string {
+	return []string{"prepare-commit-msg", "commit-msg"}
+}
+
+func (p *Project) hookSite() (githooks.Site, error) {
+	setting, err := p.Repo.Setting("core.hooksPath")
+	site := p.quickHookSite()
+	site.HooksPath, site.HooksPathScope = setting.Value, setting.Scope
+	return site, err
+}
+
+func (p *Project) quickHookSite() githooks.Site {
+	return githooks.Site{Root: p.Repo.Root, CommonDir: p.Repo.CommonDir, HooksDir: p.Repo.HooksDir}
+}
+
+// Hook runs a git hook: the user's scripts, then our own check.
+func (p *Project) Hook(call githooks.Call) error {
+	return githooks.Dispatch(p.quickHookSite(), call, func([]byte) error {
+		if os.Getenv(gitstate.NestedVariable) != "" {
+			return nil
+		}
+		switch call.Name {
+		case "prepare-commit-msg", "commit-msg":
+			if len(call.Args) == 0 {
+				return refusal.BadUsage("the hook needs the message's file").WithFix("git pf hook %s FILE", call.Name)
+			}
+			return p.messageHook(call.Args[0], call.Name == "commit-msg")
+		}
+		return nil
+	})
+}

@@ -1,0 +1,161 @@
+package flow
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gitpf/gitstate"
+	"gitpf/internal/githooks"
+	"gitpf/internal/policy"
+	"gitpf/internal/testrun"
+)
+
+// InitRequest holds the choices that init leaves to the user. Empty ones are detected or kept.
+type InitRequest struct {
+	TestCommand string
+	Strategy    string
+	NoHooks     bool
+}
+
+// Setup says what Init or Uninstall did.
+type Setup struct {
+	Config policy.Config
+	// TestsBecause is the evidence for a test command that was detected.
+	TestsBecause string
+	Hooks        *githooks.Outcome
+	Committed    []string
+}
+
+// Init writes the policy, installs the hooks, and commits only the files that it wrote.
+func (p *Project) Init(request InitRequest) (Setup, error) {
+	var setup Setup
+	head, err := p.branch()
+	if err != nil {
+		return setup, err
+	}
+	if _, err := p.Repo.Identity(); err != nil {
+		return setup, err
+	}
+	before, err := p.Repo.Status()
+	if err != nil {
+		return setup, err
+	}
+	if err := p.writeConfig(request, head, &setup); err != nil {
+		return setup, err
+	}
+	var changed []string
+	if !request.NoHooks {
+		outcome, err := p.changeHooks(githooks.Install)
+		if err != nil {
+			return setup, err
+		}
+		setup.Hooks, changed = &outcome, p.withoutUsersEdits(outcome.Changed, before)
+	}
+	after, err := p.Repo.Status()
+	if err != nil {
+		return setup, err
+	}
+	if committed, err := p.Repo.Lookup("HEAD:" + policy.ConfigPath); err != nil {
+		return setup, err
+	} else if committed == "" || slices.Contains(after.Modified, policy.ConfigPath) {
+		changed = append(changed, policy.ConfigPath)
+	}
+	setup.Committed = changed
+	return setup, p.commitOwnFiles(setup.Config, "set up git pf", changed)
+}
+
+func (p *Project) writeConfig(request InitRequest, head gitstate.Head, setup *Setup) error {
+	path := filepath.Join(p.Repo.Root, policy.ConfigPath)
+	old, err := os.ReadFile(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !isNew {
+		return err
+	}
+	current, _, err := policy.ParseConfig(old)
+	if err != nil {
+		return err
+	}
+	settings := policy.Settings{TestCommand: request.TestCommand, Strategy: request.Strategy}
+	if settings.TestCommand == "" && len(current.Test.AllSuites()) == 0 && !current.Test.Waived() {
+		detected, _ := testrun.Detect(p.Repo.Root)
+		settings.TestCommand, settings.TestReport, setup.TestsBecause = detected.Command, detected.Report, detected.Because
+	}
+
+	var data []byte
+	if isNew {
+		if settings.Target, err = p.guessTarget(head.Branch); err != nil {
+			return err
+		}
+		if prefix, found := githooks.Commitlint(p.Repo.Root); found {
+			settings.CommitScope, settings.CommitPrefix = scopeFree, prefix
+		}
+		data = policy.NewConfig(settings)
+	} else if data, err = policy.UpdateConfig(old, settings); err != nil {
+		return err
+	}
+	config, warnings, err := policy.ParseConfig(data)
+	for _, warning := range warnings {
+		p.Observer.Warn("%s", warning)
+	}
+	if setup.Config = config; err != nil || bytes.Equal(data, old) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o666)
+}
+
+// Uninstall takes the hooks out again. The ledger and the policy stay.
+func (p *Project) Uninstall() (Setup, error) {
+	var setup Setup
+	before, err := p.Repo.Status()
+	if err != nil {
+		return setup, err
+	}
+	outcome, err := p.changeHooks(githooks.Uninstall)
+	if err != nil {
+		return setup, err
+	}
+	// A missing or broken policy must not keep anybody from leaving.
+	setup.Config, _, _ = p.workingConfig()
+	setup.Hooks, setup.Committed = &outcome, p.withoutUsersEdits(outcome.Changed, before)
+	return setup, p.commitOwnFiles(setup.Config, "remove the hooks of git pf", setup.Committed)
+}
+
+func (p *Project) changeHooks(change func(githooks.Site, []string) (githooks.Outcome, error)) (githooks.Outcome, error) {
+	site, err := p.hookSite()
+	if err != nil {
+		return githooks.Outcome{}, err
+	}
+	outcome, err := change(site, p.hookNames())
+	for _, warning := range outcome.Warnings {
+		p.Observer.Warn("%s", warning)
+	}
+	return outcome, err
+}
+
+// withoutUsersEdits leaves out the files that held uncommitted work before we touched them.
+func (p *Project) withoutUsersEdits(changed []string, before gitstate.Status) []string {
+	return slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
+		edited := slices.Contains(before.Modified, name) || slices.Contains(before.Untracked, name)
+		if edited {
+			p.Observer.Warn("%s is changed but not committed, since it holds uncommitted work of yours", name)
+		}
+		return edited
+	})
+}
+
+func (p *Project) commitOwnFiles(config policy.Config, description string, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	subject := ownSubject(config, "")
+	subject.Description = description
+	_, err := p.commitWork(gitstate.WorkCommit{Message: subject.String() + "\n", Paths: paths, Ignored: true, SkipHooks: true})
+	return err
+}

@@ -1,0 +1,68 @@
+// Package flow moves stories: it reads the ledger, runs the gates, and records
+// what happened. Each exported method of Project is one command's logic.
+package flow
+
+import (
+	"cmp"
+	"os"
+	"time"
+
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// Project is a repository, seen from one of its work trees.
+type Project struct {
+	Repo     *gitstate.Repo
+	Observer gate.Observer
+	// Version is this program's, for the policy's "requires".
+	Version string
+	store   gitstate.Store
+}
+
+// Open finds the project that holds dir. The caller must Close it.
+func Open(dir string, observer gate.Observer, version string) (*Project, error) {
+	repo, err := gitstate.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Repo: repo, Observer: observer, Version: version, store: repo.Ledgers()}, nil
+}
+
+// Close lets the repository go.
+func (p *Project) Close() { p.Repo.Close() }
+
+// branch returns the branch that is checked out, and refuses any other state.
+func (p *Project) branch() (gitstate.Head, error) {
+	head, err := p.Repo.Head()
+	switch {
+	case err != nil:
+		return head, err
+	case p.Repo.Root == "":
+		return head, refusal.New("NO_WORK_TREE", "this needs a work tree, and there is none here").WithFix("run it in a checkout")
+	case head.Commit == "":
+		return head, refusal.New("UNBORN_HEAD", "this branch has no commits yet").WithFix(`git commit --allow-empty -m "first commit"`)
+	}
+	if operation := p.Repo.Operation(); operation != "" {
+		return head, refusal.New("OPERATION_IN_PROGRESS", "a git %s is in progress", operation).
+			WithFix("git %[1]s --continue, or git %[1]s --abort", operation)
+	}
+	if head.Branch == "" {
+		return head, refusal.New("DETACHED_HEAD", "HEAD is detached").WithFix("git switch BRANCH")
+	}
+	return head, nil
+}
+
+// newEvent begins an event by the owner of the story's phase.
+func newEvent(state story.State, kind story.Kind, text string) story.Event {
+	return story.Event{
+		Kind: kind, At: time.Now().UTC().Truncate(time.Millisecond), Agent: state.Current().Agent,
+		Session: session(), Phase: state.Phase, Text: text,
+	}
+}
+
+func session() string {
+	return cmp.Or(os.Getenv("PF_SESSION"), os.Getenv("CLAUDE_CODE_SESSION_ID"), os.Getenv("GEMINI_SESSION_ID"))
+}

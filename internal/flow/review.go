@@ -1,0 +1,97 @@
+package flow
+
+import (
+	"context"
+	"strings"
+
+	"gitpf/internal/gate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// ReviewRequest is a reviewer's verdict.
+type ReviewRequest struct {
+	Story   string
+	Verdict story.Verdict
+	Text    string
+	// Findings are written as "P1 path:line text".
+	Findings []string
+	// On picks a route, as in NextRequest.
+	On string
+}
+
+// Review records a verdict, bound to the content that it saw. An approval that
+// meets failing tests is recorded as a rejection, and refused.
+func (p *Project) Review(ctx context.Context, request ReviewRequest) (Result, error) {
+	findings, err := request.findings()
+	if err != nil {
+		return Result{}, err
+	}
+	state, err := p.currentStory(request.Story)
+	if err != nil {
+		return Result{}, err
+	}
+	phase := state.Current()
+	if !phase.Checks(story.Approval) {
+		return Result{}, notInReview(state)
+	}
+	if entry, pending := state.PendingEntryGate(); pending {
+		return Result{}, gate.NeedsAssertion(entry)
+	}
+	c, err := p.prepare(state)
+	if err != nil {
+		return Result{}, err
+	}
+	judge := func(verdict story.Verdict, to, text string, outcome gate.Outcome) (Result, error) {
+		event := newEvent(state, story.Judged, text)
+		event.Verdict, event.To, event.Findings = verdict, to, findings
+		event.Content, event.Evidence, event.Waivers = &c.Content, &outcome.Evidence, outcome.Waivers
+		return p.record(state, event, withHandoff(c.Config, text))
+	}
+	if request.Verdict == story.Rejected {
+		return judge(story.Rejected, phase.Rework, request.Text, gate.Outcome{Evidence: story.Evidence{Gate: phase.Gate.Type}})
+	}
+
+	to, err := destination(state, request.On)
+	if err != nil {
+		return Result{}, err
+	}
+	outcome, err := c.Approve(ctx, *phase.Gate, request.Text, findings)
+	if refusal.HasCode(err, gate.CodeTestsFailing) {
+		failing := refusal.From(err)
+		if _, err := judge(story.Rejected, phase.Rework, "Rejected by the gate: "+failing.Message+"\n\n"+request.Text, outcome); err != nil {
+			return Result{}, err
+		}
+		failing.Message = "rejected, back to " + phase.Rework + ": " + failing.Message
+		return Result{}, failing
+	} else if err != nil {
+		return Result{}, p.failedAttempt(c, outcome, err)
+	}
+	return judge(story.Approved, to, request.Text, outcome)
+}
+
+func (r ReviewRequest) findings() ([]story.Finding, error) {
+	const usage = `git pf review approve|reject -m "what you checked, at path:line"`
+	for _, text := range []string{r.Text, r.Text + strings.Join(r.Findings, "")} {
+		if err := checkText(text, "verdict", usage); err != nil {
+			return nil, err
+		}
+	}
+	var findings []story.Finding
+	for _, written := range r.Findings {
+		finding, err := story.ParseFinding(written)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, finding)
+	}
+	return findings, nil
+}
+
+func notInReview(state story.State) error {
+	refused := refusal.New("WRONG_PHASE", "story %s is in %s, which takes no verdict", state.ID, state.Phase)
+	if review, passed := state.LastReview(); passed && state.InLastPhase() {
+		return refused.WithFix(`git pf finish, or git pf reopen --to %s --reason "why"`, review)
+	}
+	return refused.WithFix(`git pf next -m "what you did and found"`)
+}

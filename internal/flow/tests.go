@@ -1,0 +1,41 @@
+package flow
+
+import (
+	"context"
+
+	"gitpf/internal/gate"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+)
+
+// RunTests runs the suites as a gate would, and records nothing. On committed
+// content a pass is kept for the gate, and a known one is reused unless fresh is set.
+func (p *Project) RunTests(ctx context.Context, fresh bool) (gate.Run, error) {
+	summary, inStory, err := p.active()
+	if err != nil {
+		return nil, err
+	}
+	var config policy.Config
+	if inStory {
+		config, _, err = p.config(summary.Target)
+	} else {
+		config, _, err = p.workingConfig()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if config.Test.Waived() {
+		return nil, refusal.CannotCheck("NO_TEST_COMMAND", "test.command is none").WithFix(`git pf init --test "COMMAND"`)
+	}
+	runner := gate.Runner{Repo: p.Repo, Config: config.Test, Observer: p.Observer, Story: summary.Story, Fresh: fresh}
+	if gate.RequireCommitted(p.Repo, summary.Story) == nil {
+		if runner.Tree, err = p.Repo.Lookup("HEAD^{tree}"); err != nil {
+			return nil, err
+		}
+	}
+	run, err := runner.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return run, run.RequirePass()
+}
