@@ -1,0 +1,5 @@
+# Sends a file to the server.
+# The caller provides send.
+upload() {
+	send "$1"
+}
