@@ -70,7 +70,14 @@ func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	commit, err := p.landingCommit(c, mode, tips[0])
+	// A story that builds on the remote's target must not squash the remote's commits into its own.
+	onto := tips[0]
+	if behind, err := p.Repo.IsAncestor(onto, c.Content.Base); err != nil {
+		return Result{}, err
+	} else if behind {
+		onto = c.Content.Base
+	}
+	commit, err := p.landingCommit(c, mode, onto)
 	if err != nil {
 		return Result{}, err
 	}
@@ -126,6 +133,12 @@ func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OI
 			WithFix("git rebase %s, resolve the conflicts, and have that reviewed", state.Target).WithDetails(merged.Conflicts...)
 	}
 	if mode == story.Squash {
+		if hasBase, err := p.Repo.IsAncestor(c.Content.Base, target); err != nil {
+			return "", err
+		} else if !hasBase {
+			return "", refusal.New("TARGET_DIVERGED", "story %s builds on commits that %s lacks, and a squash would take them for its own", state.ID, state.Target).
+				WithFix("git pull on %s, or git pf finish --merge", state.Target)
+		}
 		message := story.LandingMessage(state, squashSubject(state, c.Config, work), false)
 		return p.Repo.WriteCommit(merged.Tree, []gitstate.OID{target}, message.String())
 	}
