@@ -47,7 +47,10 @@ func (c Case) requireOwnTestsPass(run Run) error {
 		}
 	}
 	for _, test := range c.Story.RedTests() {
-		named := slices.ContainsFunc(run, func(suite SuiteResult) bool { return suite.Suite == test.Suite && suite.Named })
+		// A suite that named its tests in red and names none now has stopped running them.
+		named := slices.ContainsFunc(run, func(suite SuiteResult) bool {
+			return suite.Suite == test.Suite && (suite.Named || c.namedInRed())
+		})
 		switch outcome, ran := outcomes[test]; {
 		case outcome == testrun.Skipped && !slices.Contains(skipped, test.Name):
 			skipped = append(skipped, test.Name)
@@ -64,4 +67,8 @@ func (c Case) requireOwnTestsPass(run Run) error {
 			WithFix(`restore them, or git pf reopen --to %s --reason "why"`, c.Story.Reds[0].Phase)
 	}
 	return nil
+}
+
+func (c Case) namedInRed() bool {
+	return !slices.ContainsFunc(c.Story.Reds, func(red story.Event) bool { return red.Evidence.Tests != nil && !red.Evidence.Tests.Named })
 }
