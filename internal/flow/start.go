@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
@@ -77,6 +79,11 @@ func (r StartRequest) check(id string) error {
 	if r.Points < 0 {
 		return refusal.BadUsage("points cannot be negative").WithFix("--points 3")
 	}
+	for _, glob := range r.Scope {
+		if !doublestar.ValidatePattern(glob) {
+			return refusal.BadUsage("the scope %.60q is no valid glob", glob).WithFix("--scope 'src/**'")
+		}
+	}
 	if r.Epic != "" {
 		if err := story.CheckID(r.Epic); err != nil {
 			return err
@@ -123,7 +130,7 @@ func (p *Project) begin(id string, start story.Start, config policy.Config, at g
 	if slices.ContainsFunc(slices.Concat(status.Modified, status.Untracked), isPolicy) {
 		p.Observer.Warn("the uncommitted changes in .pf/ count once they are committed on %s", start.Target)
 	}
-	if err := gate.RememberUntracked(p.Repo, id, status.Untracked); err != nil {
+	if err := gate.RememberStrays(p.Repo, id, status.Untracked); err != nil {
 		return Result{}, err
 	}
 	content, err := p.contentAt(first, start.Target)

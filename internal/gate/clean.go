@@ -1,9 +1,6 @@
 package gate
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +10,7 @@ import (
 )
 
 // Uncommitted lists what a test run would see and a commit would not: changes to
-// tracked files, and source files that appeared since the story started.
+// tracked files, and source files that were written since the story started.
 func Uncommitted(repo *gitstate.Repo, storyID string) (gitstate.Status, error) {
 	status, err := repo.Status()
 	if err != nil {
@@ -39,33 +36,15 @@ func RequireCommitted(repo *gitstate.Repo, storyID string) error {
 		return refusal.New("UNCOMMITTED", "there are uncommitted new source files: %s", listed(status.Untracked)).
 			WithFix(`git pf commit -t TYPE -m "what changed" PATH, or delete or ignore them`)
 	}
-	return nil
-}
-
-// RememberUntracked notes the files that lie about as a story starts. Their names
-// are nobody else's business, so they stay out of the ledger.
-func RememberUntracked(repo *gitstate.Repo, storyID string, untracked []string) error {
-	return gitstate.WriteLocal(untrackedPath(repo, storyID), []byte(strings.Join(untracked, "\x00")))
-}
-
-// NewSinceStart leaves out the untracked files that were there when the story
-// started, and what tools leave behind.
-func NewSinceStart(repo *gitstate.Repo, storyID string, untracked []string) ([]string, error) {
-	old := map[string]bool{}
-	if storyID != "" {
-		remembered, err := os.ReadFile(untrackedPath(repo, storyID))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		for name := range strings.SplitSeq(string(remembered), "\x00") {
-			old[name] = true
-		}
+	concealed, err := repo.Concealed(isSource)
+	if err != nil {
+		return err
 	}
-	return slices.DeleteFunc(untracked, func(name string) bool { return old[name] || isToolOutput(name) }), nil
-}
-
-func untrackedPath(repo *gitstate.Repo, storyID string) string {
-	return repo.WorktreePath("untracked", storyID)
+	if concealed, err = NewSinceStart(repo, storyID, concealed); err != nil || len(concealed) == 0 {
+		return err
+	}
+	return refusal.New("UNCOMMITTED", "there are uncommitted changes that git was told to overlook: %s", listed(concealed)).
+		WithFix("git update-index --no-assume-unchanged PATH (or --no-skip-worktree), then commit or restore them")
 }
 
 func isToolOutput(name string) bool {
