@@ -71,11 +71,11 @@ func counted(n int, noun string) string {
 }
 
 type boardJSON struct {
-	Stories []story.Summary `json:"stories"`
+	Stories []flow.Status `json:"stories"`
 }
 
 func (s *session) board(_ *cli.Context, project *flow.Project) error {
-	stories, err := project.Board()
+	stories, err := project.Statuses()
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (s *session) board(_ *cli.Context, project *flow.Project) error {
 	})
 }
 
-func boardRows(stories []story.Summary) []ui.Row {
+func boardRows(stories []flow.Status) []ui.Row {
 	rows := make([]ui.Row, len(stories))
 	for i, summary := range stories {
 		where, owner := string(summary.Status), ""
@@ -96,7 +96,7 @@ func boardRows(stories []story.Summary) []ui.Row {
 			where, owner = summary.Phase, summary.Owner
 		}
 		rows[i] = ui.Row{Symbol: ui.StatusSymbol(summary.Status), Cells: []string{
-			summary.Story, where, owner, commits.Shorten(summary.Title, 60), strings.Join(tallies(summary), ", "),
+			summary.Story, where, owner, commits.Shorten(summary.Title, 60), strings.Join(tallies(summary.Summary), ", "),
 		}}
 	}
 	return rows

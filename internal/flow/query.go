@@ -21,9 +21,29 @@ type Status struct {
 // Status sums up the named story, or the active one.
 func (p *Project) Status(id string) (Status, error) {
 	summary, err := p.identify(id)
+	if err != nil {
+		return Status{}, err
+	}
+	return p.holdAgainstBranch(summary)
+}
+
+// Statuses is Status for every story. One whose approval cannot be checked shows as recorded.
+func (p *Project) Statuses() ([]Status, error) {
+	board, err := p.Board()
+	statuses := make([]Status, len(board))
+	for i, summary := range board {
+		var unchecked error
+		if statuses[i], unchecked = p.holdAgainstBranch(summary); unchecked != nil {
+			p.Observer.Warn("cannot tell whether the approval of story %s is current: %v", summary.Story, unchecked)
+		}
+	}
+	return statuses, err
+}
+
+func (p *Project) holdAgainstBranch(summary story.Summary) (Status, error) {
 	status := Status{Summary: summary}
-	if err != nil || summary.ApprovedTree == "" {
-		return status, err
+	if summary.ApprovedTree == "" {
+		return status, nil
 	}
 	if tree, err := p.Repo.Lookup(gitstate.BranchRef(summary.Branch) + "^{tree}"); tree == "" || tree == summary.ApprovedTree {
 		return status, err
