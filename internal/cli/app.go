@@ -103,6 +103,9 @@ const unlimited = -1
 // what a killed command left.
 func (s *session) inProject(least, most int, body action) cli.ActionFunc {
 	return s.inRepository(least, most, func(c *cli.Context, project *flow.Project) error {
+		if named := c.String("story"); most == 1 && named != "" && storyID(c) != named {
+			return refusal.BadUsage("two stories are named: %.70q and %.70q", storyID(c), named).WithFix("%s ID", c.Command.HelpName)
+		}
 		if err := project.Recover(); err != nil {
 			refused := explain(err)
 			s.Warn("an interrupted command is not complete: %s. Fix: %s", refused.Message, refused.Fix)

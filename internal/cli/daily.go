@@ -72,7 +72,9 @@ func (s *session) start(c *cli.Context, project *flow.Project) error {
 		Request: policy.Request{Workflow: c.String("workflow"), Type: c.String("type"), Tags: c.StringSlice("tag"), Points: c.Int("points")},
 	}
 	if c.NArg() == 2 {
-		request.ID = c.Args().First()
+		if request.ID = c.Args().First(); request.ID == "" {
+			return story.CheckID(request.ID)
+		}
 	}
 	result, because, err := project.Start(request)
 	if err != nil {

@@ -34,6 +34,7 @@ func permute(commands []*cli.Command, args []string) (commandLine, error) {
 		case arg == "--json":
 			line.json = true
 		case len(arg) > 1 && arg[0] == '-':
+			arg = respell(command, arg)
 			flags = append(flags, arg)
 			if takesValue(command, arg) {
 				if i++; i < len(args) {
@@ -63,18 +64,40 @@ func permute(commands []*cli.Command, args []string) (commandLine, error) {
 	return line, failure
 }
 
-// takesValue also looks at subcommands, since a flag may stand before one, or before any command.
+// respell takes git's other ways of writing a flag: --message for -m, and a value
+// stuck to a one-letter flag.
+func respell(command *cli.Command, arg string) string {
+	name, _, _ := strings.Cut(arg, "=")
+	switch {
+	case name == "--message" && takesValue(command, "-m"):
+		return "-m" + arg[len(name):]
+	case len(name) > 2 && takesValue(command, arg[:2]) && findFlag(command, name) == nil:
+		return arg[:2] + "=" + arg[2:]
+	}
+	return arg
+}
+
 func takesValue(command *cli.Command, arg string) bool {
-	name := strings.TrimLeft(arg, "-")
+	valued, ok := findFlag(command, arg).(cli.DocGenerationFlag)
+	return ok && valued.TakesValue()
+}
+
+// findFlag also looks at subcommands, since a flag may stand before one, or before any command.
+func findFlag(command *cli.Command, arg string) cli.Flag {
 	if command == nil {
-		return name == storyFlag().Name
+		command = &cli.Command{Flags: []cli.Flag{storyFlag()}}
 	}
 	for _, flag := range command.Flags {
-		if valued, ok := flag.(cli.DocGenerationFlag); ok && slices.Contains(flag.Names(), name) {
-			return valued.TakesValue()
+		if slices.Contains(flag.Names(), strings.TrimLeft(arg, "-")) {
+			return flag
 		}
 	}
-	return slices.ContainsFunc(command.Subcommands, func(sub *cli.Command) bool { return takesValue(sub, arg) })
+	for _, sub := range command.Subcommands {
+		if flag := findFlag(sub, arg); flag != nil {
+			return flag
+		}
+	}
+	return nil
 }
 
 func unknownCommand(words []string, typed string, commands []*cli.Command) error {
