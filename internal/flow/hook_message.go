@@ -31,8 +31,13 @@ func (p *Project) messageHook(file string, final bool) error {
 		}
 		return nil
 	}
-	if final && draft.Subject != "" {
-		if err := p.lintSubject(draft.Subject, summary); err != nil {
+	subject := draft.Subject
+	if subject == "" && os.Getenv("GIT_EDITOR") == ":" {
+		// That is how git says that no editor ran, and then it keeps what looks like a comment.
+		subject, _, _ = strings.Cut(strings.TrimSpace(string(data)), "\n")
+	}
+	if final && subject != "" {
+		if err := p.lintSubject(subject, summary); err != nil {
 			return err
 		}
 	}
