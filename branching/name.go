@@ -36,10 +36,11 @@ func Name(template string, names Names) (string, error) {
 func Slug(title string) string {
 	made := slug.Make(title)
 	if len(made) > maxSlug {
-		made = made[:maxSlug+1]
-		if cut := strings.LastIndex(made, "-"); cut > 0 {
-			made = made[:cut]
+		cut := strings.LastIndex(made[:maxSlug+1], "-")
+		if cut <= 0 {
+			cut = maxSlug
 		}
+		made = made[:cut]
 	}
 	if made == "" {
 		return "work"
