@@ -18,6 +18,9 @@ const (
 func Defuse(text string) string {
 	var out strings.Builder
 	for line := range strings.Lines(replacePrefixDash(text, lookalikeDash)) {
+		if len(ParseTrailers(line)) > 0 {
+			line = line[:len(TrailerPrefix)-1] + lookalikeDash + line[len(TrailerPrefix):]
+		}
 		if strings.HasPrefix(line, "---") || strings.Contains(line, "-- >8 --") {
 			out.WriteString("> ")
 		}
