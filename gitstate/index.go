@@ -23,20 +23,25 @@ func (r *Repo) CommitWork(work WorkCommit) (commit OID, said string, err error) 
 	if _, err := r.Identity(); err != nil {
 		return "", "", err
 	}
-	var all, present []string
+	var all, fresh []string
 	for _, path := range work.Paths {
 		all = append(all, ":(top,literal)"+path)
-		if _, err := os.Lstat(filepath.Join(r.Root, path)); err == nil {
-			present = append(present, ":(top,literal)"+path)
+		// A tracked file needs no git add, which would refuse it in an ignored folder.
+		tracked, err := r.Lookup(":0:" + path)
+		if err != nil {
+			return "", "", err
+		}
+		if info, err := os.Lstat(filepath.Join(r.Root, path)); err == nil && (tracked == "" || info.IsDir()) {
+			fresh = append(fresh, ":(top,literal)"+path)
 		}
 	}
 	var output strings.Builder
-	if len(present) > 0 {
+	if len(fresh) > 0 {
 		args := []string{"add", "--pathspec-from-file=-", "--pathspec-file-nul"}
 		if work.Ignored {
 			args = append(args, "--force")
 		}
-		if err := r.change(call{args: args, stdin: strings.Join(present, "\x00"), said: &output}); err != nil {
+		if err := r.change(call{args: args, stdin: strings.Join(fresh, "\x00"), said: &output}); err != nil {
 			return "", output.String(), err
 		}
 	}
