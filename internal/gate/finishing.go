@@ -15,7 +15,9 @@ func (c Case) Finishing(ctx context.Context, merged gitstate.OID) (Outcome, erro
 		return outcome, err
 	}
 	run, err := c.runner().RunAt(ctx, merged)
-	if err != nil {
+	if refusal.HasCode(err, codeLeftBehind) {
+		return outcome, refusal.From(err).WithFix("git rebase %s && git submodule update, then git pf finish", c.Story.Target)
+	} else if err != nil {
 		return outcome, err
 	}
 	outcome.Evidence.Tests = run.Tests()

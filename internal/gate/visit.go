@@ -12,6 +12,8 @@ import (
 	"gitpf/internal/refusal"
 )
 
+const codeLeftBehind = "PARTLY_CHECKED_OUT"
+
 // visit records that HEAD was detached to test another commit, so that the next
 // command can put it back if this one is killed.
 type visit struct {
@@ -54,6 +56,13 @@ func (r Runner) RunAt(ctx context.Context, commit gitstate.OID) (run Run, err er
 	if err := r.Repo.Visit(commit); err != nil {
 		return nil, refusal.CannotCheck("CANNOT_CHECK_OUT", "cannot check %s out to test it: %v", commit.Short(), err).
 			WithFix("move the files that are in the way, then try again")
+	}
+	// Submodules stay where they are: they may hold the user's work, or lack the commit.
+	if status, err := r.Repo.Status(); err != nil {
+		return nil, err
+	} else if len(status.Modified) > 0 {
+		return nil, refusal.CannotCheck(codeLeftBehind, "cannot test %s here: checking it out leaves %s behind", commit.Short(), listed(status.Modified)).
+			WithFix("git status")
 	}
 	return r.Run(ctx)
 }
