@@ -94,7 +94,7 @@ func (r *Repo) MergeBase(one OID, others ...OID) (OID, error) {
 		args = append(args, string(other))
 	}
 	base, err := r.oid(call{args: args})
-	if exitedWith(err, 1) {
+	if answeredNo(err) {
 		return "", ErrNotFound
 	}
 	return base, err
@@ -106,7 +106,7 @@ func (r *Repo) IsAncestor(ancestor, descendant OID) (bool, error) {
 		return true, nil
 	}
 	_, err := r.read("merge-base", "--is-ancestor", string(ancestor), string(descendant))
-	if exitedWith(err, 1) {
+	if answeredNo(err) {
 		return false, nil
 	}
 	return err == nil, err

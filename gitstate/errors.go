@@ -56,9 +56,10 @@ func classify(failure *CommandError) error {
 	return failure
 }
 
-func exitedWith(err error, code int) bool {
+// answeredNo reports exit status 1, which plumbing gives for "no" rather than for an error.
+func answeredNo(err error) bool {
 	failure, ok := errors.AsType[*CommandError](err)
-	return ok && failure.ExitCode == code
+	return ok && failure.ExitCode == 1
 }
 
 // Refused reports whether err is git, or one of the user's hooks, saying no.

@@ -24,7 +24,7 @@ func (r *Repo) mergeTree(c call, ours, theirs OID) (Merged, error) {
 	c.args = []string{"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", string(ours), string(theirs)}
 	out, err := r.run(c)
 	parts := fields(out)
-	if len(parts) == 0 || err != nil && !exitedWith(err, 1) {
+	if len(parts) == 0 || err != nil && !answeredNo(err) {
 		return Merged{}, err
 	}
 	return Merged{Tree: OID(parts[0]), Conflicts: parts[1:], Clean: err == nil}, nil
@@ -34,10 +34,10 @@ func (r *Repo) mergeTree(c call, ours, theirs OID) (Merged, error) {
 // Every clone gets the same answer: the merge runs in a scratch repository that
 // shares this one's objects, but no setting, attribute or merge driver.
 func (r *Repo) Replay(base, changed, onto OID) (Merged, error) {
-	switch {
-	case base == onto:
+	switch base {
+	case onto:
 		return Merged{Tree: changed, Clean: true}, nil
-	case base == changed:
+	case changed:
 		return Merged{Tree: onto, Clean: true}, nil
 	}
 	if err := r.fetchMissingBlobs(base, changed, onto); err != nil {

@@ -8,7 +8,7 @@ const NotesRef = "refs/notes/pf"
 // Note returns the note on a commit, or "".
 func (r *Repo) Note(commit OID) (string, error) {
 	out, err := r.read("notes", "--ref="+NotesRef, "list", string(commit))
-	if exitedWith(err, 1) {
+	if answeredNo(err) {
 		return "", nil
 	} else if err != nil {
 		return "", err

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"context"
+	"slices"
 
 	"gitpf/gitstate"
 	"gitpf/internal/policy"
@@ -96,7 +97,7 @@ func (r Runner) requireUnchanged(tree gitstate.OID) error {
 	if err != nil {
 		return err
 	}
-	changed := append(status.Modified, status.Untracked...)
+	changed := slices.Concat(status.Modified, status.Untracked)
 	if head.Tree != tree {
 		changed = append(changed, "HEAD")
 	}
