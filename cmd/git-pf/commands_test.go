@@ -90,7 +90,7 @@ func cmdPhase(ts *testscript.TestScript, args []string) {
 }
 
 // cmdJSON asserts values in the one object on stdout. A path has dots between its
-// keys and indexes; -1 is a list's last item and # its length. Strings are unquoted.
+// keys and indexes; -1 is a list's last item and "length" its length. Strings are unquoted.
 func cmdJSON(ts *testscript.TestScript, args []string) {
 	if len(args)%2 != 0 {
 		ts.Fatalf("%s has no value", args[len(args)-1])
@@ -121,7 +121,7 @@ func member(value json.RawMessage, key string) json.RawMessage {
 	if json.Unmarshal(value, &list) != nil {
 		return nil
 	}
-	if key == "#" {
+	if key == "length" {
 		return json.RawMessage(strconv.Itoa(len(list)))
 	}
 	i, err := strconv.Atoi(key)
