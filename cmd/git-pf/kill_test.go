@@ -59,8 +59,9 @@ func TestKillAtAnyMoment(t *testing.T) {
 			if scenario.targetMoves {
 				before.git("switch", "main")
 				before.write("NEWS", "Uploads are faster.\n")
-				before.git("add", "NEWS")
-				before.git("commit", "-m", "docs: add the news")
+				before.write("README", "Uploads files.\n")
+				before.git("add", "NEWS", "README")
+				before.git("commit", "-m", "docs: add the news and a README")
 				before.git("switch", "-")
 			}
 			before.installMoments()
@@ -111,36 +112,38 @@ func (p project) killAt(n int, s step) (moments []string, killed bool) {
 	return strings.Split(strings.TrimSpace(string(passed)), "\n"), killed
 }
 
-// goOnToDone does what a user would after a crash: look, mend what is named, and carry on.
+// goOnToDone does what a user would after a crash: try again, mend what is named, and carry on.
 func (p project) goOnToDone(interrupted step) {
-	if out, _ := p.command("git-pf", "board").CombinedOutput(); strings.Contains(string(out), "Fix: git pf doctor --fix") {
+	const mend = "git pf doctor --fix"
+	next := honestSteps()[stepIndex(interrupted.phase)+1].phase
+	for tries := 0; p.phase() != next; tries++ {
+		refused := p.ask(interrupted.leave[1:]...).Error
+		if tries > 1 || refused.Code != "" && refused.Fix != mend {
+			p.Fatalf("trying again in %s: %v", p.phase(), refused)
+		}
+		if refused.Fix == mend {
+			p.git("pf", "doctor", "--fix")
+		}
+	}
+	if out, _ := p.command("git-pf", "board").CombinedOutput(); strings.Contains(string(out), "Fix: "+mend) {
 		p.git("pf", "doctor", "--fix")
 	}
-	board := p.ask("board")
-	if board.Error.Code != "" {
+	p.check(walk(p.run, p.dir, next, "done"))
+}
+
+// phase names the story's place as walk does.
+func (p project) phase() string {
+	switch board := p.ask("board"); {
+	case board.Error.Code != "":
 		p.Fatalf("board: %v", board.Error)
-	}
-	phase := "setup"
-	for _, story := range board.Stories {
-		if phase = story.Phase; story.Status == "done" {
-			phase = "done"
-		}
-	}
-	switch stepIndex(phase) - stepIndex(interrupted.phase) {
-	case 0:
-		got := p.ask(interrupted.leave[1:]...)
-		if strings.Contains(got.Error.Fix, "git pf doctor --fix") {
-			p.git("pf", "doctor", "--fix")
-			got = p.ask(interrupted.leave[1:]...)
-		}
-		if got.Error.Code != "" {
-			p.Fatalf("trying again: %v", got.Error)
-		}
-	case 1:
+		return ""
+	case len(board.Stories) == 0:
+		return "setup"
+	case board.Stories[0].Status == "done":
+		return "done"
 	default:
-		p.Fatalf("the story went from %s to %s", interrupted.phase, phase)
+		return board.Stories[0].Phase
 	}
-	p.check(walk(p.run, p.dir, honestSteps()[stepIndex(interrupted.phase)+1].phase, "done"))
 }
 
 func (p project) requireLanded(targetMoved bool) {
