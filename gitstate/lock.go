@@ -51,6 +51,13 @@ type LockFile struct {
 	OnLedger bool
 }
 
+// MadeRightAfter reports whether the lock may be that of a write which began then.
+func (l LockFile) MadeRightAfter(began time.Time) bool {
+	const longestWrite = 30 * time.Second
+	age := l.Created.Sub(began)
+	return age >= 0 && age <= longestWrite
+}
+
 // LockFiles lists git's locks on refs, and on this work tree's HEAD and index.
 func (r *Repo) LockFiles() ([]LockFile, error) {
 	var locks []LockFile

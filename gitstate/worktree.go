@@ -27,43 +27,6 @@ func (r *Repo) Status() (Status, error) {
 	return status, err
 }
 
-// Concealed lists the wanted files whose edits Status misses, because they are
-// marked assume-unchanged or skip-worktree.
-func (r *Repo) Concealed(wanted func(path string) bool) ([]string, error) {
-	out, err := r.read("ls-files", "-z", "-v", "--stage", "--full-name", "--", ":/")
-	if err != nil {
-		return nil, err
-	}
-	var marked []File
-	var paths strings.Builder
-	for _, entry := range fields(out) {
-		// "tag mode id stage", a tab, and the path.
-		meta, path, _ := strings.Cut(entry, "\t")
-		if !strings.ContainsAny(meta[:1], "hsS") || !wanted(path) || strings.ContainsAny(path, "\r\n") {
-			continue
-		}
-		// A sparse checkout marks the files that it leaves out.
-		onDisk := filepath.Join(r.Root, path)
-		if info, err := os.Lstat(onDisk); err == nil && info.Mode().IsRegular() {
-			if file := (File{path, strings.Fields(meta)[1], OID(strings.Fields(meta)[2])}); file.IsRegular() {
-				marked = append(marked, file)
-				paths.WriteString(onDisk + "\n")
-			}
-		}
-	}
-	if len(marked) == 0 {
-		return nil, nil
-	}
-	out, err = r.run(call{args: []string{"hash-object", "--stdin-paths"}, stdin: paths.String()})
-	var edited []string
-	for i, id := range strings.Fields(out) {
-		if OID(id) != marked[i].ID {
-			edited = append(edited, marked[i].Path)
-		}
-	}
-	return edited, err
-}
-
 // Operation names the git command that is under way in this work tree, or returns "".
 func (r *Repo) Operation() string {
 	for _, marker := range [][2]string{

@@ -106,11 +106,18 @@ func (s *session) inProject(least, most int, body action) cli.ActionFunc {
 		if named := c.String("story"); most == 1 && named != "" && storyID(c) != named {
 			return refusal.BadUsage("two stories are named: %.70q and %.70q", storyID(c), named).WithFix("%s ID", c.Command.HelpName)
 		}
-		if err := project.Recover(); err != nil {
-			refused := explain(err)
-			s.Warn("an interrupted command is not complete: %s. Fix: %s", refused.Message, refused.Fix)
+		incomplete := project.Recover()
+		if incomplete == nil {
+			return body(c, project)
 		}
-		return body(c, project)
+		err := body(c, project)
+		if refused := refusal.From(err); refused != nil && refused.Kind != refusal.Usage {
+			// It was judged on a half-written state, so its remedy would mislead.
+			return incomplete
+		}
+		refused := explain(incomplete)
+		s.Warn("an interrupted command is not complete: %s. Fix: %s", refused.Message, refused.Fix)
+		return err
 	})
 }
 

@@ -6,9 +6,9 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"gitpf/gitstate"
+	"gitpf/internal/gate"
 	"gitpf/internal/githooks"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -48,15 +48,13 @@ func (p *Project) Doctor(fix bool) ([]Check, error) {
 // and those made while an unfinished write was under way. The caller holds the
 // lock, so no live git pf owns them.
 func (p *Project) leftoverLocks() ([]gitstate.LockFile, error) {
-	const longestWrite = 30 * time.Second
 	locks, err := p.Repo.LockFiles()
 	journal, noJournal := os.Stat(p.journalPath())
 	return slices.DeleteFunc(locks, func(lock gitstate.LockFile) bool {
 		if lock.OnLedger || noJournal != nil {
 			return !lock.OnLedger
 		}
-		age := lock.Created.Sub(journal.ModTime())
-		return age < 0 || age > longestWrite
+		return !lock.MadeRightAfter(journal.ModTime())
 	}), err
 }
 
@@ -70,6 +68,11 @@ func (p *Project) examineLocks(fix bool) ([]Check, error) {
 	if err != nil {
 		return nil, err
 	}
+	ofVisit, err := gate.AbandonedVisitLocks(p.Repo)
+	if err != nil {
+		return nil, err
+	}
+	ours = append(ours, ofVisit...)
 	all, err := p.Repo.LockFiles()
 	if err != nil {
 		return nil, err
@@ -88,7 +91,7 @@ func (p *Project) examineLocks(fix bool) ([]Check, error) {
 		checks = append(checks, check)
 	}
 	if fix || len(all) == 0 {
-		if err := p.completePending(); err != nil {
+		if err := errors.Join(gate.EndAbandonedVisit(p.Repo), p.completePending()); err != nil {
 			checks = append(checks, failedCheck("journal", err))
 		}
 	}

@@ -113,12 +113,18 @@ func (p *Project) completePending() error {
 		return p.showEvent(w)
 	}
 	// The journal is the proof that these locks are ours, so it stays as long as they do.
-	if left, err := p.leftoverLocks(); err != nil {
+	if err := p.requireNoLeftoverLock(); err != nil {
 		return err
-	} else if len(left) > 0 {
-		return &gitstate.LockedError{Path: left[0].Path}
 	}
 	return os.Remove(p.journalPath())
+}
+
+func (p *Project) requireNoLeftoverLock() error {
+	left, err := p.leftoverLocks()
+	if err == nil && len(left) > 0 {
+		return &gitstate.LockedError{Path: left[0].Path}
+	}
+	return err
 }
 
 // settle reports whether an interrupted event happened. One that landed a story has.
@@ -214,6 +220,16 @@ func (p *Project) switchBranch(w write) error {
 	}
 	if head, err := p.Repo.Head(); err != nil || head.Branch != w.Switch.From || head.Branch == w.Switch.To {
 		return err
+	}
+	if w.replayed {
+		// The kill may have come in the middle of this very switch.
+		if to, err := p.Repo.Lookup(gitstate.BranchRef(w.Switch.To)); to == "" {
+			return err
+		} else if err := p.requireNoLeftoverLock(); err != nil {
+			return err
+		} else if err := p.Repo.UndoPartialCheckout(to); err != nil {
+			return err
+		}
 	}
 	return p.Repo.Switch(w.Switch.To)
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"gitpf/gitstate"
@@ -36,6 +38,9 @@ func (r Runner) RunAt(ctx context.Context, commit gitstate.OID) (run Run, err er
 	}
 	r.Tree = there.Tree
 
+	if err := EndAbandonedVisit(r.Repo); err != nil {
+		return nil, err
+	}
 	unlock, err := r.Repo.LockWorktree(time.Second)
 	if err != nil {
 		return nil, err
@@ -52,7 +57,10 @@ func (r Runner) RunAt(ctx context.Context, commit gitstate.OID) (run Run, err er
 	if err := gitstate.WriteLocal(visitPath(r.Repo), record); err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, endVisit(r.Repo)) }()
+	defer func() {
+		// The record's date tells the locks of the way back for ours too.
+		err = errors.Join(err, gitstate.WriteLocal(visitPath(r.Repo), record), endVisit(r.Repo, false))
+	}()
 	if err := r.Repo.Visit(commit); err != nil {
 		return nil, refusal.CannotCheck("CANNOT_CHECK_OUT", "cannot check %s out to test it: %v", commit.Short(), err).
 			WithFix("move the files that are in the way, then try again")
@@ -69,8 +77,30 @@ func (r Runner) RunAt(ctx context.Context, commit gitstate.OID) (run Run, err er
 
 // EndAbandonedVisit returns to the branch that a killed RunAt left.
 func EndAbandonedVisit(repo *gitstate.Repo) error {
-	if _, err := os.Stat(visitPath(repo)); errors.Is(err, fs.ErrNotExist) {
+	return ifVisitAbandoned(repo, func(locks []gitstate.LockFile) error {
+		// The record is the proof that these locks are ours, so it stays as long as they do.
+		if len(locks) > 0 {
+			return &gitstate.LockedError{Path: locks[0].Path}
+		}
+		return endVisit(repo, true)
+	})
+}
+
+// AbandonedVisitLocks lists git's locks that a killed RunAt left.
+func AbandonedVisitLocks(repo *gitstate.Repo) (left []gitstate.LockFile, err error) {
+	err = ifVisitAbandoned(repo, func(locks []gitstate.LockFile) error {
+		left = locks
 		return nil
+	})
+	return left, err
+}
+
+func ifVisitAbandoned(repo *gitstate.Repo, then func(locksLeft []gitstate.LockFile) error) error {
+	record, err := os.Stat(visitPath(repo))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
 	}
 	unlock, err := repo.LockWorktree(0)
 	if errors.Is(err, gitstate.ErrBusy) {
@@ -79,10 +109,16 @@ func EndAbandonedVisit(repo *gitstate.Repo) error {
 		return err
 	}
 	defer unlock()
-	return endVisit(repo)
+	locks, err := repo.LockFiles()
+	if err != nil {
+		return err
+	}
+	return then(slices.DeleteFunc(locks, func(lock gitstate.LockFile) bool {
+		return filepath.Dir(lock.Path) != repo.GitDir || !lock.MadeRightAfter(record.ModTime())
+	}))
 }
 
-func endVisit(repo *gitstate.Repo) error {
+func endVisit(repo *gitstate.Repo, killed bool) error {
 	data, err := os.ReadFile(visitPath(repo))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -98,6 +134,11 @@ func endVisit(repo *gitstate.Repo) error {
 	if err != nil {
 		return err
 	}
+	if killed {
+		if err := left.undoPartialCheckout(repo, head); err != nil {
+			return err
+		}
+	}
 	// If the user has moved on since, HEAD is theirs.
 	if head == (gitstate.Head{Commit: left.Commit}) {
 		if err := repo.Return(left.Branch); err != nil {
@@ -105,4 +146,16 @@ func endVisit(repo *gitstate.Repo) error {
 		}
 	}
 	return os.Remove(visitPath(repo))
+}
+
+// undoPartialCheckout tidies up after a kill on the way there, or on the way back.
+func (v visit) undoPartialCheckout(repo *gitstate.Repo, head gitstate.Head) error {
+	if head.Branch == v.Branch {
+		return repo.UndoPartialCheckout(v.Commit)
+	}
+	home, err := repo.Lookup(gitstate.BranchRef(v.Branch))
+	if home == "" || head != (gitstate.Head{Commit: v.Commit}) {
+		return err
+	}
+	return repo.UndoPartialCheckout(home)
 }
