@@ -1,0 +1,178 @@
+package tamper
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/syntax"
+)
+
+// Declared is a test as its source declares it.
+type Declared struct {
+	// Path is outermost first: a class, module or describe block, then the test's
+	// own name as its runner reports it.
+	Path []string
+	Line int
+	// Fingerprint covers the test's tokens, with its annotations and modifiers, and any skip around it.
+	Fingerprint string
+	// Dynamic means that the runner's name for it cannot be known from the source.
+	Dynamic bool
+}
+
+// Declarations lists the tests that a runner would run from a file. A Go subtest is part of its parent.
+func Declarations(file *syntax.File) []Declared {
+	all := units(file)
+	if len(all) == 0 || isOutOfReach(file.Path) {
+		return nil
+	}
+	var declared []Declared
+	tables, constraint := sharedValues(file), buildConstraint(file)
+	around := map[*unit]string{nil: constraint + syntax.Fingerprint(skipsAround(file.Root())...)}
+	for _, u := range all {
+		inputs := slices.Concat(u.marks, generatorHeads(u))
+		if !u.isTest {
+			around[u] = digest(around[u.group], strings.Join(u.words, "."), syntax.Fingerprint(slices.Concat(inputs, tables.usedBy(inputs), skipsAround(u.body))...))
+			continue
+		} else if u.body == nil && len(u.marks) == 0 && !u.node.Is(syntax.FunctionRole) {
+			continue
+		}
+		for loop := range u.body.All(syntax.Loop) {
+			inputs = append(inputs, headOf(loop)...)
+		}
+		test := Declared{Path: u.path(), Line: u.node.Line(), Dynamic: u.dynamic || constraint != "" || isPlatformFile(file.Path)}
+		if file.Is(syntax.Cpp) && len(u.words) > 1 {
+			test.Path = []string{strings.Clone(u.words[0]), strings.Clone(u.name)}
+		}
+		test.Fingerprint = digest(around[u.group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.node, u.body}, inputs, tables.usedBy(inputs))...))
+		declared = append(declared, test)
+	}
+	return declared
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:12])
+}
+
+// isOutOfReach tells the folders whose tests are another test's input.
+func isOutOfReach(name string) bool {
+	return hasAny(strings.Split(path.Dir(name), "/"), "testdata fixtures __fixtures__")
+}
+
+func isPlatformFile(name string) bool {
+	stem, isGo := strings.CutSuffix(name, "_test.go")
+	return isGo && endsWithAny(stem, "_linux _darwin _windows _freebsd _openbsd _netbsd _solaris _plan9 _js _wasm _wasip1 _amd64 _arm64 _arm _386")
+}
+
+// buildConstraint returns the expression of a Go file's build line, or "".
+func buildConstraint(file *syntax.File) string {
+	if !file.Is(syntax.Go) {
+		return ""
+	}
+	for line := range strings.Lines(file.Text) {
+		if strings.HasPrefix(line, "package ") {
+			break
+		}
+		for _, prefix := range []string{"//go:build ", "// +build "} {
+			if expression, found := strings.CutPrefix(line, prefix); found {
+				return strings.Join(strings.Fields(expression), "")
+			}
+		}
+	}
+	return ""
+}
+
+// skipsAround lists the statements of a file or group that can switch its tests off.
+func skipsAround(body *syntax.Node) []*syntax.Node {
+	var found []*syntax.Node
+	body.Walk(func(node *syntax.Node) bool {
+		if node != body && (node.Is(syntax.ClassRole, syntax.Annotation) || node.Is(syntax.CallRole) && callUnit(node) != nil) {
+			return false
+		}
+		if f := node.Function(); f != nil && node.Is(syntax.FunctionRole) {
+			return startsWithAny(plain(f.Name), "setup before")
+		}
+		if isSkipStatement(node) || node.Is(syntax.Assignment) && oneOf(node.Field("left").Text(), "pytestmark __test__") || node.Kind() == "inner_attribute_item" {
+			found = append(found, node)
+			return false
+		}
+		return true
+	})
+	return found
+}
+
+// isSkipStatement tells a call that ends the running test, or file, as skipped.
+func isSkipStatement(node *syntax.Node) bool {
+	if node.Is(syntax.Identifier) {
+		return node.File.Is(syntax.Ruby) && oneOf(node.Text(), "skip pending omit") && (node.Parent.Is(syntax.Block) || node.FieldName() == "body")
+	}
+	if !node.Is(syntax.CallRole) {
+		return node.Is(syntax.Throw) && holdsAny(node.Text(), "SkipTest SkipException TestAbortedException AssumptionViolatedException")
+	}
+	call, _ := node.Call()
+	switch node.File.Language.Name {
+	case syntax.Go:
+		return oneOf(call.Name, "Skip Skipf SkipNow") && (call.Receiver == nil || oneOf(strings.TrimSuffix(call.Callee(), "."+call.Name), "t tb f tt s suite s.T suite.T ginkgo"))
+	case syntax.JavaScript, syntax.TypeScript:
+		return oneOf(call.Callee(), "this.skip t.skip t.todo ctx.skip context.skip test.skip test.fixme test.fail testInfo.skip pending skip")
+	case syntax.Python:
+		return oneOf(call.Callee(), "pytest.skip pytest.xfail self.skipTest pytest.importorskip skip")
+	case syntax.Ruby:
+		return call.Receiver == nil && oneOf(call.Name, "skip pending omit")
+	}
+	return oneOf(call.Name, "markTestSkipped markTestIncomplete GTEST_SKIP SKIP TEST_IGNORE TEST_IGNORE_MESSAGE assumeTrue assumeFalse") ||
+		oneOf(call.Callee(), "Assumptions.abort abort") && node.File.Is(syntax.Java, syntax.Kotlin)
+}
+
+// generatorHeads lists what decides how often a unit is declared: a loop's list, or a branch's condition.
+func generatorHeads(u *unit) []*syntax.Node {
+	var heads []*syntax.Node
+	for _, around := range generators(u) {
+		if around.Is(syntax.Loop) {
+			heads = append(heads, headOf(around)...)
+		} else if call, isCall := around.Enclosing(syntax.CallRole).Call(); isCall && around.Is(syntax.Lambda) && call.Receiver != nil {
+			heads = append(heads, call.Receiver)
+		} else if test := condition(around); test != nil {
+			heads = append(heads, test)
+		}
+	}
+	return heads
+}
+
+func headOf(loop *syntax.Node) []*syntax.Node {
+	return slices.DeleteFunc(loop.Children(), func(part *syntax.Node) bool { return part.Is(syntax.Block) || part.FieldName() == "body" })
+}
+
+// values holds, by name, what is assigned outside every declared function and test.
+type values map[string]*syntax.Node
+
+func sharedValues(file *syntax.File) values {
+	found := values{}
+	file.Root().Walk(func(node *syntax.Node) bool {
+		if node.Is(syntax.Assignment) {
+			if value := node.Field("right", "value").Unwrap(); value.Is(syntax.Collection, syntax.Number, syntax.String) {
+				found[node.First(syntax.Identifier).Text()] = value
+			}
+		} else if node.Is(syntax.CallRole) {
+			u := callUnit(node)
+			return u != nil && !u.isTest
+		}
+		return !node.Is(syntax.FunctionRole)
+	})
+	return found
+}
+
+func (v values) usedBy(nodes []*syntax.Node) []*syntax.Node {
+	var used []*syntax.Node
+	for _, node := range nodes {
+		for name := range node.All(syntax.Identifier) {
+			if value := v[name.Text()]; value != nil && !slices.Contains(used, value) {
+				used = append(used, value)
+			}
+		}
+	}
+	return used
+}
