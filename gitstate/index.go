@@ -27,7 +27,7 @@ func (r *Repo) CommitWork(work WorkCommit) (commit OID, said string, err error) 
 	for _, path := range work.Paths {
 		all = append(all, ":(top,literal)"+path)
 		// A tracked file needs no git add, which would refuse it in an ignored folder.
-		tracked, err := r.Lookup(":0:" + path)
+		tracked, err := r.Lookup(FileName(Index, path))
 		if err != nil {
 			return "", "", err
 		}

@@ -86,6 +86,9 @@ func Init(dir, branch string) (*Repo, error) {
 }
 
 func unopened(dir string) (*Repo, error) {
+	if _, err := os.Stat(dir); err != nil {
+		return nil, err
+	}
 	git, err := exec.LookPath("git")
 	if err != nil {
 		return nil, ErrNoGit

@@ -22,7 +22,7 @@ func (s *session) dailyCommands() []*cli.Command {
 				&cli.StringFlag{Name: "type", Usage: "its `TYPE`, such as feature, fix, docs or refactor"},
 				&cli.StringSliceFlag{Name: "tag", Usage: "a `TAG`; may be repeated"},
 				&cli.StringFlag{Name: "epic", Usage: "the `ID` of its epic"},
-				&cli.StringSliceFlag{Name: "scope", Usage: "a `GLOB` of paths that it may change; may be repeated"},
+				scopeFlag(), mustHavesFlag(),
 			},
 			Action: s.inProject(1, 2, s.start),
 		},
@@ -67,8 +67,13 @@ func routeFlag() cli.Flag {
 }
 
 func (s *session) start(c *cli.Context, project *flow.Project) error {
+	mustHaves, err := s.mustHaves(c)
+	if err != nil {
+		return err
+	}
 	request := flow.StartRequest{
-		Title: c.Args().Get(c.NArg() - 1), Epic: c.String("epic"), Scope: c.StringSlice("scope"),
+		MustHaves: mustHaves,
+		Title:     c.Args().Get(c.NArg() - 1), Epic: c.String("epic"), Scope: c.StringSlice("scope"),
 		Request: policy.Request{Workflow: c.String("workflow"), Type: c.String("type"), Tags: c.StringSlice("tag"), Points: c.Int("points")},
 	}
 	if c.NArg() == 2 {

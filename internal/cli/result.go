@@ -21,7 +21,7 @@ type resultJSON struct {
 func (s *session) showResult(result flow.Result, headline string) error {
 	state, event := result.State, result.Event
 	summary := state.Summary()
-	advice := advise(summary, event.Kind == story.Assessed)
+	advice := advise(summary, event.To == "" && event.Kind != story.Paused)
 	if advice.Command == nextCommand && (state.Assessment != "" || event.Kind == story.Vouched) {
 		advice.Command = "git pf next"
 	}
@@ -29,6 +29,9 @@ func (s *session) showResult(result flow.Result, headline string) error {
 		s.Mark(ui.EventSymbol(event), "%s", headline)
 		if event.Evidence != nil {
 			s.showEvidence(*event.Evidence)
+		}
+		if event.Lock != nil && event.Lock.Lifted {
+			s.Mark(ui.Pending, "no locked test differs yet, so they may change until a gate next sees them pass")
 		}
 		if event.To != "" {
 			s.Banner(event.To)
@@ -54,6 +57,10 @@ func (s *session) showEvidence(evidence story.Evidence) {
 	}
 	for _, gap := range evidence.NotChecked {
 		s.Mark(ui.Warning, "not checked: %s", gap)
+	}
+	if report := evidence.Report; report != nil {
+		s.Findings(report.Findings)
+		s.Unchecked(report.Report)
 	}
 }
 

@@ -50,18 +50,25 @@ func reasonFlag() cli.Flag {
 	return &cli.StringFlag{Name: "reason", Aliases: []string{"m"}, Usage: "why, as `TEXT`"}
 }
 
-// withText is the action of a command that records one event from -m or -F.
-func (s *session) withText(record func(*cli.Context, *flow.Project, string) (flow.Result, error)) cli.ActionFunc {
-	return s.inProject(0, 0, func(c *cli.Context, project *flow.Project) error {
-		text, err := s.text(c)
-		if err != nil {
-			return err
-		}
-		result, err := record(c, project, text)
+// recording is the action of a command that records one event.
+func (s *session) recording(least, most int, record func(*cli.Context, *flow.Project) (flow.Result, error)) cli.ActionFunc {
+	return s.inProject(least, most, func(c *cli.Context, project *flow.Project) error {
+		result, err := record(c, project)
 		if err != nil {
 			return err
 		}
 		return s.showResult(result, result.Event.Headline())
+	})
+}
+
+// withText is recording for an event whose text comes from -m or -F.
+func (s *session) withText(record func(*cli.Context, *flow.Project, string) (flow.Result, error)) cli.ActionFunc {
+	return s.recording(0, 0, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
+		text, err := s.text(c)
+		if err != nil {
+			return flow.Result{}, err
+		}
+		return record(c, project, text)
 	})
 }
 

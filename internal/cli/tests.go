@@ -13,6 +13,12 @@ func (s *session) testCommands() []*cli.Command {
 		Name: "run", Usage: "run the suites as a gate would, and record nothing",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "fresh", Usage: "run them even if they are known to pass on these files"}},
 		Action: s.inProject(0, 0, s.runTests),
+	}, {
+		Name: "amend", Usage: "accept a change to the tests that were locked in red", ArgsUsage: "--reason TEXT",
+		Flags: []cli.Flag{reasonFlag(), storyFlag()},
+		Action: s.recording(0, 0, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
+			return project.AmendTests(c.String("story"), c.String("reason"))
+		}),
 	}}
 }
 

@@ -32,31 +32,39 @@ func (p *Project) contentAt(head gitstate.Commit, target string) (story.Content,
 	} else if err != nil {
 		return story.Content{}, err
 	}
-	base, err := p.Repo.Commit(string(fork))
-	return story.Content{Commit: head.ID, Tree: head.Tree, Base: base.ID, BaseTree: base.Tree}, err
+	return p.contentBetween(fork, head.ID)
 }
 
-// prepare brings a story before its gate: on its branch, with everything committed.
-func (p *Project) prepare(state story.State) (gate.Case, error) {
-	c := gate.Case{Repo: p.Repo, Observer: p.Observer, Story: state}
-	if err := p.requireOnBranch(state.ID, state.Branch); err != nil {
-		return c, err
-	}
-	var err error
+func (p *Project) contentBetween(from, to gitstate.OID) (story.Content, error) {
+	base, baseErr := p.Repo.Commit(string(from))
+	tip, tipErr := p.Repo.Commit(string(to))
+	return story.Content{Commit: tip.ID, Tree: tip.Tree, Base: base.ID, BaseTree: base.Tree}, errors.Join(baseErr, tipErr)
+}
+
+// examine gathers a story's policy and committed change.
+func (p *Project) examine(state story.State) (c gate.Case, err error) {
+	c = gate.Case{Repo: p.Repo, Observer: p.Observer, Story: state}
 	if c.Config, _, err = p.config(state.Target); err != nil {
-		return c, err
-	}
-	if err := gate.RequireCommitted(p.Repo, state.ID); err != nil {
 		return c, err
 	}
 	if c.Content, err = p.content(state.Start); err != nil {
 		return c, err
 	}
-	if c.Files, err = p.Repo.Diff(c.Content.BaseTree, c.Content.Tree); err != nil {
+	c.Files, err = p.Repo.Diff(c.Content.BaseTree, c.Content.Tree)
+	return c, err
+}
+
+// prepare brings a story before its gate: on its branch, with everything committed.
+func (p *Project) prepare(state story.State) (gate.Case, error) {
+	if err := p.requireOnBranch(state.ID, state.Branch); err != nil {
+		return gate.Case{}, err
+	}
+	c, err := p.examine(state)
+	if err != nil {
 		return c, err
 	}
 	if slices.ContainsFunc(c.Files, func(f gitstate.FileChange) bool { return isPolicy(f.Path()) && f.Old.Path != "" }) {
 		p.Observer.Warn("the story changes the policy in .pf/; until that is merged, the gates follow %s's", state.Target)
 	}
-	return c, nil
+	return c, gate.RequireCommitted(p.Repo, state.ID)
 }

@@ -86,8 +86,7 @@ func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Resul
 		return Result{}, p.failedAttempt(c, outcome, err)
 	}
 
-	event := newEvent(state, story.Finished, "")
-	event.Content, event.Evidence, event.Waivers = &c.Content, &outcome.Evidence, outcome.Waivers
+	event := outcome.Into(newEvent(state, story.Finished, ""), c.Content)
 	event.Landing = &story.Landing{Mode: mode, Commit: commit}
 	return p.record(state, event, func(w *write, result Result) error {
 		if now, err := p.Repo.Lookup(gitstate.BranchRef(state.Target)); err != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 func (p *Project) hookNames() []string {
-	return []string{"prepare-commit-msg", "commit-msg"}
+	return []string{"pre-commit", "prepare-commit-msg", "commit-msg"}
 }
 
 func (p *Project) hookSite() (githooks.Site, error) {
@@ -30,6 +30,8 @@ func (p *Project) Hook(call githooks.Call) error {
 			return nil
 		}
 		switch call.Name {
+		case "pre-commit":
+			return p.preCommit()
 		case "prepare-commit-msg", "commit-msg":
 			if len(call.Args) == 0 {
 				return refusal.BadUsage("the hook needs the message's file").WithFix("git pf hook %s FILE", call.Name)

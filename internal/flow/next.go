@@ -122,8 +122,8 @@ func (p *Project) advance(ctx context.Context, state story.State, to string) (Re
 			return Result{}, p.failedAttempt(c, outcome, err)
 		}
 	}
-	event := newEvent(state, story.Moved, "")
-	event.To, event.Content, event.Evidence, event.Waivers = to, &c.Content, &outcome.Evidence, outcome.Waivers
+	event := outcome.Into(newEvent(state, story.Moved, ""), c.Content)
+	event.To = to
 	return p.record(state, event, withHandoff(c.Config, assessment(state)))
 }
 

@@ -43,9 +43,8 @@ func (p *Project) Review(ctx context.Context, request ReviewRequest) (Result, er
 		return Result{}, err
 	}
 	judge := func(verdict story.Verdict, to, text string, outcome gate.Outcome) (Result, error) {
-		event := newEvent(state, story.Judged, text)
+		event := outcome.Into(newEvent(state, story.Judged, text), c.Content)
 		event.Verdict, event.To, event.Findings = verdict, to, findings
-		event.Content, event.Evidence, event.Waivers = &c.Content, &outcome.Evidence, outcome.Waivers
 		return p.record(state, event, withHandoff(c.Config, text))
 	}
 	if request.Verdict == story.Rejected {

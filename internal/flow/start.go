@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
@@ -16,6 +14,7 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/verify"
 )
 
 const maxTitle = 500
@@ -25,6 +24,7 @@ type StartRequest struct {
 	ID, Title string
 	Epic      string
 	Scope     []string
+	MustHaves *verify.MustHaves
 	policy.Request
 }
 
@@ -57,7 +57,7 @@ func (p *Project) Start(request StartRequest) (result Result, because string, er
 	}
 	start := story.Start{
 		Title: strings.TrimSpace(request.Title), Points: request.Points, Type: request.Type, Tags: request.Tags,
-		Epic: request.Epic, Scope: request.Scope, Target: target, Workflow: workflow.Workflow,
+		Epic: request.Epic, Scope: request.Scope, Target: target, Workflow: workflow.Workflow, MustHaves: request.MustHaves,
 	}
 	if start.Branch, err = branching.Name(branching.StoryTemplate, branching.Names{Story: id, Title: start.Title}); err != nil {
 		return result, "", refusal.New("BAD_BRANCH", "%v", err).WithFix("choose another id")
@@ -79,10 +79,8 @@ func (r StartRequest) check(id string) error {
 	if r.Points < 0 {
 		return refusal.BadUsage("points cannot be negative").WithFix("--points 3")
 	}
-	for _, glob := range r.Scope {
-		if !doublestar.ValidatePattern(glob) {
-			return refusal.BadUsage("the scope %.60q is no valid glob", glob).WithFix("--scope 'src/**'")
-		}
+	if err := checkGlobs(r.Scope); err != nil {
+		return err
 	}
 	if r.Epic != "" {
 		if err := story.CheckID(r.Epic); err != nil {

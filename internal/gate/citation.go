@@ -12,6 +12,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/refusal"
+	"gitpf/verify"
 )
 
 // requireCitation wants text to name a line that exists in a changed file. A file
@@ -84,7 +85,7 @@ func (c Case) countLines(file gitstate.File) (int, error) {
 	if !file.IsRegular() {
 		return 0, nil
 	}
-	data, err := c.Repo.Blob(string(file.ID), maxSourceSize)
+	data, err := c.Repo.Blob(string(file.ID), verify.MaxFileSize)
 	if errors.Is(err, gitstate.ErrTooLarge) || len(data) == 0 && err == nil || bytes.IndexByte(data, 0) >= 0 {
 		return 0, nil
 	}

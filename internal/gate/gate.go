@@ -27,6 +27,8 @@ type Case struct {
 type Outcome struct {
 	Evidence story.Evidence
 	Waivers  []story.Waiver
+	// Lock is set when the gate locked the story's tests.
+	Lock *story.Lock
 }
 
 // Check runs a gate. An approval is given through Approve instead.
@@ -73,4 +75,10 @@ func listed(items []string) string {
 		text += fmt.Sprintf(" and %d more", len(items)-shown)
 	}
 	return text
+}
+
+// Into puts the outcome, and what it is about, into the event that records a pass.
+func (o Outcome) Into(event story.Event, content story.Content) story.Event {
+	event.Content, event.Evidence, event.Waivers, event.Lock = &content, &o.Evidence, o.Waivers, o.Lock
+	return event
 }

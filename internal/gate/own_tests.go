@@ -8,54 +8,77 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/testrun"
+	"gitpf/verify"
 )
-
-const maxSourceSize = 2 << 20
 
 // ownTests knows which tests the story added or changed.
 type ownTests struct {
 	files []testFile
 	// production is set when the story also changed source that is no test.
 	production bool
+	// oldNames and oldFingerprints span all files, so that a test that moved is not new.
+	oldNames, oldFingerprints map[string]bool
 }
 
+// testFile is a file of tests, or of their helpers or fixtures.
 type testFile struct {
 	path     string
 	old, new string
+	tests    []verify.Test
 }
 
-func (c Case) ownTests() (ownTests, error) {
-	var own ownTests
+// version reads a file as some version of the story has it, or gives "".
+type version func(path string) (string, error)
+
+// in reads from a tree, or from gitstate.Index.
+func (c Case) in(tree gitstate.OID) version {
+	return func(name string) (string, error) {
+		data, err := c.Repo.Blob(gitstate.FileName(tree, name), verify.MaxFileSize)
+		if errors.Is(err, gitstate.ErrTooLarge) || errors.Is(err, gitstate.ErrNotFound) {
+			return "", nil
+		}
+		return string(data), err
+	}
+}
+
+func (c Case) ownTests() (ownTests, error) { return c.ownTestsIn(c.in(c.Content.Tree), nil) }
+
+// ownTestsIn reads the story's files, and more paths, from another version than HEAD's.
+func (c Case) ownTestsIn(read version, more []string) (ownTests, error) {
+	paths := slices.Clone(more)
 	for _, change := range c.Files {
-		isTest := c.isTestPath(change.Path())
-		if !isTest && !isSource(change.Path()) {
+		paths = append(paths, change.Old.Path, change.New.Path)
+	}
+	for _, locked := range c.Story.Lock.Tests {
+		paths = append(paths, locked.File)
+	}
+	own := ownTests{oldNames: map[string]bool{}, oldFingerprints: map[string]bool{}}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		isTest := name != "" && c.isTestPath(name)
+		own.production = own.production || !isTest && isSource(name)
+		// Rust keeps tests beside the code.
+		if !isTest && path.Ext(name) != ".rs" {
 			continue
 		}
-		file := testFile{path: change.Path()}
-		var oldErr, newErr error
-		file.old, oldErr = c.text(change.Old)
-		file.new, newErr = c.text(change.New)
-		if err := errors.Join(oldErr, newErr); err != nil {
+		old, oldErr := c.in(c.Content.BaseTree)(name)
+		now, nowErr := read(name)
+		if err := errors.Join(oldErr, nowErr); err != nil {
 			return own, err
 		}
-		own.production = own.production || !isTest
-		// Rust keeps tests beside the code.
-		if change.New.Path != "" && (isTest || strings.HasSuffix(file.path, ".rs") && strings.Contains(file.new, "test]")) {
-			own.files = append(own.files, file)
-		}
+		own.add(testFile{path: name, old: old, new: now}, isTest)
 	}
 	return own, nil
 }
 
-func (c Case) text(file gitstate.File) (string, error) {
-	if !file.IsRegular() {
-		return "", nil
+func (o *ownTests) add(file testFile, isTest bool) {
+	before, _ := verify.DeclaredTests(file.path, []byte(file.old))
+	for _, test := range before {
+		o.oldNames[strings.Join(test.Path, "/")], o.oldFingerprints[test.Fingerprint] = true, true
 	}
-	data, err := c.Repo.Blob(string(file.ID), maxSourceSize)
-	if errors.Is(err, gitstate.ErrTooLarge) {
-		return "", nil
+	file.tests, _ = verify.DeclaredTests(file.path, []byte(file.new))
+	if isTest || len(file.tests) > 0 {
+		o.files = append(o.files, file)
 	}
-	return string(data), err
 }
 
 func (c Case) isTestPath(name string) bool {
@@ -66,76 +89,40 @@ func (c Case) isTestPath(name string) bool {
 			}
 		}
 	}
-	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
-	if slices.ContainsFunc([]string{"Test", "Tests", "Spec", "IT"}, func(suffix string) bool { return strings.HasSuffix(stem, suffix) }) {
-		return true
-	}
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("/._- ", r) })
-	return slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains(strings.Fields("test tests spec specs testdata conftest fixtures snapshots e2e t bats"), word)
+	return verify.IsTestPath(name)
+}
+
+// changedFiles lists the files in which the story wrote tests, or support for them.
+func (o ownTests) changedFiles() []testFile {
+	return slices.DeleteFunc(slices.Clone(o.files), func(file testFile) bool {
+		inline := !verify.IsTestPath(file.path) && len(file.tests) > 0
+		return file.new == "" || file.new == file.old || inline && !slices.ContainsFunc(file.tests, o.changed)
 	})
 }
 
-func (o ownTests) none() bool { return len(o.files) == 0 }
+func (o ownTests) changed(test verify.Test) bool { return !o.oldFingerprints[test.Fingerprint] }
 
-func (o ownTests) supportOnly() bool { return !o.production }
+func (o ownTests) added(test verify.Test) bool {
+	return o.changed(test) && !o.oldNames[strings.Join(test.Path, "/")]
+}
 
 // amongUnbuilt reports whether a build failure can be put down to the story's tests.
 func (o ownTests) amongUnbuilt(unbuilt []string) bool {
-	return len(unbuilt) == 0 || slices.ContainsFunc(o.files, func(file testFile) bool {
+	return len(unbuilt) == 0 || slices.ContainsFunc(o.changedFiles(), func(file testFile) bool {
 		return slices.Contains(unbuilt, file.path) || slices.Contains(unbuilt, path.Dir(file.path))
 	})
 }
 
-// touches reports whether the story added or changed a test.
-func (o ownTests) touches(test testrun.Test) bool {
-	return slices.ContainsFunc(o.files, func(file testFile) bool {
-		name, declared := file.declares(test)
-		return test.File == file.path && file.old == "" || declared && block(file.old, name) != block(file.new, name)
-	})
-}
-
-// added reports whether a test is new, rather than changed or moved.
-func (o ownTests) added(test testrun.Test) bool {
-	return slices.ContainsFunc(o.files, func(file testFile) bool {
-		name, declared := file.declares(test)
-		return declared && !slices.ContainsFunc(o.files, func(other testFile) bool { return block(other.old, name) != "" })
-	})
-}
-
-// declares returns the innermost part of a test's name that the file spells out.
-func (f testFile) declares(test testrun.Test) (string, bool) {
-	if test.File != "" && test.File != f.path {
-		return "", false
-	}
-	for _, name := range slices.Backward(test.Path) {
-		if block(f.new, name) != "" {
-			return name, true
+// touches reports whether the story added or changed a test that ran.
+func (o ownTests) touches(ran testrun.Test) bool {
+	return slices.ContainsFunc(o.changedFiles(), func(file testFile) bool {
+		if ran.File != "" && ran.File != file.path {
+			return false
 		}
-	}
-	return "", false
-}
-
-// block returns the words of the first line that declares name, and of the lines indented below it.
-func block(text, name string) string {
-	var words []string
-	depth := -1
-	for line := range strings.Lines(text) {
-		indent := len(line) - len(strings.TrimLeft(line, " \t"))
-		switch {
-		case depth < 0 && declaresName(line, name):
-			depth = indent
-		case depth < 0 || strings.TrimSpace(line) == "":
-			continue
-		case indent <= depth:
-			return strings.Join(words, " ")
+		if at := slices.IndexFunc(file.tests, func(test verify.Test) bool { return likeness(test.Path, ran) == wholeName }); at >= 0 {
+			return o.changed(file.tests[at])
 		}
-		words = append(words, strings.Fields(line)...)
-	}
-	return strings.Join(words, " ")
-}
-
-func declaresName(line, name string) bool {
-	forms := []string{" " + name + "(", `"` + name + `"`, "'" + name + "'", "`" + name + "`"}
-	return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(line, form) })
+		name, spelled := file.spells(ran)
+		return ran.File != "" && file.old == "" || spelled && textBlock(file.old, name) != textBlock(file.new, name)
+	})
 }

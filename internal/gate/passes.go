@@ -8,14 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"gitpf/gitstate"
 	"gitpf/internal/policy"
 	"gitpf/internal/testrun"
+	"gitpf/verify"
 )
 
 const passLifetime = 14 * 24 * time.Hour
@@ -32,7 +30,7 @@ func (r Runner) passFile(suite policy.Suite) (passFile, error) {
 		if err != nil {
 			return "", err
 		}
-		covered = slices.DeleteFunc(files, func(file gitstate.File) bool { return !matchesAny(suite.Paths, file.Path) })
+		covered = slices.DeleteFunc(files, func(file gitstate.File) bool { return !verify.InScope(suite.Paths, file.Path) })
 	}
 	// Paths that match nothing must not make one pass stand for ever.
 	if len(covered) == 0 {
@@ -42,14 +40,6 @@ func (r Runner) passFile(suite policy.Suite) (passFile, error) {
 		fmt.Fprintf(key, "%s %s %q\n", file.Mode, file.ID, file.Path)
 	}
 	return passFile(r.Repo.LocalPath("passes", hex.EncodeToString(key.Sum(nil))+".json")), nil
-}
-
-// matchesAny takes a pattern for a glob, or for a folder with all that is in it.
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
-		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
-	})
 }
 
 func (p passFile) read() (testrun.Result, bool) {
@@ -78,4 +68,14 @@ func (p passFile) write(result testrun.Result) error {
 		}
 	}
 	return gitstate.WriteLocal(string(p), data)
+}
+
+// knownToPass reports whether every suite has a pass on these files.
+func (r Runner) knownToPass() bool {
+	suites := r.Config.AllSuites()
+	return len(suites) > 0 && !slices.ContainsFunc(suites, func(suite policy.Suite) bool {
+		pass, err := r.passFile(suite)
+		_, known := pass.read()
+		return err != nil || !known
+	})
 }

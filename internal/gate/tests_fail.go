@@ -20,7 +20,7 @@ func (c Case) testsFail(ctx context.Context, outcome *Outcome) error {
 	if err != nil {
 		return err
 	}
-	if own.none() {
+	if len(own.changedFiles()) == 0 {
 		return refusal.New("NO_RED_TEST", "the story has added or changed no test").WithFix(writeRedTest)
 	}
 	run, err := c.runner().Run(ctx)
@@ -29,6 +29,10 @@ func (c Case) testsFail(ctx context.Context, outcome *Outcome) error {
 	}
 	outcome.Evidence.Tests = run.Tests()
 	outcome.Evidence.NotChecked = run.unnamed("that the failing test is the story's")
+
+	if outcome.Lock = own.lock(run); len(outcome.Lock.Tests) == 0 {
+		outcome.Evidence.NotChecked = append(outcome.Evidence.NotChecked, "the lock on red tests: no changed test was found in the source")
+	}
 
 	var others []story.Test
 	for _, suite := range run {
@@ -42,7 +46,7 @@ func (c Case) testsFail(ctx context.Context, outcome *Outcome) error {
 			others = append(others, suite.identify(test))
 		}
 	}
-	if len(others) > 0 && own.supportOnly() {
+	if len(others) > 0 && !own.production {
 		// A table, helper or fixture changed. Only the base can tell whether that made them fail.
 		if brokeOne, err := c.passedAtBase(ctx, others); brokeOne || err != nil {
 			return err
@@ -83,7 +87,7 @@ func (c Case) waiveTests(outcome *Outcome) bool {
 	}
 	waiver := story.Waiver{Kind: story.NoTests, Reason: "test.command is none"}
 	outcome.Evidence.NotChecked = append(outcome.Evidence.NotChecked, "tests: "+waiver.Reason)
-	if !slices.Contains(c.Story.Waivers, waiver) {
+	if !slices.ContainsFunc(c.Story.Waivers, func(w story.Waiver) bool { return w.Kind == story.NoTests }) {
 		outcome.Waivers = append(outcome.Waivers, waiver)
 	}
 	return true

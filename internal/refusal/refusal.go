@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Kind says why a command stopped. Its value is the process's exit status.
@@ -67,4 +68,12 @@ func From(err error) *Error {
 func HasCode(err error, codes ...string) bool {
 	refused := From(err)
 	return refused != nil && slices.Contains(codes, refused.Code)
+}
+
+// ShellWord quotes text, where it needs it, for a command that is to be pasted.
+func ShellWord(text string) string {
+	if !strings.ContainsAny(text, " \t\n\"'`$&|;<>()[]{}*?!#~\\") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

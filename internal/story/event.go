@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gitpf/gitstate"
+	"gitpf/verify"
 )
 
 // Format is the version of the stored events that this program writes.
@@ -22,6 +23,9 @@ const (
 	Judged     Kind = "verdict"
 	Attempted  Kind = "attempt"
 	Vouched    Kind = "assertion"
+	Waived     Kind = "waiver"
+	Amended    Kind = "amend"
+	Widened    Kind = "scope"
 	Reopened   Kind = "reopen"
 	WentStale  Kind = "stale"
 	Paused     Kind = "pause"
@@ -54,6 +58,8 @@ type Event struct {
 	Verdict  Verdict   `json:"verdict,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
 	Waivers  []Waiver  `json:"waivers,omitempty"`
+	Lock     *Lock     `json:"lock,omitempty"`
+	Scope    []string  `json:"scope,omitempty"`
 	Landing  *Landing  `json:"landing,omitempty"`
 }
 
@@ -81,6 +87,8 @@ type Start struct {
 	Branch   string   `json:"branch"`
 	Target   string   `json:"target"`
 	Workflow Workflow `json:"workflow"`
+
+	MustHaves *verify.MustHaves `json:"must_haves,omitempty"`
 }
 
 // Evidence is what a gate found.
@@ -92,6 +100,7 @@ type Evidence struct {
 	Refusal    string   `json:"refusal,omitempty"`
 	Tests      *Tests   `json:"tests,omitempty"`
 	NotChecked []string `json:"not_checked,omitempty"`
+	Report     *Report  `json:"report,omitempty"`
 }
 
 // Tests sums up a run of the suites. It holds counts and names, never output.
@@ -128,6 +137,9 @@ const (
 type Waiver struct {
 	Kind   WaiverKind `json:"kind"`
 	Reason string     `json:"reason"`
+	// Findings and Tests say what a waived finding and an amendment cover.
+	Findings []WaivedFinding `json:"findings,omitempty"`
+	Tests    []string        `json:"tests,omitempty"`
 }
 
 // WaiverKind says which check was waived.
@@ -135,9 +147,12 @@ type WaiverKind string
 
 // The ways round a check.
 const (
-	BypassedRed  WaiverKind = "bypassed-red"
-	AssertedGate WaiverKind = "asserted-gate"
-	NoTests      WaiverKind = "no-test-command"
+	BypassedRed    WaiverKind = "bypassed-red"
+	AssertedGate   WaiverKind = "asserted-gate"
+	WaivedFindings WaiverKind = "waived-finding"
+	AmendedTests   WaiverKind = "amended-tests"
+	WidenedScope   WaiverKind = "widened-scope"
+	NoTests        WaiverKind = "no-test-command"
 )
 
 // Landing says how a story reached its target.

@@ -38,6 +38,9 @@ func (s *State) apply(event Event) error {
 	s.Waivers = append(s.Waivers, event.Waivers...)
 	inPhase := event.Phase == s.Phase
 	s.Paused = event.Kind == Paused
+	from, _ := s.Workflow.Phase(event.Phase)
+	leavesRed := event.Kind == Moved && from.Checks(TestsFail)
+	s.relock(event, leavesRed)
 
 	switch event.Kind {
 	case Started:
@@ -56,7 +59,7 @@ func (s *State) apply(event Event) error {
 			s.withdrawAssertion(event.Evidence)
 		}
 	case Moved:
-		if from, _ := s.Workflow.Phase(event.Phase); from.Checks(TestsFail) {
+		if leavesRed {
 			others := slices.DeleteFunc(slices.Clone(s.Reds), func(red Event) bool { return red.Phase == event.Phase })
 			s.Reds = slices.Concat(others, []Event{event})
 		}
@@ -75,7 +78,9 @@ func (s *State) apply(event Event) error {
 		s.Status = Abandoned
 	case Finished:
 		s.Status, s.Phase = Done, s.Workflow.Phases[len(s.Workflow.Phases)-1].Name
-	case Paused:
+	case Widened:
+		s.Scope = slices.Concat(s.Scope, event.Scope)
+	case Paused, Waived, Amended:
 	}
 	if event.To != "" {
 		s.Status, s.Phase, s.Entered = Open, event.To, event
@@ -113,7 +118,9 @@ func (s *State) admit(event Event) error {
 		complete = event.Content != nil && event.Evidence != nil
 	case Finished:
 		complete = event.Landing != nil
-	case Assessed, Paused, Resumed, WasDropped:
+	case Amended:
+		complete = event.Content != nil && event.Lock != nil
+	case Assessed, Waived, Widened, Paused, Resumed, WasDropped:
 		complete = true
 	default:
 		return fmt.Errorf("%.40q is no kind of event", event.Kind)

@@ -2,6 +2,7 @@ package story
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,6 +41,12 @@ func (e Event) Headline() string {
 		return e.Phase + " gate failed"
 	case Vouched:
 		return e.Phase + " gate asserted"
+	case Waived:
+		return "finding waived"
+	case Amended:
+		return "locked tests amended"
+	case Widened:
+		return "scope widened"
 	case Reopened:
 		return "reopened, back to " + e.To
 	case WentStale:
@@ -66,6 +73,9 @@ func (e Event) Trailers() commits.Trailers {
 		t = t.With("Pf-Gate", e.Evidence.Gate)
 		if e.Evidence.Tests != nil {
 			t = t.With("Pf-Tests", e.Evidence.Tests.String())
+		}
+		if e.Evidence.Report != nil {
+			t = t.With("Pf-Verify", string(e.Evidence.Report.Status))
 		}
 	}
 	for _, waiver := range e.Waivers {
@@ -117,7 +127,11 @@ func HandoffMessage(event Event, subject commits.Subject, said string) commits.M
 
 // NoteText is the paragraph that shows an event in the note on the commit it saw.
 func NoteText(event Event) string {
-	return event.Story + ": " + event.Headline() + "\n" + commits.Quote(event.Text) + event.Trailers().String()
+	text := event.Story + ": " + event.Headline() + "\n" + commits.Quote(event.Text)
+	if event.Evidence != nil && event.Evidence.Report != nil {
+		text += event.Evidence.Report.noteText()
+	}
+	return text + event.Trailers().String()
 }
 
 // LandingMessage is for the commit that merges a story. Where the handoff commits
@@ -145,4 +159,13 @@ func LandingMessage(s State, subject string, withHandoffs bool) commits.Message 
 	return commits.Message{Subject: subject, Body: body, Trailers: t}
 }
 
-func (w Waiver) String() string { return string(w.Kind) + ": " + w.Reason }
+func (w Waiver) String() string {
+	covered := slices.Clone(w.Tests)
+	for _, finding := range w.Findings {
+		covered = append(covered, finding.Rule+" in "+finding.Path)
+	}
+	if len(covered) == 0 {
+		return string(w.Kind) + ": " + w.Reason
+	}
+	return string(w.Kind) + " (" + strings.Join(slices.Compact(covered), ", ") + "): " + w.Reason
+}

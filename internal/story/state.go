@@ -41,9 +41,12 @@ type State struct {
 	Approval *Event
 	Findings []Finding
 	// Reds holds the latest passage of each phase whose gate wants failing tests.
-	Reds    []Event
-	Waivers []Waiver
-	Events  []Event
+	Reds []Event
+	// LockedOn is the content on which Lock was taken.
+	Lock     Lock
+	LockedOn *Content
+	Waivers  []Waiver
+	Events   []Event
 }
 
 // Current returns the phase that the story is in.

@@ -33,10 +33,14 @@ func (p *Printer) Progress(now testrun.Progress) {
 	if now.Attempt > 1 {
 		text += fmt.Sprintf("  try %d", now.Attempt)
 	}
+	p.show(text, now.Elapsed)
+}
+
+func (p *Printer) show(text string, elapsed time.Duration) {
 	if p.err.terminal {
 		fmt.Fprintf(p.err, "\r\x1b[K%s %s", p.err.paint(cyan, string(InProgress)), oneLine(text))
-	} else if now.Elapsed >= p.progress.due {
-		p.progress.due *= 2
+	} else if elapsed >= p.progress.due {
+		p.progress.due = max(firstPipedProgress, 2*p.progress.due)
 		p.err.marked(InProgress, text)
 	}
 }
@@ -45,5 +49,14 @@ func (p *Printer) Progress(now testrun.Progress) {
 func (p *Printer) Stopped() {
 	if p.err.terminal {
 		fmt.Fprint(p.err, "\r\x1b[K")
+	}
+}
+
+// Counter returns a function that shows how many of some things are done, in the manner of Progress.
+func (p *Printer) Counter(thing string) func(done, total int) {
+	began := time.Now()
+	p.progress.due = 0
+	return func(done, total int) {
+		p.show(fmt.Sprintf("%s %d of %d", thing, min(done+1, total), total), time.Since(began))
 	}
 }

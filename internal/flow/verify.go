@@ -1,0 +1,195 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
+	"gitpf/internal/mutation"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/verify"
+)
+
+// VerifyRequest picks a change and what to ask of it. With neither Staged nor
+// Range it is the story's change, or else what HEAD adds to the target.
+type VerifyRequest struct {
+	Story  string
+	Staged bool
+	Range  string
+	// Checks is empty for all.
+	Checks []string
+	// Scope adds to the story's, and MustHaves replaces the story's.
+	Scope     []string
+	MustHaves *verify.MustHaves
+}
+
+// Verify judges a change, and records nothing.
+func (p *Project) Verify(request VerifyRequest) (story.Report, error) {
+	c, err := p.subject(request)
+	if err != nil {
+		return story.Report{}, err
+	}
+	if c.Story.ID != "" && !request.Staged {
+		return c.Verify(request.Checks)
+	}
+	if request.Staged && len(request.Checks) == 0 && c.Story.MustHaves != nil {
+		// Must-haves are due when the story is, not with each commit.
+		request.Checks = []string{verify.Stubs, verify.Tests, verify.Scope}
+	}
+	found, err := verify.Run(changeOf(c), gate.VerifyOptions(c.Config, c.Story, request.Checks))
+	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
+}
+
+// Mutate runs the suites on mutants of a change's lines. Survivors only warn.
+func (p *Project) Mutate(ctx context.Context, request VerifyRequest, budget time.Duration, progress func(done, total int)) (story.Report, mutation.Outcome, error) {
+	if request.Staged {
+		return story.Report{}, mutation.Outcome{}, refusal.BadUsage("mutate works on commits, not on what is staged").WithFix("commit, then git pf verify mutate")
+	}
+	c, err := p.subject(request)
+	if err != nil {
+		return story.Report{}, mutation.Outcome{}, err
+	}
+	if len(c.Config.Test.AllSuites()) == 0 {
+		if c.Config, _, err = p.workingConfig(); err != nil {
+			return story.Report{}, mutation.Outcome{}, err
+		}
+	}
+	outcome, err := mutation.Run(ctx, mutation.Job{
+		Repo: p.Repo, Tree: c.Content.Tree, Change: changeOf(c), Tests: c.Config.Test, Budget: budget, Progress: progress,
+	})
+	found := verify.EmptyReport().With(outcome.Findings)
+	found.NotChecked = append(found.NotChecked, outcome.NotChecked...)
+	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), outcome, err
+}
+
+func changeOf(c gate.Case) verify.Change {
+	return inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files)
+}
+
+// subject finds the change that a request is about. Its story may be empty, and
+// its tree gitstate.Index.
+func (p *Project) subject(request VerifyRequest) (c gate.Case, err error) {
+	c = gate.Case{Repo: p.Repo, Observer: p.Observer}
+	if request.Range == "" {
+		c.Story, err = p.Story(request.Story)
+		if err != nil && (request.Story != "" || !refusal.HasCode(err, CodeNoStory, "DETACHED_HEAD", "UNBORN_HEAD", "OPERATION_IN_PROGRESS")) {
+			return c, err
+		}
+	}
+	switch {
+	case request.Staged:
+		c, err = p.stagedCase(c)
+	case c.Story.ID != "":
+		if c, err = p.examine(c.Story); err == nil && p.requireOnBranch(c.Story.ID, c.Story.Branch) == nil && gate.RequireCommitted(p.Repo, c.Story.ID) != nil {
+			p.Observer.Warn("uncommitted work is not looked at: commit it, or stage it for git pf verify --staged")
+		}
+	default:
+		c, err = p.rangeCase(c, request.Range)
+	}
+	c.Story.Scope = slices.Concat(c.Story.Scope, request.Scope)
+	if request.MustHaves != nil {
+		c.Story.MustHaves = request.MustHaves
+	}
+	return c, err
+}
+
+func (p *Project) stagedCase(c gate.Case) (gate.Case, error) {
+	head, err := p.Repo.Head()
+	if err != nil {
+		return c, err
+	}
+	c.Content = story.Content{Tree: gitstate.Index, Base: head.Commit, BaseTree: head.Commit}
+	switch {
+	case head.Commit == "":
+		c.Content.BaseTree, err = p.Repo.EmptyTree()
+	case c.Story.ID != "":
+		c.Config, _, err = p.config(c.Story.Target)
+	default:
+		c.Config, err = p.optionalConfig(head.Commit)
+	}
+	if err == nil {
+		c.Files, err = p.Repo.Staged(c.Content.BaseTree)
+	}
+	return c, err
+}
+
+func (p *Project) rangeCase(c gate.Case, written string) (gate.Case, error) {
+	span, err := p.parseRange(written)
+	if err != nil {
+		return c, err
+	}
+	if written == "" && span.Base == span.Tip {
+		return c, refusal.BadUsage("no story is active, and HEAD adds nothing to the target").WithFix("git pf verify --range HEAD~1..HEAD, or --staged")
+	}
+	if c.Config, err = p.optionalConfig(span.Start); err != nil {
+		return c, err
+	}
+	if c.Content, err = p.contentBetween(span.Base, span.Tip); err != nil {
+		return c, err
+	}
+	c.Files, err = p.Repo.Diff(c.Content.BaseTree, c.Content.Tree)
+	return c, err
+}
+
+// parseRange takes an empty range for what HEAD adds to the target.
+func (p *Project) parseRange(written string) (inspect.Range, error) {
+	if written == "" {
+		head, err := p.Repo.Head()
+		if err != nil {
+			return inspect.Range{}, err
+		}
+		target, err := p.configuredTarget(head)
+		if err != nil {
+			return inspect.Range{}, err
+		}
+		tips, err := p.targetTips(target)
+		if err != nil {
+			return inspect.Range{}, err
+		}
+		written = string(tips[0])
+	}
+	return inspect.ParseRange(p.Repo, written)
+}
+
+// optionalConfig gives the defaults for a commit that has no policy.
+func (p *Project) optionalConfig(commit gitstate.OID) (policy.Config, error) {
+	config, _, err := p.configAt(string(commit))
+	if errors.Is(err, gitstate.ErrNotFound) {
+		config, _, err = policy.ParseConfig(nil)
+	}
+	return config, err
+}
+
+// preCommit blocks test tampering in what is staged, and warns of the rest.
+func (p *Project) preCommit() error {
+	summary, inStory, err := p.active()
+	// What a merge stages is not the story's work.
+	if err != nil || !inStory || p.Repo.Operation() == "merge" {
+		return err
+	}
+	state, err := story.Load(p.store, summary.Story)
+	if err != nil {
+		return err
+	}
+	c, err := p.examine(state)
+	if err != nil {
+		return err
+	}
+	report, err := c.VerifyStaged()
+	if err != nil {
+		return err
+	}
+	for _, finding := range report.Findings[len(report.Gaps):] {
+		p.Observer.Warn("%s", finding)
+	}
+	if len(report.Gaps) > 0 {
+		return gate.Blocked(report.Gaps)
+	}
+	return nil
+}

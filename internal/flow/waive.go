@@ -1,0 +1,161 @@
+package flow
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/verify"
+)
+
+// waivable brings an open story up for a waiver, which may come before the commit that needs it.
+func (p *Project) waivable(id, reason, usage string) (gate.Case, error) {
+	if err := checkText(reason, "reason", usage); err != nil {
+		return gate.Case{}, err
+	}
+	state, err := p.currentStory(id)
+	if err != nil {
+		return gate.Case{}, err
+	}
+	if err := p.requireOnBranch(state.ID, state.Branch); err != nil {
+		return gate.Case{}, err
+	}
+	if state.Approval != nil && state.InLastPhase() {
+		return gate.Case{}, refusal.New("WRONG_PHASE", "story %s is approved, and a waiver must be shown to the reviewer", state.ID).
+			WithFix(`git pf reopen --to %s --reason "why"`, state.Approval.Phase)
+	}
+	return p.examine(state)
+}
+
+// Waive lets through the findings that a rule has now at a path, or at "path:line". Later ones still count.
+func (p *Project) Waive(id, rule, place, reason string) (Result, error) {
+	c, err := p.waivable(id, reason, `git pf waive RULE PATH --reason "why"`)
+	if err != nil {
+		return Result{}, err
+	}
+	if !slices.ContainsFunc(gate.Rules(), func(known verify.Rule) bool { return known.ID == rule }) {
+		return Result{}, refusal.New("UNKNOWN_RULE", "there is no rule %.40q", rule).WithFix("git pf verify names each finding's rule")
+	}
+	views, err := p.openFindings(c)
+	if err != nil {
+		return Result{}, err
+	}
+	// The views overlap, so each finding counts as often as the view with the most of it has it.
+	waiver := story.Waiver{Kind: story.WaivedFindings, Reason: reason}
+	taken := map[story.WaivedFinding]int{}
+	for _, view := range views {
+		seen := map[story.WaivedFinding]int{}
+		for _, finding := range view {
+			key := story.Waive(finding)
+			if finding.Rule != rule || !p.isAt(finding, place) {
+				continue
+			}
+			if seen[key]++; seen[key] > taken[key] {
+				taken[key]++
+				waiver.Findings = append(waiver.Findings, key)
+			}
+		}
+	}
+	if len(waiver.Findings) == 0 {
+		return Result{}, refusal.New("NO_SUCH_FINDING", "%s has no open finding at %s", rule, place).
+			WithFix("git pf verify; a finding must be committed or staged before it can be waived")
+	}
+	event := newEvent(c.Story, story.Waived, reason)
+	event.Waivers = []story.Waiver{waiver}
+	return p.record(c.Story, event, nil)
+}
+
+// openFindings lists what stands against the story's commits, against what is
+// staged, and in the last gate's run, which alone knows which tests ran.
+func (p *Project) openFindings(c gate.Case) ([][]verify.Finding, error) {
+	committed, err := c.Verify(nil)
+	if err != nil {
+		return nil, err
+	}
+	views := [][]verify.Finding{committed.Findings}
+	open := func(found verify.Report) {
+		views = append(views, story.NewReport(found, "", "", c.Story.Waivers).Findings)
+	}
+	if last, found := c.Story.LastReport(); found && last.Content.SameChange(c.Content) {
+		report := last.Evidence.Report
+		open(report.With(slices.Concat(report.Findings, report.Waived)))
+	}
+	if staged, err := p.Repo.Staged(c.Content.Tree); len(staged) == 0 {
+		return views, err
+	}
+	for _, from := range []gitstate.OID{c.Content.Tree, c.Content.BaseTree} {
+		change, err := inspect.Between(p.Repo, from, gitstate.Index)
+		if err != nil {
+			return nil, err
+		}
+		found, err := verify.Run(change, gate.VerifyOptions(c.Config, c.Story, nil))
+		if err != nil {
+			return nil, err
+		}
+		open(found)
+	}
+	return views, nil
+}
+
+// isAt takes a path from the root, as findings give it, or from the working directory.
+func (p *Project) isAt(finding verify.Finding, place string) bool {
+	place = strings.TrimSuffix(place, ":"+strconv.Itoa(finding.Line))
+	rooted, err := p.fromRoot(place)
+	return place == finding.Path || err == nil && rooted == finding.Path
+}
+
+// AmendTests accepts a change to the tests that were locked in red.
+func (p *Project) AmendTests(id, reason string) (Result, error) {
+	c, err := p.waivable(id, reason, `git pf test amend --reason "why"`)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(c.Story.Lock.Tests) == 0 {
+		return Result{}, refusal.New("NOTHING_LOCKED", "story %s has no locked tests", c.Story.ID).WithFix("edit and commit the tests as you need")
+	}
+	event := newEvent(c.Story, story.Amended, reason)
+	if event.Lock, err = c.Amend(); err != nil {
+		return Result{}, err
+	}
+	waiver := story.Waiver{Kind: story.AmendedTests, Reason: reason}
+	for _, released := range event.Lock.Released {
+		waiver.Tests = append(waiver.Tests, released.Name())
+	}
+	event.Content, event.Waivers = &c.Content, []story.Waiver{waiver}
+	return p.record(c.Story, event, nil)
+}
+
+// AddScope widens the paths that a story may change.
+func (p *Project) AddScope(id string, globs []string, reason string) (Result, error) {
+	if err := checkGlobs(globs); err != nil {
+		return Result{}, err
+	}
+	c, err := p.waivable(id, reason, `git pf scope add GLOB --reason "why"`)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(c.Story.Scope) == 0 {
+		p.Observer.Warn("story %s had no scope, so from now on all else is outside it", c.Story.ID)
+	}
+	event := newEvent(c.Story, story.Widened, reason)
+	event.Scope = globs
+	event.Waivers = []story.Waiver{{Kind: story.WidenedScope, Reason: fmt.Sprintf("%s (%s)", reason, strings.Join(globs, ", "))}}
+	return p.record(c.Story, event, nil)
+}
+
+func checkGlobs(globs []string) error {
+	for _, glob := range globs {
+		if glob == "" || !doublestar.ValidatePattern(glob) {
+			return refusal.BadUsage("the scope %.60q is no valid glob", glob).WithFix("write it from the repository's root, as 'src/**'")
+		}
+	}
+	return nil
+}

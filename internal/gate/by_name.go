@@ -1,0 +1,115 @@
+package gate
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/internal/story"
+	"gitpf/internal/testrun"
+	"gitpf/verify"
+)
+
+var (
+	testSkipped = verify.Rule{
+		ID: "own-test-skipped", Check: verify.Tests, Summary: "A test of the story's was skipped in the run",
+		Fix: "remove the skip, make it pass, and commit",
+	}
+	testNotRun = verify.Rule{
+		ID: "own-test-not-run", Check: verify.Tests, Summary: "A test of the story's is missing from the run",
+		Fix: "restore it, and make the test command run it",
+	}
+)
+
+// unpassedTests holds a passing run against the tests that must be in it: those
+// that failed in red, those that are locked, and those that the story added.
+func (c Case) unpassedTests(own ownTests, run Run) []verify.Finding {
+	var findings []verify.Finding
+	var reported [][]string
+	// A suite that named its tests in red and names none now has stopped running them.
+	named := run.Tests().Named || len(c.Story.Reds) > 0 && c.namedInRed()
+	for _, file := range own.files {
+		for _, test := range file.tests {
+			locked := slices.ContainsFunc(c.Story.Lock.Tests, func(l story.LockedTest) bool { return l.Fingerprint == test.Fingerprint })
+			if !locked && !own.added(test) {
+				continue
+			}
+			name, runs := strings.Join(test.Path, "/"), run.runsOf(file.path, test.Path)
+			switch {
+			case len(runs) > 0 && allSkipped(runs):
+				findings = append(findings, testSkipped.At(verify.Block, file.path, test.Line, name+" is skipped"))
+			case len(runs) == 0 && named && !test.Dynamic:
+				findings = append(findings, testNotRun.At(run.severityOfAbsence(file.path), file.path, test.Line, name+" did not run"))
+			default:
+				continue
+			}
+			reported = append(reported, test.Path)
+		}
+	}
+	return append(findings, c.unpassedReds(run, reported)...)
+}
+
+// allSkipped lets a test skip some of its cases, but not all, and not itself.
+func allSkipped(runs []testrun.Test) bool {
+	return !slices.ContainsFunc(runs, func(ran testrun.Test) bool { return ran.Outcome != testrun.Skipped })
+}
+
+// severityOfAbsence only warns of tests that are plainly for another runner:
+// browser tests, and those in a language of which none ran.
+func (run Run) severityOfAbsence(file string) verify.Severity {
+	if verify.InScope([]string{"**/e2e", "**/cypress", "**/playwright", "**/*.{e2e,cy}.*"}, file) {
+		return verify.Warn
+	}
+	family := func(name string) string {
+		if ending := path.Ext(name); !strings.Contains(ending, "js") && !strings.Contains(ending, "ts") {
+			return ending
+		}
+		return ".js"
+	}
+	severity := verify.Block
+	for _, suite := range run {
+		for _, ran := range suite.Tests {
+			if ran.File == "" || family(ran.File) == family(file) {
+				return verify.Block
+			}
+			severity = verify.Warn
+		}
+	}
+	return severity
+}
+
+// unpassedReds leaves out what lies in a test that is reported already. An amended test may be gone.
+func (c Case) unpassedReds(run Run, reported [][]string) []verify.Finding {
+	outcomes := map[story.Test]testrun.Outcome{}
+	for _, suite := range run {
+		for _, test := range suite.Tests {
+			outcomes[suite.identify(test)] = test.Outcome
+		}
+	}
+	var findings []verify.Finding
+	for _, red := range c.Story.RedTests() {
+		holds := func(declared []string) bool {
+			whole := testrun.Test{Group: red.Group, Path: append(strings.Split(red.Name, "/"), red.Name)}
+			return likeness(declared, whole) != noName || len(declared) > 0 && strings.HasSuffix(red.Name, "/"+declared[len(declared)-1])
+		}
+		locks := func(locked story.LockedTest) bool { return holds(locked.Path) }
+		named := slices.ContainsFunc(run, func(suite SuiteResult) bool { return suite.Suite == red.Suite && (suite.Named || c.namedInRed()) })
+		file := cmp.Or(red.Group, red.Suite)
+		if at := slices.IndexFunc(c.Story.Lock.Tests, locks); at >= 0 {
+			file = c.Story.Lock.Tests[at].File
+		}
+		switch outcome, ran := outcomes[red]; {
+		case slices.ContainsFunc(reported, holds):
+		case outcome == testrun.Skipped:
+			findings = append(findings, testSkipped.At(verify.Block, file, 0, red.Name+" failed in red, and is skipped"))
+		case !ran && named && !slices.ContainsFunc(c.Story.Lock.Released, locks):
+			findings = append(findings, testNotRun.At(verify.Block, file, 0, red.Name+" failed in red, and is gone from the run"))
+		}
+	}
+	return findings
+}
+
+func (c Case) namedInRed() bool {
+	return !slices.ContainsFunc(c.Story.Reds, func(red story.Event) bool { return red.Evidence.Tests == nil || !red.Evidence.Tests.Named })
+}

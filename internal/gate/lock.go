@@ -1,0 +1,163 @@
+package gate
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gitpf/internal/story"
+	"gitpf/verify"
+)
+
+var lockedTestChanged = verify.Rule{
+	ID: "locked-test-changed", Check: verify.Tests, Summary: "A test that was locked in red has changed",
+	Fix: `restore it, or git pf test amend --reason "why"`,
+}
+
+// lock takes the fingerprints of the story's own tests. Where the source shows
+// none, it takes the text of those that the run names.
+func (o ownTests) lock(run Run) *story.Lock {
+	lock := &story.Lock{}
+	for _, file := range o.changedFiles() {
+		for _, test := range file.tests {
+			if o.changed(test) {
+				lock.Tests = append(lock.Tests, story.LockedTest{File: file.path, Path: test.Path, Fingerprint: test.Fingerprint})
+			}
+		}
+		if len(file.tests) > 0 {
+			continue
+		}
+		for _, suite := range run {
+			for _, ran := range suite.Tests {
+				if name, spelled := file.spells(ran); spelled && textBlock(file.old, name) != textBlock(file.new, name) {
+					lock.Tests = append(lock.Tests, story.LockedTest{File: file.path, Path: []string{name}, Fingerprint: file.textFingerprint(name)})
+				}
+			}
+		}
+	}
+	return lock
+}
+
+func (f testFile) textFingerprint(name string) string {
+	block := textBlock(f.new, name)
+	if block == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(block))
+	return hex.EncodeToString(sum[:12])
+}
+
+// find returns a locked test as it is now, and its line. It may have moved to another file.
+func (o ownTests) find(locked story.LockedTest) (now story.LockedTest, line int) {
+	for _, file := range o.files {
+		candidates := file.tests
+		if len(candidates) == 0 && len(locked.Path) == 1 {
+			candidates = []verify.Test{{Path: locked.Path, Fingerprint: file.textFingerprint(locked.Path[0])}}
+		}
+		for _, test := range candidates {
+			found := story.LockedTest{File: file.path, Path: test.Path, Fingerprint: test.Fingerprint}
+			if test.Fingerprint == locked.Fingerprint {
+				return found, test.Line
+			}
+			if test.Fingerprint != "" && slices.Equal(test.Path, locked.Path) && (now.File == "" || file.path == locked.File) {
+				now, line = found, test.Line
+			}
+		}
+	}
+	return now, line
+}
+
+// brokenLocks lists the locked tests that differ in own.
+func (c Case) brokenLocks(own ownTests) ([]story.LockedTest, error) {
+	broken := slices.DeleteFunc(slices.Clone(c.Story.Lock.Tests), func(locked story.LockedTest) bool {
+		now, _ := own.find(locked)
+		return now.Fingerprint == locked.Fingerprint
+	})
+	then := c.Story.LockedOn
+	if len(broken) == 0 || then == nil || then.BaseTree == c.Content.BaseTree {
+		return broken, nil
+	}
+
+	// The target may have edited the same tests. That is not the story's doing.
+	for _, tree := range []string{string(then.BaseTree), string(then.Tree)} {
+		if id, err := c.Repo.Lookup(tree); id == "" {
+			return broken, err
+		}
+	}
+	rebased, err := c.Repo.Replay(then.BaseTree, then.Tree, c.Content.BaseTree)
+	if err != nil {
+		return nil, err
+	}
+	expected, err := c.ownTestsIn(c.in(rebased.Tree), nil)
+	return slices.DeleteFunc(broken, func(locked story.LockedTest) bool {
+		now, _ := own.find(locked)
+		wanted, _ := expected.find(locked)
+		return now.Fingerprint != "" && now.Fingerprint == wanted.Fingerprint
+	}), err
+}
+
+// lockHolds is false while the story is at, or back before, the phase that locks.
+func (c Case) lockHolds() bool {
+	state := c.Story
+	return !state.Lock.Lifted && !state.Current().Checks(story.TestsFail) && len(state.Reds) > 0 &&
+		state.Workflow.Index(state.Phase) > state.Workflow.Index(state.Reds[0].Phase)
+}
+
+func (c Case) lockFindings(own ownTests) ([]verify.Finding, error) {
+	if !c.lockHolds() {
+		return nil, nil
+	}
+	broken, err := c.brokenLocks(own)
+	var findings []verify.Finding
+	for _, locked := range broken {
+		if now, line := own.find(locked); now.File != "" {
+			findings = append(findings, lockedTestChanged.At(verify.Block, now.File, line, locked.Name()+" was locked in red, and has changed"))
+		} else {
+			findings = append(findings, lockedTestChanged.At(verify.Block, locked.File, 0, locked.Name()+" was locked in red, and is gone"))
+		}
+	}
+	return findings, err
+}
+
+// relock locks the story's tests as own has them, and releases those that differ.
+func (c Case) relock(own ownTests) (*story.Lock, error) {
+	broken, err := c.brokenLocks(own)
+	lock := own.lock(nil)
+	lock.Released = broken
+	for _, locked := range c.Story.Lock.Tests {
+		now, _ := own.find(locked)
+		known := slices.ContainsFunc(lock.Tests, func(test story.LockedTest) bool { return test.Fingerprint == now.Fingerprint })
+		if now.File != "" && !known {
+			lock.Tests = append(lock.Tests, now)
+		}
+	}
+	return lock, err
+}
+
+// Amend locks the story's tests as they are in the work tree, committed or not.
+// If none differs yet, it lifts the lock for the edit that is to come.
+func (c Case) Amend() (*story.Lock, error) {
+	status, err := c.Repo.Status()
+	if err != nil {
+		return nil, err
+	}
+	own, err := c.ownTestsIn(func(name string) (string, error) {
+		data, err := os.ReadFile(filepath.Join(c.Repo.Root, name))
+		if errors.Is(err, fs.ErrNotExist) {
+			return "", nil
+		}
+		return string(data), err
+	}, slices.Concat(status.Modified, slices.DeleteFunc(status.Untracked, func(name string) bool { return isToolOutput(name) || !isSource(name) })))
+	if err != nil {
+		return nil, err
+	}
+	lock, err := c.relock(own)
+	if len(lock.Released) == 0 {
+		return &story.Lock{Tests: c.Story.Lock.Tests, Lifted: true}, err
+	}
+	return lock, err
+}

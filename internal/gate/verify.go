@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"gitpf/gitstate"
+	"gitpf/internal/inspect"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/verify"
+)
+
+// Rules lists verify's rules, and those that need the story's history or a test run.
+func Rules() []verify.Rule {
+	return append(verify.Rules(), lockedTestChanged, testSkipped, testNotRun, stale)
+}
+
+var stale = verify.Rule{
+	ID: "stale", Check: "stale", Summary: "The story changed since it was verified or approved",
+	Fix: "undo the edit, or take the story through its gate again",
+}
+
+// Stale makes the finding for an edit that came after a gate.
+func Stale(path string, line int, message string) verify.Finding {
+	return stale.At(verify.Block, path, line, message)
+}
+
+// VerifyOptions says what the policy and a story ask of verify. The story may be empty.
+func VerifyOptions(config policy.Config, state story.State, checks []string) verify.Options {
+	options := verify.Options{Checks: checks, Scope: state.Scope, ScopeBlocks: config.Verify.Scope == string(verify.Block), MustHaves: state.MustHaves}
+	for _, suite := range config.Test.AllSuites() {
+		options.TestCommands = append(options.TestCommands, suite.Command)
+	}
+	return options
+}
+
+// Verify judges the story's change as its gates do, but runs no tests. With no
+// checks named, it applies all.
+func (c Case) Verify(checks []string) (story.Report, error) {
+	var findings []verify.Finding
+	if c.lockHolds() && (len(checks) == 0 || slices.Contains(checks, verify.Tests)) {
+		own, err := c.ownTests()
+		if err != nil {
+			return story.Report{}, err
+		}
+		if findings, err = c.lockFindings(own); err != nil {
+			return story.Report{}, err
+		}
+	}
+	report, err := c.verify(checks, findings)
+	if last, found := c.Story.LastReport(); found && last.Content.Tree == c.Content.Tree {
+		report.TestGate = last.Evidence.Report.TestGate
+	} else if c.runner().knownToPass() {
+		report.TestGate = story.TestsPassed
+	}
+	return report, err
+}
+
+func (c Case) verify(checks []string, more []verify.Finding) (story.Report, error) {
+	found, err := verify.Run(inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files), VerifyOptions(c.Config, c.Story, checks))
+	return story.NewReport(found.With(append(found.Findings, more...)), c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
+}
+
+// VerifyStaged judges what is about to be committed. Only test tampering blocks:
+// other unfinished work may be committed, and so may any edit of a test that the
+// story wrote itself and that is not locked.
+func (c Case) VerifyStaged() (story.Report, error) {
+	staged, err := c.Repo.Staged(c.Content.Tree)
+	if err != nil {
+		return story.Report{}, err
+	}
+	options := VerifyOptions(c.Config, c.Story, []string{verify.Stubs, verify.Tests})
+	found, err := verify.Run(inspect.Of(c.Repo, c.Content.Tree, gitstate.Index, staged), options)
+	if err != nil {
+		return story.Report{}, err
+	}
+	var paths []string
+	for _, change := range staged {
+		paths = append(paths, change.Old.Path, change.New.Path)
+	}
+	var unlocked []verify.Finding
+	if c.lockHolds() {
+		own, err := c.ownTestsIn(c.in(gitstate.Index), paths)
+		if err != nil {
+			return story.Report{}, err
+		}
+		if unlocked, err = c.lockFindings(own); err != nil {
+			return story.Report{}, err
+		}
+		unlocked = slices.DeleteFunc(unlocked, func(f verify.Finding) bool { return !slices.Contains(paths, f.Path) })
+	}
+	var sinceBase []verify.Finding
+	if slices.ContainsFunc(found.Gaps, func(f verify.Finding) bool { return f.Check == verify.Tests }) {
+		if sinceBase, err = c.tamperingSinceBase(); err != nil {
+			return story.Report{}, err
+		}
+	}
+
+	findings := slices.Concat(found.Findings, unlocked)
+	for i, finding := range findings {
+		inFile := func(other verify.Finding) bool { return other.Path == finding.Path }
+		tampers := finding.Check == verify.Tests && finding.Rule != lockedTestChanged.ID &&
+			(slices.ContainsFunc(sinceBase, inFile) || slices.ContainsFunc(unlocked, inFile))
+		if !tampers {
+			findings[i].Severity = verify.Warn
+		}
+	}
+	return story.NewReport(found.With(findings), c.Content.Commit, c.Story.Phase, c.Story.Waivers), nil
+}
+
+func (c Case) tamperingSinceBase() ([]verify.Finding, error) {
+	change, err := inspect.Between(c.Repo, c.Content.BaseTree, gitstate.Index)
+	if err != nil {
+		return nil, err
+	}
+	found, err := verify.Run(change, verify.Options{Checks: []string{verify.Tests}})
+	return story.NewReport(found, "", "", c.Story.Waivers).Gaps, err
+}
+
+// Blocked refuses a change for its blocking findings.
+func Blocked(gaps []verify.Finding) error {
+	const shown = 10
+	first, code := gaps[0], "VERIFY_BLOCKED"
+	for _, known := range [][2]string{{lockedTestChanged.ID, "TEST_LOCKED"}, {testNotRun.ID, "TEST_GONE"}, {testSkipped.ID, "TEST_SKIPPED"}} {
+		if at := slices.IndexFunc(gaps, func(f verify.Finding) bool { return f.Rule == known[0] }); at >= 0 {
+			first, code = gaps[at], known[1]
+		}
+	}
+	refused := refusal.New(code, "%s", first.Message).WithFix("%s", first.Fix)
+	if len(gaps) > 1 {
+		refused.Message += fmt.Sprintf(" (and %d more)", len(gaps)-1)
+	}
+	if first.Rule != lockedTestChanged.ID && first.Check != verify.Scope {
+		refused.Fix += fmt.Sprintf(`; if it is meant, git pf waive %s %s --reason "why"`, first.Rule, refusal.ShellWord(cmp.Or(first.Path, ".")))
+	}
+	for _, gap := range gaps[:min(len(gaps), shown)] {
+		if refused.WithDetails(gap.String()); gap.Source != "" {
+			refused.Details = append(refused.Details, "    "+gap.Source)
+		}
+	}
+	return refused
+}

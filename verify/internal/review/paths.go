@@ -1,0 +1,57 @@
+package review
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+func inFolder(name, folders string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(dir string) bool {
+		return slices.Contains(strings.Fields(folders), dir)
+	})
+}
+
+func endsInAny(name, endings string) bool {
+	return slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+// IsVendored reports whether a path holds another project's code.
+func IsVendored(name string) bool {
+	return inFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv pods") ||
+		// Further down, "vendor" is as often the project's own word.
+		strings.HasPrefix(name, "vendor/") || strings.Contains(name, "/vendor/") && strings.Contains(path.Dir(name[strings.Index(name, "/vendor/"):]), ".")
+}
+
+// HasGeneratedName reports whether a path is one that generators and bundlers use.
+func HasGeneratedName(name string) bool {
+	return strings.HasPrefix(name, "dist/") || inFolder(name, "__generated__ generated-sources") || endsInAny(name,
+		".pb.go .pb.gw.go _pb2.py _pb2_grpc.py _pb2.pyi .pb.cc .pb.h _pb.js _pb.ts .generated.ts .generated.js .gen.ts .gen.go .g.cs .Designer.cs .min.js .min.css .js.map")
+}
+
+// IsLockFile reports whether a package manager writes the file.
+func IsLockFile(name string) bool {
+	return endsInAny("/"+name, ".lock .lockb .lockfile /go.sum /go.work.sum /package-lock.json /npm-shrinkwrap.json /pnpm-lock.yaml /packages.lock.json")
+}
+
+// IsTestPath reports whether a path holds tests, or what supports them: helpers, doubles and fixtures.
+func IsTestPath(name string) bool {
+	if inFolder(name, "test tests __tests__ spec specs testdata test-data test_data fixtures __fixtures__ __mocks__ mocks __snapshots__ "+
+		"e2e cypress testing testutil testutils test-utils test_utils androidtest testfixtures commontest jvmtest integrationtest t") ||
+		endsInAny(path.Dir(name), ".Tests .Test .UnitTests Tests") {
+		return true
+	}
+	base := path.Base(name)
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	words := strings.FieldsFunc(strings.ToLower(stem), func(r rune) bool { return strings.ContainsRune("._- ", r) })
+	if len(words) == 0 {
+		return false
+	}
+	last := words[len(words)-1]
+	if path.Ext(base) == ".go" {
+		return strings.HasSuffix(stem, "_test")
+	}
+	return slices.Contains([]string{"test", "tests", "conftest", "setuptests", "unittest"}, last) || words[0] == "test" ||
+		len(words) > 1 && slices.Contains([]string{"spec", "cy", "e2e"}, last) || strings.Contains(base, ".test-d.") || path.Ext(base) == ".bats" ||
+		endsInAny(base, "Test.java Tests.java IT.java TestCase.java Test.kt Tests.kt Spec.kt Test.cs Tests.cs Test.php Test.swift Tests.swift Test.cpp Tests.cpp Spec.scala")
+}

@@ -1,0 +1,168 @@
+// Package syntax reads source files into one small model: functions, parameters,
+// bodies, calls and comments. What differs between languages is a table.
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	sitter "github.com/tree-sitter/go-tree-sitter"
+)
+
+const (
+	// MaxDepth is the deepest nesting that is read.
+	MaxDepth = 1000
+	// Some malformed input takes a grammar quadratic time.
+	parsePatience = 5 * time.Second
+)
+
+// File is one version of a text file. It is parsed when its tree is first asked for.
+type File struct {
+	Path string
+	// Text has no BOM, and its lines end in a line feed alone.
+	Text string
+	// Language is nil where no grammar reads the file.
+	Language *Language
+
+	lineStarts []int32
+	parse      sync.Once
+	nodes      []Node
+	problem    string
+	functions  []*Function
+	collect    sync.Once
+}
+
+// NewFile takes a file's text.
+func NewFile(path, text string) *File {
+	f := &File{Path: path, Text: strings.ReplaceAll(text, "\r\n", "\n"), Language: LanguageOf(path), lineStarts: []int32{0}}
+	for at := 0; ; {
+		next := strings.IndexByte(f.Text[at:], '\n')
+		if at += next + 1; next < 0 || at == len(f.Text) {
+			return f
+		}
+		f.lineStarts = append(f.lineStarts, int32(at))
+	}
+}
+
+// Is reports whether the file is in one of the named languages.
+func (f *File) Is(names ...string) bool {
+	return f != nil && f.Language != nil && slices.Contains(names, f.Language.Name)
+}
+
+// LineCount is 0 for a nil or empty file.
+func (f *File) LineCount() int {
+	if f == nil || f.Text == "" {
+		return 0
+	}
+	return len(f.lineStarts)
+}
+
+// Line returns a line, counted from 1, without its line feed; or "" if there is none.
+func (f *File) Line(number int) string {
+	if number < 1 || number > f.LineCount() {
+		return ""
+	}
+	line, _, _ := strings.Cut(f.Text[f.lineStarts[number-1]:], "\n")
+	return line
+}
+
+// LineAt returns the line that holds a byte of Text.
+func (f *File) LineAt(offset int) int {
+	index, atStart := slices.BinarySearch(f.lineStarts, int32(offset))
+	if atStart {
+		return index + 1
+	}
+	return index
+}
+
+// Root returns the syntax tree. It is nil for a nil file, one without a grammar,
+// and one that has a Problem.
+func (f *File) Root() *Node {
+	if f == nil || f.Language == nil {
+		return nil
+	}
+	if f.parse.Do(f.build); len(f.nodes) == 0 {
+		return nil
+	}
+	return &f.nodes[0]
+}
+
+// Problem says why a file that was parsed has no tree, or returns "".
+func (f *File) Problem() string {
+	if f == nil {
+		return ""
+	}
+	return f.problem
+}
+
+// Parsed reports whether the tree was built, and does not build it.
+func (f *File) Parsed() bool { return f != nil && len(f.nodes) > 0 }
+
+func (f *File) build() {
+	useLibcAllocator()
+	parser := sitter.NewParser()
+	defer parser.Close()
+	if err := parser.SetLanguage(f.Language.sitter()); err != nil {
+		f.problem = err.Error()
+		return
+	}
+	// The binding copies each chunk that it is handed.
+	const chunk = 16 << 10
+	deadline, late := time.Now().Add(parsePatience), false
+	tree := parser.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
+		if late = late || time.Now().After(deadline); late || offset >= len(f.Text) {
+			return nil
+		}
+		return []byte(f.Text[offset:min(len(f.Text), offset+chunk)])
+	}, nil, nil)
+	if tree != nil {
+		defer tree.Close()
+	}
+	if tree == nil || late {
+		f.problem = "it takes too long to parse"
+	} else if flat := flatten(tree.RootNode()); flat == nil {
+		f.problem = "it is nested too deeply"
+	} else {
+		f.link(flat)
+	}
+}
+
+func (f *File) link(flat []flatNode) {
+	f.nodes = make([]Node, len(flat))
+	var open []*Node
+	closeDownTo := func(depth, next int) {
+		for _, node := range open[depth:] {
+			node.size = int32(next) - node.index
+		}
+		open = open[:depth]
+	}
+	for i, entry := range flat {
+		closeDownTo(int(entry.depth), i)
+		node := &f.nodes[i]
+		*node = Node{File: f, Start: int32(entry.start), End: int32(entry.end), index: int32(i), symbol: entry.symbol, field: entry.field}
+		if len(open) > 0 {
+			node.Parent = open[len(open)-1]
+		}
+		if int(entry.symbol) < len(f.Language.symbols) {
+			node.Role, node.Named = f.Language.symbols[entry.symbol].role, f.Language.symbols[entry.symbol].named
+		}
+		if node.Role == Identifier && f.Language.Name == Kotlin {
+			node.Role = kotlinWordRole(node.Text())
+		}
+		open = append(open, node)
+	}
+	closeDownTo(0, len(flat))
+}
+
+// kotlinWordRole tells the literals that Kotlin's grammar takes for identifiers.
+func kotlinWordRole(word string) Role {
+	switch word {
+	case "true", "false":
+		return Boolean
+	case "null":
+		return Null
+	}
+	return Identifier
+}

@@ -1,0 +1,92 @@
+package syntax
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func describe(f *Function) string {
+	var calls, annotations []string
+	for node := range f.Body.All(CallRole) {
+		call, _ := node.Call()
+		calls = append(calls, fmt.Sprint(call.Callee(), call.ArgTexts()))
+	}
+	for _, annotation := range f.Node.Annotations() {
+		annotations = append(annotations, annotation.AnnotationName())
+	}
+	return fmt.Sprint(annotations, " ", f.QualifiedName(), f.Parameters, " ", len(f.Statements()), " ", calls)
+}
+
+func TestEveryLanguageFitsTheModel(t *testing.T) {
+	for _, c := range []struct{ path, source, want string }{
+		{"a.go", "package a\nfunc (s *Store[T]) Put(k, v string, n ...int) error {\n// why\ns.db.Set(k, v)\nreturn nil\n}", "[] Store.Put[k v n] 2 [s.db.Set[k v]]"},
+		{"a.js", "const put = async ({k, v: w}, n = d) => { await db.set(k, w); return 1 }", "[] put[k w n] 2 [db.set[k w]]"},
+		{"a.ts", "class Store { @Log() put(k: Key, v = d): void { this.db.set(k, v) } }", "[Log] Store.put[k v] 1 [this.db.set[k v]]"},
+		{"a.tsx", "function Row({k}: Props) { return <b>{show(k)}</b> }", "[] Row[k] 1 [show[k]]"},
+		{"a.py", "class Store:\n  @a.b(1)\n  def put(self, k: Key, v=d, *r):\n    'doc'\n    self.db.set(k, v)\n", "[a.b] Store.put[k v r] 1 [self.db.set[k v]]"},
+		{"a.rs", "impl<T> Put for Store<T> { #[inline]\nfn put(&self, k: Key) { self.db.set(k); assert_eq!(f(k, 1), 2); } }", "[inline] Store.put[k] 2 [self.db.set[k] assert_eq[f(k, 1) 2]]"},
+		{"A.java", "class Store { @Override void put(Key k, int... v) { db.set(k, new Box<>(v)); } }", "[Override] Store.put[k v] 1 [db.set[k new Box<>(v)] Box[v]]"},
+		{"a.rb", "class Store\n def put(k, v = d, n: 1)\n  @db.set k, v\n end\nend", "[] Store.put[k v n] 1 [@db.set[k v]]"},
+		{"a.c", "static int *put(struct s *k, int v) { k->set(v); return 0; }", "[] put[k v] 2 [k.set[v]]"},
+		{"a.cpp", "void Store::put(const Key& k, int v = d) { db::set<int>(k, v); }", "[] Store.put[k v] 1 [db.set[k v]]"},
+		{"a.php", "<?php class Store { #[Test] function put(Key $k, $v = D) { $this->db->set($k, $v); } }", "[Test] Store.put[k v] 1 [this.db.set[k v]]"},
+		{"a.kt", "class Store {\n @Test fun put(k: Key, v: Int = d) {\n db.set(k, v)\n }\n}\n", "[Test] Store.put[k v] 1 [db.set[k v]]"},
+	} {
+		file := NewFile(c.path, c.source)
+		if functions := file.Functions(); len(functions) != 1 || describe(functions[0]) != c.want {
+			for _, function := range functions {
+				t.Errorf("%s: got %s", c.path, describe(function))
+			}
+			t.Errorf("%s: want %s, in %s", c.path, c.want, file.Root())
+		}
+	}
+}
+
+func TestTablesNameOnlyKindsThatTheirGrammarsHave(t *testing.T) {
+	known := map[string]bool{}
+	for _, language := range languages() {
+		language.sitter()
+		for _, symbol := range language.symbols {
+			known[language.Name+" "+symbol.kind] = true
+		}
+	}
+	for _, language := range languages() {
+		for _, kinds := range language.roles {
+			for kind := range strings.FieldsSeq(kinds) {
+				// JavaScript and TypeScript share a table.
+				shared := slices.Contains([]string{JavaScript, TypeScript}, language.Name) && (known[JavaScript+" "+kind] || known[TypeScript+" "+kind])
+				if !shared && !known[language.Name+" "+kind] {
+					t.Errorf("%s has no node %s", language.Name, kind)
+				}
+			}
+		}
+	}
+}
+
+func TestFingerprintIgnoresFormattingAlone(t *testing.T) {
+	for _, c := range []struct {
+		path, a, b string
+		same       bool
+	}{
+		{"a.js", `it('a', x => { expect(f({'k': 1.50})).toBe('it\'s') })`, "it(\"a\", (x) => {\r\n  // why\r\n  expect(f({ k: 1.5, })).toBe(\"it's\");\r\n});", true},
+		{"a.py", "def t():\n  assert f(1,2) == 'a'\n", "def t():\n    assert (\n        f(1, 2,) == \"a\"\n    )\n", true},
+		{"a.py", "def t():\n  if a:\n    b()\n  c()\n", "def t():\n  if a:\n    b()\n    c()\n", false},
+		{"a.go", "package a\nfunc T() { check(1) }", "package a\nfunc T() { return; check(1) }", false},
+		{"a.go", "package a\nvar x = (a + b) * c", "package a\nvar x = a + b*c", false},
+		{"a.go", "package a\nvar x = \"a b\"", "package a\nvar x = \"a  b\"", false},
+	} {
+		a, b := NewFile(c.path, c.a).Root(), NewFile(c.path, c.b).Root()
+		if (Fingerprint(a) == Fingerprint(b)) != c.same {
+			t.Errorf("same should be %v:\n%q\n%q", c.same, a.Tokens(), b.Tokens())
+		}
+	}
+}
+
+func TestDeepNestingHasNoTree(t *testing.T) {
+	file := NewFile("a.js", "x = "+strings.Repeat("[\n", 10_000)+strings.Repeat("]\n", 10_000))
+	if file.Root() != nil || !strings.Contains(file.Problem(), "nested") {
+		t.Errorf("problem: %q", file.Problem())
+	}
+}
