@@ -1,3 +1,5 @@
+//go:build linux
+
 package bench
 
 import (
@@ -5,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -55,15 +58,20 @@ func (p *project) write(name, content string) {
 	}
 }
 
-// compare reports the median time of git-pf with the given arguments, and its ratio to floor's.
+// compare reports the median time of git-pf with the given arguments, its ratio to floor's, and its peak memory.
 func (p *project) compare(b *testing.B, floor []string, args ...string) {
+	var peak int64
 	timed := func(command []string) time.Duration {
 		cmd := p.command(command...)
 		start := time.Now()
 		if err := cmd.Run(); err != nil {
 			b.Fatalf("%q: %v", command, err)
 		}
-		return time.Since(start)
+		elapsed := time.Since(start)
+		if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok && command[0] == p.binary {
+			peak = max(peak, usage.Maxrss)
+		}
+		return elapsed
 	}
 	var ours, gits []time.Duration
 	for b.Loop() {
@@ -71,6 +79,7 @@ func (p *project) compare(b *testing.B, floor []string, args ...string) {
 		ours = append(ours, timed(append([]string{p.binary}, args...)))
 	}
 	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(peak)/1024, "peak-MB")
 	b.ReportMetric(median(ours), "ms")
 	b.ReportMetric(median(ours)/median(gits), "x-git")
 }
