@@ -1,19 +1,119 @@
-// Package stubs is the check of that name.
+// Package stubs finds unfinished work that a change presents as finished.
 package stubs
 
-import "gitpf/verify/internal/review"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
 
-// Check is the check.
-type Check struct{}
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+// Check gathers suspects file by file, and clears those that the rest of the repository explains.
+type Check struct {
+	mu       sync.Mutex
+	suspects []suspect
+	// shrunk are the files that lost lines, from which a stub may have moved.
+	shrunk []move
+}
+
+type move struct{ from, to string }
+
+// suspect is a finding that may yet be cleared.
+type suspect struct {
+	review.Finding
+	// name is the function's, or "" for a finding in text.
+	name string
+	// owner is set if a subclass of it may supply the method.
+	owner string
+	// evidence is the same for the same stub in another place.
+	evidence string
+}
 
 // New returns a check for one change.
 func New() *Check { return &Check{} }
 
-// Rules lists the check's rules.
-func Rules() []review.Rule { return nil }
+func isChecked(name string) bool {
+	ending := path.Ext(name)
+	return (syntax.LanguageOf(name) != nil || isScanned(ending) || isTemplate(ending) || isConfig(ending)) && !review.IsTestPath(name) && !isAside(name)
+}
 
 // Scan looks at one changed file.
-func (*Check) Scan(*review.File) {}
+func (c *Check) Scan(file *review.File) {
+	var suspects []suspect
+	if file.New != nil && isChecked(file.Path) {
+		suspects = inspect(newChange(file))
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.suspects = append(c.suspects, suspects...)
+	if file.Old != nil && isChecked(file.Old.Path) {
+		if _, removed := file.Counts(); removed > 0 {
+			c.shrunk = append(c.shrunk, move{file.Old.Path, file.Path})
+		}
+	}
+}
 
-// Conclude applies the rules.
-func (*Check) Conclude(*review.Repository) []review.Finding { return nil }
+// inspect applies every rule to what a change did to one file.
+func inspect(c change) []suspect {
+	if !c.touches(1, c.New.LineCount()) {
+		return nil
+	}
+	inText := findInText(c)
+	var suspects []suspect
+	earlier := sync.OnceValue(func() map[string][]*function { return byTitle(c.Old) })
+	functions := read(c.New, c.touches).functions
+	for i, f := range functions {
+		s := subject{function: f, does: analyze(f), added: c.Added, nested: nestedIn(f, functions[i+1:])}
+		v := judge(s)
+		if c.Old != nil && (v.found() || s.mayBeGutted()) {
+			v = compare(s, v, earlier()[f.key()])
+		}
+		inside := func(found lineFinding) bool { return found.line >= f.line() && found.line <= f.lastLine() }
+		if !v.found() || slices.ContainsFunc(inText, func(found lineFinding) bool { return inside(found) && found.severity == review.Block }) {
+			continue
+		}
+		inText = slices.DeleteFunc(inText, inside)
+		found := suspect{
+			Finding: v.rule.At(v.severity, c.Path, cmp.Or(v.line, f.line()), f.title()+" "+v.says),
+			name:    strings.Clone(f.name), evidence: s.evidence(v),
+		}
+		if v.unlessOverridden {
+			found.owner = strings.Clone(f.owner)
+		}
+		suspects = append(suspects, found)
+	}
+	for _, found := range inText {
+		suspects = append(suspects, suspect{Finding: found.rule.At(found.severity, c.Path, found.line, found.message), evidence: found.rule.ID + squeeze(found.evidence)})
+	}
+	return suspects
+}
+
+// nestedIn takes the functions that follow f in document order.
+func nestedIn(f *function, later []*function) []span {
+	var nested []span
+	for _, inner := range later {
+		if inner.whole.start >= f.whole.end {
+			break
+		}
+		if len(nested) == 0 || inner.whole.start >= nested[len(nested)-1].end {
+			nested = append(nested, inner.whole)
+		}
+	}
+	return nested
+}
+
+// Conclude clears the stubs that only moved, and the methods that subclasses supply.
+func (c *Check) Conclude(repo *review.Repository) []review.Finding {
+	slices.SortFunc(c.suspects, func(a, b suspect) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
+	})
+	var findings []review.Finding
+	for _, s := range dropOverridden(repo, dropMoved(repo, c.suspects, c.shrunk)) {
+		findings = append(findings, s.Finding)
+	}
+	return findings
+}

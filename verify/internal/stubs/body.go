@@ -1,0 +1,191 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+)
+
+// body sums up what a function's statements do.
+type body struct {
+	// work counts the statements that have an effect or work something out.
+	work int
+	// guards leave early with an error; decisions leave early with an answer.
+	guards, decisions int
+	logs, waits       int
+	// prevents: it stops an event's default.
+	prevents bool
+	// discards: it mentions a parameter only to silence the compiler.
+	discards bool
+	throws   bool
+	returns  bool
+	result   value
+	// identity: the result is one parameter, untouched.
+	identity bool
+	// unreachable counts the statements after an unconditional exit.
+	unreachable int
+	// lastWork is where the last statement that works ends.
+	lastWork int
+}
+
+// idle reports whether the body has no effect, and works nothing out.
+func (b body) idle() bool { return b.work == 0 && !b.result.derived() }
+
+// hollow reports whether the body is idle and its result, if any, never varies.
+func (b body) hollow() bool { return b.idle() && b.decisions == 0 && b.result.fixed() && !b.throws }
+
+var (
+	isLogCall = phrases(`^(this\.|self\.|\w\.|rails\.|app\.|current_app\.)?(_?log(ger|ging)?|slog|console|timber|tracing|klog|glog|logrus|zap|spdlog)\.(log|print\w*|info\w*|debug\w*|warn\w*|error\w*|trace|log\w+|write\w*|[diwev])$` +
+		`|^(print|println|printf|eprintln|puts|echo|alert|window\.alert|info|debug|warn|trace|dbg|nslog|debugprint|error_log|var_dump|log|fmt\.print\w*|system\.(out|err)\.print\w*|debug\.(log|writeline)|(std\.)?(cout|cerr|clog))$`)
+	isWaitCall  = phrases(`(^|\.)(sleep|usleep|delay|sleep_for)$`)
+	isTimerWait = pattern(`^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`)
+	isCheckCall = phrases(`(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition)$`)
+	isEventCall = oneOf(`preventdefault stoppropagation`)
+	isThrowWord = oneOf(`throw raise panic todo unimplemented fatalerror unreachable bail`)
+	isDeclarer  = oneOf(`const let var val final auto local`)
+	isBlockWord = oneOf(`for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`)
+)
+
+// analyze takes a function's body apart.
+func analyze(f *function) body {
+	if f.body.end-f.body.start > longestStub {
+		return body{work: max(2, len(f.statements)), lastWork: f.body.end}
+	}
+	var b body
+	e := &evaluator{function: f, handler: f.isRoute(), locals: map[string]value{}}
+	for i, at := range f.statements {
+		code := f.code(at)
+		for code.at(len(code) - 1).is(";") {
+			code = code[:len(code)-1]
+		}
+		if b.returns || b.throws {
+			if !code.at(0).is("function", "async", "yield") && !code.at(1).is(":") {
+				b.unreachable++
+			}
+			continue
+		}
+		last := i == len(f.statements)-1 && (f.bareResult || f.lastIsResult)
+		if len(code) > 0 && !e.absorb(&b, code, last) {
+			b.work++
+			b.lastWork = at.end
+		} else if b.result.derived() {
+			b.lastWork = at.end
+		}
+	}
+	return b
+}
+
+// absorb adds a statement to the summary, and returns false if it is work.
+func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
+	for code.at(0).is("await", "try") && !code.at(1).is("{", ":") && len(code) > 1 {
+		code = code[1:]
+	}
+	names, _ := code.chain(0)
+	callee, first := strings.Join(names, "."), code[0]
+	switch equals := code.find("=", ":="); {
+	case first.is("if", "guard", "unless"), e.bareCalls && code.find("if", "unless") > 0:
+		return e.absorbGuard(b, code)
+	case first.is("return"):
+		b.returns = true
+		e.absorbResult(b, code[1:])
+	case first.kind == word && isThrowWord(callee) && equals != 1:
+		b.throws = true
+	case len(code) == 1 && first.is("pass", ":", "true") && !last, isShell(e.ending) && code.String() == "exit 0 ":
+	case isDiscard(code):
+		b.discards = true
+		return !e.evaluate(code[1:]).works
+	case isLogCall(callee) && equals != 1 && !e.printsResult(code):
+		b.logs++
+		return !e.evaluate(code[min(len(code), 2*len(names)):]).works || e.bareCalls
+	case isWaitCall(callee), isTimerWait(code.String()):
+		b.waits++
+	case isCheckCall(callee):
+		b.guards++
+	case len(names) == 2 && isEventCall(names[1]):
+		b.prevents = true
+	case first.kind == word && isBlockWord(callee):
+		return false
+	case equals > 0:
+		return e.absorbAssignment(code[:equals], code[equals+1:])
+	case first.kind == word && isDeclarer(callee) && len(code) > 1:
+		e.locals[code[1].text] = value{}
+	case last && !isShell(e.ending):
+		e.absorbResult(b, code)
+	default:
+		v := e.evaluate(code)
+		if v.responds && !strings.Contains(code.String(), "Header ( )") {
+			b.result.add(v)
+		}
+		return e.handler && !v.works && (v.responds || v.input)
+	}
+	return true
+}
+
+// printsResult reports whether printing is how a shell function writes a file or gives its answer.
+func (e *evaluator) printsResult(code tokens) bool {
+	return isShell(e.ending) && (code.find("|") >= 0 || code.find(">") >= 0 && code.find("&") < 0 || strings.Contains(e.text(cover(code)), "$("))
+}
+
+func isDiscard(code tokens) bool {
+	text := code[:min(len(code), 4)].String()
+	return slices.ContainsFunc([]string{"_ = ", "_ _ ", "let _ = ", "( void ) ", "void ", "del ", "Q_UNUSED ", "UNUSED "}, func(start string) bool {
+		return strings.HasPrefix(text, start)
+	}) && (code.find("[", ".") < 0 || !code[0].is("del"))
+}
+
+func (e *evaluator) absorbResult(b *body, code tokens) {
+	b.result.add(e.evaluate(code))
+	names := slices.DeleteFunc(slices.Clone(code), func(t token) bool {
+		return t.kind == symbol || t.is("nil", "Ok", "Promise", "resolve", "to_string", "to_vec", "to_owned")
+	})
+	b.identity = len(names) == 1 && names[0].kind == word && slices.Contains(e.parameters, names[0].text) && !b.result.computes && code.find("[", "{") < 0
+}
+
+// absorbAssignment follows a local name. Setting anything else is work.
+func (e *evaluator) absorbAssignment(left, right tokens) bool {
+	declares := isDeclarer(left[0].text)
+	if colon := left.find(":"); colon > 0 {
+		left = left[:colon]
+	}
+	if left.find(".", "->", "@", "*") >= 0 || !declares && left.at(len(left)-1).is("]") {
+		return false
+	}
+	// Without a declaration, the name may be a field.
+	_, known := e.locals[left[0].text]
+	short := e.Text[right.at(0).start-min(right.at(0).start, 3) : right.at(0).start]
+	if len(left) == 1 && !known && !strings.Contains(short, ":=") && !declaresByAssigning(e.ending) {
+		return false
+	}
+	v := e.evaluate(right)
+	for _, t := range left {
+		if t.kind == word && !isDeclarer(t.text) {
+			named := v
+			named.fake = v.fake || hasWord(t.text, isFakeWord)
+			e.locals[t.text] = named
+		}
+	}
+	return !v.works && (!known || declares || e.locals[left[0].text].fixed())
+}
+
+var (
+	declaresByAssigning = oneOf(`.py .rb .php`)
+	isExit              = oneOf(`return throw raise panic exit abort`)
+)
+
+// absorbGuard takes a condition that only leaves the function.
+func (e *evaluator) absorbGuard(b *body, code tokens) bool {
+	exit := slices.IndexFunc(code, func(t token) bool { return t.kind == word && isExit(t.text) })
+	if exit < 0 || !code[0].is("guard") && code.find("else", "elif", "elsif") >= 0 {
+		return false
+	}
+	condition := slices.DeleteFunc(slices.Clone(code[:exit]), func(t token) bool { return t.is("if", "guard", "unless", "else", "or", "and", "not") })
+	before, after := e.evaluate(condition), e.evaluate(code[exit+1:])
+	if before.works || condition.find("=") >= 0 || after.works && code[exit].is("return") {
+		return false
+	}
+	if !code[exit].is("return") || before.refuses || after.refuses {
+		b.guards++
+	} else {
+		b.decisions++
+	}
+	return true
+}

@@ -1,0 +1,67 @@
+package stubs
+
+import "strings"
+
+// branch is the kind of construct that holds a line.
+type branch int
+
+const (
+	// unconditional lines are always reached.
+	unconditional branch = iota
+	// namedCase handles one value that the code names.
+	namedCase
+	// conditional is any other branch: a guard, a default, a loop or a handler of errors.
+	conditional
+)
+
+var (
+	isFallback  = pattern(`^(\} ?)?(default\b|else\s*(\{|:|->|$)|_\s*(=>|if\b)|case _|\*\)|(other|\w*unknown\w*) =>)`)
+	isCaseLabel = pattern(`^(case|when|is|in) |^[\w:.'"|, -]+(\([\w, .]*\)|\{[\w, .]*\})?\s*(=>|->)|^[\w|"-]+\)` +
+		`|^(\} ?)?(else ?if|elif|elsif|if)\b[^&|]*[^!=]===? ?(["':]\w|[A-Z]\w+(\.|::)\w)[^&|]*$`)
+	isCondition = pattern(`^(\} ?)?(if|else|elif|elsif|unless|guard|for|while|catch|except|rescue|switch|match)\b|\s(if|unless)\s`)
+)
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// branchAt reads by indentation what holds an offset of a function, and returns the line that opens it.
+func (f *function) branchAt(offset int) (branch, int) {
+	const farthest = 200
+	number := f.LineAt(offset)
+	line := f.Line(number)
+	indent, opening := indentOf(line), f.LineAt(f.body.start)
+	if f.Text[min(f.body.start, len(f.Text)-1)] != '{' {
+		opening = f.line()
+	}
+	for at := number; at > opening && at > number-farthest; at-- {
+		text := strings.TrimSpace(f.Line(at))
+		if depth := indentOf(f.Line(at)); at == number || text != "" && text != "{" && depth < indent {
+			switch indent = depth; {
+			case isFallback(text):
+				return conditional, at
+			case isCaseLabel(text):
+				return namedCase, at
+			case isCondition(text) && (at != number || !strings.ContainsAny(text[:1], "/#")):
+				return conditional, at
+			}
+		}
+	}
+	return unconditional, 0
+}
+
+// armIsIdle reports whether the lines below a case label do no work.
+func (f *function) armIsIdle(label int) bool {
+	const longestArm = 12
+	var b body
+	e := &evaluator{function: f, handler: f.isRoute(), locals: map[string]value{}}
+	for at := label + 1; at <= f.lastLine(); at++ {
+		line := f.Line(at)
+		if strings.TrimSpace(line) != "" && indentOf(line) <= indentOf(f.Line(label)) {
+			return at > label+1 && b.idle() && !b.result.state && !b.result.refuses && !b.throws
+		}
+		code, _ := f.lex(strings.TrimRight(line, "; "), 0, len(strings.TrimRight(line, "; ")))
+		if at > label+longestArm || len(code) > 0 && !code[0].is("break", "continue") && (code.find("=", ":=") >= 0 || !e.absorb(&b, code, f.lastIsResult)) {
+			return false
+		}
+	}
+	return b.idle() && !b.result.state && !b.result.refuses && !b.throws
+}

@@ -1,0 +1,77 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+// judgeCannedData finds invented records where a query or a calculation should be.
+func judgeCannedData(s subject) verdict {
+	b, result := s.does, s.does.result
+	if !b.idle() || b.throws || b.decisions > 0 || result.state || result.refuses || s.mayDoNothing() ||
+		hasWord(s.name+" "+s.owner, isSampleWord) || hasWord(s.name, isFakeWord) || s.name == "" && !s.isRoute() {
+		return verdict{}
+	}
+	verb, route := s.verb(), s.isRoute()
+	invented := result.fake || slices.ContainsFunc(result.strings, isInvented)
+	record := result.fields >= 2 && result.numbers+len(result.strings) >= 2 || result.rows > 0 && result.builds
+	fetches := isQueryVerb(verb) || isComputeVerb(verb) && verb != "build" && verb != "render" && verb != "format"
+	reference := hasWord(s.name, isOptionsWord) || route && (hasWord(s.route(), isOptionsWord) && !isHTTPMethod(s.name) || s.isProbe())
+	v := verdict{rule: cannedData, says: "returns invented data", unlessOverridden: s.owner != ""}
+	switch {
+	case invented && (record || result.rows > 1) && (route || fetches || s.takesInput() && result.fixed()) && !reference,
+		invented && (route && !reference || s.takesInput() && isWorkVerb(verb)) && (result.fixed() || result.fake):
+		v.severity = review.Block
+	case reference:
+	case result.random && !result.input && (fetches || route) && !hasWord(s.name, isChanceWord) && (s.takesInput() || record):
+		v.severity, v.says = blockIf(s.takesInput() && !route), "returns random numbers"
+	case route && (result.rows > 1 || record && result.numbers > 0):
+		v.severity = blockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
+	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides():
+		v.severity = blockIf(fetches || result.numbers > 0 && !s.mayBeRequired())
+	case (result.rows > 1 || record) && fetches && (result.numbers > 1 || result.rows > 1):
+		remote := verb != "get" && verb != "list" || strings.Contains(s.header, "async") || hasWord(s.owner, isDataOwner) || b.waits > 0
+		if remote || s.takesInput() {
+			v.severity = blockIf(remote && result.fixed() || result.numbers > 1 && isQueryVerb(verb))
+		}
+	}
+	return v
+}
+
+var (
+	isChanceWord = oneOf(`random rand jitter id uuid token nonce roll pick shuffle backoff delay`)
+	isDataOwner  = oneOf(`repository repo service dao client store gateway api`)
+	isPlumbing   = oneOf(`req request res response reply w r c ctx next _ _req _request`)
+)
+
+// takesData reports whether a route is given more than the request.
+func (f *function) takesData() bool {
+	return slices.ContainsFunc(f.parameters, func(name string) bool { return !isPlumbing(name) }) || strings.Contains(f.mount, "/:") || strings.Contains(f.mount, "/{")
+}
+
+var fakeDeclaration = expression(`^\s*(?:export |private |static |final |const |let |var |val )*(?:[\w<>\[\]]+ )?(\w+)\s*(?::[^=]+)?:?=\s*(?:\[|\{|List\.of|listOf)`)
+
+// findFakeRows finds a list of records that its own name calls fake, and that the file goes on to use.
+func findFakeRows(c change) []lineFinding {
+	var found []lineFinding
+	if hasWord(c.New.Path, isDoubleWord) || hasWord(c.New.Path, isSampleWord) && !strings.Contains(c.New.Path, "/example/") {
+		return nil
+	}
+	for line := range c.addedLines("mock", "fake", "dummy") {
+		match := fakeDeclaration().FindStringSubmatch(line.text)
+		if match == nil || !isFakeWord(firstWord(match[1])) || c.New.Language == nil && !isComponentFile(c.ending) || c.ending == ".rs" {
+			continue
+		}
+		code, _ := dialectOf(c.Path).lex(c.New.Text, line.start+strings.Index(line.text, "="), min(len(c.New.Text), line.start+longestStub))
+		open := code.find("[", "{", "(")
+		for code.at(open+1).is("]") && code[open+1:].find("{") > 0 {
+			open = open + 1 + code[open+1:].find("{")
+		}
+		if open >= 0 && countRows(code[:code.closer(open)+1]) > 1 && countMentions(c.New.Text, match[1]) > 1 {
+			found = append(found, lineFinding{cannedData, review.Block, line.number, match[1] + " holds invented data", match[1]})
+		}
+	}
+	return found
+}

@@ -1,0 +1,88 @@
+package stubs
+
+import (
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+// change is a changed file, with where in the new version lines were lost.
+type change struct {
+	*review.File
+	ending string
+	// lost counts, for each line of New, the lines of Old that were removed in the hunk at or just before it.
+	lost []int
+	// touched counts the lines up to each one that were added, or follow a removal.
+	touched []int
+}
+
+func newChange(file *review.File) change {
+	count := file.New.LineCount()
+	c := change{File: file, ending: strings.ToLower(path.Ext(file.Path)), lost: make([]int, count+2), touched: make([]int, count+2)}
+	for old, now, removed := 1, 1, 0; now <= count+1; now++ {
+		for ; file.Removed(old); old++ {
+			if strings.TrimSpace(file.Old.Line(old)) != "" {
+				removed++
+			}
+		}
+		c.lost[now], c.touched[now] = removed, c.touched[now-1]
+		if removed > 0 || file.Added(now) {
+			c.touched[now]++
+		}
+		if !file.Added(now) {
+			old, removed = old+1, 0
+		}
+	}
+	return c
+}
+
+// touches reports whether the change wrote in a range of lines, or removed some from it or its end.
+func (c change) touches(first, last int) bool {
+	end := len(c.touched) - 1
+	return c.touched[min(last, end)] > c.touched[min(first-1, end)] || c.lost[min(last+1, end)] > 0
+}
+
+// lostAround counts the lines that were removed within a few lines of one.
+func (c change) lostAround(number int) int {
+	const reach = 3
+	return slices.Max(c.lost[max(0, number-reach):min(len(c.lost), number+reach+1)])
+}
+
+type addedLine struct {
+	number, start int
+	text          string
+}
+
+// addedLines yields the added lines that hold one of the hints, in any case.
+func (c change) addedLines(hints ...string) iter.Seq[addedLine] {
+	return func(yield func(addedLine) bool) {
+		line := addedLine{}
+		for text := range strings.Lines(c.New.Text) {
+			line.number, line.text = line.number+1, strings.TrimSuffix(text, "\n")
+			if c.Added(line.number) {
+				lower := strings.ToLower(text)
+				if slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) && !yield(line) {
+					return
+				}
+			}
+			line.start += len(text)
+		}
+	}
+}
+
+// lineFinding is what a rule over text saw.
+type lineFinding struct {
+	rule     review.Rule
+	severity review.Severity
+	line     int
+	message  string
+	// evidence is the same for the same fault in another place.
+	evidence string
+}
+
+func findInText(c change) []lineFinding {
+	return slices.Concat(findElisions(c), findPlaceholders(c), findEmptyMarkup(c), findSchemas(c), findFakeRows(c))
+}

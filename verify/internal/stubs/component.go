@@ -1,0 +1,96 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var (
+	isJSXFile = oneOf(`.jsx .tsx`)
+	// isBlankByTrade marks a component whose job is to take up room, or to show one fixed thing.
+	isBlankByTrade = oneOf(`spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot default blank`)
+	isPlainTag     = pattern(`^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment|)$`)
+)
+
+// judgeComponent finds a JSX component that shows nothing, or nothing of what it is given.
+func judgeComponent(s subject) verdict {
+	name := s.name
+	if name == "render" {
+		name = s.owner
+	}
+	if !s.Is(syntax.JavaScript, syntax.TypeScript) || !isCapitalized(name) || s.isRoute() || s.property || hasWord(name, isBlankByTrade) || s.isExplained() || s.body.end-s.body.start > longestStub {
+		return verdict{}
+	}
+	root := s.node.First(syntax.Element)
+	if root == nil {
+		if isJSXFile(s.ending) && s.does.hollow() && s.does.result.blank() && s.does.guards == 0 {
+			return verdict{rule: emptyComponent, severity: blockIf(!s.hasOwnWords()), says: "renders nothing"}
+		}
+		return verdict{}
+	}
+	unused := slices.DeleteFunc(slices.Clone(s.parameters), func(name string) bool { return isReadIn(s.node.Field("body"), name) })
+	shown := readMarkup(root)
+	alone := len(s.statements) == 1
+	switch says := strings.Join(wordsOf(shown.text), ""); {
+	case alone && shown.static && shown.plain && says == "" && (!shown.styled || hasWord(name, isContentWord) || len(s.comments()) > 0):
+		return verdict{rule: emptyComponent, severity: review.Block, says: "renders nothing"}
+	case len(unused) > 0 && len(unused) == len(s.parameters) && !strings.HasPrefix(unused[0], "_"):
+		return verdict{rule: unusedProps, severity: blockIf(shown.static || len(unused) > 1), says: "uses none of its props"}
+	case alone && shown.static && shown.plain && isOwnName(says, name):
+		return verdict{rule: emptyComponent, severity: blockIf(shown.elements == 1 && !shown.styled || hasWord(name, isContentWord)), says: "renders only its own name"}
+	case len(unused) > 0 && !strings.Contains(s.header, "...") && slices.ContainsFunc(unused, func(name string) bool { return !strings.HasPrefix(name, "_") && name != "ref" }):
+		return verdict{rule: unusedProps, severity: blockIf(len(unused) > 1 && len(unused)*2 > len(s.parameters)), says: "does not use all of its props"}
+	}
+	return verdict{}
+}
+
+var isContentWord = oneOf(`page chart table list form dashboard panel view editor feed screen graph modal details`)
+
+func isOwnName(says, name string) bool {
+	trim := func(text string) string {
+		for _, ending := range []string{"works", "component", "page", "screen", "view"} {
+			text = strings.TrimSuffix(text, ending)
+		}
+		return text
+	}
+	return says != "" && trim(says) == trim(strings.ToLower(name))
+}
+
+func isReadIn(body *syntax.Node, name string) bool {
+	for node := range body.All(syntax.Identifier) {
+		if node.Text() == name && node.Kind() != "property_identifier" {
+			return true
+		}
+	}
+	return false
+}
+
+// markup sums up a JSX element.
+type markup struct {
+	text     string
+	elements int
+	// static: it holds no expression. plain: it has only layout tags. styled: one of them has an attribute.
+	static, plain, styled bool
+}
+
+func readMarkup(root *syntax.Node) markup {
+	m := markup{static: true, plain: true}
+	for node := range root.All() {
+		switch node.Kind() {
+		case "jsx_text":
+			m.text += node.Text()
+		case "jsx_expression":
+			m.static = m.static && len(node.Children()) == 0
+		case "jsx_attribute":
+			m.styled = true
+			m.plain = m.plain && !strings.HasPrefix(node.Text(), "id=")
+		case "jsx_opening_element", "jsx_self_closing_element":
+			m.elements++
+			m.plain = m.plain && isPlainTag(node.Field("name").Text())
+		}
+	}
+	return m
+}

@@ -1,0 +1,60 @@
+package stubs
+
+import (
+	"strings"
+
+	"gitpf/verify/internal/syntax"
+)
+
+var (
+	isCommentLine = pattern(`^(//|#|/\*|\{/\*|<!--|-- |\{#|<%#|\* )`)
+	// saysElided matches the whole of a comment that stands for left-out code.
+	saysElided = phrases(`^(the |all )?(rest|remainder|remaining|existing|previous|other|original|everything else|all else)\b[\w ,/'-]{0,50}\b(unchanged|(remains?|stays?|is|are) (the )?same|as (before|is|they were|it was)|omitted|not shown|untouched|go(es)? here)( as before| here| below| above| for brevity)?$` +
+		`|^(the )?rest of (the |your |this )?(\w+ ){0,2}(code|file|function|method|class|implementation|logic|component|module|config\w*|routes|methods|template)( here)?$` +
+		`|^[\w ]{0,40}(omitted|truncated|removed|skipped|elided) for brevity$|^(keep|leave) (the |all )?(existing|rest|other|remaining)\b[\w ]{0,30}(code|logic|implementation|methods|as is|unchanged)$` +
+		`|^(your )?existing (\w+ )?(code|logic|implementation|methods)( here)?$`)
+	// hintsElided is enough next to an ellipsis.
+	hintsElided = phrases(`\b(rest|remainder|remaining|existing|previous|other|original|unchanged|same|omitted|keep)\b`)
+	saysSame    = phrases(`^(unchanged|same as before|as before|no changes?( here| below)?|[\w ]{0,40} (unchanged|same as before))$`)
+	isConfig    = oneOf(`.yml .yaml .toml .tf .css .scss .sql .prisma .graphql .proto .xml .gradle`)
+)
+
+// findElisions finds a comment that stands for code which the file no longer has.
+func findElisions(c change) []lineFinding {
+	var found []lineFinding
+	for line := range c.addedLines("...", "…", "rest", "remain", "existing", "unchanged", "same", "before", "brevity", "omitted", "no change") {
+		text := strings.TrimSpace(line.text)
+		// A sentence of a longer comment, or an example in documentation, stands for nothing.
+		if !isCommentLine(text) || strings.HasPrefix(text, "* ") || strings.HasPrefix(text, "///") || strings.HasPrefix(text, "//!") {
+			continue
+		}
+		prose := strings.Trim(text, "/#*{}<!->%()[] .…")
+		inner := strings.Trim(text, "/#*{}<!->%()[] ")
+		dotted := strings.HasPrefix(inner, "...") || strings.HasPrefix(inner, "…") || strings.HasSuffix(inner, "...")
+		alone := !isCommentLine(strings.TrimSpace(c.New.Line(line.number-1))) && !isCommentLine(strings.TrimSpace(c.New.Line(line.number+1)))
+		lost := c.lostAround(line.number)
+		sure := dotted && hintsElided(prose) && len(strings.Fields(prose)) <= 8 && (lost > 0 || strings.HasPrefix(inner, "..."))
+		stands := sure || saysElided(prose) && (lost > 0 || dotted || c.endsBlock(line.number)) || saysSame(prose) && lost > 1
+		if stands && (alone || lost > 0 && dotted) && !c.inString(line) {
+			severity := blockIf(lost > 0 || saysElided(prose) || c.endsBlock(line.number))
+			found = append(found, lineFinding{elided, severity, line.number, "a comment stands for code that is not there", prose})
+		}
+	}
+	return found
+}
+
+// endsBlock reports whether no code follows a line at its own depth.
+func (c change) endsBlock(number int) bool {
+	next := c.New.Line(number + 1)
+	return number == c.New.LineCount() || strings.TrimSpace(next) != "" && indentOf(next) < indentOf(c.New.Line(number))
+}
+
+// inString reports whether a line lies in a string, such as a prompt or an example.
+func (c change) inString(line addedLine) bool {
+	for node := range c.New.Root().All(syntax.String) {
+		if int(node.Start) < line.start && line.start < int(node.End) {
+			return true
+		}
+	}
+	return false
+}

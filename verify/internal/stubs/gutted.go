@@ -1,0 +1,30 @@
+package stubs
+
+import "gitpf/verify/internal/review"
+
+// mayBeGutted reports whether a function now does so little that its earlier body is worth reading.
+func (s subject) mayBeGutted() bool {
+	b := s.does
+	return (s.name != "" || s.isRoute()) && b.guards == 0 && (b.hollow() && !b.result.refuses || b.idle() && b.identity && b.decisions == 0) &&
+		!s.isStandIn() && !s.isDeclaration() && !s.isConstructor()
+}
+
+// judgeGutted compares such a function with what it did before.
+func judgeGutted(s subject, before body) verdict {
+	b := s.does
+	worked := !before.idle() || before.guards+before.decisions > 0
+	// A constant may replace a calculation that never had an input.
+	simplified := !b.result.blank() && !b.identity && !s.takesInput() && b.result.rows < 2
+	if !worked || simplified || b.logs > 0 && hasWord(s.name, isOutputWord) {
+		return verdict{}
+	}
+	v := verdict{rule: gutted, severity: review.Block, says: "did real work, and now does nothing"}
+	if b.unreachable > 0 {
+		v.says = "now returns before its work"
+	} else if s.isExplained() {
+		return verdict{}
+	} else if s.hasOwnWords() || s.attribute || !s.takesInput() && !isWorkVerb(s.verb()) && !s.isRoute() && before.work < 2 {
+		v.severity = review.Warn
+	}
+	return v
+}

@@ -1,0 +1,57 @@
+package stubs
+
+import (
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+// judgeHandler finds a route or an event handler that does nothing.
+func judgeHandler(s subject) verdict {
+	b := s.does
+	if !b.idle() || b.throws || b.decisions > 0 || b.result.refuses || b.result.state || s.mayDoNothing() {
+		return verdict{}
+	}
+	v := verdict{rule: emptyHandler, says: "does nothing", unlessOverridden: s.owner != ""}
+	silent := len(s.statements) == 0
+	switch {
+	case s.isRoute():
+		switch {
+		// An empty Rails action renders its template.
+		case s.isProbe(), s.Is(syntax.Ruby) && silent && !s.writes(), s.name == "create" && silent && s.Is(syntax.PHP):
+		case silent && s.hasOwnWords():
+			v.severity = review.Warn
+		case silent, b.result.blank() && (b.result.collection || b.result.fields == 0 && !b.result.responds):
+			v.severity = review.Block
+		case s.writes() && !hasWord(s.route(), isEchoWord) && (b.result.responds || b.result.fields > 0 || b.result.blank()):
+			v.severity, v.says = blockIf(!b.result.builds && (b.guards == 0 || !hasWord(s.route(), isComputeVerb))), "reports success and does nothing"
+		case b.result.blank():
+			v.severity = blockIf(s.takesData())
+		}
+	case !s.isEventHandler() || !b.result.blank():
+	case !b.prevents:
+		v.severity = blockIf(!s.hasOwnWords())
+	case strings.Contains(strings.ToLower(s.name+s.mount), "submit") && (!s.attribute || s.name == "onSubmit"):
+		// A form with live fields and no button only keeps Enter from reloading the page.
+		v.severity, v.says = blockIf(!s.attribute || hasSubmitButton(s.Text)), "only stops the form from being sent"
+	}
+	return v
+}
+
+var (
+	isEchoWord      = oneOf(`echo ping noop`)
+	hasSubmitButton = phrases(`type=["']submit|<button>`)
+	readsBody       = pattern(`\b(req|request)\.(body\b|json\b|get_json|form\b|POST\b|data\b|formData)|\br\.(Body|FormValue)|@RequestBody`)
+	takesCare       = phrases(`\b(if|try|catch|except|rescue|unless|guard|switch|match|throw|raise|err|next)\b|valid|schema|parse|assert|check|verify|sanit|serializer|abort|_or_404|orfail|orelsethrow`)
+)
+
+// judgeUnguardedHandler warns of a new route that trusts what it is sent.
+func judgeUnguardedHandler(s subject) verdict {
+	text := s.header + s.text(s.body)
+	// Middleware between the path and the handler may do the checking.
+	if !s.added(s.line()) || s.does.idle() || !s.isRoute() || !readsBody(text) || takesCare(s.mount+text) || strings.Count(s.mount, ",") > 1 {
+		return verdict{}
+	}
+	return verdict{rule: bareHandler, severity: review.Warn, says: "uses the request's body with no validation or error handling"}
+}

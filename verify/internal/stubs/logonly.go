@@ -1,0 +1,45 @@
+package stubs
+
+import (
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+// judgeLogOnly finds a function that reports work instead of doing it.
+func judgeLogOnly(s subject) verdict {
+	b := s.does
+	if b.logs == 0 || !b.idle() || b.throws || b.decisions > 0 || b.result.state || b.result.refuses || s.mayDoNothing() {
+		return verdict{}
+	}
+	verb := s.verb()
+	v := verdict{rule: logOnly, says: "only logs", unlessOverridden: s.owner != ""}
+	// A verb of effect outweighs its object: sendReport is no reporter.
+	speaks := hasWord(s.name, isOutputWord) && (!isEffectVerb(verb) || verb == "write" || verb == "run" || verb == "add")
+	switch {
+	case speaks || isSpeaker(s.owner) || saysItLogs(s.doc+" "+s.ownerDoc):
+	case s.isRoute():
+		if !s.isProbe() && !hasWord(s.route(), isOutputWord) {
+			v.severity = blockIf(s.writes())
+		}
+	case s.isEventHandler(), hasJobHeader(s.header) && !strings.Contains(s.header, "Listener") && !strings.Contains(s.header, "receiver"):
+		v.severity = review.Block
+	case s.attribute || s.isHook() || b.identity:
+	case isEffectVerb(verb):
+		generic := len(wordsOf(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write") && !hasWord(s.owner, isJobWord)
+		v.severity = blockIf(!generic)
+	case hasWord(s.owner, isJobWord) && (verb == "handle" || verb == "call"):
+		v.severity = review.Block
+	case isWorkVerb(verb) && b.result.fixed() && !isShell(s.ending) && verb != "render" && verb != "format":
+		v.severity = blockIf(b.returns || s.lastIsResult || verb == "validate" || verb == "verify")
+	}
+	return v
+}
+
+var (
+	isJobWord     = oneOf(`job worker task consumer`)
+	isSpeakerWord = oneOf(`log logger logging console stdout terminal printer reporter debug dry dev verbose print tracing`)
+	saysItLogs    = phrases(`^\W*(\w+ )?(logs?|prints?|shows?|displays?|reports?)\b|\b(to|on) (the )?(console|log|stdout|terminal)|\binstead of\b|\bdevelopment\b`)
+)
+
+func isSpeaker(owner string) bool { return hasWord(owner, isSpeakerWord) }

@@ -1,0 +1,100 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+var (
+	asksToImplement = phrases(`^\W*(todo|fixme)\b(\([^)]*\))?\W*(implement|fill in|wire|hook up|finish)\b`)
+	docAdmits       = phrases(`^\W*(todo\W+implement|stub\b|placeholder\b)|\bnot (yet )?implemented\b|\b(placeholder|stub) (implementation|for now)|\bto be implemented\b`)
+	// takesShortcut matches an admission about the line that follows.
+	takesShortcut = phrases(`\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|^simulate\b|\bpretend\b`)
+	isTicketed    = pattern(`#\d+|\b[A-Z]{2,}-\d+|https?://`)
+)
+
+// judgeMarker finds a comment that stands where the work should be.
+func judgeMarker(s subject) verdict {
+	var doubt verdict
+	for _, r := range s.comments() {
+		line := s.LineAt(r.start)
+		if !s.owns(r.start) || !s.added(line) && !s.added(s.LineAt(r.end-1)) {
+			continue
+		}
+		v := verdict{rule: marker, severity: s.weigh(r), line: line, says: "has a comment in place of the work"}
+		if v.severity == review.Block {
+			return v
+		} else if v.found() && !doubt.found() {
+			doubt = v
+		}
+	}
+	admits := docAdmits(s.doc) || confesses(s.doc) || hasTag(s.doc) && !improves(s.doc) && s.does.hollow() && s.does.result.blank()
+	if admits && s.does.idle() && !s.does.result.state && !s.does.throws && !s.isDeclaration() && !leavesToSubclass(s.doc) && s.added(s.line()) && (s.name != "" || s.isRoute()) {
+		return verdict{rule: marker, severity: review.Block, says: "is documented as unfinished, and does nothing"}
+	}
+	return doubt
+}
+
+// weigh says how surely a comment stands in for work, or returns "".
+func (s subject) weigh(r remark) review.Severity {
+	prose := r.prose()
+	confessed, tagged := confesses(prose), hasTag(prose)
+	if !confessed && !tagged && !defers(prose) || leavesToSubclass(prose) && !confessed {
+		return ""
+	}
+	asks := asksToImplement(prose)
+	wish := !confessed && (improves(prose) && !s.namesJob(prose) || !tagged && explains(prose) && !takesShortcut(prose))
+	kind, label := s.branchAt(r.start)
+	b := s.does
+	// Nothing but a constant, or the caller's own words, comes after the comment.
+	atEnd := kind == unconditional && b.lastWork <= r.start && !b.result.state && !b.throws
+	promises := isWorkVerb(s.verb()) || s.isRoute() || s.isEventHandler()
+	switch {
+	case s.isDeclaration() && !confessed:
+		return ""
+	case b.hollow() && b.guards == 0 && !b.result.refuses:
+		if wish && (!promises || !b.result.blank() || !tagged) {
+			return ""
+		}
+		return blockIf(confessed || asks || promises || s.name != "" && !s.isConstructor() && (s.takesInput() || tagged && b.result.blank()))
+	case confessed:
+		return blockIf(!isTicketed(prose) || b.idle())
+	case wish:
+		return ""
+	case kind == namedCase && s.armIsIdle(label) && (tagged || !explains(prose)):
+		return blockIf(!isTicketed(prose) && (tagged || saysUnfinished(prose)))
+	case b.idle() && atEnd:
+		return blockIf(asks || s.namesJob(prose) || b.identity || promises && (b.result.fixed() || !isComputeVerb(s.verb())) || b.decisions > 0 && takesShortcut(prose))
+	case isTicketed(prose):
+		return ""
+	case atEnd && (tagged || takesShortcut(prose)):
+		if asks || s.namesJob(prose) && promises || s.ignoresInput() && promises {
+			return review.Block
+		}
+		return review.Warn
+	case kind == unconditional && (tagged || takesShortcut(prose)) && s.namesJob(prose) && s.ignoresInput():
+		return review.Block
+	case asks:
+		return review.Warn
+	}
+	return ""
+}
+
+// namesJob reports whether a comment asks for what the function's name promises.
+func (s subject) namesJob(prose string) bool {
+	stem := func(word string) string { return word[:min(len(word), max(4, len(word)-2))] }
+	verb := s.verb()
+	words := wordsOf(prose)
+	return isWorkVerb(verb) && len(verb) > 3 && slices.ContainsFunc(words[:min(len(words), 5)], func(word string) bool { return strings.HasPrefix(word, stem(verb)) })
+}
+
+// ignoresInput reports whether the code never mentions one of the parameters.
+func (s subject) ignoresInput() bool {
+	if s.body.end-s.body.start > longestStub || s.isRoute() || s.mayBeRequired() {
+		return false
+	}
+	code := s.code(s.body).String()
+	return slices.ContainsFunc(s.parameters, func(name string) bool { return name != "ctx" && name != "_" && !mentions(code, name) })
+}

@@ -1,0 +1,123 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+var (
+	saysUnfinished = phrases(`not[ _-]?(yet[ _-]?)?(been )?implemented|unimplemented|\btodo\b|\bimplement (me|this|later)|to be implemented|\bnyi\b|coming soon|\bstub\b|\bwip\b|implementation (pending|missing)` +
+		`|not (yet (supported|available|done|written|ready|wired|built)|(supported|available|done|written|ready|wired up|built) yet)`)
+	saysLater = phrases(`\byet\b|\btodo\b|\blater\b|\bsoon\b|implement (me|this)`)
+	// statesLimit matches a refusal that names where or why it holds.
+	statesLimit = phrases(`implemented (on|for|by|in|with|when|under)\b|\b(platform|goos|read-?only|immutable|use \S+ instead|deprecated|cannot|can't|does not support|doesn't support)\b|not supported|unsupported `)
+	// raisesUnfinished matches, in spaced tokens, the ways to fail with such words.
+	raisesUnfinished = pattern(`(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo) `)
+	isUnfinishedCall = pattern(`(^| )((todo|unimplemented) ! [({]|TODO \()`)
+	has501           = pattern(`(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`)
+	isComparison     = pattern(`^(\} )?(if|case|except|catch|rescue|when|elif) |errors \. Is|[=!]= `)
+	mayBeUnfinished  = []string{"implement", "todo", "501", "unsupportedoperation", " yet", "nyi", "soon", "stub", "wip"}
+)
+
+// judgeNotImplemented finds a failure that says the code is missing.
+func judgeNotImplemented(s subject) verdict {
+	if s.isDeclaration() {
+		return verdict{}
+	}
+	var doubt verdict
+	for at := s.body.start; at < s.body.end; {
+		line, _, _ := strings.Cut(s.Text[at:s.body.end], "\n")
+		start := at + indentOf(line)
+		lower := strings.ToLower(line)
+		at += len(line) + 1
+		if !slices.ContainsFunc(mayBeUnfinished, func(hint string) bool { return strings.Contains(lower, hint) }) || !s.added(s.LineAt(start)) || !s.owns(at-2) || s.inRemark(start) {
+			continue
+		}
+		if v := s.judgeFailure(start, at-1); v.severity == review.Block {
+			return v
+		} else if v.found() {
+			doubt = v
+		}
+	}
+	return doubt
+}
+
+func (s *source) inRemark(offset int) bool {
+	index := s.remarkFrom(offset+1) - 1
+	return index >= 0 && offset < s.remarks[index].end
+}
+
+// statementAt widens a line to the statement of the body that holds it, if that is a simple one.
+func (s subject) statementAt(start, end int) (at span, whole bool) {
+	for _, statement := range s.statements {
+		if statement.start < end && start < statement.end {
+			if kind, _ := s.branchAt(start); kind == unconditional && statement.end-statement.start < 400 {
+				return statement, true
+			}
+			return span{start, end}, false
+		}
+	}
+	return span{}, false
+}
+
+func (s subject) judgeFailure(start, end int) verdict {
+	at, whole := s.statementAt(start, end)
+	code := s.code(at)
+	text := code.String()
+	var bare tokens
+	for _, t := range code {
+		if t.kind != quoted {
+			bare = append(bare, t)
+		}
+	}
+	macro := isUnfinishedCall(bare.String())
+	unsupported := strings.Contains(text, "throw new UnsupportedOperationException ( ) ") || strings.Contains(text, "throw UnsupportedOperationException ( ) ")
+	says := slices.ContainsFunc(code, func(t token) bool {
+		return saysUnfinished(t.text) && (t.kind == quoted && !isTodoData(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
+	})
+	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || s.isRoute() && s.does.idle()
+	if !macro && !unsupported && !has501(bare.String()) && (!says || !fails) || isComparison(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
+		return verdict{}
+	}
+	later := saysLater(text) || slices.ContainsFunc(s.comments(), func(r remark) bool { return hasTag(r.text) && s.LineAt(start)-s.LineAt(r.end) <= 1 && r.start < end+1 })
+	v := verdict{rule: notImplemented, line: s.LineAt(start), says: "is not implemented", unlessOverridden: s.owner != ""}
+	kind, _ := s.branchAt(start)
+	switch {
+	case macro && !strings.Contains(text, "unimplemented"):
+		v.severity = review.Block
+	case leavesToSubclass(text), !later && (statesLimit(text) || s.isExplained()):
+	case kind == namedCase:
+		// A table from codes to errors names the status without being unfinished.
+		if !code.at(0).is("return", "case") || later || slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && saysUnfinished(t.text) }) {
+			v.severity, v.says, v.unlessOverridden = blockIf(!unsupported || later), "has a case that is not implemented", false
+		}
+	case kind == conditional:
+		if later {
+			v.severity, v.says, v.unlessOverridden = review.Warn, "has a branch that is not implemented", false
+		}
+	case s.isInBase() && !later, hasWord(s.name, isUnfinishedWord), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
+	case unsupported && !later:
+		v.severity = blockIf(!s.mayBeRequired())
+	case s.does.decisions > 0 || s.does.work > 0 && s.hasBranches():
+		// What follows the handled cases is their default.
+		v.severity = blockIf(later)
+	default:
+		v.severity = review.Block
+	}
+	return v
+}
+
+var (
+	isUnfinishedWord = oneOf(`implemented unimplemented unsupported todo`)
+	// isTodoData matches a message about an item of a to-do list.
+	isTodoData = pattern(`\b[Tt]odo\b\s*(not\b|%|\$|\{|item|list|id\b|title|with|is\b|created|deleted|updated)|\w (a |the )?[Tt]odo\b|/todo`)
+)
+
+func (s subject) hasBranches() bool {
+	return slices.ContainsFunc(s.statements, func(at span) bool {
+		first, _, _ := strings.Cut(s.text(at), "\n")
+		return isCondition(first) && mentions(s.text(at), "return")
+	})
+}

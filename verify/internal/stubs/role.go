@@ -1,0 +1,152 @@
+package stubs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/syntax"
+)
+
+var (
+	hasRouteHeader = pattern(`@\w+(\.\w+)*\.(route|get|post|put|patch|delete|api_route)\(|@(Get|Post|Put|Patch|Delete|Request)(Mapping)?\b|@(GET|POST|PUT|DELETE|api_view|require_POST)\b` +
+		`|\[Http(Get|Post|Put|Patch|Delete)|#\[(get|post|put|patch|delete|Route)\(|http\.ResponseWriter|gin\.Context|echo\.Context|fiber\.Ctx|HttpServletResponse|impl (IntoResponse|Responder)`)
+	hasRouteMount = pattern("(?i)(^|[.:>])(map)?(get|post|put|patch|delete|all|handle|handlefunc|route)\\s*\\(?\\s*[\"'`](\\w+ )?/")
+	isHTTPMethod  = pattern(`^(GET|POST|PUT|PATCH|DELETE)$`)
+	isWriteMethod = oneOf(`post put patch delete`)
+	isEventName   = pattern(`^(on|handle)_?([A-Z]\w*)?([cC]lick|[sS]ubmit|[pP]ress|[sS]ave|[dD]elete|[rR]emove|[cC]onfirm|[tT]ap)(ed)?$|^handle_?[A-Za-z]|(Tapped|Clicked|Pressed|_Click)$`)
+	hasEventMount = pattern(`(addEventListener|\.on)\(\s*["'](click|submit)["']|\.setOnClickListener\b`)
+	hasJobHeader  = pattern(`@(\w+\.)*(shared_task|task|Scheduled|Cron|KafkaListener|RabbitListener|EventListener|receiver)\b`)
+)
+
+// isRoute reports whether the function answers HTTP requests.
+func (f *function) isRoute() bool {
+	named := func(names ...string) bool {
+		return slices.ContainsFunc(f.parameters, func(name string) bool { return slices.Contains(names, strings.TrimPrefix(name, "_")) })
+	}
+	return hasRouteHeader(f.header) || !f.property && hasRouteMount(f.mount) || isHTTPMethod(f.name) ||
+		named("req", "request") && named("res", "reply", "response") && !named("next") && f.Is(syntax.JavaScript, syntax.TypeScript) ||
+		strings.HasSuffix(f.owner, "Controller") && f.Is(syntax.Ruby, syntax.PHP) && !f.lambda ||
+		named("request") && strings.Contains(f.Path, "views") && f.Is(syntax.Python) && !isPredicateWord(firstWord(f.name))
+}
+
+// route is what tells a route's method and path.
+func (f *function) route() string {
+	annotations, _, _ := strings.Cut(f.header, f.name+"(")
+	if f.lambda {
+		annotations = ""
+	}
+	if isHTTPMethod(f.name) || f.name == "handler" || f.lambda && f.mount == "" {
+		annotations += " " + f.Path
+	}
+	return f.name + " " + f.mount + " " + annotations
+}
+
+// writes reports whether a route is meant to change something.
+func (f *function) writes() bool {
+	return hasWord(f.route(), isWriteMethod) || hasWord(f.name, isEffectVerb)
+}
+
+func (f *function) isProbe() bool {
+	return hasWord(f.route()+" "+f.owner, isProbeWord) && !hasWord(f.route(), isWriteMethod) && !strings.ContainsAny(f.mount, ":{")
+}
+
+// isEventHandler reports whether the function is what a button or a form does.
+func (f *function) isEventHandler() bool {
+	if f.attribute {
+		return isEventName(f.name) && !mentions(f.mount, "disabled")
+	}
+	return hasEventMount(f.mount) || !f.property && isEventName(f.name) && !f.overrides() && (f.Is(syntax.JavaScript, syntax.TypeScript) || !strings.HasPrefix(f.name, "handle"))
+}
+
+// verb is the first word of the name that says what the function does.
+func (f *function) verb() string {
+	words := wordsOf(f.name)
+	if len(words) > 1 && slices.Contains([]string{"handle", "do", "try", "async", "bulk", "batch", "is"}, words[0]) {
+		return words[1]
+	}
+	// C puts the subject first.
+	if at := slices.IndexFunc(words, isWorkVerb); at > 0 && f.Is(syntax.PlainC) {
+		return words[at]
+	}
+	return firstWord(f.name)
+}
+
+func isWorkVerb(word string) bool {
+	return isEffectVerb(word) || isQueryVerb(word) || isComputeVerb(word)
+}
+
+// takesInput reports whether there is a parameter besides a context.
+func (f *function) takesInput() bool {
+	return slices.ContainsFunc(f.parameters, func(name string) bool { return name != "ctx" && name != "_" && name != "args" && name != "kwargs" })
+}
+
+var (
+	hasAbstractHeader = pattern(`@(\w+\.)*(abstract\w+|overload|singledispatch\w*|hookspec|group|callback|deprecated|Deprecated|Pointcut|Preview)\b|\b(virtual|open|default) |\[Obsolete`)
+	isInterface       = pattern(`\b(interface|trait|protocol) |\b(Protocol|Interface)\b[\],)[]`)
+	isBaseClass       = pattern(`\babstract\b|\bABC(Meta)?\b`)
+	isBaseWord        = oneOf(`base abstract mixin interface protocol`)
+	hasOverrideHeader = pattern(`@[oO]verride\b|\boverride\b`)
+	hasParent         = pattern(`\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`)
+	isPlatformWord    = oneOf(`windows win linux darwin macos unix posix bsd freebsd wasm wasi plan other others fallback compat shim polyfill nocgo`)
+	isDoublePrefix    = oneOf(`noop nop null dummy fake mock stub empty always never identity`)
+	isDefaultsMount   = phrases(`context|default|mock|provide`)
+)
+
+// isDeclaration reports whether the body is there only for others to replace.
+func (f *function) isDeclaration() bool {
+	return hasAbstractHeader(strings.TrimPrefix(f.header, "export default")) || isInterface(f.ownerHeader) || f.ending == ".pyi"
+}
+
+// isInBase reports whether the function's class is there to be extended.
+func (f *function) isInBase() bool {
+	return isBaseClass(f.ownerHeader) || hasWord(f.owner, isBaseWord) || leavesToSubclass(f.ownerDoc) || f.owner != "" && leavesToSubclass(f.doc)
+}
+
+func (f *function) overrides() bool { return hasOverrideHeader(f.header) }
+
+// mayBeRequired reports whether an interface or a parent could demand the function.
+func (f *function) mayBeRequired() bool {
+	return f.overrides() || hasParent(f.ownerHeader) || f.property || f.owner != "" && f.Is(syntax.Go)
+}
+
+func (f *function) isConstructor() bool {
+	name := strings.TrimPrefix(f.name, "~")
+	return name == f.owner && name != "" || slices.Contains([]string{"constructor", "initialize", "init", "new"}, name) || strings.HasPrefix(name, "__") ||
+		strings.HasPrefix(name, "operator")
+}
+
+// isStandIn reports whether the function is a null object, a test double, or one platform's version.
+func (f *function) isStandIn() bool {
+	stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
+	isDouble := func(name string) bool {
+		return hasWord(name, isDoubleWord) || strings.Contains(strings.ToLower(strings.ReplaceAll(name, "_", "")), "noop")
+	}
+	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || isDouble(stem) || hasWord(stem, isPlatformWord) ||
+		f.property && isDefaultsMount(f.mount+f.owner) || f.Is(syntax.Go) && strings.Contains(f.Text[:min(len(f.Text), 1000)], "//go:build ")
+}
+
+// isExplained reports whether a comment gives a reason for doing nothing.
+func (f *function) isExplained() bool {
+	return explains(f.doc) || saysNullObject(f.ownerDoc) || slices.ContainsFunc(f.comments(), func(r remark) bool { return explains(r.prose()) })
+}
+
+var saysNullObject = phrases(`no-?op|does nothing|do-nothing|null object|discards|\b(is|are) (switched |turned )?(off|disabled)|in tests|for test|dry.run`)
+
+var (
+	isAsideFolder = oneOf(`doc docs documentation example examples _examples sample samples demo demos tutorial tutorials exercises bench benches benchmark benchmarks
+		stories .storybook mock fake fakes stubs stub testhelpers testsupport playground scaffold scaffolds generators snippets typings seeds seeders factories`)
+	isAsideName = pattern(`\.(stories|story|example|sample|mock|fixture|d)\.`)
+)
+
+// isAside reports whether a path holds examples, documentation or doubles, where unfinished code is in order.
+func isAside(name string) bool {
+	folders := strings.Split(path.Dir(name), "/")
+	// Below a source root, com/example/demo is only a package name.
+	if root := slices.IndexFunc(folders, oneOfRoots); root >= 0 {
+		folders = folders[:root]
+	}
+	return slices.ContainsFunc(folders, isAsideFolder) || isAsideName(path.Base(name))
+}
+
+var oneOfRoots = oneOf(`java kotlin scala com org`)

@@ -1,0 +1,126 @@
+package stubs
+
+import (
+	"path"
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+var (
+	isTemplate = oneOf(`.html .htm .vue .svelte .astro .erb .haml .slim .hbs .handlebars .ejs .njk .jinja .jinja2 .j2 .twig .liquid .cshtml .razor .tmpl .gohtml .templ .heex .pug .jsp`)
+	// shownText captures what stands between tags, alone on a line, or in a text widget.
+	shownText = expression(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
+	isFiller  = phrases(`^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
+		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here)\W*$`)
+	isPromise      = phrases(`\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b`)
+	showsSometimes = pattern(`&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`)
+	emptyAction    = pattern(`(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
+	tag            = expression(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main)>|<script[^>]*>\s*</script>`)
+)
+
+// findPlaceholders finds filler in text that users see.
+func findPlaceholders(c change) []lineFinding {
+	markup := isTemplate(c.ending) || isJSXFile(c.ending) || strings.HasSuffix(c.Path, ".blade.php")
+	if !markup && !drawsText(c.ending) || hasWord(path.Base(c.Path), isTeaserWord) {
+		return nil
+	}
+	var found []lineFinding
+	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development") {
+		for _, match := range shownText().FindAllStringSubmatch(line.text, -1) {
+			text := strings.TrimSpace(match[1] + match[2])
+			tagged := match[2] != "" || strings.HasPrefix(match[0], ">") && strings.HasSuffix(match[0], "<") ||
+				markup && strings.HasSuffix(strings.TrimSpace(c.New.Line(line.number-1)), ">") && strings.TrimSpace(line.text) == text
+			if !tagged || isCommentLine(strings.TrimSpace(line.text)) || !markup && c.ending != ".js" && match[2] == "" {
+				continue
+			}
+			if severity := c.weighText(text, line.number); severity != "" {
+				found = append(found, lineFinding{placeholderText, severity, line.number, "filler text would be shown to users", text})
+			}
+		}
+	}
+	return found
+}
+
+var (
+	drawsText    = oneOf(`.js .kt .swift .dart`)
+	isTeaserWord = oneOf(`soon teaser placeholder skeleton maintenance construction preview lorem`)
+)
+
+func (c change) weighText(text string, number int) review.Severity {
+	around := func(reach int) string {
+		var lines []string
+		for at := number - reach; at <= number; at++ {
+			lines = append(lines, c.New.Line(at))
+		}
+		return strings.Join(lines, "\n")
+	}
+	switch {
+	case strings.Contains(around(6), "Preview"):
+	case strings.Contains(strings.ToLower(text), "lorem ipsum"):
+		return review.Block
+	case isLabel(around(0)):
+	case isFiller(text):
+		return blockIf(!showsSometimes(around(2)))
+	case !isPromise(text) || showsSometimes(around(3)):
+	case len(text) <= len("todo") && countMentions(strings.ToLower(c.New.Text), "done") > 0, text == "Todo":
+	default:
+		// On a page with other content it is an announcement.
+		const shortPage = 30
+		return blockIf(c.New.LineCount() <= shortPage || strings.Contains(around(5), "return"))
+	}
+	return ""
+}
+
+var isLabel = phrases(`<(label|option|th|code)\b`)
+
+// findEmptyMarkup finds, in templates, handlers that do nothing and components with no content.
+func findEmptyMarkup(c change) []lineFinding {
+	if !isTemplate(c.ending) {
+		return nil
+	}
+	var found []lineFinding
+	for line := range c.addedLines("click", "submit") {
+		if emptyAction(strings.ToLower(line.text)) && !strings.Contains(line.text, ".stop") && !strings.Contains(line.text, "click.prevent") {
+			found = append(found, lineFinding{emptyHandler, review.Block, line.number, "a control has a handler that does nothing", line.text})
+		}
+	}
+	name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path))
+	if c.Old != nil || !isComponentFile(c.ending) || hasWord(name, isBlankByTrade) {
+		return found
+	}
+	script := scriptsOnly(c.New.Text)
+	page := scriptBlock().ReplaceAllString(c.New.Text, "")
+	shown := strings.TrimSpace(tag().ReplaceAllString(page, ""))
+	props := declaredProps(script)
+	unused := 0
+	for _, prop := range props {
+		if countMentions(c.New.Text, prop) == 1 {
+			unused++
+		}
+	}
+	switch {
+	case strings.Contains(page, "<") && !hasEffect(script) && (shown == "" || isOwnName(strings.Join(wordsOf(shown), ""), name)):
+		found = append(found, lineFinding{emptyComponent, review.Block, 1, name + " renders nothing", c.New.Text})
+	case unused > 0 && !strings.Contains(page, "props"):
+		found = append(found, lineFinding{unusedProps, blockIf(unused == len(props)), 1, name + " does not use its props", c.New.Text})
+	}
+	return found
+}
+
+var (
+	hasEffect = pattern(`\b(onMount\w*|mounted|watch\w*|render|effect|use[A-Z]\w+|navigateTo|redirect)\b`)
+	propList  = expression(`defineProps<\{([^}]*)\}|defineProps\(\[([^\]]*)\]|props: \[([^\]]*)\]|export let (\w+)|let \{([^}]*)\}[^=]*= \$props|interface Props \{([^}]*)\}`)
+	propName  = expression(`(?:^|[,;\n])\s*["']?(\w+)`)
+)
+
+func declaredProps(script string) []string {
+	var names []string
+	for _, list := range propList().FindAllStringSubmatch(script, -1) {
+		text, _, _ := strings.Cut(strings.Join(list[1:], ""), "{")
+		for _, name := range propName().FindAllStringSubmatch(text, -1) {
+			names = append(names, name[1])
+		}
+	}
+	return names
+}

@@ -1,0 +1,163 @@
+package stubs
+
+import (
+	"cmp"
+	"strings"
+
+	"gitpf/verify/internal/syntax"
+)
+
+func spanOf(node *syntax.Node) span { return span{int(node.Start), int(node.End)} }
+
+// readTree fills a source from its syntax tree.
+func (s *source) readTree(wanted func(first, last int) bool) {
+	for node := range s.Root().All(syntax.Comment, syntax.Assignment) {
+		if node.Is(syntax.Comment) {
+			s.addRemark(spanOf(node))
+		} else if parts := node.Children(); len(parts) > 1 && node.Enclosing(syntax.FunctionRole, syntax.Lambda) == nil {
+			name := cmp.Or(node.Field("name", "left"), parts[0].First(syntax.Identifier), parts[1].First(syntax.Identifier))
+			s.constants[name.Text()] = spanOf(parts[len(parts)-1])
+		}
+	}
+	for _, declared := range s.Functions() {
+		node := declared.Node
+		if (declared.Body != nil || s.Is(syntax.Ruby)) && wanted(node.Line(), node.EndLine()) && !isBroken(declared) {
+			s.functions = append(s.functions, s.newFunction(declared))
+		}
+	}
+}
+
+func isBroken(declared *syntax.Function) bool {
+	return declared.Node.End-declared.Node.Start < longestStub && declared.Node.Broken()
+}
+
+func (s *source) newFunction(declared *syntax.Function) *function {
+	node := declared.Node
+	f := &function{
+		source: s, node: node, whole: spanOf(node), name: declared.Name, owner: declared.Owner, parameters: declared.Parameters,
+		lambda: node.Is(syntax.Lambda), body: span{int(node.End), int(node.End)}, guarded: isGuarded(node),
+	}
+	if declared.Body != nil {
+		f.body = spanOf(declared.Body)
+		f.bareResult = declared.Body != node && !declared.Body.Is(syntax.Block)
+	}
+	f.header, f.doc = s.describe(node, declared.Body)
+	if class := node.Enclosing(syntax.ClassRole); class != nil && class.Kind() != "mod_item" {
+		f.ownerHeader, f.ownerDoc = s.describe(class, cmp.Or(class.Field("body"), lastChild(class)))
+	} else if class != nil {
+		f.owner = ""
+	}
+	if outer := node.Parent; outer != nil && outer.Parent.Kind() == "object_creation_expression" {
+		holder := cmp.Or(outer.Enclosing(syntax.Assignment).Field("name"), outer.Parent.Field("type"))
+		f.owner, f.ownerHeader = holder.Text(), "implements "+outer.Parent.Field("type").Text()
+	}
+	if f.lambda || node.Parent.Kind() == "object" {
+		f.place(node)
+	}
+	f.addStatements(declared.Statements())
+	return f
+}
+
+func lastChild(node *syntax.Node) *syntax.Node {
+	if children := node.Children(); len(children) > 0 {
+		return children[len(children)-1]
+	}
+	return nil
+}
+
+// addStatements looks through try blocks, whose handlers matter only if the block does something.
+func (f *function) addStatements(nodes []*syntax.Node) {
+	for _, node := range nodes {
+		switch block := node.Child(syntax.Block); {
+		case node.Kind() == "statement_list":
+			f.addStatements(node.Statements())
+		case node.Is(syntax.Try) && block != nil && node.Field("resources") == nil:
+			f.addStatements(block.Statements())
+		case node.Kind() == "variable_declarator":
+			f.statements = append(f.statements, spanOf(node.Parent))
+		case !node.Is(syntax.Catch, syntax.NoOp):
+			f.statements = append(f.statements, spanOf(node))
+		}
+	}
+}
+
+// describe returns a declaration's annotations and header, and its documentation.
+func (s *source) describe(node, body *syntax.Node) (header, doc string) {
+	start, end := node.Start, node.End
+	if body != nil {
+		end = body.Start
+	}
+	if annotations := node.Annotations(); len(annotations) > 0 {
+		start = min(start, annotations[0].Start)
+	}
+	doc = s.docBefore(int(start))
+	if statements := body.Children(); s.Is(syntax.Python) && len(statements) > 0 && statements[0].Unwrap().Is(syntax.String) {
+		doc += " " + statements[0].Unwrap().StringValue()
+	}
+	code := s.code(span{int(start), int(min(end, start+longestStub))})
+	if len(code) > 0 {
+		header = s.Text[code[0].start:code[len(code)-1].end]
+	}
+	return header, strings.TrimSpace(doc)
+}
+
+// place notes what holds a function that is a value.
+func (f *function) place(node *syntax.Node) {
+	holder := node.Parent
+	for holder.Is(syntax.Wrapper) {
+		holder = holder.Parent
+	}
+	switch kind := holder.Kind(); {
+	case kind == "jsx_attribute":
+		f.attribute = true
+		f.mount = holder.Parent.Text()[:min(len(holder.Parent.Text()), longestStub)]
+	case kind == "value_argument" && f.Is(syntax.Kotlin):
+		f.name, f.attribute = holder.Child(syntax.Identifier).Text(), true
+	case holder.Is(syntax.Arguments, syntax.CallRole):
+		call := holder
+		if holder.Is(syntax.Arguments) {
+			call = holder.Parent
+		}
+		f.mount = f.Text[max(call.Start, node.Start-300):node.Start]
+		if outer := call.Parent; outer.Is(syntax.Assignment) && isFunctionWrapper(f.mount) {
+			f.name, f.mount = outer.Field("name", "left").Text(), ""
+		}
+	case kind == "pair", kind == "object", kind == "keyed_element", kind == "keyword_argument":
+		f.property = true
+		f.owner = cmp.Or(holder.Enclosing(syntax.Assignment).Field("name", "left").Text(), holder.Enclosing(syntax.FunctionRole).Field("name").Text())
+		f.owner = strings.Join(strings.FieldsFunc(f.owner, isSeparator), ".")
+		if call := holder.Enclosing(syntax.CallRole); call != nil {
+			f.mount = f.Text[call.Start:min(node.Start, call.Start+40)]
+		}
+	case kind == "assignment_expression" && !strings.Contains(holder.Field("left").Text(), "exports"), strings.HasPrefix(holder.Parent.Text(), "let "):
+		// A variable that may be set again starts with a default.
+		f.property, f.mount = true, "default"
+	}
+}
+
+var (
+	isFunctionWrapper = pattern(`^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b`)
+	isGuardAttribute  = pattern(`^#\[(cfg\(|(\w+::)?test\b|bench\b)`)
+	isPlatformTest    = pattern(`^(if|try)\b[^\n]*(sys\.|os\.name|platform|TYPE_CHECKING|:\s*\n\s*(import|from) )`)
+)
+
+// isGuarded reports whether a node is built only for tests, or on some platforms.
+func isGuarded(node *syntax.Node) bool {
+	for ; node != nil; node = node.Parent {
+		switch kind := node.Kind(); {
+		case kind == "preproc_else", kind == "preproc_elif", kind == "preproc_if":
+			return true
+		case node.File.Is(syntax.Python) && node.Is(syntax.If, syntax.Try):
+			if isPlatformTest(node.Text()[:min(len(node.Text()), 200)]) {
+				return true
+			}
+		case node.File.Is(syntax.Rust) && node.Is(syntax.FunctionRole, syntax.ClassRole):
+			for _, annotation := range node.Annotations() {
+				if isGuardAttribute(annotation.Text()) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

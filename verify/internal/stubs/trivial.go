@@ -1,0 +1,97 @@
+package stubs
+
+import (
+	"slices"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+// mayDoNothing reports whether the function's place or its comments make an idle body right.
+func (s subject) mayDoNothing() bool {
+	return s.isDeclaration() || s.isInBase() || s.isConstructor() || s.isExplained()
+}
+
+func (s subject) isHook() bool {
+	return isHookWord(firstWord(s.name)) || slices.Contains([]string{"upgrade", "up", "sync", "main", "cleanup", "destroy", "register"}, firstWord(s.name)) && len(wordsOf(s.name)) == 1 && !s.takesInput()
+}
+
+var isFillerResult = phrases(`^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`)
+
+// judgeTrivialBody finds a function that promises work and returns a constant or nothing.
+func judgeTrivialBody(s subject) verdict {
+	b := s.does
+	if !b.idle() || b.throws || b.result.refuses || s.name == "" || s.attribute || s.isRoute() || s.mayDoNothing() || s.isHook() {
+		return verdict{}
+	}
+	verb := s.verb()
+	v := verdict{rule: trivialBody, says: "ignores its inputs and does nothing", unlessOverridden: s.owner != ""}
+	if b.returns || s.bareResult || s.lastIsResult && len(s.statements) > 0 {
+		v.says = "ignores its inputs and returns a constant"
+	}
+	switch {
+	case b.hollow() && b.guards == 0 && len(b.result.strings) == 1 && isFillerResult(b.result.strings[0]) && (isWorkVerb(verb) || s.takesInput()) && !hasWord(s.name, isFakeWord):
+		v.rule, v.severity, v.says = placeholderText, review.Block, "returns filler text"
+	case b.identity && b.guards+b.decisions == 0:
+		if isComputeVerb(verb) && !s.mayBeRequired() {
+			v.severity, v.says = blockIf(s.doc != "" || len(s.parameters) > 1 || s.owner == ""), "returns its input untouched"
+		}
+	case b.guards+b.decisions > 0:
+		// Checking is the whole job of many functions, but not of one that should save or search.
+		if b.result.fixed() && !b.result.builds && (isEffectVerb(verb) && b.decisions == 0 || isQueryVerb(verb) && b.result.blank() && b.result.collection && b.decisions == 0) {
+			v.severity, v.says = review.Block, "checks its inputs and then does nothing"
+		}
+	case !b.hollow() || b.result.invents:
+	case b.result.blank():
+		v.severity = s.weighBlank()
+	case s.takesInput() && !s.mayBeRequired() && (isComputeVerb(verb) || isEffectVerb(verb) || isQueryVerb(verb)) && !hasWord(s.name, isOptionsWord):
+		v.severity = blockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
+	}
+	if v.severity == review.Block && s.hasOwnWords() {
+		v.severity = review.Warn
+	}
+	return v
+}
+
+// hasOwnWords reports whether the body has a comment that may be its reason, in words that no rule knows.
+func (s subject) hasOwnWords() bool {
+	return slices.ContainsFunc(s.comments(), func(r remark) bool {
+		prose := r.prose()
+		return !isWorkVerb(firstWord(prose)) && !defers(prose) && !hasTag(prose) && !looksLikeCode(prose)
+	})
+}
+
+var looksLikeCode = pattern(`\w\(.*\)|[;{}]$| = `)
+
+// weighBlank judges a body that gives nothing, zero or an empty value.
+func (s subject) weighBlank() review.Severity {
+	verb := s.verb()
+	specific := len(wordsOf(s.name)) > 1
+	switch {
+	case s.Is(syntax.Ruby) && !s.takesInput() && s.mayBeRequired() && verb != "perform":
+		return ""
+	case s.property:
+		if isWorkVerb(verb) && s.takesInput() {
+			return blockIf(specific)
+		}
+	case isPredicateWord(firstWord(s.name)) && !isComputeVerb(verb):
+		if s.takesInput() && !s.mayBeRequired() {
+			return blockIf(s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1)
+		}
+	case s.takesInput() && isWorkVerb(verb):
+		return blockIf(!s.mayBeRequired() || !hasWord(s.name, isOptionsWord))
+	case s.takesInput():
+		if !s.mayBeRequired() {
+			return blockIf(s.owner == "" && !s.lambda || s.does.returns || s.does.discards || s.doc != "")
+		} else if s.does.discards {
+			return review.Warn
+		}
+	case hasJobHeader(s.header), isEffectVerb(verb) && (specific || !s.mayBeRequired()):
+		return blockIf(!s.overrides())
+	case isWorkVerb(verb) && !hasWord(s.name, isOptionsWord) && !s.overrides():
+		if verb != "get" && (specific || !s.mayBeRequired()) || s.does.result.collection && !s.mayBeRequired() {
+			return review.Block
+		}
+	}
+	return ""
+}

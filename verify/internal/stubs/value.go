@@ -1,0 +1,255 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+)
+
+// value is what an expression is made of.
+type value struct {
+	// works: it calls something unknown. computes: it applies an operator or a pure function.
+	works, computes bool
+	// input: it holds a parameter. state: it holds a field or another outside name.
+	input, state bool
+	// builds: it makes an object of a named type. invents: it asks a clock or dice.
+	builds, invents, random bool
+	// responds: it writes an HTTP response. refuses: that, or the value, is an error.
+	responds, refuses bool
+	// collection: it holds a list. fake: it holds a name such as mockUsers.
+	collection, fake bool
+	strings          []string
+	// numbers counts those that are neither 0 nor an HTTP status; fields counts keys, and rows the records in a list.
+	numbers, fields, rows int
+}
+
+func (v *value) add(other value) {
+	v.works, v.computes, v.input, v.state = v.works || other.works, v.computes || other.computes, v.input || other.input, v.state || other.state
+	v.builds, v.invents, v.random = v.builds || other.builds, v.invents || other.invents, v.random || other.random
+	v.responds, v.refuses = v.responds || other.responds, v.refuses || other.refuses
+	v.collection, v.fake = v.collection || other.collection, v.fake || other.fake
+	v.numbers, v.fields, v.rows = v.numbers+other.numbers, v.fields+other.fields, max(v.rows, other.rows)
+	// A value that is built from itself again and again must not double each time.
+	v.strings = append(v.strings, other.strings[:min(len(other.strings), 64)]...)
+}
+
+// derived reports whether working it out is work.
+func (v value) derived() bool { return v.works || v.computes && (v.input || v.state) }
+
+// fixed reports whether it is the same whatever the caller passes.
+func (v value) fixed() bool { return !v.works && !v.input && !v.state }
+
+// blank reports whether it is nothing, zero, a truth value or something empty.
+func (v value) blank() bool {
+	return v.fixed() && !v.builds && !v.invents && !v.refuses && v.numbers == 0 && len(v.strings) == 0
+}
+
+var (
+	isInertWord = oneOf(`return new await async const let var val mut final nil null none nullptr undefined true false unit void default yield try
+		string int int64 int32 uint float64 byte bool any error interface struct map object in not is`)
+	// isWrapper is a call that only packs its arguments.
+	isWrapper = pattern(`^(Ok|Some|Promise\.resolve|(Optional|Mono|Flux|Stream|List|Set|Map|Observable|Single|Maybe)\.(of|ofNullable|empty|just)|Arrays\.asList` +
+		`|Collections\.(empty|singleton)\w*|CompletableFuture\.completedFuture|(Value)?Task\.FromResult|(Enumerable|Array)\.Empty|Result\.(success|Success|Ok|ok)|Future\.(value|successful)` +
+		`|(std\.collections\.)?(Vec|String|HashMap|HashSet|BTreeMap|VecDeque|Box|Array|Hash)\.(new|from)|\w+\.default|vec|json|Json|make|list|dict|set|tuple|frozenset|array|collect|of|Decimal|BigDecimal(\.valueOf)?` +
+		`|empty(List|Map|Set|Flow|Array|Sequence)|(mutable)?([lL]ist|[mM]ap|[sS]et|array|flow)Of|(Array|Linked)?List|(Hash|Tree)?(Map|Set)|Dictionary|Array|std\.\w+|byte|pd\.DataFrame)$`)
+	isPacking    = oneOf(`to_string to_owned into freeze to_json tolist`)
+	isBlankName  = pattern(`(^|\.)(ZERO|Zero|zero|Empty|EMPTY\w*|empty|CompletedTask|nullopt|Nil|EXIT_SUCCESS)$`)
+	isGoodStatus = phrases(`(^|\.)(status|http_20\d_)?(ok|created|accepted|no_?content)$`)
+	isBadStatus  = phrases(`bad_?request|unauthori[sz]ed|forbidden|not_?found|not_?allowed|unprocessable|gone$|conflict|server_?error|unavailable|^err|\.err|error(f|\.new|s\.new)?$|exception$|abort`)
+	isResponder  = oneOf(`res resp response reply w rw writer c ctx context call nextresponse responseentity results typedresults httpresponse json fmt io http web`)
+	isResponse   = oneOf(`json jsonify send sendstatus status code end ok created accepted nocontent writeheader write writestring encode newencoder header set text string
+		body build finish render head response jsonresponse httpresponse make_response respond respondtext fprint fprintf fprintln statuscode writejson respondjson
+		error badrequest notfound abortwithstatusjson`)
+	isRequest = oneOf(`req request r c ctx params`)
+	// isInputReader takes a request apart.
+	isInputReader = oneOf(`json get get_json param params query queryparam formdata formvalue pathvalue urlparam vars input all text valid url newdecoder decode
+		bind bindjson shouldbind shouldbindjson bodyparser validate validated require permit`)
+	isPure = oneOf(`len trim trimspace strip lower tolowercase isempty is_empty isblank isdigit isnullorempty isnullorwhitespace empty isset isinstance isarray
+		startswith hasprefix contains includes length size parseint atoi int str number float string sprintf format error errorf display blank nil round floor tostring toisostring isoformat`)
+	isClock  = phrases(`(^|\.)(now|utcnow|today|date|uuid\w*|randomuuid|newguid|currenttimemillis)$|^time\.time$|^uuid\.`)
+	isRandom = phrases(`(^|\.)(random|rand)(\.|$)`)
+	holeName = expression(`(?:\{\$?|\$|\\\()([A-Za-z_]\w*)([\w.]*\()?`)
+)
+
+// evaluator follows the values of one function's local names.
+type evaluator struct {
+	*function
+	handler bool
+	locals  map[string]value
+}
+
+func (e *evaluator) evaluate(code tokens) value {
+	var v value
+	v.rows = countRows(code)
+	for i := 0; i < len(code); i++ {
+		switch t := code[i]; {
+		case t.kind == quoted:
+			e.addString(&v, t.text, isKey(code, i, i+1))
+		case t.kind == number:
+			e.addNumber(&v, t.text)
+		case t.is("as", "satisfies"):
+			for i+1 < len(code) && !code[i+1].closes() && !code[i+1].is(",") {
+				i++
+			}
+		case t.kind == word:
+			i = e.addName(&v, code, i) - 1
+		case t.is("["):
+			v.collection = true
+		case t.is("+", "/", "%", "<", ">", "==", "!=", "<=", ">=", "&&", "||", "??", "?", "!", "|", "^", "<<"), t.is("-", "*", "&") && i > 0 && (code[i-1].kind != symbol || code[i-1].is(")")) && !code[i-1].is("return"):
+			v.computes = true
+		case t.is("<-", "++", "--", "+=", "-=", "@"), t.is("=>", "->") && code.at(i-1).is(")"):
+			v.works = true
+		}
+	}
+	return v
+}
+
+func isKey(code tokens, start, next int) bool {
+	return code.at(next).is(":", "=>", "to") || code.at(next).is("=") && code.at(start-1).is("(", ",", "{")
+}
+
+func (e *evaluator) addString(v *value, text string, key bool) {
+	if key {
+		v.fields++
+		return
+	}
+	if text != "" && text != "[]" && text != "{}" {
+		v.strings = append(v.strings, text)
+	}
+	for _, hole := range holeName().FindAllStringSubmatch(text, -1) {
+		v.works = v.works || hole[2] != ""
+		v.add(e.lookUp(hole[1]))
+	}
+}
+
+func (e *evaluator) addNumber(v *value, text string) {
+	switch status := e.handler && len(text) == 3; {
+	case status && slices.Contains([]string{"200", "201", "202", "204"}, text):
+	case status && v.fields <= 2 && (strings.HasPrefix(text, "40") || strings.HasPrefix(text, "41") || strings.HasPrefix(text, "42") || strings.HasPrefix(text, "50") || strings.HasPrefix(text, "30")):
+		v.refuses = true
+	case strings.Trim(text, "0.LlfFdDmu_") != "":
+		v.numbers++
+	}
+}
+
+// addName reads the name or call at i, and returns the index after the name.
+func (e *evaluator) addName(v *value, code tokens, i int) int {
+	names, next := code.chain(i)
+	name, last := strings.Join(names, "."), names[len(names)-1]
+	next = skipTypeArguments(code, next)
+	if code.at(next).is("!") && code.at(next+1).opens() {
+		next++
+	}
+	before, after := code.at(i-1), code.at(next)
+	switch {
+	case len(names) == 1 && isKey(code, i, next):
+		v.fields++
+	case len(names) == 1 && !after.is("(") && isInertWord(name) && !slices.Contains(e.parameters, name), name == "return", name == "new", name == "to":
+	case after.is("(") || isWrapper(name) && after.opens() || e.bareCalls && isResponse(name):
+		e.addCall(v, names, before)
+	case after.is("{") && (isCapitalized(last) || before.is("]")), before.is("]", "new"):
+		v.builds = v.builds || !code.at(next+1).is("}") && !e.handler && !before.is("]") || before.is("&") && len(e.parameters) == 0
+	case isBlankName(name), e.handler && isGoodStatus(name), before.is(".") && isPacking(last):
+	case before.is(":") && before.end == code[i].start && e.bareCalls:
+		v.strings = append(v.strings, name)
+	case before.is("."):
+		v.state = v.state || code.at(i-2).kind == symbol && !code.at(i-2).closes()
+	default:
+		v.refuses = v.refuses || isBadStatus(name)
+		v.add(e.lookUp(names[0]))
+		v.computes = v.computes || after.is("[") || e.bareCalls && len(names) > 1
+		v.works = v.works || e.bareCalls && len(names) > 1 && !isPure(last)
+	}
+	return next
+}
+
+func skipTypeArguments(code tokens, at int) int {
+	if !code.at(at).is("<") || code.at(at-1).end != code[at].start {
+		return at
+	}
+	for i, depth := at, 0; i < len(code) && (code[i].kind == word || code[i].is("<", ">", ",", ".", "::", "[", "]", "?")); i++ {
+		if code[i].is("<") {
+			depth++
+		} else if code[i].is(">") {
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return at
+}
+
+func (e *evaluator) addCall(v *value, names []string, before token) {
+	name, last := strings.Join(names, "."), names[len(names)-1]
+	chained := before.is(".", "->", "?.")
+	reads := isRequest(names[0]) && len(names) > 1 && (names[0] != "c" && names[0] != "ctx" || !isResponse(last) || len(names) > 2)
+	switch {
+	case e.handler && !reads && isResponse(last) && (len(names) == 1 || isResponder(names[0])) && (!chained || v.responds):
+		v.responds, v.refuses = true, v.refuses || isBadStatus(name)
+	case e.handler && isInputReader(last) && (reads || chained || len(names) == 1 || isResponder(names[0]) || names[0] == "mux" || names[0] == "chi"):
+		v.input = true
+	case !chained && isWrapper(name):
+		v.collection = v.collection || hasWord(name, isListWord)
+	case chained && isPacking(last):
+	case isRandom(name), isClock(name):
+		v.invents, v.random = true, v.random || isRandom(name)
+	case isBadStatus(name) && !chained:
+		v.refuses = true
+	case isPure(last):
+		if v.computes = true; len(names) > 1 && !isResponder(names[0]) && names[0] != "strings" && names[0] != "Math" {
+			v.add(e.lookUp(names[0]))
+		}
+	case before.is("new"), e.capitalBuilds && isCapitalized(last) && !chained:
+		v.builds = true
+	default:
+		v.works = true
+	}
+}
+
+var isListWord = oneOf(`list vec array set enumerable flux stream`)
+
+// lookUp gives the value of a name: a local, a parameter, or rows that the file spells out.
+func (e *evaluator) lookUp(name string) value {
+	if local, known := e.locals[name]; known {
+		return local
+	}
+	if slices.Contains(e.parameters, name) || e.handler && isRequest(name) {
+		return value{input: true}
+	}
+	e.locals[name] = value{state: true}
+	if at, known := e.constants[name]; known && at.end-at.start < longestStub {
+		v := e.evaluate(e.code(at))
+		v.fake = hasWord(name, isFakeWord) || hasWord(name, isSampleWord)
+		if v.fixed() && v.fields+v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, isInvented)) && !e.isWritten(name) {
+			e.locals[name] = v
+		}
+	}
+	return e.locals[name]
+}
+
+// isWritten reports whether the file changes a variable, which makes it a store and not a constant.
+func (s *source) isWritten(name string) bool {
+	return slices.ContainsFunc([]string{name + ".push(", name + ".append(", name + ".add(", name + ".splice(", "append(" + name, name + " <<"}, func(write string) bool {
+		return strings.Contains(s.Text, write)
+	})
+}
+
+// countRows returns the most records of several literal fields that stand side by side.
+func countRows(code tokens) int {
+	type level struct{ literals, rows int }
+	most, open := 0, []level{{}}
+	for _, t := range code {
+		switch top := len(open) - 1; {
+		case t.opens():
+			open = append(open, level{})
+		case t.closes() && top > 0:
+			if open[top].literals >= 2 {
+				open[top-1].rows++
+				most = max(most, open[top-1].rows)
+			}
+			open = open[:top]
+		case t.kind == quoted, t.kind == number:
+			open[top].literals++
+		}
+	}
+	return most
+}
