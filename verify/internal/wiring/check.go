@@ -1,38 +1,116 @@
-// Package wiring is the check of that name.
+// Package wiring checks that what a change built is connected: against a plan's
+// must-haves, which block, or without a plan by rules that only warn.
 package wiring
 
-import "gitpf/verify/internal/review"
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
 
-// Check is the check.
-type Check struct{}
+	"gitpf/verify/internal/review"
+)
 
-// New returns a check for one change.
-func New(*MustHaves) *Check { return &Check{} }
+const name = "wiring"
+
+// Each text to look for slows the search of the repository.
+const maxCandidates = 200
+
+// Check is the wiring check.
+type Check struct {
+	plan  *MustHaves
+	tally Tally
+
+	mu                          sync.Mutex
+	findings                    []review.Finding
+	functions, routes, requests []candidate
+	schema                      schemaChange
+}
+
+// candidate is something new that the rest of the repository may yet explain.
+type candidate struct {
+	path string
+	line int
+	// name is a function's name, or a URL's path.
+	name string
+	// exported is true of a function that another project could import.
+	exported bool
+}
+
+// New returns a check for one change. The plan may be nil.
+func New(plan *MustHaves) *Check { return &Check{plan: plan} }
 
 // Rules lists the check's rules.
-func Rules() []review.Rule { return nil }
+func Rules() []review.Rule {
+	return []review.Rule{
+		missingArtifact, incompleteArtifact, missingLink, unusedCode, unusedRoute, missingRoute, ignoredFetch, droppedQuery, missingMigration,
+	}
+}
 
 // Scan looks at one changed file.
-func (*Check) Scan(*review.File) {}
+func (c *Check) Scan(file *review.File) {
+	if c.plan != nil || review.IsTestPath(file.Path) {
+		return
+	}
+	var functions, routes, requests []candidate
+	var findings []review.Finding
+	if file.New != nil && !isSample(file.Path) {
+		added := addedCode(file)
+		functions = newFunctions(file, added)
+		routes, requests = newEndpoints(file, added)
+		findings = slices.Concat(ignoredFetches(file, added), droppedQueries(file, added))
+	}
+	columns := changedColumns(file)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.functions, c.routes, c.requests = append(c.functions, functions...), append(c.routes, routes...), append(c.requests, requests...)
+	c.findings = append(c.findings, findings...)
+	c.schema.add(file.Path, columns)
+}
+
+// addedCode lets a rule see, without parsing, whether a file can concern it.
+func addedCode(file *review.File) string {
+	if file.New.Language == nil && !isOneOf(path.Ext(file.Path), ".vue .svelte .astro .html") {
+		return ""
+	}
+	var added strings.Builder
+	for number, line := range codeLines(file.New) {
+		if file.Added(number) {
+			added.WriteString(line + "\n")
+		}
+	}
+	return added.String()
+}
+
+func isSample(name string) bool {
+	return strings.Contains(name, ".stories.") || inFolder(name, "example examples sample samples demo docs doc bench benches benchmarks templates")
+}
+
+func inFolder(name, folders string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(dir string) bool { return isOneOf(dir, folders) })
+}
 
 // Conclude applies the rules.
-func (*Check) Conclude(*review.Repository) []review.Finding { return nil }
+func (c *Check) Conclude(repo *review.Repository) (findings []review.Finding) {
+	if c.plan != nil {
+		findings, c.tally = c.plan.check(repo)
+		return findings
+	}
+	functions := capped(repo, withoutLibraryAPI(repo, c.functions))
+	return slices.Concat(c.findings, unusedFunctions(repo, functions),
+		unmatchedEndpoints(repo, capped(repo, c.routes), capped(repo, c.requests)), c.schema.conclude(repo))
+}
 
-// MustHaves is what a plan says must exist when a story is done. It is stored in the ledger as JSON.
-type MustHaves struct{}
-
-// Parse reads must-haves from YAML, or from a plan's front matter.
-func Parse([]byte) (*MustHaves, error) { return &MustHaves{}, nil }
-
-// Tally counts the must-haves, after Conclude.
-type Tally struct {
-	// Met of the Checked ones hold.
-	Met, Checked int
-	// ForPeople are the truths, and a line saying so if no must-have could be checked.
-	ForPeople []string
-	// Requirements are the plan's, if some must-haves were checked and all of those hold.
-	Requirements []string
+func capped(repo *review.Repository, candidates []candidate) []candidate {
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(strings.Compare(a.path, b.path), a.line-b.line, strings.Compare(a.name, b.name))
+	})
+	if len(candidates) > maxCandidates {
+		repo.NotChecked("", "the change adds too many functions or routes to look for the uses of all")
+	}
+	return candidates[:min(len(candidates), maxCandidates)]
 }
 
 // Tally returns the counts.
-func (*Check) Tally() Tally { return Tally{} }
+func (c *Check) Tally() Tally { return c.tally }

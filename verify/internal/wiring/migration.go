@@ -1,0 +1,108 @@
+package wiring
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var missingMigration = review.Rule{
+	ID: "missing-migration", Check: name, Summary: "The schema changed and no migration came with it", Fix: "generate the migration and commit it",
+}
+
+// Each matches a line that declares a column. Its groups are what a migration would have to follow.
+var (
+	prismaColumn  = pattern(`^(\w+)\s+((?:String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes)\b\S*)(?:.*(@unique))?`)
+	pythonColumn  = pattern(`^(\w+)(?::[^=]+)? = (?:\w+\.)?(?:Column|mapped_column)\(|^(\w+) = models\.(\w+Field|ForeignKey)\(`)
+	drizzleColumn = pattern(`^(\w+): (?:\w+\.)?(text|varchar|char|integer|int|bigint|serial|boolean|timestamp|date|uuid|jsonb?|real|numeric|decimal)\(`)
+	railsColumn   = pattern(`^t\.(\w+) "(\w+)"`)
+	sqlColumn     = pattern(`(?i)^"?(\w+)"?\s+(text|varchar|char|integer|int|bigint|serial|boolean|timestamp\w*|date|uuid|jsonb?|real|numeric|decimal)\b`)
+)
+
+// column is one that was added (1) or removed (-1).
+type column struct {
+	path, key   string
+	line, delta int
+}
+
+type schemaChange struct {
+	columns []column
+	// migrated is true once a migration was edited.
+	migrated bool
+}
+
+func isMigration(name string) bool {
+	return inFolder(name, "migrations migration migrate alembic") || inFolder(name, "drizzle") && path.Ext(name) == ".sql"
+}
+
+func columnsOf(file *syntax.File) func(string) []string {
+	switch base := path.Base(file.Path); {
+	case path.Ext(base) == ".prisma":
+		return prismaColumn().FindStringSubmatch
+	case base == "schema.rb":
+		return railsColumn().FindStringSubmatch
+	case base == "schema.sql" || base == "structure.sql":
+		return sqlColumn().FindStringSubmatch
+	case file.Is(syntax.Python) && containsAny(file.Text, "Column(", "mapped_column(", "= models.") && !strings.Contains(file.Text, "managed = False"):
+		return pythonColumn().FindStringSubmatch
+	case file.Is(syntax.JavaScript, syntax.TypeScript) && containsAny(file.Text, "pgTable(", "mysqlTable(", "sqliteTable("):
+		return drizzleColumn().FindStringSubmatch
+	}
+	return nil
+}
+
+func changedColumns(file *review.File) []column {
+	var columns []column
+	collect := func(side *syntax.File, changed func(int) bool, delta int) {
+		if side == nil || isMigration(file.Path) || isSample(file.Path) {
+			return
+		}
+		if find := columnsOf(side); find != nil {
+			for number, line := range codeLines(side) {
+				if match := find(line); match != nil && changed(number) {
+					columns = append(columns, column{file.Path, strings.Join(match[1:], " "), number, delta})
+				}
+			}
+		}
+	}
+	collect(file.New, file.Added, 1)
+	collect(file.Old, file.Removed, -1)
+	return columns
+}
+
+func (s *schemaChange) add(name string, columns []column) {
+	s.columns, s.migrated = append(s.columns, columns...), s.migrated || isMigration(name)
+}
+
+func (s *schemaChange) conclude(repo *review.Repository) []review.Finding {
+	// A column that was only moved or laid out anew cancels itself out.
+	net := map[string]int{}
+	for _, c := range s.columns {
+		net[c.key] += c.delta
+	}
+	changed := slices.DeleteFunc(s.columns, func(c column) bool { return net[c.key]*c.delta <= 0 })
+	if len(changed) == 0 || s.migrated {
+		return nil
+	}
+	// Migrations are often generated, and then Scan is not shown them.
+	migrations := func(side review.Side) []string {
+		return filter(repo.Paths(side), func(name string) bool {
+			return isMigration(name) && !review.IsVendored(name) && !review.IsTestPath(name)
+		})
+	}
+	if before := migrations(review.Before); len(before) == 0 || !slices.Equal(before, migrations(review.After)) {
+		return nil
+	}
+	var findings []review.Finding
+	for _, c := range slices.CompactFunc(changed, func(a, b column) bool { return a.path == b.path }) {
+		line := c.line
+		if c.delta < 0 {
+			line = 0
+		}
+		findings = append(findings, missingMigration.At(review.Warn, c.path, line, "its columns changed, and no migration was added"))
+	}
+	return findings
+}

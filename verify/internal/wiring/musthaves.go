@@ -1,0 +1,209 @@
+package wiring
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MustHaves is what a plan says must exist when a story is done. It is stored in the ledger as JSON.
+type MustHaves struct {
+	Truths       []string   `json:"truths,omitempty"`
+	Artifacts    []Artifact `json:"artifacts,omitempty"`
+	KeyLinks     []KeyLink  `json:"key_links,omitempty"`
+	Requirements []string   `json:"requirements,omitempty"`
+	// Unread names the parts of the plan that no rule can check.
+	Unread []string `json:"unread,omitempty"`
+}
+
+// Artifact is a file that must exist.
+type Artifact struct {
+	Path     string   `json:"path"`
+	Provides string   `json:"provides,omitempty"`
+	MinLines int      `json:"min_lines,omitempty"`
+	Contains []string `json:"contains,omitempty"`
+	Exports  []string `json:"exports,omitempty"`
+}
+
+// KeyLink says that one piece of code must use another.
+type KeyLink struct {
+	From    string `json:"from"`
+	To      string `json:"to,omitempty"`
+	Via     string `json:"via,omitempty"`
+	Pattern string `json:"pattern,omitempty"`
+}
+
+var (
+	sections = []string{"truths", "artifacts", "keylinks"}
+	// leadingPath matches a path with a folder and an ending, or a file name that stands alone.
+	leadingPath = pattern("^`?([^\\s`]+/[^\\s`:]*\\.\\w+|[^\\s`:]*\\.\\w+`?$)")
+	arrow       = pattern(`^(.+?)\s*(?:-+>|→)\s*(.+?)(?:\s+via\s+(.+))?$`)
+)
+
+func errorAt(line int, format string, args ...any) error {
+	return fmt.Errorf("line %d: %s", max(line, 1), excerpt(fmt.Sprintf(format, args...)))
+}
+
+// Parse reads must-haves from YAML or JSON, or from a plan's front matter.
+func Parse(data []byte) (*MustHaves, error) {
+	source, err := yamlOf(data)
+	if err != nil {
+		return nil, err
+	}
+	root, err := readYAML(source)
+	if err != nil {
+		return nil, err
+	}
+	reader := planReader{}
+	reader.document(root)
+	if m := reader.MustHaves; len(m.Truths)+len(m.Artifacts)+len(m.KeyLinks)+reader.prose == 0 {
+		reader.fail(root.line, "there are no truths, artifacts or key_links")
+	}
+	if reader.err != nil {
+		return nil, reader.err
+	}
+	return &reader.MustHaves, nil
+}
+
+// planReader keeps the first error.
+type planReader struct {
+	MustHaves
+	prose int
+	err   error
+}
+
+func (r *planReader) fail(line int, format string, args ...any) {
+	if r.err == nil {
+		r.err = errorAt(line, format, args...)
+	}
+}
+
+func (r *planReader) document(root value) {
+	wrapped := slices.ContainsFunc(root.fields, func(f field) bool { return f.key() == "musthaves" })
+	for _, f := range root.fields {
+		switch isSection := slices.Contains(sections, f.key()); {
+		case isSection && wrapped:
+			r.fail(f.line, "%s stands beside must_haves: indent it", f.name)
+		case isSection, f.key() == "requirements":
+			r.section(f)
+		case f.key() == "musthaves" && f.fields == nil:
+			r.truths(f.value)
+		case f.key() == "musthaves":
+			for _, inner := range f.fields {
+				r.section(inner)
+			}
+		case !wrapped && slices.ContainsFunc(f.items, func(item value) bool { return item.has("path") || item.has("from") }):
+			r.unknown(f)
+		}
+	}
+}
+
+func (r *planReader) section(f field) {
+	switch f.key() {
+	case "truths":
+		r.truths(f.value)
+	case "requirements":
+		r.Requirements = append(r.Requirements, f.words()...)
+	case "artifacts":
+		for _, item := range f.list() {
+			r.artifact(item)
+		}
+	case "keylinks":
+		for _, item := range f.list() {
+			r.keyLink(item)
+		}
+	default:
+		r.unknown(f)
+	}
+}
+
+func (r *planReader) unknown(f field) {
+	r.Unread = append(r.Unread, fmt.Sprintf("the must-haves have the unknown key %q on line %d", f.name, f.line))
+}
+
+func (r *planReader) unreadProse(kind, text string) {
+	r.prose++
+	r.Unread = append(r.Unread, fmt.Sprintf("the %s %q names no file", kind, text))
+}
+
+func (r *planReader) truths(list value) {
+	for _, item := range list.list() {
+		r.Truths = append(r.Truths, item.String())
+	}
+}
+
+func (r *planReader) single(f field) string {
+	if f.items != nil || f.fields != nil {
+		r.fail(f.line, "%s must be one text: put it in quotes", f.name)
+	}
+	return strings.TrimSpace(f.text)
+}
+
+func (r *planReader) artifact(item value) {
+	if item.fields == nil {
+		if match := leadingPath().FindStringSubmatch(item.String()); match != nil {
+			r.Artifacts = append(r.Artifacts, Artifact{Path: strings.Trim(match[1], "`")})
+		} else {
+			r.unreadProse("artifact", item.String())
+		}
+		return
+	}
+	var artifact Artifact
+	for _, f := range item.fields {
+		switch f.key() {
+		case "path":
+			artifact.Path = r.single(f)
+		case "provides":
+			artifact.Provides = f.String()
+		case "exports":
+			artifact.Exports = f.words()
+		case "contains":
+			for _, text := range f.list() {
+				artifact.Contains = append(artifact.Contains, text.String())
+			}
+		case "minlines":
+			lines, err := strconv.Atoi(r.single(f))
+			if artifact.MinLines = lines; err != nil || lines < 0 {
+				r.fail(f.line, "min_lines must be a whole number, not %q", f.text)
+			}
+		default:
+			r.unknown(f)
+		}
+	}
+	if artifact.Path == "" {
+		r.fail(item.line, "this artifact has no path")
+	}
+	r.Artifacts = append(r.Artifacts, artifact)
+}
+
+func (r *planReader) keyLink(item value) {
+	if item.fields == nil {
+		if match := arrow().FindStringSubmatch(item.String()); match != nil {
+			r.KeyLinks = append(r.KeyLinks, KeyLink{From: match[1], To: match[2], Via: match[3]})
+		} else {
+			r.unreadProse("key link", item.String())
+		}
+		return
+	}
+	var link KeyLink
+	for _, f := range item.fields {
+		switch f.key() {
+		case "from":
+			link.From = r.single(f)
+		case "to":
+			link.To = f.String()
+		case "via":
+			link.Via = f.String()
+		case "pattern":
+			// Between double quotes, YAML takes a word boundary for a backspace.
+			link.Pattern = strings.ReplaceAll(r.single(f), "\b", `\b`)
+		default:
+			r.unknown(f)
+		}
+	}
+	if link.From == "" || link.To+link.Pattern == "" {
+		r.fail(item.line, "this key link needs from, and to or pattern")
+	}
+	r.KeyLinks = append(r.KeyLinks, link)
+}

@@ -1,0 +1,237 @@
+package wiring
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var unusedCode = review.Rule{
+	ID: "unused-code", Check: name, Summary: "Nothing uses a new function or component", Fix: "call or render it where it is needed, or remove it",
+}
+
+// calledByName are the functions that a runtime or a framework finds by itself.
+const calledByName = "main init handler lambda_handler setup teardown activate deactivate register middleware proxy create_app make_app " +
+	"application upgrade downgrade up down load loader action clientLoader clientAction meta links headers handle handleError config " +
+	"GET HEAD POST PUT PATCH DELETE OPTIONS ALL ErrorBoundary HydrateFallback shouldRevalidate getServerSideProps getStaticProps " +
+	"getStaticPaths generateMetadata generateStaticParams generateViewport readObject writeObject readResolve writeReplace readObjectNoData"
+
+var (
+	wholeModuleUse = pattern(`^export \*|^import \* as|\.\.\.require\(|exports\b.*= *require\(|\bimport\(|^from \S+ import \*`)
+	packageEntry   = pattern(`"(?:main|module|exports|types|bin)"\s*:`)
+)
+
+// newFunctions lists the added functions that their own file does not use.
+func newFunctions(file *review.File, added string) []candidate {
+	if !mayDeclare(file.New, added) || isFoundByPlace(file.Path) {
+		return nil
+	}
+	var found []candidate
+	var old map[string]bool
+	var uses map[string][]*syntax.Node
+	for _, f := range file.New.Functions() {
+		if !isWord(f.Name) || f.Body == nil || !file.Added(f.Node.Line()) || isCalledImplicitly(f) {
+			continue
+		}
+		if uses == nil {
+			old, uses = wordSet(file.Old), usesIn(file.New)
+		}
+		if old[f.Name] || slices.ContainsFunc(uses[f.Name], func(use *syntax.Node) bool { return isUseOf(f, use) }) {
+			continue
+		}
+		if judged, exported := reach(f, uses[f.Name]); judged {
+			found = append(found, candidate{path: file.Path, line: f.Node.Line(), name: strings.Clone(f.Name), exported: exported})
+		}
+	}
+	return found
+}
+
+func mayDeclare(file *syntax.File, added string) bool {
+	return file.Language != nil && containsAny(added, "func ", "function", "=>", "def ", "fn ", "fun ", "private ", "static ")
+}
+
+func isFoundByPlace(name string) bool {
+	base := path.Base(name)
+	return containsAny(base, ".config.", ".d.", ".pyi", ".kts") || strings.HasPrefix(base, "+") ||
+		isOneOf(base, "conf.py noxfile.py fabfile.py tasks.py hooks.py gunicorn.conf.py gulpfile.js gatsby-node.js magefile.go") ||
+		inFolder(name, "migrations migrate")
+}
+
+func wordSet(file *syntax.File) map[string]bool {
+	set := map[string]bool{}
+	if file != nil {
+		for word := range words(file.Text) {
+			set[word] = true
+		}
+	}
+	return set
+}
+
+// usesIn also reads strings and macros, which may name a function.
+func usesIn(file *syntax.File) map[string][]*syntax.Node {
+	uses := map[string][]*syntax.Node{}
+	file.Root().Walk(func(node *syntax.Node) bool {
+		if node.Is(syntax.Identifier, syntax.String) || node.Kind() == "preproc_arg" || node.Kind() == "token_tree" {
+			for word := range words(node.Text()) {
+				uses[word] = append(uses[word], node)
+			}
+			return false
+		}
+		return !node.Is(syntax.Comment)
+	})
+	return uses
+}
+
+func isUseOf(f *syntax.Function, use *syntax.Node) bool {
+	declares := use.Parent.Is(syntax.Assignment) && use.Parent.Contains(f.Node)
+	return !f.Node.Contains(use) && !declares && !isInExport(use)
+}
+
+// isInExport reports whether a script's name is what an export statement hands out.
+func isInExport(name *syntax.Node) bool {
+	node := name.Parent
+	if node.Is(syntax.FunctionRole, syntax.Lambda) && name.FieldName() == "name" {
+		node = node.Parent
+	}
+	for ; node != nil && !node.Is(syntax.Block, syntax.FunctionRole, syntax.Lambda); node = node.Parent {
+		if node.Kind() == "export_statement" {
+			declares := name.FieldName() == "name" || name.Parent == node || name.Parent.Is(syntax.Arguments) && node.Field("value") != nil
+			return declares || name.FieldName() == "alias" || name.Parent.Parent == node
+		}
+		if node.Is(syntax.Assignment) && hasWord(node.Field("left").Text(), "exports") {
+			return true
+		}
+	}
+	return false
+}
+
+func isTopLevel(f *syntax.Function) bool {
+	return f.Owner == "" && f.Node.Enclosing(syntax.FunctionRole, syntax.Lambda, syntax.ClassRole, syntax.Collection, syntax.CallRole, syntax.Element) == nil
+}
+
+func isCalledImplicitly(f *syntax.Function) bool {
+	above := strings.TrimSpace(f.Node.File.Line(f.Node.Line() - 1))
+	return isOneOf(f.Name, calledByName) || f.Name == "_" || f.Name == f.Owner || len(f.Node.Annotations()) > 0 ||
+		strings.HasPrefix(f.Name, "__") || strings.HasPrefix(f.Name, "pytest_") || containsAny(above, "//export ", "//go:", "nolint")
+}
+
+// reach says whether all of a function's callers would name it in this repository, and whether it is exported.
+func reach(f *syntax.Function, mentions []*syntax.Node) (judged, exported bool) {
+	file := f.Node.File
+	head := file.Text[f.Node.Start:max(f.Node.Start, f.Body.Start)]
+	switch file.Language.Name {
+	case syntax.Go:
+		if !unicode.IsUpper([]rune(f.Name)[0]) {
+			return f.Node.Is(syntax.FunctionRole), false
+		}
+		// An exported method may satisfy an interface of another module.
+		return isTopLevel(f) && (inFolder(file.Path, "internal") || strings.Contains("\n"+file.Text, "\npackage main\n")), false
+	case syntax.JavaScript, syntax.TypeScript:
+		// A framework loads a page by its path, and takes its default export.
+		isPage := inFolder(file.Path, "pages app routes api layouts functions plugins middleware") && !inFolder(file.Path, "components _components") &&
+			strings.Contains(file.Text, "export default")
+		return isTopLevel(f) && !isPage, slices.ContainsFunc(mentions, isInExport)
+	case syntax.Python:
+		return isTopLevel(f), !strings.HasPrefix(f.Name, "_")
+	case syntax.Rust:
+		return isTopLevel(f) && !strings.HasPrefix(head, "pub ") && !hasWord(head, "extern") && !strings.HasPrefix(f.Name, "_"), false
+	case syntax.Ruby:
+		return isTopLevel(f) && f.Node.Is(syntax.FunctionRole), false
+	case syntax.PlainC, syntax.Cpp:
+		return isTopLevel(f) && hasWord(head, "static") && !hasWord(head, "inline"), false
+	}
+	return f.Node.Is(syntax.FunctionRole) && hasWord(head, "private"), false
+}
+
+// withoutLibraryAPI leaves out what a published package offers to other projects.
+func withoutLibraryAPI(repo *review.Repository, functions []candidate) []candidate {
+	published := map[string]bool{}
+	return slices.DeleteFunc(functions, func(f candidate) bool {
+		if !f.exported {
+			return false
+		}
+		kind := path.Join(path.Dir(f.path), path.Ext(f.path))
+		if _, known := published[kind]; !known {
+			published[kind] = isPublished(repo, f.path)
+		}
+		return published[kind]
+	})
+}
+
+func isPublished(repo *review.Repository, name string) bool {
+	for dir := path.Dir(name); ; dir = path.Dir(dir) {
+		read := func(base string) *syntax.File { return repo.File(review.After, path.Join(dir, base)) }
+		if path.Ext(name) != ".py" {
+			if manifest := read("package.json"); manifest != nil {
+				return packageEntry().MatchString(manifest.Text) && !strings.Contains(manifest.Text, `"start"`)
+			}
+		} else if read("setup.py") != nil {
+			return true
+		} else if manifest := read("pyproject.toml"); manifest != nil {
+			return strings.Contains(manifest.Text, "[build-system]")
+		}
+		if dir == "." {
+			return false
+		}
+	}
+}
+
+// unusedFunctions takes any mention outside a comment for a use: in a test, a template or the docs too.
+func unusedFunctions(repo *review.Repository, functions []candidate) []review.Finding {
+	var texts []string
+	byName, byModule := map[string][]candidate{}, map[string][]candidate{}
+	for _, f := range functions {
+		texts, byName[f.name] = append(texts, f.name), append(byName[f.name], f)
+		if module := stem(f.path); f.exported && len(module) > 1 {
+			texts, byModule[module] = append(texts, "/"+module, "."+module+" import"), append(byModule[module], f)
+		}
+	}
+	used := map[candidate]bool{}
+	for _, name := range repo.Search(review.After, slices.Compact(slices.Sorted(slices.Values(texts)))...) {
+		if len(used) == len(functions) {
+			break
+		} else if inFolder(name, ".planning .pf .session") {
+			continue
+		}
+		file, problem := repo.Load(review.After, name)
+		if problem != "" {
+			repo.NotChecked(name, "it may use the new functions, but "+problem)
+			return nil
+		}
+		for _, line := range codeLines(file) {
+			markUses(used, name, line, byName, byModule)
+		}
+	}
+	var findings []review.Finding
+	for _, f := range functions {
+		if !used[f] {
+			findings = append(findings, unusedCode.At(review.Warn, f.path, f.line, f.name+" is new, and nothing uses it"))
+		}
+	}
+	return findings
+}
+
+func markUses(used map[candidate]bool, file, line string, byName, byModule map[string][]candidate) {
+	mark := func(functions []candidate) {
+		for _, f := range functions {
+			if f.path != file {
+				used[f] = true
+			}
+		}
+	}
+	for word := range words(line) {
+		mark(byName[word])
+	}
+	// A default export, or a whole module, is taken under any name.
+	if containsAny(line, "import", "export", "require") && (wholeModuleUse().MatchString(line) || defaultImport().MatchString(line)) {
+		for _, part := range strings.FieldsFunc(line, func(r rune) bool { return r != '-' && endsWord(r) }) {
+			mark(byModule[part])
+		}
+	}
+}
+
+var defaultImport = pattern(`^import \w+.* from |\bdefault as\b|^(?:const|let|var) \w+ = require\(`)
