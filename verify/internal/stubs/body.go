@@ -11,9 +11,13 @@ type body struct {
 	work int
 	// guards leave early with an error; decisions leave early with an answer.
 	guards, decisions int
-	logs, waits       int
+	// cosmetic is the part of work that only changes what the screen shows.
+	cosmetic    int
+	logs, waits int
 	// prevents: it stops an event's default.
 	prevents bool
+	// passes: it is middleware, and hands the request on.
+	passes bool
 	// discards: it mentions a parameter only to silence the compiler.
 	discards bool
 	throws   bool
@@ -34,15 +38,20 @@ func (b body) idle() bool { return b.work == 0 && !b.result.derived() }
 func (b body) hollow() bool { return b.idle() && b.decisions == 0 && b.result.fixed() && !b.throws }
 
 var (
-	isLogCall = phrases(`^(this\.|self\.|\w\.|rails\.|app\.|current_app\.)?(_?log(ger|ging)?|slog|console|timber|tracing|klog|glog|logrus|zap|spdlog)\.(log|print\w*|info\w*|debug\w*|warn\w*|error\w*|trace|log\w+|write\w*|[diwev])$` +
+	isLogCall = phrases(`^(\w+\.)?(_?log(ger|ging)?|slog|console|timber|tracing|klog|glog|logrus|zap|spdlog)\.(log|print\w*|info\w*|debug\w*|warn\w*|error\w*|trace|log\w+|write\w*|[diwev])$` +
 		`|^(print|println|printf|eprintln|puts|echo|alert|window\.alert|info|debug|warn|trace|dbg|nslog|debugprint|error_log|var_dump|log|fmt\.print\w*|system\.(out|err)\.print\w*|debug\.(log|writeline)|(std\.)?(cout|cerr|clog))$`)
-	isWaitCall  = phrases(`(^|\.)(sleep|usleep|delay|sleep_for)$`)
-	isTimerWait = pattern(`^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`)
-	isCheckCall = phrases(`(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition)$`)
-	isEventCall = oneOf(`preventdefault stoppropagation`)
-	isThrowWord = oneOf(`throw raise panic todo unimplemented fatalerror unreachable bail`)
-	isDeclarer  = oneOf(`const let var val final auto local`)
-	isBlockWord = oneOf(`for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`)
+	isWaitCall    = phrases(`(^|\.)(sleep|usleep|delay|sleep_for)$`)
+	isTimerWait   = pattern(`^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`)
+	isCheckCall   = phrases(`(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition|validate\w*)$`)
+	isLocking     = pattern(`^(defer )?[\w .]+ R?(Lock|Unlock) \( \) $`)
+	isAdder       = oneOf(`add append push put insert push_back`)
+	isCosmetic    = pattern(`^(set[A-Z]\w*|toast(\.\w+)?|navigate|router\.push|on(Close|Success)|flash)$`)
+	isPassingOn   = pattern(`^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`)
+	isShellFiller = pattern(`^(exit 0|set - \w+( pipefail)?) $`)
+	isEventCall   = oneOf(`preventdefault stoppropagation`)
+	isThrowWord   = oneOf(`throw raise panic todo unimplemented fatalerror unreachable bail`)
+	isDeclarer    = oneOf(`const let var val final auto local`)
+	isBlockWord   = oneOf(`for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`)
 )
 
 // analyze takes a function's body apart.
@@ -84,28 +93,38 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	switch equals := code.find("=", ":="); {
 	case first.is("if", "guard", "unless"), e.bareCalls && code.find("if", "unless") > 0:
 		return e.absorbGuard(b, code)
+	case isPassingOn(code.String()):
+		b.passes = true
 	case first.is("return"):
 		b.returns = true
 		e.absorbResult(b, code[1:])
 	case first.kind == word && isThrowWord(callee) && equals != 1:
 		b.throws = true
-	case len(code) == 1 && first.is("pass", ":", "true") && !last, isShell(e.ending) && code.String() == "exit 0 ":
+	case len(code) == 1 && first.is("pass", ":", "true") && !last, isShell(e.ending) && isShellFiller(code.String()):
 	case isDiscard(code):
 		b.discards = true
 		return !e.evaluate(code[1:]).works
 	case isLogCall(callee) && equals != 1 && !e.printsResult(code):
 		b.logs++
+		e.logging = true
+		defer func() { e.logging = false }()
 		return !e.evaluate(code[min(len(code), 2*len(names)):]).works || e.bareCalls
 	case isWaitCall(callee), isTimerWait(code.String()):
 		b.waits++
-	case isCheckCall(callee):
+	case isLocking(code.String()) && strings.Contains(e.text(e.body), "defer "):
+	case len(names) == 2 && isAdder(names[1]) && e.holdsConstant(names[0]):
+		return e.absorbAddition(names[0], code[3:])
+	case isCosmetic(callee) && equals != 1 && !e.evaluate(code[min(len(code), 2*len(names)):]).works:
+		b.cosmetic++
+		b.work++
+	case isCheckCall(callee) && equals < 0:
 		b.guards++
 	case len(names) == 2 && isEventCall(names[1]):
 		b.prevents = true
 	case first.kind == word && isBlockWord(callee):
 		return false
 	case equals > 0:
-		return e.absorbAssignment(code[:equals], code[equals+1:])
+		return !e.bareResult && e.absorbAssignment(code[:equals], code[equals+1:])
 	case first.kind == word && isDeclarer(callee) && len(code) > 1:
 		e.locals[code[1].text] = value{}
 	case last && !isShell(e.ending):
@@ -123,6 +142,20 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 // printsResult reports whether printing is how a shell function writes a file or gives its answer.
 func (e *evaluator) printsResult(code tokens) bool {
 	return isShell(e.ending) && (code.find("|") >= 0 || code.find(">") >= 0 && code.find("&") < 0 || strings.Contains(e.text(cover(code)), "$("))
+}
+
+func (e *evaluator) holdsConstant(name string) bool {
+	local, known := e.locals[name]
+	return known && local.fixed()
+}
+
+// absorbAddition follows a local list that is filled with constants.
+func (e *evaluator) absorbAddition(name string, arguments tokens) bool {
+	list, item := e.locals[name], e.evaluate(arguments)
+	item.rows += list.rows
+	list.add(item)
+	e.locals[name] = list
+	return item.fixed()
 }
 
 func isDiscard(code tokens) bool {
@@ -174,7 +207,7 @@ var (
 // absorbGuard takes a condition that only leaves the function.
 func (e *evaluator) absorbGuard(b *body, code tokens) bool {
 	exit := slices.IndexFunc(code, func(t token) bool { return t.kind == word && isExit(t.text) })
-	if exit < 0 || !code[0].is("guard") && code.find("else", "elif", "elsif") >= 0 {
+	if exit < 0 || code.at(exit-1).is(".", "->") || !code[0].is("guard") && code.find("else", "elif", "elsif") >= 0 {
 		return false
 	}
 	condition := slices.DeleteFunc(slices.Clone(code[:exit]), func(t token) bool { return t.is("if", "guard", "unless", "else", "or", "and", "not") })

@@ -1,6 +1,10 @@
 package stubs
 
-import "strings"
+import (
+	"strings"
+
+	"gitpf/verify/internal/syntax"
+)
 
 // branch is the kind of construct that holds a line.
 type branch int
@@ -46,6 +50,29 @@ func (f *function) branchAt(offset int) (branch, int) {
 		}
 	}
 	return unconditional, 0
+}
+
+var handlesFailure = phrases(`\b(catch|except|rescue|default|else|err|error|nil|null|none)\b`)
+
+// isEmptyArm reports whether a loop or a condition, other than one for failures, holds only comments.
+func (f *function) isEmptyArm(opening int) bool {
+	return !handlesFailure(f.Line(opening)) && holdsOnly(f.File, opening, isFillerLine)
+}
+
+var isFillerLine = pattern(`^(pass|\.\.\.|\{|:|NULL;)$`)
+
+// holdsOnly reports whether there are lines below an opening one, and each is a comment or passes the test.
+func holdsOnly(file *syntax.File, opening int, test func(string) bool) bool {
+	const longest = 20
+	for at := opening + 1; at < opening+longest; at++ {
+		switch line := strings.TrimSpace(file.Line(at)); {
+		case at > file.LineCount(), line != "" && line != "{" && indentOf(file.Line(at)) <= indentOf(file.Line(opening)):
+			return at > opening+1
+		case line != "" && !isCommentLine(line) && !test(line):
+			return false
+		}
+	}
+	return false
 }
 
 // armIsIdle reports whether the lines below a case label do no work.

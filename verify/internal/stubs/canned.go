@@ -51,17 +51,20 @@ func (f *function) takesData() bool {
 	return slices.ContainsFunc(f.parameters, func(name string) bool { return !isPlumbing(name) }) || strings.Contains(f.mount, "/:") || strings.Contains(f.mount, "/{")
 }
 
-var fakeDeclaration = expression(`^\s*(?:export |private |static |final |const |let |var |val )*(?:[\w<>\[\]]+ )?(\w+)\s*(?::[^=]+)?:?=\s*(?:\[|\{|List\.of|listOf)`)
+var isInventedPerson = phrases(`^(john|jane) (doe|smith)$|^\w+@example\.com$`)
 
-// findFakeRows finds a list of records that its own name calls fake, and that the file goes on to use.
+var fakeDeclaration = expression(`^\s*(?:export |private |static |final |const |let |var |val )*(?:[\w<>\[\]]+ )?\[?(\w+)(?:, \w+)?\]?\s*(?::[^=]+)?:?=\s*(?:(?:useState|ref)(?:<.*>)?\(\[|\[|\{|List\.of|listOf)`)
+
+// findFakeRows finds a list of records that its own name calls fake, or of invented people in a component, and that the file goes on to use.
 func findFakeRows(c change) []lineFinding {
 	var found []lineFinding
 	if hasWord(c.New.Path, isDoubleWord) || hasWord(c.New.Path, isSampleWord) && !strings.Contains(c.New.Path, "/example/") {
 		return nil
 	}
-	for line := range c.addedLines("mock", "fake", "dummy") {
+	for line := range c.addedLines("mock", "fake", "dummy", "= [", "([") {
 		match := fakeDeclaration().FindStringSubmatch(line.text)
-		if match == nil || !isFakeWord(firstWord(match[1])) || c.New.Language == nil && !isComponentFile(c.ending) || c.ending == ".rs" {
+		named := match != nil && isFakeWord(firstWord(match[1])) && firstWord(match[1]) != "placeholder"
+		if match == nil || !named && (!isJSXFile(c.ending) && !isComponentFile(c.ending) || hasWord(match[1], isSampleWord)) || c.New.Language == nil && !isComponentFile(c.ending) || c.ending == ".rs" {
 			continue
 		}
 		code, _ := dialectOf(c.Path).lex(c.New.Text, line.start+strings.Index(line.text, "="), min(len(c.New.Text), line.start+longestStub))
@@ -69,7 +72,9 @@ func findFakeRows(c change) []lineFinding {
 		for code.at(open+1).is("]") && code[open+1:].find("{") > 0 {
 			open = open + 1 + code[open+1:].find("{")
 		}
-		if open >= 0 && countRows(code[:code.closer(open)+1]) > 1 && countMentions(c.New.Text, match[1]) > 1 {
+		rows := code[:code.closer(max(0, open))+1]
+		people := slices.ContainsFunc(rows, func(t token) bool { return t.kind == quoted && isInventedPerson(t.text) })
+		if (named || people) && countRows(rows) > 1 && countMentions(c.New.Text, match[1]) > 1 {
 			found = append(found, lineFinding{cannedData, review.Block, line.number, match[1] + " holds invented data", match[1]})
 		}
 	}

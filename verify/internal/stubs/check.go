@@ -62,10 +62,10 @@ func inspect(c change) []suspect {
 	if !c.touches(1, c.New.LineCount()) {
 		return nil
 	}
-	inText := findInText(c)
 	var suspects []suspect
 	earlier := sync.OnceValue(func() map[string][]*function { return byTitle(c.Old) })
 	functions := read(c.New, c.touches).functions
+	inText := slices.Concat(findInText(c), findHollowBlocks(c, functions))
 	for i, f := range functions {
 		s := subject{function: f, does: analyze(f), added: c.Added, nested: nestedIn(f, functions[i+1:])}
 		v := judge(s)
@@ -86,7 +86,10 @@ func inspect(c change) []suspect {
 		}
 		suspects = append(suspects, found)
 	}
-	for _, found := range inText {
+	slices.SortStableFunc(inText, func(a, b lineFinding) int {
+		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.severity, b.severity))
+	})
+	for _, found := range slices.CompactFunc(inText, func(a, b lineFinding) bool { return a.line == b.line }) {
 		suspects = append(suspects, suspect{Finding: found.rule.At(found.severity, c.Path, found.line, found.message), evidence: found.rule.ID + squeeze(found.evidence)})
 	}
 	return suspects

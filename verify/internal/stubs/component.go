@@ -12,7 +12,7 @@ var (
 	isJSXFile = oneOf(`.jsx .tsx`)
 	// isBlankByTrade marks a component whose job is to take up room, or to show one fixed thing.
 	isBlankByTrade = oneOf(`spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot default blank`)
-	isPlainTag     = pattern(`^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment|)$`)
+	isPlainTag     = pattern(`^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment)$`)
 )
 
 // judgeComponent finds a JSX component that shows nothing, or nothing of what it is given.
@@ -89,7 +89,7 @@ func readMarkup(root *syntax.Node) markup {
 			m.plain = m.plain && !strings.HasPrefix(node.Text(), "id=")
 		case "jsx_opening_element", "jsx_self_closing_element":
 			m.elements++
-			m.plain = m.plain && isPlainTag(node.Field("name").Text())
+			m.plain = m.plain && (node.Field("name") == nil || isPlainTag(node.Field("name").Text()))
 		}
 	}
 	return m

@@ -106,11 +106,12 @@ type dialect struct {
 }
 
 var (
-	usesHash       = oneOf(`.py .rb .rake .sh .bash .zsh .yml .yaml .toml .tf .ex .exs .graphql`)
-	isShell        = oneOf(`.sh .bash .zsh`)
-	returnsLast    = oneOf(`.rs .rb .rake .swift .scala`)
-	buildsByName   = oneOf(`.py .rs .kt .swift .dart .scala`)
-	isTwoByteToken = oneOf(`:: -> => := == != <= >= && || ?. ?? += -= *= /= |= ++ -- <- <<`)
+	usesHash         = oneOf(`.py .rb .rake .sh .bash .zsh .yml .yaml .toml .tf .ex .exs .graphql`)
+	isShell          = oneOf(`.sh .bash .zsh`)
+	returnsLast      = oneOf(`.rs .rb .rake .swift .scala`)
+	buildsByName     = oneOf(`.py .rs .kt .swift .dart .scala`)
+	isTwoByteToken   = oneOf(`:: -> => := == != <= >= && || ?. ?? += -= *= /= |= ++ -- <- << %= &= ^= =~ .=`)
+	isThreeByteToken = oneOf(`=== !== <=> ||= &&= ??= <<= >>=`)
 )
 
 func dialectOf(name string) dialect {
@@ -185,6 +186,8 @@ func (d dialect) measure(rest string, glued bool) (tokenKind, int) {
 			return number, length
 		}
 		return word, length
+	case len(rest) > 2 && isThreeByteToken(rest[:3]):
+		return symbol, 3
 	case len(rest) > 1 && isTwoByteToken(rest[:2]):
 		return symbol, 2
 	}

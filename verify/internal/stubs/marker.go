@@ -15,6 +15,8 @@ var (
 	isTicketed    = pattern(`#\d+|\b[A-Z]{2,}-\d+|https?://`)
 )
 
+const inPlaceOfWork = "has a comment in place of the work"
+
 // judgeMarker finds a comment that stands where the work should be.
 func judgeMarker(s subject) verdict {
 	var doubt verdict
@@ -23,7 +25,7 @@ func judgeMarker(s subject) verdict {
 		if !s.owns(r.start) || !s.added(line) && !s.added(s.LineAt(r.end-1)) {
 			continue
 		}
-		v := verdict{rule: marker, severity: s.weigh(r), line: line, says: "has a comment in place of the work"}
+		v := verdict{rule: marker, severity: s.weigh(r), line: line, says: inPlaceOfWork}
 		if v.severity == review.Block {
 			return v
 		} else if v.found() && !doubt.found() {
@@ -50,7 +52,7 @@ func (s subject) weigh(r remark) review.Severity {
 	b := s.does
 	// Nothing but a constant, or the caller's own words, comes after the comment.
 	atEnd := kind == unconditional && b.lastWork <= r.start && !b.result.state && !b.throws
-	promises := isWorkVerb(s.verb()) || s.isRoute() || s.isEventHandler()
+	promises := isWorkVerb(s.verb()) || s.isRoute() || s.isEventHandler() || b.passes
 	switch {
 	case s.isDeclaration() && !confessed:
 		return ""
@@ -58,19 +60,25 @@ func (s subject) weigh(r remark) review.Severity {
 		if wish && (!promises || !b.result.blank() || !tagged) {
 			return ""
 		}
-		return blockIf(confessed || asks || promises || s.name != "" && !s.isConstructor() && (s.takesInput() || tagged && b.result.blank()))
+		return blockIf(confessed || asks || promises || tagged && ordersWork(prose) && b.result.blank() && !s.isConstructor() || s.name != "" && !s.isConstructor() && (s.takesInput() || tagged && b.result.blank()))
 	case confessed:
 		return blockIf(!isTicketed(prose) || b.idle())
 	case wish:
 		return ""
 	case kind == namedCase && s.armIsIdle(label) && (tagged || !explains(prose)):
 		return blockIf(!isTicketed(prose) && (tagged || saysUnfinished(prose)))
+	case kind == conditional && tagged && ordersWork(prose) && !isTicketed(prose) && s.isEmptyArm(label):
+		return review.Block
+	case b.cosmetic > 0 && b.work == b.cosmetic && !b.result.derived() && !b.result.state && kind == unconditional:
+		if tagged && ordersWork(prose) || takesShortcut(prose) {
+			return blockIf(promises && !isTicketed(prose) && (tagged || b.waits > 0))
+		}
 	case b.idle() && atEnd:
-		return blockIf(asks || s.namesJob(prose) || b.identity || promises && (b.result.fixed() || !isComputeVerb(s.verb())) || b.decisions > 0 && takesShortcut(prose))
+		return blockIf(asks || s.namesJob(prose) || b.identity || b.waits > 0 && takesShortcut(prose) || promises && (b.result.fixed() || !isComputeVerb(s.verb())) || b.decisions > 0 && takesShortcut(prose))
 	case isTicketed(prose):
 		return ""
 	case atEnd && (tagged || takesShortcut(prose)):
-		if asks || s.namesJob(prose) && promises || s.ignoresInput() && promises {
+		if asks || s.namesJob(prose) && (promises || b.result.fixed()) || s.ignoresInput() && promises {
 			return review.Block
 		}
 		return review.Warn
@@ -82,12 +90,23 @@ func (s subject) weigh(r remark) review.Severity {
 	return ""
 }
 
+var (
+	taggedOrder = expression(`(?i)^\W*(?:todo|fixme)\b(?:\([^)]*\))?\W*(?:actually |really )?(\w+)`)
+	isOrder     = oneOf(`implement call wire hook fill finish navigate open show define integrate`)
+)
+
+// ordersWork reports whether a tagged comment names work to do, and not a thought.
+func ordersWork(prose string) bool {
+	match := taggedOrder().FindStringSubmatch(prose)
+	return match != nil && (isWorkVerb(match[1]) || isOrder(match[1]))
+}
+
 // namesJob reports whether a comment asks for what the function's name promises.
 func (s subject) namesJob(prose string) bool {
 	stem := func(word string) string { return word[:min(len(word), max(4, len(word)-2))] }
 	verb := s.verb()
 	words := wordsOf(prose)
-	return isWorkVerb(verb) && len(verb) > 3 && slices.ContainsFunc(words[:min(len(words), 5)], func(word string) bool { return strings.HasPrefix(word, stem(verb)) })
+	return len(verb) > 3 && slices.ContainsFunc(words[:min(len(words), 5)], func(word string) bool { return strings.HasPrefix(word, stem(verb)) })
 }
 
 // ignoresInput reports whether the code never mentions one of the parameters.

@@ -15,7 +15,7 @@ var (
 	statesLimit = phrases(`implemented (on|for|by|in|with|when|under)\b|\b(platform|goos|read-?only|immutable|use \S+ instead|deprecated|cannot|can't|does not support|doesn't support)\b|not supported|unsupported `)
 	// raisesUnfinished matches, in spaced tokens, the ways to fail with such words.
 	raisesUnfinished = pattern(`(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo) `)
-	isUnfinishedCall = pattern(`(^| )((todo|unimplemented) ! [({]|TODO \()`)
+	isUnfinishedCall = pattern(`(^| )(todo|unimplemented) ! [({]|(^|[^.] )TODO \(`)
 	has501           = pattern(`(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`)
 	isComparison     = pattern(`^(\} )?(if|case|except|catch|rescue|when|elif) |errors \. Is|[=!]= `)
 	mayBeUnfinished  = []string{"implement", "todo", "501", "unsupportedoperation", " yet", "nyi", "soon", "stub", "wip"}
@@ -77,7 +77,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 	says := slices.ContainsFunc(code, func(t token) bool {
 		return saysUnfinished(t.text) && (t.kind == quoted && !isTodoData(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
 	})
-	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || s.isRoute() && s.does.idle()
+	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.lastIsResult && s.takesInput())
 	if !macro && !unsupported && !has501(bare.String()) && (!says || !fails) || isComparison(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
 		return verdict{}
 	}
@@ -97,7 +97,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 		if later {
 			v.severity, v.says, v.unlessOverridden = review.Warn, "has a branch that is not implemented", false
 		}
-	case s.isInBase() && !later, hasWord(s.name, isUnfinishedWord), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
+	case s.isInBase() && !later, hasWord(s.name+" "+s.owner, isUnfinishedWord), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
 	case unsupported && !later:
 		v.severity = blockIf(!s.mayBeRequired())
 	case s.does.decisions > 0 || s.does.work > 0 && s.hasBranches():
@@ -110,7 +110,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 }
 
 var (
-	isUnfinishedWord = oneOf(`implemented unimplemented unsupported todo`)
+	isUnfinishedWord = oneOf(`implemented unimplemented unsupported`)
 	// isTodoData matches a message about an item of a to-do list.
 	isTodoData = pattern(`\b[Tt]odo\b\s*(not\b|%|\$|\{|item|list|id\b|title|with|is\b|created|deleted|updated)|\w (a |the )?[Tt]odo\b|/todo`)
 )

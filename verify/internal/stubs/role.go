@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	hasRouteHeader = pattern(`@\w+(\.\w+)*\.(route|get|post|put|patch|delete|api_route)\(|@(Get|Post|Put|Patch|Delete|Request)(Mapping)?\b|@(GET|POST|PUT|DELETE|api_view|require_POST)\b` +
+	hasRouteHeader = pattern(`@\w+(\.\w+)*\.(route|get|post|put|patch|delete|api_route)\(|@(Get|Post|Put|Patch|Delete|Request)(Mapping)?\b|@(GET|POST|PUT|DELETE|api_view|require_POST|action\(detail)\b` +
 		`|\[Http(Get|Post|Put|Patch|Delete)|#\[(get|post|put|patch|delete|Route)\(|http\.ResponseWriter|gin\.Context|echo\.Context|fiber\.Ctx|HttpServletResponse|impl (IntoResponse|Responder)`)
 	hasRouteMount = pattern("(?i)(^|[.:>])(map)?(get|post|put|patch|delete|all|handle|handlefunc|route)\\s*\\(?\\s*[\"'`](\\w+ )?/")
 	isHTTPMethod  = pattern(`^(GET|POST|PUT|PATCH|DELETE)$`)
@@ -27,7 +27,7 @@ func (f *function) isRoute() bool {
 	return hasRouteHeader(f.header) || !f.property && hasRouteMount(f.mount) || isHTTPMethod(f.name) ||
 		named("req", "request") && named("res", "reply", "response") && !named("next") && f.Is(syntax.JavaScript, syntax.TypeScript) ||
 		strings.HasSuffix(f.owner, "Controller") && f.Is(syntax.Ruby, syntax.PHP) && !f.lambda ||
-		named("request") && strings.Contains(f.Path, "views") && f.Is(syntax.Python) && !isPredicateWord(firstWord(f.name))
+		f.Is(syntax.Python) && named("request") && strings.Contains(f.text(f.body), "Response(")
 }
 
 // route is what tells a route's method and path.
@@ -90,6 +90,7 @@ var (
 	hasParent         = pattern(`\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`)
 	isPlatformWord    = oneOf(`windows win linux darwin macos unix posix bsd freebsd wasm wasi plan other others fallback compat shim polyfill nocgo`)
 	isDoublePrefix    = oneOf(`noop nop null dummy fake mock stub empty always never identity`)
+	isNullName        = phrases(`no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)`)
 	isDefaultsMount   = phrases(`context|default|mock|provide`)
 )
 
@@ -107,7 +108,8 @@ func (f *function) overrides() bool { return hasOverrideHeader(f.header) }
 
 // mayBeRequired reports whether an interface or a parent could demand the function.
 func (f *function) mayBeRequired() bool {
-	return f.overrides() || hasParent(f.ownerHeader) || f.property || f.owner != "" && f.Is(syntax.Go)
+	marksOverrides := f.Is(syntax.Kotlin) || f.Is(syntax.Java) && !strings.HasPrefix(f.ownerHeader, "implements")
+	return f.overrides() || hasParent(f.ownerHeader) && !marksOverrides || f.property || f.owner != "" && f.Is(syntax.Go)
 }
 
 func (f *function) isConstructor() bool {
@@ -120,7 +122,7 @@ func (f *function) isConstructor() bool {
 func (f *function) isStandIn() bool {
 	stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
 	isDouble := func(name string) bool {
-		return hasWord(name, isDoubleWord) || strings.Contains(strings.ToLower(strings.ReplaceAll(name, "_", "")), "noop")
+		return hasWord(name, isDoubleWord) || isNullName(name)
 	}
 	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || isDouble(stem) || hasWord(stem, isPlatformWord) ||
 		f.property && isDefaultsMount(f.mount+f.owner) || f.Is(syntax.Go) && strings.Contains(f.Text[:min(len(f.Text), 1000)], "//go:build ")

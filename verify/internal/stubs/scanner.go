@@ -23,6 +23,15 @@ func (s *source) scan(wanted func(first, last int) bool) {
 	for _, t := range comments {
 		s.addRemark(span{t.start, t.end})
 	}
+	if isShell(s.ending) && wanted(1, s.LineCount()) {
+		// What stands outside the functions runs too.
+		all := span{0, len(s.Text)}
+		script := &function{source: s, name: "the script", whole: all, body: all}
+		for _, statement := range (scanner{source: s}).split(code) {
+			script.statements = append(script.statements, cover(statement))
+		}
+		s.functions = append(s.functions, script)
+	}
 	scanner{s, code, wanted}.members(code, function{source: s}, 0)
 }
 
@@ -49,7 +58,7 @@ func (s scanner) members(code tokens, outer function, depth int) {
 			if depth < deepestType {
 				s.members(body, inner, depth+1)
 			}
-		case list > 0 || head[0].is("function") && len(head) == 2:
+		case list > 0 || head[0].is("function") && len(head) == 2, member[open].is("=>") && body.at(0).is("throw"):
 			s.addFunction(outer, member, open, body)
 		case member[open].is("=") && len(body) > 0:
 			s.constants[head[open-1].text] = cover(body)
@@ -60,7 +69,7 @@ func (s scanner) members(code tokens, outer function, depth int) {
 func (s scanner) addFunction(f function, member tokens, open int, body tokens) {
 	head := member[:open]
 	f.whole, f.body = cover(member), cover(member[open:])
-	f.name, f.header, f.doc = head.at(1).text, s.text(cover(head)), s.docBefore(head[0].start)
+	f.name, f.header, f.doc = head[open-1].text, s.text(cover(head)), s.docBefore(head[0].start)
 	if list := parameterList(head); list > 0 {
 		name := nameBefore(head, list)
 		f.name, f.parameters = name.text, parameterNames(head[list+1:max(list+1, head.closer(list))])

@@ -12,12 +12,14 @@ var (
 	// shownText captures what stands between tags, alone on a line, or in a text widget.
 	shownText = expression(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
 	isFiller  = phrases(`^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
-		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here)\W*$`)
+		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here|[\w-]+ works!|find me in app/\S+)\W*$`)
 	isPromise      = phrases(`\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b`)
 	showsSometimes = pattern(`&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`)
 	emptyAction    = pattern(`(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
 	tag            = expression(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main)>|<script[^>]*>\s*</script>`)
 )
+
+const showsFiller = "filler text would be shown to users"
 
 // findPlaceholders finds filler in text that users see.
 func findPlaceholders(c change) []lineFinding {
@@ -26,16 +28,20 @@ func findPlaceholders(c change) []lineFinding {
 		return nil
 	}
 	var found []lineFinding
-	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development") {
+	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "find me") {
+		if hasLorem(line.text) && (markup || isScript(c.ending)) && !isCommentLine(strings.TrimSpace(line.text)) && !isHint(line.text) {
+			found = append(found, lineFinding{placeholderText, review.Block, line.number, showsFiller, line.text})
+			continue
+		}
 		for _, match := range shownText().FindAllStringSubmatch(line.text, -1) {
 			text := strings.TrimSpace(match[1] + match[2])
 			tagged := match[2] != "" || strings.HasPrefix(match[0], ">") && strings.HasSuffix(match[0], "<") ||
 				markup && strings.HasSuffix(strings.TrimSpace(c.New.Line(line.number-1)), ">") && strings.TrimSpace(line.text) == text
-			if !tagged || isCommentLine(strings.TrimSpace(line.text)) || !markup && c.ending != ".js" && match[2] == "" {
+			if !tagged || isCommentLine(strings.TrimSpace(line.text)) || !markup && !isScript(c.ending) && match[2] == "" {
 				continue
 			}
 			if severity := c.weighText(text, line.number); severity != "" {
-				found = append(found, lineFinding{placeholderText, severity, line.number, "filler text would be shown to users", text})
+				found = append(found, lineFinding{placeholderText, severity, line.number, showsFiller, text})
 			}
 		}
 	}
@@ -43,7 +49,10 @@ func findPlaceholders(c change) []lineFinding {
 }
 
 var (
-	drawsText    = oneOf(`.js .kt .swift .dart`)
+	hasLorem = phrases(`lorem ipsum dolor`)
+	// isHint matches filler that is meant: an input's hint, or a sample to measure or search for.
+	isHint       = phrases(`placeholder|sample|preview|\blorem\w* =|includes|match|test\(`)
+	drawsText    = oneOf(`.js .ts .kt .swift .dart`)
 	isTeaserWord = oneOf(`soon teaser placeholder skeleton maintenance construction preview lorem`)
 )
 

@@ -111,8 +111,8 @@ func (f *function) place(node *syntax.Node) {
 	case kind == "jsx_attribute":
 		f.attribute = true
 		f.mount = holder.Parent.Text()[:min(len(holder.Parent.Text()), longestStub)]
-	case kind == "value_argument" && f.Is(syntax.Kotlin):
-		f.name, f.attribute = holder.Child(syntax.Identifier).Text(), true
+	case node.Parent.Kind() == "value_argument" && node.Parent.Child(syntax.Identifier) != nil:
+		f.name, f.attribute = node.Parent.Child(syntax.Identifier).Text(), true
 	case holder.Is(syntax.Arguments, syntax.CallRole):
 		call := holder
 		if holder.Is(syntax.Arguments) {

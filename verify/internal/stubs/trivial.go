@@ -2,6 +2,7 @@ package stubs
 
 import (
 	"slices"
+	"strings"
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
@@ -22,6 +23,9 @@ var isFillerResult = phrases(`^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming 
 func judgeTrivialBody(s subject) verdict {
 	b := s.does
 	if !b.idle() || b.throws || b.result.refuses || s.name == "" || s.attribute || s.isRoute() || s.mayDoNothing() || s.isHook() {
+		return verdict{}
+	}
+	if b.logs > 0 && (!b.returns || hasWord(s.name, isOutputWord) || isSpeaker(s.owner)) || b.waits > 0 && !isWorkVerb(s.verb()) || b.prevents {
 		return verdict{}
 	}
 	verb := s.verb()
@@ -49,6 +53,8 @@ func judgeTrivialBody(s subject) verdict {
 	}
 	if v.severity == review.Block && s.hasOwnWords() {
 		v.severity = review.Warn
+	} else if v.severity == review.Block && len(s.comments()) > 0 {
+		v.rule, v.says = marker, inPlaceOfWork
 	}
 	return v
 }
@@ -75,7 +81,7 @@ func (s subject) weighBlank() review.Severity {
 			return blockIf(specific)
 		}
 	case isPredicateWord(firstWord(s.name)) && !isComputeVerb(verb):
-		if s.takesInput() && !s.mayBeRequired() {
+		if s.takesInput() && (!s.mayBeRequired() || s.Is(syntax.Go) && s.doc != "" && !mentions(s.doc, "implements")) {
 			return blockIf(s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1)
 		}
 	case s.takesInput() && isWorkVerb(verb):
@@ -83,12 +89,14 @@ func (s subject) weighBlank() review.Severity {
 	case s.takesInput():
 		if !s.mayBeRequired() {
 			return blockIf(s.owner == "" && !s.lambda || s.does.returns || s.does.discards || s.doc != "")
+		} else if s.Is(syntax.Go) && (s.doc != "" && !mentions(s.doc, "implements") || s.parameters[0] == "ctx" && strings.Contains(s.header, ", error)")) {
+			return review.Block
 		} else if s.does.discards {
 			return review.Warn
 		}
-	case hasJobHeader(s.header), isEffectVerb(verb) && (specific || !s.mayBeRequired()):
-		return blockIf(!s.overrides())
-	case isWorkVerb(verb) && !hasWord(s.name, isOptionsWord) && !s.overrides():
+	case hasJobHeader(s.header), isEffectVerb(verb) && (specific || !s.mayBeRequired()) && s.does.result.fields == 0 && !hasWord(s.name, isOptionsWord):
+		return blockIf(!s.overrides() && !slices.Contains(s.parameters, "_"))
+	case isWorkVerb(verb) && !isEffectVerb(verb) && !hasWord(s.name, isOptionsWord) && !s.overrides():
 		if verb != "get" && (specific || !s.mayBeRequired()) || s.does.result.collection && !s.mayBeRequired() {
 			return review.Block
 		}

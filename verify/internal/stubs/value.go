@@ -44,14 +44,15 @@ func (v value) blank() bool {
 }
 
 var (
-	isInertWord = oneOf(`return new await async const let var val mut final nil null none nullptr undefined true false unit void default yield try
-		string int int64 int32 uint float64 byte bool any error interface struct map object in not is`)
+	isInertWord = oneOf(`return new await async const let var val mut final nil null none nullptr undefined true false unit void default try
+		string int int64 int32 uint float64 byte bool any error interface struct map object`)
 	// isWrapper is a call that only packs its arguments.
 	isWrapper = pattern(`^(Ok|Some|Promise\.resolve|(Optional|Mono|Flux|Stream|List|Set|Map|Observable|Single|Maybe)\.(of|ofNullable|empty|just)|Arrays\.asList` +
 		`|Collections\.(empty|singleton)\w*|CompletableFuture\.completedFuture|(Value)?Task\.FromResult|(Enumerable|Array)\.Empty|Result\.(success|Success|Ok|ok)|Future\.(value|successful)` +
 		`|(std\.collections\.)?(Vec|String|HashMap|HashSet|BTreeMap|VecDeque|Box|Array|Hash)\.(new|from)|\w+\.default|vec|json|Json|make|list|dict|set|tuple|frozenset|array|collect|of|Decimal|BigDecimal(\.valueOf)?` +
 		`|empty(List|Map|Set|Flow|Array|Sequence)|(mutable)?([lL]ist|[mM]ap|[sS]et|array|flow)Of|(Array|Linked)?List|(Hash|Tree)?(Map|Set)|Dictionary|Array|std\.\w+|byte|pd\.DataFrame)$`)
-	isPacking    = oneOf(`to_string to_owned into freeze to_json tolist`)
+	isMutation   = oneOf(`<- ++ -- += -= *= /= |= %= &= ^= .= ||= &&= ??= <<= >>= @`)
+	isPacking    = oneOf(`tostring to_string to_owned into freeze to_json tolist`)
 	isBlankName  = pattern(`(^|\.)(ZERO|Zero|zero|Empty|EMPTY\w*|empty|CompletedTask|nullopt|Nil|EXIT_SUCCESS)$`)
 	isGoodStatus = phrases(`(^|\.)(status|http_20\d_)?(ok|created|accepted|no_?content)$`)
 	isBadStatus  = phrases(`bad_?request|unauthori[sz]ed|forbidden|not_?found|not_?allowed|unprocessable|gone$|conflict|server_?error|unavailable|^err|\.err|error(f|\.new|s\.new)?$|exception$|abort`)
@@ -74,6 +75,8 @@ var (
 type evaluator struct {
 	*function
 	handler bool
+	// logging: it reads the arguments of a log call, where a getter is no work.
+	logging bool
 	locals  map[string]value
 }
 
@@ -94,9 +97,9 @@ func (e *evaluator) evaluate(code tokens) value {
 			i = e.addName(&v, code, i) - 1
 		case t.is("["):
 			v.collection = true
-		case t.is("+", "/", "%", "<", ">", "==", "!=", "<=", ">=", "&&", "||", "??", "?", "!", "|", "^", "<<"), t.is("-", "*", "&") && i > 0 && (code[i-1].kind != symbol || code[i-1].is(")")) && !code[i-1].is("return"):
+		case t.is("+", "/", "%", "<", ">", "==", "!=", "<=", ">=", "&&", "||", "??", "?", "!", "|", "^", "<<", "===", "!==", "<=>", "=~", "~"), t.is("-", "*", "&") && i > 0 && (code[i-1].kind != symbol || code[i-1].is(")")) && !code[i-1].is("return"):
 			v.computes = true
-		case t.is("<-", "++", "--", "+=", "-=", "@"), t.is("=>", "->") && code.at(i-1).is(")"):
+		case t.kind == symbol && isMutation(t.text), t.is("=>", "->") && code.at(i-1).is(")") && (t.is("=>") || t.end < code.at(i+1).start):
 			v.works = true
 		}
 	}
@@ -104,7 +107,7 @@ func (e *evaluator) evaluate(code tokens) value {
 }
 
 func isKey(code tokens, start, next int) bool {
-	return code.at(next).is(":", "=>", "to") || code.at(next).is("=") && code.at(start-1).is("(", ",", "{")
+	return code.at(next).is(":", "=>", "to") && !code.at(start-1).is("?") || code.at(next).is("=") && code.at(start-1).is("(", ",", "{")
 }
 
 func (e *evaluator) addString(v *value, text string, key bool) {
@@ -116,8 +119,11 @@ func (e *evaluator) addString(v *value, text string, key bool) {
 		v.strings = append(v.strings, text)
 	}
 	for _, hole := range holeName().FindAllStringSubmatch(text, -1) {
-		v.works = v.works || hole[2] != ""
-		v.add(e.lookUp(hole[1]))
+		if call, isCall := strings.CutSuffix(hole[0][strings.Index(hole[0], hole[1]):], "("); isCall {
+			e.addCall(v, strings.Split(call, "."), token{})
+		} else {
+			v.add(e.lookUp(hole[1]))
+		}
 	}
 }
 
@@ -141,8 +147,10 @@ func (e *evaluator) addName(v *value, code tokens, i int) int {
 	}
 	before, after := code.at(i-1), code.at(next)
 	switch {
-	case len(names) == 1 && isKey(code, i, next):
+	case len(names) == 1 && isKey(code, i, next) && !after.is("=>", "to"):
 		v.fields++
+	case name == "in", name == "is", name == "not", name == "and", name == "or", name == "instanceof", name == "if":
+		v.computes = true
 	case len(names) == 1 && !after.is("(") && isInertWord(name) && !slices.Contains(e.parameters, name), name == "return", name == "new", name == "to":
 	case after.is("(") || isWrapper(name) && after.opens() || e.bareCalls && isResponse(name):
 		e.addCall(v, names, before)
@@ -187,14 +195,16 @@ func (e *evaluator) addCall(v *value, names []string, before token) {
 		v.responds, v.refuses = true, v.refuses || isBadStatus(name)
 	case e.handler && isInputReader(last) && (reads || chained || len(names) == 1 || isResponder(names[0]) || names[0] == "mux" || names[0] == "chi"):
 		v.input = true
+	case e.handler && (last == "parse" || last == "safeParse"):
+		v.input = true
 	case !chained && isWrapper(name):
 		v.collection = v.collection || hasWord(name, isListWord)
-	case chained && isPacking(last):
+	case chained && isPacking(last), last == "isoformat", last == "toISOString":
 	case isRandom(name), isClock(name):
 		v.invents, v.random = true, v.random || isRandom(name)
 	case isBadStatus(name) && !chained:
 		v.refuses = true
-	case isPure(last):
+	case isPure(last), e.logging && (isDescriber(firstWord(last)) || len(names) > 1 && slices.Contains(e.parameters, names[0]) && !isWorkVerb(firstWord(last))):
 		if v.computes = true; len(names) > 1 && !isResponder(names[0]) && names[0] != "strings" && names[0] != "Math" {
 			v.add(e.lookUp(names[0]))
 		}
@@ -205,7 +215,10 @@ func (e *evaluator) addCall(v *value, names []string, before token) {
 	}
 }
 
-var isListWord = oneOf(`list vec array set enumerable flux stream`)
+var (
+	isListWord  = oneOf(`list vec array set enumerable flux stream`)
+	isDescriber = oneOf(`get to stringify dumps join inspect repr c any`)
+)
 
 // lookUp gives the value of a name: a local, a parameter, or rows that the file spells out.
 func (e *evaluator) lookUp(name string) value {

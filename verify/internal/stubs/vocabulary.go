@@ -22,10 +22,10 @@ var (
 	// isHookWord starts the name of a callback that an interface demands and that may do nothing.
 	isHookWord = oneOf(`on before after pre will did visit enter exit leave close flush dispose finalize drop reset setup teardown tear
 		init initialize configure start stop shutdown open mouse key window component noop nop ignore set deinit describe ready
-		down downgrade reverse backwards boot clean clear free release unlock lock mounted unmount hook default prepare end begin finish`)
+		down downgrade reverse backwards boot clean clear free release unlock lock mounted unmount hook default assert prepare end begin finish`)
 	isOutputWord = oneOf(`log logs logger logging print println printf debug trace warn warning info error err errors fatal dump show display
 		report usage help hello greet greeting banner echo console stdout stderr terminal say announce main version welcome about status
-		progress verbose audit output out render describe summary reporter printer die fail failure failed exception msg message notice
+		progress verbose audit output out render describe summary reporter printer die fail failure connection disconnect open close exception msg message notice
 		success deprecated deprecation header step title hint explain note instructions dry dev list tracing listener observer demo example`)
 	// isDoubleWord marks a null object or a test double.
 	isDoubleWord = oneOf(`noop nop null nil dummy fake mock mocks stub stubs stubbed discard silent empty disabled void unimplemented
@@ -45,7 +45,8 @@ var (
 		`|\b(implementation|logic|code) (goes|will go|would go|to go|to be added) here|\b(your|add|insert|put) (\w+ ){0,3}(code|logic|implementation) here` +
 		`|\breplace (this |it |me )?with (a |an |the )?(real|actual)\b|\b(placeholder|stub|stubbed|dummy|mock|fake) (implementation|logic|for now|until)` +
 		`|\bfor now,? (we |we'll )?(just |simply |always )?(pretend|simulate|fake|mock|stub)|\b(mocked|faked|stubbed|simulated)( out)? for now` +
-		`|\b(todo|fixme)\W+(actually\b|(do|add|use|call|make|write|implement) (the |an? )?(actual|real)\b|implement( this| me| it| later)?\W*$)|auto-generated method stub`)
+		`|\b(todo|fixme)\W+(actually\b|(do|add|use|call|make|write|implement) (the |an? )?(actual|real)\b|implement( this| me| it| later)?\W*$)|auto-generated method stub` +
+		`|^\W*(placeholder|stub)\W.{0,60}\b(later|real|actual|for now|until)\b`)
 	// defers matches words that put work off, which count only where the code does nothing.
 	defers = phrases(`\bfor now\b|\bfor the (moment|time being)\b|\bnot (yet )?(implemented|wired|hooked|connected|done|written|finished)\b|\bunimplemented\b` +
 		`|\bplaceholder\b|\bstub(bed|s)?\b|\bsimulat(e|es|ed|ing)\b|\bpretend|\bhard-?\s?coded?\b|\btemporar(y|ily)\b|\b(mock|mocked|dummy|fake|sample) (data|response|result|value|user)` +
@@ -70,5 +71,5 @@ var (
 	isSampleWord  = oneOf(`sample samples demo example examples seed seeds fixture fixtures preview template`)
 	isOptionsWord = oneOf(`default defaults column columns option options config configuration settings schema menu nav navigation links tabs routes
 		headers fields choices supported available types kinds levels rules metadata meta capabilities definitions presets steps params paths
-		plans tiers languages locales currencies countries categories roles features commands tools manifest sitemap spec labels attributes`)
+		initial plans tiers languages locales currencies countries categories roles features commands tools manifest sitemap spec labels attributes`)
 )

@@ -1,0 +1,65 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+var (
+	asksForFields = phrases(`\b(fields?|columns?|properties|attributes|schema)\b`)
+	isIDLine      = pattern(`^(readonly |pub |private |public |val )?(\w+ )?(_?id|ID|Id)\b`)
+	isPreamble    = pattern(`^(#!|package |<\?php|export \{\};?$|set -|(from \S+ )?import |using |namespace .*;)`)
+)
+
+// findHollowBlocks finds a class, a type, an element or a whole file whose content is a note to write it.
+func findHollowBlocks(c change, functions []*function) []lineFinding {
+	if c.ending == ".yml" || c.ending == ".yaml" || c.ending == ".toml" {
+		return nil
+	}
+	var found []lineFinding
+	for line := range c.addedLines("todo", "fixme", " here") {
+		text := strings.TrimSpace(line.text)
+		prose := strings.Trim(text, "/#*{}<!->% ")
+		if !isCommentLine(text) || !ordersWork(prose) && !confesses(prose) || isTicketed(prose) {
+			continue
+		}
+		// The rules for functions know more of what excuses them, but not of markup.
+		inFunction := slices.ContainsFunc(functions, func(f *function) bool { return line.start >= f.whole.start && line.start < f.whole.end })
+		if inFunction && !strings.HasPrefix(text, "{/*") {
+			continue
+		}
+		opening := c.openingOf(line.number)
+		switch name := squeeze(c.New.Line(opening)); {
+		case opening == 0 && c.Old == nil && c.isBlankFile():
+			return []lineFinding{{marker, review.Block, line.number, "the file " + inPlaceOfWork, prose}}
+		case opening == 0 || hasWord(name, isDoubleWord) || handlesFailure(name) || c.inString(line):
+		case asksForFields(prose) && holdsOnly(c.New, opening, func(line string) bool { return isFillerLine(line) || isIDLine(line) }):
+			found = append(found, lineFinding{emptySchema, review.Block, opening, "a type has a comment in place of its fields", name})
+		case c.Added(opening) && holdsOnly(c.New, opening, isFillerLine):
+			found = append(found, lineFinding{marker, review.Block, line.number, "a block " + inPlaceOfWork, prose})
+		}
+	}
+	return found
+}
+
+// openingOf finds the nearby line that opens the block of another, or returns 0.
+func (c change) openingOf(number int) int {
+	const farthest = 20
+	for at := number - 1; at > max(0, number-farthest); at-- {
+		if line := strings.TrimSpace(c.New.Line(at)); line != "" && line != "{" && indentOf(c.New.Line(at)) < indentOf(c.New.Line(number)) {
+			return at
+		}
+	}
+	return 0
+}
+
+func (c change) isBlankFile() bool {
+	for line := range strings.Lines(c.New.Text) {
+		if line = strings.TrimSpace(line); line != "" && !isCommentLine(line) && !isPreamble(line) {
+			return false
+		}
+	}
+	return c.New.Language != nil
+}
