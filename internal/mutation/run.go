@@ -1,9 +1,118 @@
 package mutation
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/verify"
 )
 
-// Run tries the mutants of a change.
-func Run(context.Context, Job) (Outcome, error) { return Outcome{}, errors.ErrUnsupported }
+const outOfTime = "the time budget ran out"
+
+// Run tries the mutants of a change until the budget is spent. It writes nothing
+// in the user's repository, and leaves nothing behind, also when ctx is cancelled.
+func Run(ctx context.Context, job Job) (Outcome, error) {
+	if len(job.Tests.AllSuites()) == 0 {
+		return Outcome{}, refusal.CannotCheck("NO_TEST_COMMAND", "mutants need tests, and %s has no test command", policy.ConfigPath).
+			WithFix(`git pf init --test "COMMAND"`)
+	}
+	mutants, gaps, err := verify.Mutants(job.Change)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome := Outcome{NotChecked: gaps}
+	if len(mutants) == 0 {
+		outcome.NotChecked = append(gaps, verify.Gap{Reason: "no changed production line has anything to mutate"})
+	} else if err := outcome.measure(ctx, job, mutants); ctx.Err() != nil {
+		return Outcome{}, refusal.CannotCheck("TEST_KILLED", "the mutation run was interrupted").WithFix("run the command again")
+	} else if err != nil {
+		return Outcome{}, refusal.CannotCheck("TESTS_NOT_RUN", "cannot mutate a temporary copy: %v", err).
+			WithFix("point TMPDIR at a writable folder with room for the project")
+	}
+	slices.SortFunc(outcome.NotChecked, func(a, b verify.Gap) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Reason, b.Reason))
+	})
+	return outcome, nil
+}
+
+func (o *Outcome) measure(ctx context.Context, job Job, mutants []verify.Mutant) error {
+	if job.Budget > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, job.Budget)
+		defer cancel()
+	}
+	progress := func(done int) {
+		if job.Progress != nil {
+			job.Progress(done, len(mutants))
+		}
+	}
+	progress(0)
+	copied, err := newWorkspace(job.Repo, job.Tree)
+	if err != nil {
+		return err
+	}
+	defer copied.remove()
+	tests := &bench{workspace: copied, tests: job.Tests, loaded: map[string]bool{}}
+	if obstacle := tests.baseline(ctx); obstacle != "" {
+		o.Untried = len(mutants)
+		o.NotChecked = append(o.NotChecked, verify.Gap{Reason: "nothing was mutated: " + obstacle})
+		return nil
+	}
+
+	skipped := map[verify.Gap][]int{}
+	for i, mutant := range mutants {
+		result, reason := untried, outOfTime
+		if ctx.Err() == nil {
+			if result, reason, err = tests.try(ctx, mutant); err != nil {
+				return err
+			}
+			progress(i + 1)
+		}
+		o.count(mutant, result)
+		if gap := (verify.Gap{Path: mutant.Path, Reason: reason}); result == untried {
+			skipped[gap] = append(skipped[gap], mutant.Line)
+		}
+	}
+	for gap, lines := range skipped {
+		gap.Reason = fmt.Sprintf("untried mutants on %s: %s", describeLines(lines), gap.Reason)
+		o.NotChecked = append(o.NotChecked, gap)
+	}
+	return nil
+}
+
+func (o *Outcome) count(mutant verify.Mutant, result fate) {
+	switch result {
+	case killed:
+		o.Killed++
+	case unbuilt:
+		o.Unbuilt++
+	case untried:
+		o.Untried++
+	case survived:
+		o.Survived++
+		o.Findings = append(o.Findings, mutant.Survived())
+	}
+}
+
+func describeLines(lines []int) string {
+	const listed = 12
+	lines = slices.Compact(slices.Sorted(slices.Values(lines)))
+	var numbers []string
+	for _, line := range lines[:min(len(lines), listed)] {
+		numbers = append(numbers, strconv.Itoa(line))
+	}
+	switch text := strings.Join(numbers, ", "); {
+	case len(lines) == 1:
+		return "line " + text
+	case len(lines) > listed:
+		return fmt.Sprintf("lines %s and %d more", text, len(lines)-listed)
+	default:
+		return "lines " + text
+	}
+}

@@ -1,0 +1,157 @@
+package mutation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/testrun"
+	"gitpf/verify"
+)
+
+// A mutant hangs when its suite takes this many times the unmutated run, and the slack on top.
+const (
+	hangFactor = 3
+	hangSlack  = 5 * time.Second
+)
+
+type fate int
+
+const (
+	untried fate = iota
+	killed
+	survived
+	unbuilt
+)
+
+// bench runs the suites in a workspace.
+type bench struct {
+	*workspace
+	tests  policy.Test
+	suites []timedSuite
+	// loaded says of a file whether the tests are known to use its copy, or known not to.
+	loaded map[string]bool
+}
+
+type timedSuite struct {
+	policy.Suite
+	limit time.Duration
+}
+
+func (b *bench) run(ctx context.Context, suite policy.Suite, limit time.Duration, retries int) (testrun.Result, error) {
+	return testrun.Run(ctx, testrun.Suite{Name: suite.Name, Dir: suite.Dir, Command: suite.Command, Report: suite.Report}, testrun.Options{
+		Root: b.files.Name(), Env: b.environment(), Timeout: limit, Retries: retries,
+		Quarantine: b.tests.Quarantine, ScratchDir: filepath.Join(b.temp, "runs"),
+	})
+}
+
+// baseline times the suites unmutated, or says why no mutant could be judged by them.
+func (b *bench) baseline(ctx context.Context) (obstacle string) {
+	for _, suite := range b.tests.AllSuites() {
+		result, err := b.run(ctx, suite, b.tests.Timeout, b.tests.Retries)
+		switch {
+		case ctx.Err() != nil:
+			return "the time budget ran out in the unmutated test run"
+		case err != nil:
+			return "in an unmutated copy, " + err.Error()
+		case result.Named && len(result.Tests) == 0 && !result.BuildFailed && !result.Unexplained:
+		case !result.Passed():
+			return fmt.Sprintf("the suite %q does not pass in an unmutated copy%s", suite.Name, firstFailure(result))
+		default:
+			b.suites = append(b.suites, timedSuite{suite, hangFactor*result.Duration + hangSlack})
+		}
+	}
+	if len(b.suites) == 0 {
+		return "no test ran"
+	}
+	return ""
+}
+
+func firstFailure(result testrun.Result) string {
+	if failures := result.Failures(); len(failures) > 0 {
+		return " (" + failures[0].Name() + " fails)"
+	} else if result.BuildFailed {
+		return " (it does not build)"
+	}
+	return ""
+}
+
+// try judges a mutant. With the fate untried it gives the reason.
+func (b *bench) try(ctx context.Context, mutant verify.Mutant) (result fate, reason string, err error) {
+	const notLoaded = "the tests pass even when this file cannot load: none uses it, or they use another copy, as with an editable install"
+	if loaded, known := b.loaded[mutant.Path]; known && !loaded {
+		return untried, notLoaded, nil
+	}
+	original, err := b.files.ReadFile(mutant.Path)
+	if err != nil {
+		return untried, "", err
+	}
+	mutated, applied := mutant.Apply(original)
+	if !applied {
+		return untried, "the line is not UTF-8, or a checkout filter changes it", nil
+	}
+	defer func() { err = errors.Join(err, b.write(mutant.Path, original)) }()
+	result, reason, err = b.testWith(ctx, mutant.Path, mutated)
+	if result == killed {
+		b.loaded[mutant.Path] = true
+	}
+	if result != survived || b.loaded[mutant.Path] {
+		return result, reason, err
+	}
+
+	// A survivor means something only if the tests can see the file at all.
+	if result, reason, err = b.testWith(ctx, mutant.Path, unloadable(mutant.Path)); result == untried {
+		return untried, reason, err
+	}
+	if b.loaded[mutant.Path] = result != survived; result == survived {
+		return untried, notLoaded, nil
+	}
+	return survived, "", nil
+}
+
+func unloadable(name string) []byte {
+	if path.Ext(name) == ".py" {
+		// A linter in the test command accepts this, so only an import trips on it.
+		return []byte("raise ImportError\n")
+	}
+	return []byte("<?php )]} not a program\n")
+}
+
+// testWith runs the suites that cover a file, with other content in it.
+func (b *bench) testWith(ctx context.Context, name string, content []byte) (fate, string, error) {
+	if err := b.write(name, content); err != nil {
+		return untried, "", err
+	}
+	for _, suite := range b.covering(name) {
+		result, err := b.run(ctx, suite.Suite, suite.limit, 0)
+		switch {
+		case err != nil && ctx.Err() != nil:
+			return untried, outOfTime, nil //nolint:nilerr // the caller tells the budget from a cancellation
+		case refusal.HasCode(err, "TEST_TIMEOUT", "TEST_KILLED"):
+			return killed, "", nil
+		case err != nil:
+			return untried, err.Error(), nil //nolint:nilerr // the next mutant may well run
+		case result.BuildFailed && len(result.Failures()) == 0:
+			return unbuilt, "", nil
+		case !result.Passed():
+			return killed, "", nil
+		}
+	}
+	return survived, "", nil
+}
+
+func (b *bench) covering(name string) []timedSuite {
+	suites := slices.DeleteFunc(slices.Clone(b.suites), func(suite timedSuite) bool {
+		return len(suite.Paths) > 0 && !verify.InScope(suite.Paths, name)
+	})
+	if len(suites) == 0 {
+		return b.suites
+	}
+	return suites
+}
