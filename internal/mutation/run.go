@@ -28,7 +28,7 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 	}
 	outcome := Outcome{NotChecked: gaps}
 	if len(mutants) == 0 {
-		outcome.NotChecked = append(gaps, verify.Gap{Reason: "no changed production line has anything to mutate"})
+		outcome.NotChecked = append(outcome.NotChecked, verify.Gap{Reason: "no changed production line has anything to mutate"})
 	} else if err := outcome.measure(ctx, job, mutants); ctx.Err() != nil {
 		return Outcome{}, refusal.CannotCheck("TEST_KILLED", "the mutation run was interrupted").WithFix("run the command again")
 	} else if err != nil {

@@ -11,8 +11,10 @@ import (
 const maxPlanSize = 1 << 20
 
 var (
-	namesMustHaves = pattern(`(?im)^[ {]*"?(?:must[_-]?haves|truths|artifacts|key[_-]?links)"?\s*:`)
-	yamlFence      = pattern("(?i)^ {0,3}(`{3,}|~{3,})\\s*(\\w*)")
+	namesMustHaves   = pattern(`(?im)^[ {]*"?(?:must[_-]?haves|truths|artifacts|key[_-]?links)"?\s*:`)
+	mustHavesHeading = pattern(`(?i)^#+ +must[ _-]?haves:?\s*$`)
+	bullet           = pattern(`^\s*(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] +)?`)
+	yamlFence        = pattern("(?i)^ {0,3}(`{3,}|~{3,})\\s*(\\w*)")
 	// blockLine splits a line into its indentation with any dash, its key, and its value.
 	blockLine    = pattern(`^( *(?:- +)?)(?:([\w-]+):(?: +|$))?(.*?)\s*$`)
 	quoted       = pattern(`"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'`)
@@ -38,6 +40,8 @@ func yamlOf(data []byte) (string, error) {
 	switch {
 	case len(parts) == 0 && strings.HasPrefix(strings.TrimSpace(file.Text), "{"):
 		return file.Text, nil
+	case len(parts) == 0 && slices.ContainsFunc(lines, mustHavesHeading().MatchString):
+		return strings.Join(quoteProse(listUnderHeading(lines)), "\n") + "\n", nil
 	case len(parts) == 0:
 		return "", errorAt(1, "there are no truths, artifacts or key_links")
 	// After front matter, a fence is an example.
@@ -45,6 +49,24 @@ func yamlOf(data []byte) (string, error) {
 		return "", errorAt(parts[1].from+1, "a second set of must-haves starts here")
 	}
 	return strings.Repeat("\n", parts[0].from) + strings.Join(quoteProse(lines[parts[0].from:parts[0].to]), "\n") + "\n", nil
+}
+
+// listUnderHeading turns the Markdown list under a "must_haves" heading into truths.
+func listUnderHeading(lines []string) []string {
+	heading := slices.IndexFunc(lines, mustHavesHeading().MatchString)
+	list := append(make([]string, heading), "truths:")
+	for _, line := range lines[heading+1:] {
+		switch {
+		case strings.HasPrefix(line, "#") && strings.Index(line, " ") <= strings.Index(lines[heading], " "):
+			return list
+		case bullet().MatchString(line):
+			line = bullet().ReplaceAllString(line, "- ")
+		case !strings.HasPrefix(line, " "):
+			line = ""
+		}
+		list = append(list, line)
+	}
+	return list
 }
 
 type part struct {

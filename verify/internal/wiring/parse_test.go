@@ -102,3 +102,10 @@ func TestParseGivesAPlanOrALine(t *testing.T) {
 		}
 	})
 }
+
+func TestParseReadsAMarkdownList(t *testing.T) {
+	got, err := Parse([]byte("# Plan\n\n## Must-haves\n\n- `Viewer` is read-only:\n  always\n### More\n1. [ ] It loads\n\n## Tasks\n- Write it\n"))
+	if want := (&MustHaves{Truths: []string{"`Viewer` is read-only: always", "It loads"}}); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}

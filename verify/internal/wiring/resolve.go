@@ -56,7 +56,8 @@ func newResolver(repo *review.Repository, links []KeyLink) resolver {
 		}
 		for node := range repo.File(review.After, name).Root().All(syntax.FunctionRole, syntax.Lambda, syntax.ClassRole) {
 			if symbol := declaredName(node); slices.Contains(symbols, symbol) && !slices.Contains(r.declared[symbol], name) {
-				r.declared[strings.Clone(symbol)] = append(r.declared[symbol], name)
+				symbol = strings.Clone(symbol)
+				r.declared[symbol] = append(r.declared[symbol], name)
 			}
 		}
 	}

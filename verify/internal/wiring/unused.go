@@ -206,11 +206,19 @@ func unusedFunctions(repo *review.Repository, functions []candidate) []review.Fi
 			markUses(used, name, line, byName, byModule)
 		}
 	}
+	return oneFindingAFile(slices.DeleteFunc(functions, func(f candidate) bool { return used[f] }))
+}
+
+// oneFindingAFile keeps a copied kit of components from drowning the report.
+func oneFindingAFile(unused []candidate) []review.Finding {
 	var findings []review.Finding
-	for _, f := range functions {
-		if !used[f] {
-			findings = append(findings, unusedCode.At(review.Warn, f.path, f.line, f.name+" is new, and nothing uses it"))
+	for len(unused) > 0 {
+		first := unused[0]
+		var names []string
+		for ; len(unused) > 0 && unused[0].path == first.path; unused = unused[1:] {
+			names = append(names, unused[0].name)
 		}
+		findings = append(findings, unusedCode.At(review.Warn, first.path, first.line, excerpt("nothing uses the new "+strings.Join(names, ", "))))
 	}
 	return findings
 }

@@ -74,7 +74,7 @@ func (v value) String() string {
 		parts = append(parts, item.String())
 	}
 	for _, f := range v.fields {
-		parts = append(parts, f.name+": "+f.value.String())
+		parts = append(parts, f.name+": "+f.String())
 	}
 	return strings.TrimSpace(v.text + strings.Join(parts, ", "))
 }
@@ -87,11 +87,13 @@ func readYAML(source string) (value, error) {
 	file, err := parser.Parse(tokens, 0)
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
 		return value{}, errorAt(located.GetToken().Position.Line, "not valid YAML: %s", located.GetMessage())
-	} else if err != nil {
+	}
+	switch {
+	case err != nil:
 		return value{}, errorAt(1, "not valid YAML: %v", err)
-	} else if len(file.Docs) > 1 && file.Docs[1].Body != nil {
+	case len(file.Docs) > 1 && file.Docs[1].Body != nil:
 		return value{}, errorAt(file.Docs[1].Body.GetToken().Position.Line, "a second YAML document starts here")
-	} else if len(file.Docs) == 0 {
+	case len(file.Docs) == 0:
 		return value{}, nil
 	}
 	c := converter{anchors: map[string]value{}}
