@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"gitpf/verify/internal/mutate"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/scope"
 	"gitpf/verify/internal/stubs"
@@ -56,7 +57,7 @@ func (o Options) wants(check string) bool {
 
 // Rules lists every rule that Run can apply.
 func Rules() []Rule {
-	return slices.Concat(stubs.Rules(), tamper.Rules(), scope.Rules(), wiring.Rules())
+	return slices.Concat(stubs.Rules(), tamper.Rules(), scope.Rules(), wiring.Rules(), mutate.Rules())
 }
 
 // Run judges a change. An error means that the source failed, so nothing was judged.
