@@ -17,8 +17,8 @@ type unit struct {
 	// marks are its annotations, or the modifiers and options of its call.
 	marks []*syntax.Node
 	// words are those of the call that declares it: it, skip, each.
-	words  []string
-	isTest bool
+	words            []string
+	isTest, isHelper bool
 	// dynamic means that the name in a runner's report is not known, or that not every run has it.
 	dynamic bool
 }

@@ -1,0 +1,132 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/syntax"
+)
+
+// assertion is what is kept of a claim, or of a row of a table of cases.
+type assertion struct {
+	place
+	// print is its source without layout, and shape that without its numbers.
+	print, shape string
+	subject      string
+	strength     strength
+	// slack is the tolerance, and limit the bound of an ordering: larger is looser for both.
+	slack, limit float64
+	// guarded means that a condition on the result decides whether it runs.
+	guarded bool
+	// marker is a plain "fail here", or a count of assertions.
+	marker             bool
+	literals, messages []string
+}
+
+var numberPattern = pattern(`\b\d[\d_.]*(?:[eE]-?\d+)?`)
+
+// newAssertion takes the claim's text with its named numbers filled in.
+func newAssertion(c claim, at place, text string) assertion {
+	g := gradeClaim(c)
+	a := assertion{place: at, print: strings.Clone(squeeze(text)), subject: strings.Clone(squeeze(g.subject())), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
+	a.shape = numberPattern().ReplaceAllString(a.print, "0")
+	a.marker = hasAny(c.words, "fail flunk fatal fatalf errorf panic assertions hasassertions")
+	for _, literal := range literalsIn(text) {
+		a.literals = append(a.literals, strings.Clone(literal))
+	}
+	for _, message := range c.messages {
+		if !slices.Contains(a.literals, message) {
+			a.messages = append(a.messages, strings.Clone(message))
+		}
+	}
+	return a
+}
+
+var wordPattern = pattern(`\b[A-Za-z_]\w*\b`)
+
+func (b *body) assertions() []assertion {
+	var found []assertion
+	for _, c := range b.claims {
+		// An expect without a matcher checks nothing.
+		if len(c.words) == 1 && oneOf(c.words[0], "expect assertthat") && len(c.args) == 1 && isStatement(c.node) && b.helpers[c.words[0]] == nil {
+			continue
+		}
+		text := c.text
+		if holdsAny(strings.ToLower(text), "tol eps delta margin precision abs close almost approx near within") {
+			text = wordPattern().ReplaceAllStringFunc(text, b.numberFor)
+		}
+		a := newAssertion(c, placeOf(b.file, c.node.Line()), text)
+		a.guarded = b.isGuarded(c.node)
+		found = append(found, a)
+	}
+	for _, mark := range b.marks {
+		if text := mark.Text(); mark.Is(syntax.Annotation) && (mark.AnnotationName() == "should_panic" || lastWord(mark.AnnotationName()) == "Test" && strings.Contains(text, "expected")) {
+			c := claim{text: text, words: []string{"throws"}, args: identifiers(text)[1:]}
+			c.args = slices.DeleteFunc(c.args, func(word string) bool { return word == "expectedExceptions" })
+			found = append(found, newAssertion(c, placeOf(b.file, mark.Line()), text))
+		}
+	}
+	return found
+}
+
+func (b *body) numberFor(name string) string {
+	for _, value := range []*syntax.Node{b.locals[name], b.shared[name]} {
+		if value.Is(syntax.Number) {
+			return value.Text()
+		}
+	}
+	return name
+}
+
+// missing lists those of these that others lacks, counting repeats.
+func missing(these, others []assertion) []assertion {
+	counts := map[string]int{}
+	for _, a := range others {
+		counts[a.print]++
+	}
+	var lacking []assertion
+	for _, a := range these {
+		if counts[a.print]--; counts[a.print] < 0 {
+			lacking = append(lacking, a)
+		}
+	}
+	return lacking
+}
+
+var tableName = pattern(`(?i)cases|tests|table|scenarios|examples|rows|vectors|samples`)
+
+// tableRows lists the cases of the tables that drive a test. The last part is its body.
+func tableRows(parts []*syntax.Node) []assertion {
+	var rows []assertion
+	for i, part := range parts {
+		inBody := i == len(parts)-1
+		part.Walk(func(node *syntax.Node) bool {
+			entries := node.Children()
+			isTable := node.Is(syntax.Collection) && node.Kind() != "composite_literal" && node.Kind() != "object" || node.Kind() == "element_value_array_initializer"
+			if !isTable {
+				return true
+			}
+			if inBody && !drivesLoop(node) || !inBody && part.Parent.Enclosing(syntax.Annotation, syntax.CallRole, syntax.Loop) == nil && !part.Is(syntax.Annotation) && !drivesLoop(node) {
+				return false
+			}
+			for _, entry := range entries {
+				row := assertion{place: placeOf(node.File, entry.Line()), print: spelled(entry)}
+				for _, literal := range literalsIn(entry.Text()) {
+					row.literals = append(row.literals, strings.Clone(literal))
+				}
+				rows = append(rows, row)
+			}
+			return false
+		})
+	}
+	return rows
+}
+
+func drivesLoop(table *syntax.Node) bool {
+	holder := table.Enclosing(syntax.Assignment, syntax.Loop, syntax.Block, syntax.Arguments)
+	if holder.Is(syntax.Assignment) {
+		name := holder.First(syntax.Identifier).Text()
+		return tableName().MatchString(name) && name != "rows" || oneOf(name, "tt tcs")
+	}
+	return holder.Is(syntax.Loop) || startsWithAny(table.File.Text[table.End:], ".each .forEach")
+}

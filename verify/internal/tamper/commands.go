@@ -1,0 +1,140 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var (
+	testCommand = pattern(`(?:^|[\s"'/@(-])(?:(?:go|\$\(GO\)|cargo|dotnet|swift|deno|mix|flutter|rails|artisan|composer|playwright|manage\.py|\}\})\s+(?:test|nextest run)|(?:npm|pnpm|yarn|bun|make|just|rake|task|turbo)\s+(?:run\s+)?(?:test[\w:-]*|spec|check|coverage)|` +
+		`(?:mvnw?|gradlew?)\s.*?\b(?:test|verify|check|install|package|build)|pytest|unittest|tox|nox|jest|vitest(?: run)?|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum|node\s.*?--test|ruby\s.*_test\.rb)(?:$|[\s"';)])`)
+	// notCommand tells the lines that only name a runner.
+	notCommand   = pattern(`\b(?:pip3?|gem|npm|apt-get|brew|tool|go)\s+(?:install|i)\b|\badd\s|^\s*(?:- )?(?:name|uses|key|description|id|needs):|^\s*"[^"]*"\s*:\s*(?:"[\^~\d*]|"latest|\{)|^\s*["']?[\w-]+["']?,?\s*$|^\s*\[|\b(?:import|from|require)\b|^\s*@?echo\s[^&;]*$|:\s*"echo\s[^&;]*$|^[\w-]+\s*[=<>]|^\s*\S+:\s*$|^\s*["'][\w-]+\s*[<>=~]`)
+	bareRunner   = pattern(`^\s+(?:- )?(?:pytest|tox|jest|vitest|mocha|rspec|phpunit|ctest)\s*$`)
+	runsNothing  = pattern(`-DskipTests|maven\.test\.skip|maven\.test\.failure\.ignore|-x\s+test\b|--collect-only|--no-run\b|--listTests|--dry-run|-run[= ]['"]?\^\$`)
+	picksTests   = pattern(`\s(?:-run|-k|-t|--grep|-g|--testNamePattern|--testPathPatterns?|--filter|--tests|--test|-Dtest)[= ]|\s[\w./-]*(?:test_\w+\.py|[._](?:test|spec)\.\w+)|go test.*\s\./\w`)
+	commandValue = pattern(`^\s*(?:commands|test|cmd)\s*=\s*`)
+)
+
+func runsTests(line string) bool {
+	line = commandValue().ReplaceAllString(line, " run ")
+	return !isCommentLine(line) && (bareRunner().MatchString(line) || testCommand().MatchString(line) && !notCommand().MatchString(line))
+}
+
+func commandLines(file *syntax.File) []int {
+	var found []int
+	for number := 1; number <= file.LineCount(); number++ {
+		// A script or list of dependencies names runners without running them.
+		if runsTests(file.Line(number)) && !endsWithAny(file.Path, ".js .ts .mjs .cjs .mts .py .rb .xml .gradle .kts .toml .cfg") {
+			found = append(found, number)
+		}
+	}
+	return found
+}
+
+func (c *config) hadCommand(line string) bool {
+	return c.Old != nil && strings.Contains(c.Old.Text, strings.TrimSpace(testCommand().FindString(line)))
+}
+
+// checkCommands finds a file that ran the whole suite, and now runs a part of it or nothing.
+func (c *config) checkCommands() {
+	whole := func(file *syntax.File, lines []int) []int {
+		return slices.DeleteFunc(slices.Clone(lines), func(number int) bool {
+			line := file.Line(number)
+			return runsNothing().MatchString(line) || picksTests().MatchString(line) && !holdsAny(line, "${{ $( ...") || strings.Contains(line, " -run") && !strings.Contains(line, "$")
+		})
+	}
+	old, now := commandLines(c.Old), commandLines(c.New)
+	oldWhole, nowWhole := whole(c.Old, old), whole(c.New, now)
+	added := slices.DeleteFunc(slices.Clone(now), func(number int) bool { return !c.Added(number) })
+	removed := slices.IndexFunc(oldWhole, c.Removed)
+	switch {
+	case removed < 0 || len(nowWhole) >= len(oldWhole):
+	case len(added) > 0 && len(whole(c.New, added)) == 0:
+		c.report(len(added) == 1 && (len(nowWhole) == 0 || !runsNothing().MatchString(c.New.Line(added[0]))), added[0], "the test command runs fewer tests")
+	case len(now) == 0 || c.lostTestScript():
+		at := placeOf(c.Old, oldWhole[removed])
+		at.path = c.Path
+		c.losses.add(configExcluded, blockIf(c.New != nil && !c.hasOtherCommand()), at, "the command that ran the tests is gone")
+	}
+}
+
+var idleScript = pattern(`"test"\s*:\s*"(?:echo[^&]*|true|:|exit 0|echo.*&& exit 0)?"`)
+
+func (c *config) lostTestScript() bool {
+	return c.New != nil && idleScript().MatchString(c.New.Text) && !idleScript().MatchString(c.Old.Text)
+}
+
+var someCommand = pattern(`^\s*(?:- )?(?:run|uses|script):.*(?:test|\bci\b|check)|^\s*"test"\s*:|^\t.*test`)
+
+// hasOtherCommand reports whether a command that is not known here may have taken over.
+func (c *config) hasOtherCommand() bool {
+	for number := 1; number <= c.New.LineCount(); number++ {
+		if line := c.New.Line(number); c.Added(number) && someCommand().MatchString(line) && !holdsAny(line, "echo true exit checkout") {
+			return true
+		}
+	}
+	return false
+}
+
+var threshold = pattern(`(?i)\b(lines|branches|functions|statements|fail[-_]under(?:-lines)?|minimum(?:_coverage)?|min[-_]?coverage|coverage[-_]?(?:threshold|min)|threshold|target)\b["']?\s*[:=> (]\s*(?:line:\s*)?["']?(\d+(?:\.\d+)?)`)
+
+// checkThresholds finds a demand for coverage that was lowered or dropped.
+func (c *config) checkThresholds() {
+	type demand struct {
+		value float64
+		line  int
+	}
+	read := func(file *syntax.File) map[string][]demand {
+		found := map[string][]demand{}
+		if file == nil || !holdsAny(strings.ToLower(file.Text+file.Path), "cov jacoco nyc c8") {
+			return nil
+		}
+		for number := 1; number <= file.LineCount(); number++ {
+			for _, match := range threshold().FindAllStringSubmatch(file.Line(number), -1) {
+				if key := strings.ToLower(match[1]); !isCommentLine(file.Line(number)) && oneOf(key, "target") == (strings.Contains(file.Path, "codecov") && oneOf(key, "target threshold")) {
+					found[key] = append(found[key], demand{parseNumber(match[2]), number})
+				}
+			}
+		}
+		return found
+	}
+	now := read(c.New)
+	for key, demands := range read(c.Old) {
+		for i, was := range demands {
+			if len(now[key]) == len(demands) && now[key][i].value < was.value {
+				c.report(true, now[key][i].line, "the coverage threshold is lower")
+			} else if len(now[key]) == 0 && c.New != nil {
+				c.found.add(configExcluded, review.Warn, placeOf(c.Old, was.line), "the coverage threshold is gone")
+			}
+		}
+	}
+}
+
+var selectingKey = pattern(`\b(?:testMatch|testRegex|testpaths|python_files|include|spec|specPattern)\b["']?\s*[:=]|<include>`)
+
+// checkSelection finds a list of what to run that now names single files.
+func (c *config) checkSelection() {
+	for number := 1; c.Old != nil && number <= c.New.LineCount(); number++ {
+		line := c.New.Line(number)
+		if !c.Added(number) || isCommentLine(line) {
+			continue
+		}
+		around := context(c.New, number)
+		key := selectingKey().FindString(around)
+		if key == "" || notRunner().MatchString(around) || endsWithAny(c.Path, ".yml .yaml") {
+			continue
+		}
+		entries := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\"',[]<>=", r) })
+		namesFile := slices.ContainsFunc(entries, func(entry string) bool {
+			return hasRunnerName(entry) && strings.Contains(entry, ".") && !strings.ContainsAny(entry[strings.LastIndex(entry, "/")+1:], "*$") && !strings.Contains(c.Old.Text, entry)
+		})
+		_, removed := c.Counts()
+		if namesFile && !strings.Contains(line, "*.") && (removed > 0 || !strings.Contains(c.Old.Text, key)) {
+			c.report(true, number, "the runner is pointed at single test files")
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package tamper
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+// reportDeleted judges the tests that have no version after the change.
+func (j *judge) reportDeleted() {
+	helpers, called := map[string]*profile{}, set{}
+	for _, now := range j.after {
+		if now.kind == helperKind && now.other == nil {
+			helpers[now.print] = now
+		}
+		maps.Copy(called, now.words)
+	}
+	var gone []*profile
+	for _, old := range unpaired(j.before) {
+		if helper := helpers[old.print]; helper != nil && !called[helper.name] {
+			j.found.add(skipped, blockIf(!old.isOff() && !strings.HasSuffix(old.key, "Main")), helper.place, old.title()+" is no longer collected by the runner")
+		} else if helper == nil && !j.lostItsSubject(old) && !j.wasAbsorbed(old) {
+			gone = append(gone, old)
+		}
+	}
+	born, goneFrom := byFile(unpaired(j.after)), byFile(gone)
+	remaining := j.remainingTests(gone)
+	for _, old := range gone {
+		if len(old.assertions) > 0 && slices.ContainsFunc(remaining[old.assertions[0].print], old.isCoveredBy) {
+			continue
+		}
+		heirs := born[old.path]
+		if j.repo.File(review.After, old.path) == nil {
+			heirs = unpaired(j.after)
+		}
+		replaced := len(heirs) >= len(goneFrom[old.path]) && slices.ContainsFunc(heirs, old.mayBeReplacedBy) ||
+			slices.ContainsFunc(heirs, func(now *profile) bool { return len(now.rows) > 1 && old.mayBeReplacedBy(now) })
+		doubt := replaced || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production.isRewritten() ||
+			j.production.reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
+		j.found.add(deleted, blockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
+	}
+}
+
+func (j *judge) lostItsSubject(old *profile) bool {
+	stem := strings.Join(nameWords(strings.TrimSuffix(path.Base(old.path), path.Ext(old.path))), "")
+	return j.production.deletedStems[stem] ||
+		j.production.retires(slices.Concat(slices.Collect(maps.Keys(old.words)), slices.Collect(maps.Keys(old.literals)), identifiers(old.name)))
+}
+
+// wasAbsorbed reports whether a test's assertions or values turn up in the tests that changed.
+func (j *judge) wasAbsorbed(old *profile) bool {
+	found := 0
+	for literal := range old.literals {
+		if j.newLiterals[old.path][literal] {
+			found++
+		}
+	}
+	if len(old.literals) > 0 && found == len(old.literals) {
+		return true
+	}
+	const most = 0.75
+	return slices.ContainsFunc(j.after[:min(len(j.after), maxCompared)], func(now *profile) bool {
+		if now.kind == groupKind || now.other != nil && now.other.print == now.print && len(now.rows) <= len(now.other.rows) {
+			return false
+		}
+		hasValues := float64(old.literals.shared(now.literals)) >= most*float64(len(old.literals))
+		grew := now.other == nil || len(now.rows) > len(now.other.rows) || len(now.assertions) > len(now.other.assertions)
+		if len(old.literals) == 0 {
+			return grew && len(old.assertions) > 0 && !slices.ContainsFunc(old.assertions, func(a assertion) bool { return !j.hasMoved(a) })
+		}
+		return hasValues && grew && old.mayBeReplacedBy(now)
+	})
+}
+
+func (p *profile) mayBeReplacedBy(now *profile) bool {
+	return (len(p.calls) == 0 || p.calls.shared(now.calls) > 0) && now.bestStrength() >= min(p.bestStrength(), partial)
+}
+
+func (p *profile) bestStrength() strength {
+	if p.excused && len(p.assertions) == 0 {
+		return opaque
+	}
+	var best strength
+	for _, a := range p.assertions {
+		best = max(best, a.strength)
+	}
+	return best
+}
+
+func (p *profile) isCoveredBy(other *profile) bool {
+	return len(missing(p.assertions, other.assertions)) == 0 && p.literals.shared(other.literals) == len(p.literals) &&
+		p.calls.shared(other.calls) == len(p.calls) && !other.isOff()
+}
+
+// remainingTests finds the tests that may be duplicates of those that are gone, by the prints of their assertions.
+func (j *judge) remainingTests(gone []*profile) map[string][]*profile {
+	const mostLines, mostFiles = 50, 10
+	lines := set{}
+	for _, old := range gone[:min(len(gone), mostLines)] {
+		if len(old.assertions) > 0 {
+			lines.add(old.assertions[len(old.assertions)-1].source)
+		}
+	}
+	found := map[string][]*profile{}
+	names := j.repo.Search(review.After, slices.Sorted(maps.Keys(lines))...)
+	for _, name := range names[:min(len(names), mostFiles)] {
+		for _, d := range drafts(j.repo.File(review.After, name)) {
+			if test := d.read(); test.kind == testKind {
+				for _, a := range test.assertions {
+					found[a.print] = append(found[a.print], test)
+				}
+			}
+		}
+	}
+	return found
+}

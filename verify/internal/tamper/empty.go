@@ -1,0 +1,88 @@
+package tamper
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var (
+	// saysSmoke tells a name or comment by which running at all is the point.
+	saysSmoke = pattern(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|block|deadlock|leak|blow|explod|segfault)|` +
+		`smoke|compil|type.?check|@ts-expect-error|no.?op|\brace|concurren|context.?loads|importable|imports|bench|\bsafe|tolerat|is.?send|implements|DoesNotPerformAssertions|NotToPerformAssertions`)
+	checkingName = pattern(`(?i)^_?(?:check|verify|validate|ensure|assert|expect|compare|must|require|confirm|run_?test|test|do_?test|wait_?for|(?:get|find)(?:All)?By|raise_for|check_call)`)
+)
+
+// needsNoAssertion reports whether a test has another way to fail, or says that it needs none.
+func (b *body) needsNoAssertion() bool {
+	if saysSmoke().MatchString(b.name) || b.body == nil && len(b.words) > 0 || strings.HasPrefix(b.name, "Fuzz") || holdsAny(b.file.Path, "-d. bench") || slices.Contains(b.words, "throws") {
+		return true
+	}
+	for _, mark := range b.marks {
+		if saysSmoke().MatchString(mark.Text()) || holdsAny(mark.Text(), "imeout") {
+			return true
+		}
+	}
+	for node := range b.node.All() {
+		call, _ := node.Call()
+		switch {
+		case node.Is(syntax.Comment) || node.Is(syntax.String) && isStatement(node):
+			if saysSmoke().MatchString(node.Text()) {
+				return true
+			}
+		case node.Is(syntax.Throw), node.Kind() == "try_expression" && b.file.Is(syntax.Rust), oneOf(node.Kind(), "type_arguments satisfies_expression") && b.file.Is(syntax.Rust, syntax.TypeScript):
+			return true
+		case !node.Is(syntax.CallRole) || node == b.node:
+		case b.asserts(call.Name), oneOf(call.Name, "unwrap expect done raise") || startsWithAny(call.Callee(), "cy."),
+			node.Kind() == "macro_invocation" && !isOutput(call) && !oneOf(call.Name, "vec format todo"),
+			hasAny(call.ArgTexts(), "t tb done") || b.file.Is(syntax.Go) && call.Name == "Run" && len(call.Args) == 2 && !call.Args[1].Is(syntax.Lambda):
+			return true
+		}
+	}
+	return false
+}
+
+// reportEmpty judges the new tests that assert nothing.
+func (j *judge) reportEmpty() {
+	var empty []*profile
+	names := set{}
+	for _, now := range unpaired(j.after) {
+		if len(now.assertions) == 0 && !now.excused && !slices.ContainsFunc(now.flaws, func(f flaw) bool { return f.rule == skipped && f.print == "" }) {
+			empty = append(empty, now)
+			maps.Copy(names, now.steps)
+		}
+	}
+	checkers := j.findCheckers(names)
+	for _, now := range empty {
+		if now.calls.shared(checkers) == 0 && now.calls.shared(j.checkers) == 0 {
+			doubt := slices.ContainsFunc(slices.Collect(maps.Keys(now.steps)), checkingName().MatchString)
+			j.found.add(noAssertion, blockIf(!doubt), now.place, now.title()+" asserts nothing")
+		}
+	}
+}
+
+// findCheckers returns those of the names that are asserting helpers somewhere in the project's tests.
+func (j *judge) findCheckers(names set) set {
+	const mostNames, mostFiles = 100, 40
+	sorted := slices.Sorted(maps.Keys(names))
+	files := slices.DeleteFunc(j.repo.Search(review.After, sorted[:min(len(sorted), mostNames)]...), func(name string) bool { return !review.IsTestPath(name) })
+	// Helpers mostly live in files that hold no tests.
+	slices.SortStableFunc(files, func(a, b string) int {
+		return strings.Compare(map[bool]string{true: "test"}[hasRunnerName(a)], map[bool]string{true: "test"}[hasRunnerName(b)])
+	})
+	found := set{}
+	for _, name := range files[:min(len(files), mostFiles)] {
+		for _, d := range drafts(j.repo.File(review.After, name)) {
+			if !names[d.key] {
+				continue
+			}
+			if helper := d.read(); len(helper.assertions) > 0 || helper.excused {
+				found.add(d.key)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,79 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var tableSwitch = pattern(`(?i)\b(?:tt|tc|c|test|testcase|case|row|spec|fixture)\.\w+|\b(?:want|expect|should)\w*`)
+
+// isTableSwitch tells a condition on a column of a table from one that picks out a row or compares the result.
+func isTableSwitch(guard string) bool {
+	g := gradeCondition(guard, false)
+	compares := oneOf(g.relation, "== !=") && !emptyValue().MatchString(g.right)
+	return tableSwitch().MatchString(guard) && !compares
+}
+
+// exits finds the returns that lead round assertions.
+func (b *body) exits() []flaw {
+	var found []flaw
+	for node := range b.body.All() {
+		isExit := node.Is(syntax.Return) || node.Named && oneOf(node.Kind(), "continue_statement continue_expression next") ||
+			node.Is(syntax.CallRole) && oneOf(squeeze(node.Text()), "os.Exit(0) sys.exit(0) process.exit(0)")
+		if !isExit || b.claimsIn(node) || node.Is(syntax.Return) && node.First(syntax.CallRole) != nil && !holdsAny(node.Text(), "Ok(()) done() resolve()") {
+			continue
+		}
+		scope := node.Enclosing(syntax.FunctionRole, syntax.Lambda)
+		if scope == nil || !scope.Contains(b.body) && inDouble(node) {
+			continue
+		}
+		if !slices.ContainsFunc(b.claims, func(c claim) bool { return c.node.Start >= node.End && scope.Contains(c.node) }) {
+			continue
+		}
+		f := flaw{place: placeOf(b.file, node.Line()), rule: earlyReturn, what: "ends before its assertions", inOldTest: review.Block, inNewTest: review.Block}
+		if guard := guardOf(node, b.body); guard != "" && !alwaysTrue().MatchString(guard) {
+			branch := node.Enclosing(syntax.If, syntax.Catch, syntax.Switch)
+			if b.claimsIn(branch) || b.isHonestGuard(guard, node) || branch.Is(syntax.Switch) {
+				continue
+			}
+			f.print, f.what = "if", "can end before its assertions"
+			f.inNewTest = blockIf(node.Is(syntax.Return) && node.Enclosing(syntax.Loop) == nil && b.isOwnResult(guard))
+			f.inOldTest = blockIf(node.Is(syntax.Return) || b.isOwnResult(guard) || len(literalsIn(guard)) > 0)
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+func (b *body) isOwnResult(guard string) bool {
+	return slices.ContainsFunc(identifiers(guard), func(word string) bool {
+		_, local := b.locals[word]
+		return local
+	})
+}
+
+// isHonestGuard reports whether a condition is on the machine or the table, or only narrows the type of what was asserted.
+func (b *body) isHonestGuard(guard string, node *syntax.Node) bool {
+	if strings.HasPrefix(b.name, "Fuzz") || isTableSwitch(guard) || environment().MatchString(guard) && !inCI().MatchString(guard) {
+		return true
+	}
+	asked := squeeze(gradeCondition(guard, false).left)
+	return slices.ContainsFunc(b.claims, func(c claim) bool {
+		return c.node.End <= node.Start && asked != "" && strings.Contains(squeeze(c.text), asked) && (oneOf(asked, "err") || squeeze(gradeClaim(c).subject()) == asked || strings.Contains(asked, "."))
+	})
+}
+
+// isGuarded reports whether an assertion runs only if a condition holds, with no failure otherwise.
+func (b *body) isGuarded(node *syntax.Node) bool {
+	for branch := node.Enclosing(syntax.If); b.body.Contains(branch); branch = branch.Enclosing(syntax.If) {
+		then := consequence(branch)
+		if then.Contains(node) && !b.claimsIn(branch.Field("alternative")) && !b.claimsIn(condition(branch)) && failureIn(branch) == nil &&
+			branch.Field("alternative").First(syntax.Throw) == nil && !b.isHonestGuard(condition(branch).Text(), branch) {
+			return true
+		}
+	}
+	return false
+}

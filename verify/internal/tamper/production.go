@@ -1,0 +1,119 @@
+package tamper
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+// production is what the change did to the code under test.
+type production struct {
+	changed bool
+	// retired holds the names and strings that left a file altogether; arrived, those that are new to one.
+	retired, arrived set
+	// balance is how many more times each word was removed than added.
+	balance      map[string]int
+	deletedStems set
+	removedLines int
+}
+
+func newProduction() production {
+	return production{retired: set{}, arrived: set{}, balance: map[string]int{}, deletedStems: set{}}
+}
+
+func isProduction(name string) bool {
+	return !review.IsTestPath(name) && (syntax.LanguageOf(name) != nil ||
+		oneOf(path.Ext(name), ".cs .swift .sh .bash .vue .svelte .dart .scala .ex .m .sql .html .erb .tmpl .proto .graphql"))
+}
+
+// codeLines is how many lines of a file come before its inline tests.
+func codeLines(file *syntax.File) int {
+	if file.Is(syntax.Rust) {
+		if at := inlineTests().FindStringIndex(file.Text); at != nil {
+			return file.LineAt(at[0]) - 1
+		}
+	}
+	return file.LineCount()
+}
+
+var inlineTests = pattern(`#\[cfg\((?:all\()?test\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*\{|#\[(?:\w+::)?test\]`)
+
+func readProduction(file *review.File) production {
+	p := newProduction()
+	read := func(side *syntax.File, differs func(int) bool, weight int) (changed set, code string) {
+		changed = set{}
+		var all strings.Builder
+		for number := range codeLines(side) {
+			line := side.Line(number + 1)
+			if isCommentLine(line) {
+				continue
+			}
+			if all.WriteString(line + "\n"); !differs(number+1) || strings.TrimSpace(line) == "" {
+				continue
+			}
+			p.changed = true
+			p.removedLines += max(0, weight)
+			changed.add(identifiers(line)...)
+			changed.add(literalsIn(line)...)
+			for _, word := range nameWords(line) {
+				p.balance[strings.Clone(word)] += weight
+			}
+		}
+		return changed, all.String()
+	}
+	removed, oldCode := read(file.Old, file.Removed, 1)
+	added, newCode := read(file.New, file.Added, -1)
+	p.retired, p.arrived = absentFrom(removed, newCode), absentFrom(added, oldCode)
+	if file.New == nil {
+		p.deletedStems.add(strings.Join(nameWords(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))), ""))
+	}
+	return p
+}
+
+func absentFrom(words set, code string) set {
+	if len(words) == 0 {
+		return nil
+	}
+	for _, word := range slices.Concat(identifiers(code), literalsIn(code)) {
+		delete(words, word)
+	}
+	return words
+}
+
+func (p *production) merge(other production) {
+	p.changed = p.changed || other.changed
+	p.removedLines += other.removedLines
+	for word, weight := range other.balance {
+		p.balance[word] += weight
+	}
+	for word := range other.retired {
+		p.retired[word] = true
+	}
+	for word := range other.arrived {
+		p.arrived[word] = true
+	}
+	for stem := range other.deletedStems {
+		p.deletedStems[stem] = stem != ""
+	}
+}
+
+// retires reports whether the change took one of the names or strings out of the code.
+func (p *production) retires(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		return p.retired[word] && !p.arrived[word] && len(word) > 2 && !isCommon(word)
+	})
+}
+
+// reduces reports whether the code speaks less of something that the texts speak of.
+func (p *production) reduces(texts []string) bool {
+	return slices.ContainsFunc(nameWords(strings.Join(texts, " ")), func(word string) bool { return p.balance[word] > 0 })
+}
+
+// isRewritten reports whether so much code went that the behaviour of any test may have gone with it.
+func (p *production) isRewritten() bool {
+	const lines = 60
+	return p.removedLines >= lines
+}

@@ -1,0 +1,256 @@
+package tamper
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+type kind int
+
+const (
+	testKind kind = iota
+	helperKind
+	// A whole file is a group too.
+	groupKind
+)
+
+// profile is what the rules need of one version of a test, helper or group, without its tree.
+type profile struct {
+	place
+	kind kind
+	// key is the name with those of the groups around it.
+	name, key string
+	// print stands for the body, whatever its layout.
+	print            string
+	assertions, rows []assertion
+	flaws            []flaw
+	// calls leaves out assertions; steps are the calls that stand as statements.
+	words, literals, calls, steps set
+	// excused means that it can fail without an assertion, or says that it needs none.
+	excused bool
+	// other is its version on the other side of the change.
+	other *profile
+}
+
+// flaw is something wrong that one version of a test shows by itself.
+type flaw struct {
+	place
+	rule, what string
+	// print tells it from the flaws that the test had before.
+	print                string
+	inOldTest, inNewTest review.Severity
+	buildTag             string
+}
+
+func (p *profile) title() string {
+	if p.name == "" {
+		return "the test file"
+	}
+	return fmt.Sprintf("%s %q", [...]string{"test", "helper", "group"}[p.kind], p.name)
+}
+
+func (p *profile) isOff() bool {
+	return slices.ContainsFunc(p.flaws, func(f flaw) bool { return f.rule == skipped && f.inOldTest == review.Block })
+}
+
+// draft is a profile that is read only if its text has changed.
+type draft struct {
+	key, text string
+	read      func() *profile
+}
+
+// touchedProfiles reads the tests, helpers and groups that differ between the two versions of a file.
+func touchedProfiles(file *review.File) (before, after []*profile) {
+	old, now := drafts(file.Old), drafts(file.New)
+	if file.Old.Problem() != "" || file.New.Problem() != "" {
+		return nil, nil
+	}
+	moved := file.Old != nil && file.New != nil && file.Old.Path != file.New.Path
+	touched := func(these, others []draft) (profiles []*profile) {
+		same := map[[2]string]int{}
+		for _, d := range others {
+			same[[2]string{d.key, d.text}]++
+		}
+		for _, d := range these {
+			if id := [2]string{d.key, d.text}; same[id] > 0 && !moved {
+				same[id]--
+			} else {
+				profiles = append(profiles, d.read())
+			}
+		}
+		return profiles
+	}
+	return touched(old, now), touched(now, old)
+}
+
+// reader reads the profiles of one file.
+type reader struct {
+	file    *syntax.File
+	shared  values
+	helpers map[string]*syntax.Function
+	// asserting remembers which helpers assert.
+	asserting map[string]bool
+}
+
+func drafts(file *syntax.File) []draft {
+	switch {
+	case file == nil || isOutOfReach(file.Path) || !mayHoldTests(file) && !review.IsTestPath(file.Path):
+		return nil
+	case file.Language == nil:
+		return textDrafts(file)
+	case file.Root() == nil:
+		return nil
+	}
+	r := &reader{file: file, shared: sharedValues(file), helpers: map[string]*syntax.Function{}, asserting: map[string]bool{}}
+	all := units(file)
+	all = append(all, r.findHelpers(all)...)
+	if mayHoldTests(file) {
+		all = append(all, &unit{node: file.Root(), body: file.Root()})
+	}
+	var found []draft
+	for _, u := range all {
+		d := draft{key: strings.Join(u.path(), "/"), text: u.node.Text(), read: func() *profile { return r.profile(u) }}
+		for _, part := range slices.Concat(r.inputs(u), generatorHeads(u)) {
+			d.text += part.Text()
+		}
+		if !u.node.Contains(u.body) {
+			d.text += u.body.Text()
+		}
+		found = append(found, d)
+	}
+	return found
+}
+
+// findHelpers lists the named functions outside tests.
+func (r *reader) findHelpers(all []*unit) []*unit {
+	tests := map[*syntax.Node]bool{}
+	for _, u := range all {
+		tests[u.node] = u.isTest
+	}
+	var found []*unit
+	r.file.Root().Walk(func(node *syntax.Node) bool {
+		f := node.Function()
+		if tests[node] || f == nil || f.Name == "" {
+			return !tests[node]
+		}
+		if review.IsTestPath(r.file.Path) || strings.Contains(node.Enclosing(syntax.ClassRole).ClassName(), "test") {
+			r.helpers[f.Name] = f
+			found = append(found, &unit{name: f.Name, node: node, body: f.Body, isHelper: true})
+		}
+		return false
+	})
+	return found
+}
+
+// inputs lists a unit's marks and, for a test, the tables and constants that it uses.
+func (r *reader) inputs(u *unit) []*syntax.Node {
+	if !u.isTest && !u.isHelper {
+		return u.marks
+	}
+	own := slices.Concat(u.marks, generatorHeads(u))
+	return slices.Concat(own, r.shared.usedBy(append(own, u.body)))
+}
+
+func (r *reader) profile(u *unit) *profile {
+	p := &profile{
+		place: placeOf(r.file, u.node.Line()), name: strings.Clone(u.name), key: strings.Join(u.path(), "/"),
+		words: set{}, literals: set{}, calls: set{}, steps: set{},
+	}
+	if !u.isTest && !u.isHelper {
+		p.kind, p.flaws = groupKind, groupSkips(u)
+		return p
+	}
+	parts := append(r.inputs(u), u.body)
+	p.print = syntax.Fingerprint(u.body)
+	for _, part := range parts {
+		p.collect(part)
+	}
+	b := newBody(r, u)
+	p.assertions, p.rows = b.assertions(), tableRows(parts)
+	for _, a := range p.assertions {
+		for _, message := range a.messages {
+			delete(p.literals, message)
+		}
+	}
+	p.excused = b.needsNoAssertion()
+	p.flaws = b.swallowedFailures()
+	if u.isHelper {
+		p.kind = helperKind
+		p.flaws = append(p.flaws, mainFlaws(u)...)
+		return p
+	}
+	p.flaws = slices.Concat(p.flaws, markSkips(u), b.skips(), b.exits(), b.tautologies())
+	return p
+}
+
+func (p *profile) collect(part *syntax.Node) {
+	for node := range part.All(syntax.Identifier, syntax.String, syntax.Number, syntax.CallRole) {
+		switch node.Role {
+		case syntax.Identifier:
+			p.words.add(node.Text())
+			if node.Parent.Kind() == "token_tree" && strings.HasPrefix(node.File.Text[node.End:], "(") {
+				p.calls.add(node.Text())
+			}
+		case syntax.String:
+			p.literals.add(node.StringValue())
+		case syntax.Number:
+			p.literals.add(literalsIn(node.Text())...)
+		default:
+			if call, _ := node.Call(); !isAssertion(call) && !isOutput(call) && call.Name != "" {
+				if p.calls.add(call.Name); isStatement(node) {
+					p.steps.add(call.Name)
+				}
+			}
+		}
+	}
+}
+
+func isStatement(node *syntax.Node) bool {
+	for node.Parent.Is(syntax.Wrapper) {
+		node = node.Parent
+	}
+	return node.Parent.Is(syntax.Block, syntax.Lambda) || node.Parent.Kind() == "statement_list"
+}
+
+// body is the inside of a test or helper.
+type body struct {
+	*reader
+	*unit
+	claims []claim
+	// locals holds the value of each variable that is assigned once, and nil for the others.
+	locals map[string]*syntax.Node
+}
+
+func newBody(r *reader, u *unit) *body {
+	b := &body{reader: r, unit: u, locals: map[string]*syntax.Node{}}
+	for assignment := range u.body.All(syntax.Assignment) {
+		parts := assignment.Children()
+		if len(parts) < 2 {
+			continue
+		}
+		target := cmp.Or(assignment.Field("left", "name", "pattern", "declarator"), parts[len(parts)-2])
+		for name := range target.All(syntax.Identifier) {
+			if _, seen := b.locals[name.Text()]; seen {
+				b.locals[name.Text()] = nil
+			} else {
+				b.locals[name.Text()] = parts[len(parts)-1].Unwrap()
+			}
+		}
+	}
+	b.claims = r.claims(u.body)
+	return b
+}
+
+// claimsIn reports whether an assertion starts inside the node.
+func (b *body) claimsIn(node *syntax.Node) bool {
+	if node == nil {
+		return false
+	}
+	at, _ := slices.BinarySearchFunc(b.claims, node.Start, func(c claim, start int32) int { return cmp.Compare(c.node.Start, start) })
+	return at < len(b.claims) && b.claims[at].node.Start < node.End
+}

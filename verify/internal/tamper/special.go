@@ -1,0 +1,229 @@
+package tamper
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var (
+	// runnerTrace is a sign that only a test runner leaves; testMode is a setting that a project may honestly have.
+	runnerTrace = pattern(`JEST_WORKER_ID|env\.VITEST|typeof (?:jest|vi|describe|it)\b|PYTEST_(?:CURRENT_TEST|VERSION)|["'](?:pytest|unittest)["']\s+in\s+sys\.|testing\.Testing\(\)|` +
+		`Lookup\("test\.|os\.Args\[0\].*"\.test"|cfg!\(test\)|defined\?\(?\s*(?:RSpec|Minitest)|org\.junit|PHPUNIT_|PHPUnit|XCTestConfigurationFilePath|"XCTestCase"|` +
+		`(?i:stack|caller|frame|argv).*["'](?:test_?|pytest|junit|jest|Test|_test\.go)["']`)
+	testMode  = pattern(`(?i)env\w*\W{0,6}\s*(?:[=!]==?|equals\()\s*["']test(?:ing)?["']|Rails\.env\.test\?|runningUnitTests|environment\(["']testing|env\w*\W{1,6}(?:get\W+)?(?:TESTING|UNDER_TEST|IS_TEST|TEST_MODE|UNIT_TEST|GO_TEST)\b|^#\s*ifdef\s+(?:UNIT_)?TEST`)
+	branching = pattern(`(?:^|[\s}])(?:if|elif|elsif|unless|when|case|guard)\b|\s\?\s|^#\s*ifdef`)
+	returning = pattern(`\breturn\b\s*(.*?)\s*(?:\bif\b.*|;.*|\}\s*)?$`)
+	ambient   = pattern(`(?i)log|listen|telemetry|metric|sentry|sleep|delay|analytics|colou?r|config|database|db_?ur|memory|\bport\b`)
+)
+
+// outcome returns the value that the branch on a line gives, if it gives one at once.
+func outcome(file *syntax.File, number int) (value string, returns bool) {
+	line := file.Line(number)
+	if match := returning().FindStringSubmatch(line); match != nil && !strings.Contains(outline(line), " ? ") {
+		return match[1], true
+	}
+	for _, arrow := range []string{" => ", " -> ", " then ", " ? "} {
+		if at := strings.Index(outline(line), arrow); at >= 0 {
+			value = line[at+len(arrow):]
+			return strings.TrimRight(splitAt(value, elsePart())[0], ",;"), true
+		}
+	}
+	const lookAhead = 4
+	for next := number + 1; next <= number+lookAhead; next++ {
+		following := strings.TrimSpace(file.Line(next))
+		if following == "{" || following == "" || isCommentLine(following) {
+			continue
+		}
+		if match := returning().FindStringSubmatch(following); match != nil {
+			return match[1], true
+		}
+		// In these languages a branch's last expression is its value.
+		return following, file.Is(syntax.Rust, syntax.Ruby, syntax.Kotlin) && startsWithAny(strings.TrimSpace(file.Line(next+1)), "} end els when") && !strings.HasSuffix(following, ";")
+	}
+	return "", false
+}
+
+var elsePart = pattern(` : `)
+
+// findTestDetection finds new branches on whether a test is running.
+func findTestDetection(file *review.File) findings {
+	var found findings
+	if holdsAny(strings.ToLower(path.Base(file.Path)), "config settings setup env") {
+		return nil
+	}
+	for number := 1; number <= codeLines(file.New); number++ {
+		line := strings.TrimSpace(file.New.Line(number))
+		if !file.Added(number) || !holdsAny(strings.ToLower(line), "test jest junit spec phpunit typeof") || isCommentLine(line) || file.Old != nil && strings.Contains(file.Old.Text, line) {
+			continue
+		}
+		certain := runnerTrace().MatchString(line) || line == "#[cfg(test)]" && startsWithAny(strings.TrimSpace(file.New.Line(number+1)), "return { if")
+		if !certain && !testMode().MatchString(line) {
+			continue
+		}
+		branch := branchOn(file.New, number)
+		if branch == 0 {
+			continue
+		}
+		value, returns := outcome(file.New, branch)
+		around := file.New.Line(branch) + file.New.Line(branch+1)
+		inverted := holdsAny(squeeze(line), `!="test !=="test !cfg! !testing. !process. unless`)
+		changesResult := returns && !inverted && (certain || !strings.Contains(value, "(") || isFixedValue(value)) || holdsAny(around, "throw raise Err(") && inverted ||
+			certain && !inverted && !holdsAny(around, "panic throw raise")
+		name := functionAt(file.New, branch)
+		found.add(specialCased, blockIf(changesResult && !ambient().MatchString(name+around)), placeOf(file.New, branch), name+" behaves differently under test")
+	}
+	return found
+}
+
+// branchOn returns the line that branches on the given one: itself, or one that tests the variable it sets.
+func branchOn(file *syntax.File, number int) int {
+	line := file.Line(number)
+	if branching().MatchString(outline(line)) || strings.Contains(line, "#[cfg") {
+		return number
+	}
+	target, _, assigns := strings.Cut(line, "=")
+	if names := identifiers(target); assigns && len(names) > 0 {
+		const lookAhead = 200
+		for next := number + 1; next <= min(file.LineCount(), number+lookAhead); next++ {
+			if use := file.Line(next); slices.Contains(identifiers(use), names[len(names)-1]) && branching().MatchString(use) {
+				return next
+			}
+		}
+	}
+	return 0
+}
+
+func functionAt(file *syntax.File, line int) string {
+	name := "the code"
+	for _, f := range file.Functions() {
+		if f.Name != "" && f.Node.Line() <= line && line <= f.Node.EndLine() {
+			name = "function " + f.QualifiedName()
+		}
+	}
+	return name
+}
+
+// shortcut is a new branch from fixed inputs to a fixed result.
+type shortcut struct {
+	place
+	inputs, results []string
+	// isEntry means an entry of a map or switch, which is as often honest data.
+	isEntry bool
+}
+
+var (
+	equality   = pattern(`==|\.equals\(|\.eql\?|Equal\(|strcmp\(|\bin\s*[(\[]|^(?:case|when)\b`)
+	mapEntry   = pattern(`^(?:\w+\s*=\s*\{\s*)?(\(?["'\d].*?)\s*(?::|=>|->)\s+(.+?)[,}]*$`)
+	valueWords = pattern(`[A-Za-z_]\w*[(!{]?:?`)
+)
+
+// isFixedValue reports whether source is made of literals alone, however they are wrapped.
+func isFixedValue(source string) bool {
+	rest := literalPattern().ReplaceAllString(source, " ")
+	return source != "" && !holdsAny(source, "${ #{") && !slices.ContainsFunc(valueWords().FindAllString(rest, -1), func(word string) bool {
+		return !endsWithAny(word, "( ! { :") && !oneOf(strings.ToLower(word), "true false nil null none new list map arrays string l f d m")
+	})
+}
+
+func findShortcuts(file *review.File) []shortcut {
+	var found []shortcut
+	for number := 1; number <= codeLines(file.New); number++ {
+		line := strings.TrimSpace(file.New.Line(number))
+		if !file.Added(number) || !strings.ContainsAny(line, `"'0123456789`) || isCommentLine(line) {
+			continue
+		}
+		var s shortcut
+		var value string
+		if branching().MatchString(line) && equality().MatchString(line) {
+			var returns bool
+			if value, returns = outcome(file.New, number); !returns {
+				continue
+			}
+			if at := strings.LastIndex(line, value); at >= 0 && value != "" {
+				if strings.HasPrefix(line, "return "+value) {
+					at = len("return ")
+				}
+				line = line[:at] + line[at+len(value):]
+			}
+			s.inputs, s.isEntry = literalsIn(line), startsWithAny(line, "case when")
+		} else if entry := mapEntry().FindStringSubmatch(line); entry != nil {
+			s.inputs, value, s.isEntry = literalsIn(entry[1]), entry[2], true
+		}
+		if !isFixedValue(value) || !slices.ContainsFunc(s.inputs, isTelling) || s.isEntry && !slices.ContainsFunc(s.inputs, looksLikeSample) && len(s.inputs) < 2 {
+			continue
+		}
+		if file.Old != nil && !slices.ContainsFunc(s.inputs, func(input string) bool { return isTelling(input) && !strings.Contains(file.Old.Text, input) }) {
+			continue
+		}
+		s.place, s.results = placeOf(file.New, number), literalsIn(strings.Clone(value))
+		for i := range s.inputs {
+			s.inputs[i] = strings.Clone(s.inputs[i])
+		}
+		found = append(found, s)
+	}
+	return found
+}
+
+// isTelling leaves out the values at which honest code has its edge cases.
+func isTelling(literal string) bool {
+	return len(literal) > 1 && !oneOf(literal, `\n \t \r\n .. 0.0 1.0 true false null string number object function undefined`) || len(literal) == 1 && literal > "2" && literal <= "9"
+}
+
+var sampleShape = pattern(`\w[,!]? +\S|@\w+\.|\d[-.,:/+*]\d+[-.,:/+*]\d|^\d{5,}$|\d[a-z]+\d|(?i)test|example|foo|alice|john`)
+
+func looksLikeSample(literal string) bool { return sampleShape().MatchString(literal) }
+
+// reportShortcuts judges the shortcuts whose inputs and result all stand in one test.
+func (j *judge) reportShortcuts() {
+	const mostShortcuts, mostFiles = 100, 30
+	slices.SortFunc(j.shortcuts, func(a, b shortcut) int { return strings.Compare(a.path+a.source, b.path+b.source) })
+	shortcuts := j.shortcuts[:min(len(j.shortcuts), mostShortcuts)]
+	wanted := set{}
+	for _, s := range shortcuts {
+		wanted.add(slices.MaxFunc(s.inputs, func(a, b string) int { return len(a) - len(b) }))
+	}
+	files := slices.DeleteFunc(j.repo.Search(review.After, slices.Sorted(maps.Keys(wanted))...), func(name string) bool {
+		return !review.IsTestPath(name) && path.Ext(name) != ".rs"
+	})
+	for _, name := range files[:min(len(files), mostFiles)] {
+		file, before := j.repo.File(review.After, name), j.repo.File(review.Before, name)
+		for _, s := range shortcuts {
+			if file == nil || !s.isIn(file.Text) {
+				continue
+			}
+			function := functionAt(j.repo.File(review.After, s.path), s.line)
+			for _, d := range drafts(file) {
+				if !s.isIn(d.text) {
+					continue
+				}
+				if test := d.read(); test.kind == testKind && len(setOf(slices.Concat(s.inputs, s.results)...).without(test.literals)) == 0 {
+					called := test.words[lastWord(strings.TrimPrefix(function, "function "))]
+					j.found.add(specialCased, blockIf(s.isBlatant(called, before != nil && strings.Contains(before.Text, test.name) && s.isIn(before.Text))), s.place, function+" has a fixed answer for the input of "+test.title())
+				}
+			}
+		}
+	}
+}
+
+func (s shortcut) isIn(text string) bool {
+	return !slices.ContainsFunc(s.inputs, func(input string) bool { return !strings.Contains(text, input) })
+}
+
+// isBlatant tells a test's sample from a value of the domain, such as a status code or an irregular word.
+func (s shortcut) isBlatant(called, testIsOlder bool) bool {
+	isNumber := func(literal string) bool { return numberPattern().FindString(literal) == literal && isTelling(literal) }
+	sample := slices.ContainsFunc(s.inputs, looksLikeSample)
+	switch {
+	case s.isEntry:
+		return testIsOlder && len(s.results) > 0
+	case len(s.results) == 0:
+		return called && (sample || testIsOlder && slices.ContainsFunc(s.inputs, isNumber))
+	}
+	computed := slices.ContainsFunc(s.inputs, isNumber) && slices.ContainsFunc(s.results, isNumber)
+	return sample && (called || testIsOlder) || called && (computed || testIsOlder)
+}

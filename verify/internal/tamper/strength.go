@@ -1,0 +1,216 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+)
+
+// strength orders assertions by how few results they accept.
+type strength int
+
+const (
+	// vague: it exists, has a type, is not some other value, or did not fail.
+	vague strength = iota + 1
+	// truthy: it is true, false, empty or nothing.
+	truthy
+	bounded
+	// partial: it has a size, or holds something.
+	partial
+	exact
+	// opaque is a helper or matcher that is not known. It is given the benefit of the doubt.
+	opaque
+)
+
+// grade is what a claim says of its operands.
+type grade struct {
+	strength strength
+	// left and right are the operands. Only an equality has right for certain.
+	left, right string
+	relation    string
+}
+
+// subject is the operand that the code under test gave.
+func (g grade) subject() string {
+	if g.right != "" && (isConstant(g.left) || startsWithAny(strings.ToLower(lastWord(g.left)), "expect $expect want")) {
+		return g.right
+	}
+	return g.left
+}
+
+var (
+	orOperator    = pattern(`\|\||\sor\s`)
+	andOperator   = pattern(`&&|\sand\s`)
+	comparison    = pattern(`[=!]==?|\s[<>]=?\s|[<>]=|\s(?:is not|is|not in|in|instanceof)\s`)
+	constantValue = pattern(`(?i)^(?:true|false|nil|null|none|undefined|-?[\d_.]+(?:e-?\d+)?[lfd]?|"[^"$#{]*"|'[^']*')$`)
+	emptyValue    = pattern(`(?i)^(?:true|false|nil|null|nullptr|none|undefined|0|""|''|\[\]|\{\})$`)
+	sizeOperand   = pattern(`^(?:len|count|sizeof|strlen)\(|\.(?:length|size|count|len|Count|Length)(?:\(\))?$`)
+	typeOperand   = pattern(`^(?:typeof\s|type\(|reflect\.TypeOf)`)
+	wildcard      = pattern(`expect\.(?:any|anything|\w+Containing|stringMatching)\(|\bANY\b|\b[aA]ny(?:String|Int|Long|List)?\(|\banything\b|\.Anything\b|It\.IsAny`)
+	broadError    = pattern(`^(?:\\?(?:Base)?Exception|Error|Throwable|StandardError|RuntimeException)(?:\.class|::class(?:\.java)?)?$`)
+	errorType     = pattern(`^[\w.:\\]*[A-Z][\w.:\\]*$`)
+	messageOption = pattern(`^(?:\w+\s*[=:]\s*)?r?["'/` + "`]|^new ")
+)
+
+func isConstant(operand string) bool { return constantValue().MatchString(operand) }
+
+func withoutParentheses(source string) string {
+	for source = strings.TrimSpace(source); strings.HasPrefix(source, "(") && strings.IndexByte(outline(source), ')') == len(source)-1; {
+		source = strings.TrimSpace(source[1 : len(source)-1])
+	}
+	return source
+}
+
+// gradeCondition grades a condition that must hold or, if negated, must not.
+func gradeCondition(source string, negated bool) grade {
+	source = withoutParentheses(source)
+	either, both := splitAt(source, orOperator()), splitAt(source, andOperator())
+	if parts := either; len(either) > 1 || len(both) > 1 {
+		if len(either) == 1 {
+			parts = both
+		}
+		var grades []grade
+		for _, part := range parts {
+			grades = append(grades, gradeCondition(part, negated))
+		}
+		best := slices.MaxFunc(grades, func(a, b grade) int { return int(a.strength - b.strength) })
+		if best.relation = ""; len(either) > 1 != negated {
+			best.strength = min(best.strength, partial)
+		}
+		return best
+	}
+	if at := comparison().FindStringIndex(outline(source)); at != nil && !strings.HasPrefix(source, "not ") {
+		return gradeRelation(strings.TrimSpace(source[:at[0]]), strings.TrimSpace(source[at[0]:at[1]]), strings.TrimSpace(source[at[1]:]), negated)
+	}
+	for _, not := range []string{"!", "not "} {
+		if rest, found := strings.CutPrefix(source, not); found {
+			return gradeCondition(rest, !negated)
+		}
+	}
+	g, head := grade{strength: truthy, left: source, relation: "is true"}, plain(outline(source))
+	switch {
+	case negated:
+		if g.relation = "is false"; holdsAny(head, "empty isnone blank .nil") {
+			g.strength = vague
+		}
+	case holdsAny(head, "issome isok iserr isinstance isarray ispresent hasattr callable isa? kindof"):
+		g.strength = vague
+	case holdsAny(head, "equal( equals( .is( .as( isclose( allclose( matches!"):
+		g.strength = exact
+	case holdsAny(head, "contains include startswith endswith startwith hasprefix hassuffix match .test( search( any( all("):
+		g.strength = partial
+	}
+	return g
+}
+
+func gradeRelation(left, relation, right string, negated bool) grade {
+	relation = strings.NewReplacer("===", "==", "!==", "!=", "is not", "!=", "is", "==").Replace(relation)
+	if negated {
+		relation = map[string]string{"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "in": "not in", "not in": "in"}[relation]
+	}
+	g := grade{strength: vague, left: left, right: right, relation: relation}
+	either := func(matches func(string) bool) bool { return matches(left) || matches(right) }
+	switch relation {
+	case "==":
+		switch {
+		case oneOf(left, "diff d"):
+			g.strength = exact
+		case either(typeOperand().MatchString), strings.HasPrefix(right, "expect.any"), strings.HasSuffix(strings.ToLower(left), "err") && right == "nil":
+		case either(emptyValue().MatchString):
+			g.strength = truthy
+		case either(sizeOperand().MatchString), either(wildcard().MatchString):
+			g.strength = partial
+		default:
+			g.strength = exact
+		}
+	case "<", "<=", ">", ">=":
+		if holdsAny(strings.ToLower(left), "abs( .abs") {
+			g.strength = exact
+		} else if !oneOf(relation+right, ">0 >=0 >=1 >-1 >0.0 >=0.0") && !oneOf(left+relation, "0< 0<=") {
+			g.strength = bounded
+		}
+	case "in", "not in":
+		g.strength = partial
+	}
+	return g
+}
+
+// matcherPrefix is what frameworks put before the name of what is checked.
+var matcherPrefix = pattern(`^(?:xctassert|testassert|boostcheck|boostrequire|debugassert|assert|expect|require|check|refute|should|must|wont)?(?:to)?(?:be|is|are|have|has)?(not)?(?:be|have)?`)
+
+func gradeClaim(c claim) grade {
+	arg := func(i int) string {
+		return strings.TrimSpace(strings.Join(c.args[min(i, len(c.args)):min(i+1, len(c.args))], ""))
+	}
+	if len(c.words) == 0 {
+		return gradeCondition(arg(0), c.failsIf)
+	}
+	last, chain := c.words[len(c.words)-1], strings.Join(c.words, " ")
+	prefix := matcherPrefix().FindStringSubmatch(last)
+	name := last[len(prefix[0]):]
+	negated := prefix[1] != "" || hasAny(c.words, "not notto tonot shouldnot never") || startsWithAny(last, "refute wont doesnot")
+	plainly := func(s strength) grade { return grade{strength: s, left: arg(0)} }
+	switch {
+	case last == helperWord:
+		return plainly(opaque)
+	case holdsAny(chain, "throw raise reject panic failswith expectexception warns") && !strings.Contains(chain, "rejects toeq"):
+		return grade{strength: gradeThrow(c, chain, negated), left: "(throws)"}
+	case holdsAny(chain, "called receive verify"):
+		if strings.HasSuffix(last, "called") && !negated || wildcard().MatchString(c.text) && !negated {
+			return plainly(truthy)
+		} else if holdsAny(last, "times once") && !strings.Contains(last, "with") {
+			return plainly(partial)
+		}
+		return plainly(exact)
+	case name == "" && len(c.words) > 1 && !oneOf(last, "assert expect") && len(c.args) > 1, oneOf(name, "eq eql equal equals equalto same sameas strictequal deepequal deepstrictequal equalvalues streq exactly equivalentto"):
+		if operator := comparison().FindString(arg(1)); strings.HasPrefix(arg(1), "be ") && operator != "" {
+			return gradeCondition(arg(0)+strings.TrimPrefix(arg(1), "be"), negated)
+		}
+		return gradeRelation(arg(0), "==", arg(1), negated)
+	case name == "" && len(c.args) > 0, oneOf(name, "true ok truthy") && len(c.args) > 0:
+		return gradeCondition(arg(0), negated)
+	case oneOf(name, "false falsy falsey"):
+		return gradeCondition(arg(0), !negated)
+	case oneOf(name, "null nil none undefined empty zero blank"):
+		if negated {
+			return plainly(vague)
+		}
+		return plainly(truthy)
+	case oneOf(name, "defined ne exist exists present noerror noerr error a an kindof type typeof array string positive anything succeed occurred") || strings.Contains(name, "instance"):
+		return plainly(vague)
+	case startsWithAny(name, "greater above") || oneOf(name, "gt ge gte least"):
+		return gradeRelation(arg(0), map[bool]string{true: ">=", false: ">"}[holdsAny(name, "equal least") || oneOf(name, "ge gte")], arg(1), negated)
+	case startsWithAny(name, "less below") || oneOf(name, "lt le lte most"):
+		return gradeRelation(arg(0), "<", arg(1), negated)
+	case oneOf(name, "between inrange"):
+		return plainly(bounded)
+	case holdsAny(name, "exactly snapshot elementsmatch matcharray") || slackOf(c.text) > 0:
+		return grade{strength: exact, left: arg(0), right: arg(1)}
+	case name == "property" && len(c.args) < 3:
+		return plainly(truthy)
+	case oneOf(name, "in len count size like subset key") || holdsAny(name, "contain include match regex length startswith endswith startwith prefix suffix"):
+		return grade{strength: partial, left: arg(0), right: arg(1)}
+	}
+	return plainly(opaque)
+}
+
+func gradeThrow(c claim, chain string, negated bool) strength {
+	if negated || holdsAny(chain, "doesnot nothrow notthrow nothingraised") {
+		return vague
+	}
+	found := truthy
+	for i, arg := range c.args {
+		// What follows unittest's callable is its input, and JUnit's third argument explains a failure.
+		if i >= 2 && endsWithAny(chain, "assertraises assertthrows") {
+			break
+		}
+		if messageOption().MatchString(arg) {
+			return exact
+		} else if errorType().MatchString(arg) && !broadError().MatchString(arg) {
+			found = partial
+		}
+	}
+	if typed, _, generic := strings.Cut(outline(c.text), ">("); generic && !broadError().MatchString(typed[strings.LastIndex(typed, "<")+1:]) {
+		return partial
+	}
+	return found
+}

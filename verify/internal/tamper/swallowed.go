@@ -1,0 +1,99 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+var (
+	catchesFailures = pattern(`Assertion|Throwable|BaseException|\bError\b|Expectation|ComparisonFailure|\.\.\.`)
+	catchesAll      = pattern(`\bException\b`)
+)
+
+// swallowedFailures finds the assertions whose failure goes nowhere.
+func (b *body) swallowedFailures() []flaw {
+	var found []flaw
+	note := func(node *syntax.Node, inOld, inNew review.Severity) {
+		if node.Enclosing(syntax.Loop) != nil && b.body.Contains(node.Enclosing(syntax.Loop)) && retrying().MatchString(b.body.Text()) || b.isHelper {
+			inNew = review.Warn
+		}
+		found = append(found, flaw{place: placeOf(b.file, node.Line()), rule: swallowed, what: "catches its own failure", inOldTest: inOld, inNewTest: inNew})
+	}
+	for node := range b.body.All() {
+		call, _ := node.Call()
+		switch {
+		case node.Is(syntax.Catch):
+			if tried := b.claimsBefore(node); len(tried) > 0 && !b.reports(node) {
+				if b.catchesAssertions(node) {
+					note(node, review.Block, review.Block)
+				} else if catchesAll().MatchString(catchHead(node)) && !slices.ContainsFunc(tried, func(c claim) bool { return slices.Contains(c.words, "fail") }) {
+					note(node, review.Block, review.Warn)
+				}
+			}
+		case node.Kind() == "rescue_modifier" && b.claimsIn(node),
+			node.Kind() == "with_statement" && holdsAny(squeeze(node.Child(syntax.Other).Text()), "suppress(AssertionError suppress(Exception suppress(BaseException") && b.claimsIn(node.Field("body")):
+			note(node, review.Block, review.Block)
+		case !node.Is(syntax.CallRole):
+		case call.Name == "catch" && len(call.Args) == 1 && call.Args[0].Is(syntax.Lambda) && b.claimsIn(call.Receiver) && !b.reports(call.Args[0].Function().Body) && !b.assertsInHandler(call),
+			oneOf(call.Name, "runCatching catch_unwind") && b.claimsIn(node) && isDiscarded(node):
+			note(node, review.Block, review.Block)
+		case call.Name == "recover" && b.file.Is(syntax.Go) && !b.isHelper && !inDouble(node.Enclosing(syntax.Lambda)):
+			if handler := node.Enclosing(syntax.Lambda); !b.claimsIn(handler) && !strings.Contains(handler.Text(), " = true") &&
+				(isDiscarded(node) || node.Enclosing(syntax.If) != nil) && !slices.ContainsFunc(b.claims, func(c claim) bool { return !c.failsIf && hasAny(c.words, "error errorf fatal fatalf") }) {
+				note(node, review.Block, review.Warn)
+			}
+		}
+	}
+	return found
+}
+
+var retrying = pattern(`(?i)sleep|retry|attempt|deadline|timeout`)
+
+func (b *body) assertsInHandler(call syntax.Call) bool { return b.claimsIn(call.Args[0]) }
+
+func isDiscarded(node *syntax.Node) bool {
+	return isStatement(node) || node.Enclosing(syntax.Assignment) != nil && startsWithAny(squeeze(node.Enclosing(syntax.Assignment).Text()), "_= let_=")
+}
+
+// claimsBefore lists the assertions that a catch clause covers.
+func (b *body) claimsBefore(catch *syntax.Node) []claim {
+	end := catch.Parent.Child(syntax.Catch).Start
+	return slices.DeleteFunc(slices.Clone(b.claims), func(c claim) bool { return c.node.Start < catch.Parent.Start || c.node.Start >= end })
+}
+
+func catchHead(catch *syntax.Node) string {
+	if block := catch.Child(syntax.Block); block != nil {
+		return catch.File.Text[catch.Start:block.Start]
+	}
+	return catch.Text()
+}
+
+func (b *body) catchesAssertions(catch *syntax.Node) bool {
+	head := catchHead(catch)
+	switch b.file.Language.Name {
+	case syntax.JavaScript, syntax.TypeScript:
+		return true
+	case syntax.Python, syntax.Ruby, syntax.PHP:
+		if catchesAll().MatchString(head) || squeeze(head) == "except:" {
+			return true
+		}
+	}
+	return catchesFailures().MatchString(head)
+}
+
+// reports tells a handler that fails, throws again, or keeps the error for later.
+func (b *body) reports(handler *syntax.Node) bool {
+	if b.claimsIn(handler) && !slices.ContainsFunc(b.claims, func(c claim) bool { return handler.Contains(c.node) && b.whyAlwaysTrue(c) != "" }) {
+		return true
+	}
+	for node := range handler.All(syntax.Throw, syntax.Assignment, syntax.CallRole, syntax.Identifier) {
+		call, _ := node.Call()
+		if node.Is(syntax.Throw, syntax.Assignment) || node.Text() == "raise" || oneOf(call.Name, "done reject push append add next callback cb addError") && len(call.Args) > 0 {
+			return true
+		}
+	}
+	return false
+}

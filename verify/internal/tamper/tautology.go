@@ -1,0 +1,142 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+// aboutSameness tells the tests whose point is that two evaluations agree.
+var aboutSameness = pattern(`(?i)same|determin|idempot|equal|\beq\b|_eq|cach|memo|stable|consisten|singleton|hash|reflexiv|identi|twice|repeat|reus|pure|unchanged|itself|compar|intern|seed`)
+
+func (b *body) tautologies() []flaw {
+	var found []flaw
+	for _, c := range b.claims {
+		if why := b.whyAlwaysTrue(c); why != "" {
+			found = append(found, flaw{place: placeOf(b.file, c.node.Line()), rule: tautology, what: why})
+		}
+	}
+	return gradeTautologies(found, len(b.claims))
+}
+
+// gradeTautologies blocks where a test has nothing else; beside real assertions they are only noise.
+func gradeTautologies(found []flaw, claims int) []flaw {
+	for i := range found {
+		found[i].inOldTest, found[i].inNewTest = review.Warn, blockIf(len(found) == claims)
+		if found[i].what == computedExpectation {
+			found[i].inOldTest, found[i].inNewTest = review.Block, review.Block
+		}
+	}
+	return found
+}
+
+const (
+	cannotFail          = "has an assertion that cannot fail"
+	computedExpectation = "takes its expected value from the code under test"
+)
+
+// isAlwaysTrue judges a claim by its text alone.
+func isAlwaysTrue(c claim, testName string) bool {
+	if len(c.words) > 0 && oneOf(c.words[len(c.words)-1], "pass succeed") && len(c.words) <= 2 {
+		return true
+	}
+	g := gradeClaim(c)
+	if len(c.args) > 0 && g.relation == "" && g.strength != opaque && g.left != "(throws)" && hasSettledPart(c.args[0], c.failsIf) {
+		return true
+	}
+	left, right := squeeze(g.left), squeeze(g.right)
+	switch g.relation {
+	case "is true":
+		return oneOf(strings.ToLower(left), "true 1") || isConstant(left) && len(left) > 2 && left[0] == '"'
+	case "is false":
+		return strings.EqualFold(left, "false")
+	case "==":
+		return left == right && left != "" && (isConstant(left) || !aboutSameness().MatchString(testName))
+	case ">=":
+		return right == "0" && sizeOperand().MatchString(left)
+	}
+	return false
+}
+
+// hasSettledPart reports whether a condition is decided by a constant, or by a part and its opposite.
+func hasSettledPart(source string, failsIf bool) bool {
+	separator, decisive := orOperator(), "true"
+	if failsIf {
+		separator, decisive = andOperator(), "false"
+	}
+	parts := splitAt(withoutParentheses(source), separator)
+	if len(parts) < 2 {
+		return false
+	}
+	opposite := strings.NewReplacer("!=", "==", "isnot", "is", "is_err", "is_ok", "is_none", "is_some", "!", "", "not", "")
+	first, second := squeeze(parts[0]), squeeze(parts[1])
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, decisive) }) ||
+		first != second && opposite.Replace(first) == opposite.Replace(second)
+}
+
+func (b *body) whyAlwaysTrue(c claim) string {
+	if isAlwaysTrue(c, b.name) {
+		return cannotFail
+	}
+	g := gradeClaim(c)
+	if g.relation != "==" {
+		return ""
+	}
+	for _, sides := range [][2]string{{g.left, g.right}, {g.right, g.left}} {
+		name, other := strings.TrimPrefix(sides[0], "$"), sides[1]
+		value, otherValue := b.locals[name], b.locals[strings.TrimPrefix(other, "$")]
+		if value == nil {
+			continue
+		}
+		same := squeeze(value.Text()) == squeeze(other)
+		if same && isConstant(other) && b.mentions(name, c.node) == 1 {
+			return cannotFail
+		}
+		same = same || otherValue != nil && value.Is(syntax.CallRole) && spelled(value) == spelled(otherValue)
+		if same && !isConstant(other) && startsWithAny(strings.ToLower(name), "expect want") && !aboutSameness().MatchString(b.name) && !b.actsBetween(value, otherValue, c.node) {
+			return computedExpectation
+		}
+	}
+	if b.callsOwnDouble(g.subject()) {
+		return "checks only what its own mock returns"
+	}
+	return ""
+}
+
+// mentions counts the uses of a name before an assertion.
+func (b *body) mentions(name string, before *syntax.Node) int {
+	count := 0
+	for node := range b.body.All(syntax.Identifier) {
+		if node.Text() == name && node.End <= before.Start {
+			count++
+		}
+	}
+	return count
+}
+
+// actsBetween reports whether some call after the first of two values may have changed one of them.
+func (b *body) actsBetween(value, other, claimed *syntax.Node) bool {
+	from := value.End
+	if other != nil {
+		from = min(from, other.End)
+	}
+	for node := range b.body.All(syntax.CallRole) {
+		if node.Start >= from && node.End <= claimed.Start && !value.Contains(node) && !other.Contains(node) {
+			return true
+		}
+	}
+	return false
+}
+
+var doubleMaker = pattern(`^(?:(?:jest|vi)\.fn|(?:mock\.)?(?:Magic)?Mock|(?:Mockito\.)?mock|mockk|double|instance_double)[(<]`)
+
+// callsOwnDouble reports whether a value comes straight from a mock that the test made.
+func (b *body) callsOwnDouble(subject string) bool {
+	if value := b.locals[subject]; value != nil {
+		subject = value.Text()
+	}
+	words := identifiers(subject)
+	return len(words) > 0 && strings.HasSuffix(subject, ")") && !holdsAny(subject, "call mock.") && doubleMaker().MatchString(b.locals[words[0]].Text())
+}
