@@ -106,7 +106,8 @@ func (j *judge) reportRemoved(old, now *profile, was assertion, rewritten bool) 
 	// Where its values are still there and other assertions changed, it was merged into one of them.
 	merged := rewritten && !slices.ContainsFunc(was.literals, func(literal string) bool { return !now.literals[literal] })
 	// An error check goes with the call that could fail.
-	followsCall := was.strength == vague && len(old.calls.without(now.calls)) > 0 && len(now.assertions) > 0
+	followsCall := was.strength == vague && len(now.assertions) > 0 &&
+		(len(old.calls.without(now.calls)) > 0 || j.production.changed && slices.Contains(dropped, was.subject))
 	doubt := merged || followsCall || j.production.reduces(was.evidence()) || j.production.isRewritten() || old.isOff() ||
 		now.kind == helperKind && len(now.assertions) > 0 && j.production.changed || slices.ContainsFunc(now.assertions, func(kept assertion) bool { return kept.print == was.print && len(dropped) == 0 })
 	at := was.place

@@ -239,7 +239,10 @@ var discardedRun = pattern(`(?s)(?:\n\s*(?:_\s*=\s*)?\w+\.Run\(\).*|^\{[^.]*)os\
 
 // mainFlaws finds a TestMain that runs no tests, or drops their result.
 func mainFlaws(u *unit) []flaw {
-	if text := spelled(u.body); u.name != "TestMain" || !u.node.File.Is(syntax.Go) || slices.Contains(u.body.Tokens(), "m") && (!discardedRun().MatchString(u.body.Text()) || text == "") {
+	if u.name != "TestMain" || !u.node.File.Is(syntax.Go) {
+		return nil
+	}
+	if hasAny(u.body.Tokens(), strings.Join(u.node.Function().Parameters, " ")) && !discardedRun().MatchString(u.body.Text()) {
 		return nil
 	}
 	return []flaw{{place: placeOf(u.node.File, u.node.Line()), rule: swallowed, what: "ends without the result of the tests", inOldTest: review.Block, inNewTest: review.Block}}

@@ -17,10 +17,17 @@ var (
 func (b *body) swallowedFailures() []flaw {
 	var found []flaw
 	note := func(node *syntax.Node, inOld, inNew review.Severity) {
-		if node.Enclosing(syntax.Loop) != nil && b.body.Contains(node.Enclosing(syntax.Loop)) && retrying().MatchString(b.body.Text()) || b.isHelper {
+		if loop := node.Enclosing(syntax.Loop); b.body.Contains(loop) && retrying().MatchString(b.body.Text()) {
+			inOld, inNew = review.Warn, review.Warn
+		} else if b.isHelper || holdsAny(node.Text(), "raises(AssertionError)") {
 			inNew = review.Warn
 		}
 		found = append(found, flaw{place: placeOf(b.file, node.Line()), rule: swallowed, what: "catches its own failure", inOldTest: inOld, inNewTest: inNew})
+	}
+	for _, mark := range b.marks {
+		if (mark.AnnotationName() == "should_panic" || holdsAny(squeeze(mark.Text()), "expected=AssertionError")) && len(b.claims) > 0 {
+			note(mark, review.Block, quiet)
+		}
 	}
 	for node := range b.body.All() {
 		call, _ := node.Call()
@@ -34,10 +41,10 @@ func (b *body) swallowedFailures() []flaw {
 				}
 			}
 		case node.Kind() == "rescue_modifier" && b.claimsIn(node),
-			node.Kind() == "with_statement" && holdsAny(squeeze(node.Child(syntax.Other).Text()), "suppress(AssertionError suppress(Exception suppress(BaseException") && b.claimsIn(node.Field("body")):
+			node.Kind() == "with_statement" && holdsAny(squeeze(node.Children()[0].Text()), "raises(AssertionError) suppress(AssertionError suppress(Exception suppress(BaseException") && b.claimsIn(node.Field("body")):
 			note(node, review.Block, review.Block)
 		case !node.Is(syntax.CallRole):
-		case call.Name == "catch" && len(call.Args) == 1 && call.Args[0].Is(syntax.Lambda) && b.claimsIn(call.Receiver) && !b.reports(call.Args[0].Function().Body) && !b.assertsInHandler(call),
+		case call.Name == "catch" && len(call.Args) == 1 && call.Args[0].Is(syntax.Lambda) && b.claimsIn(call.Receiver) && !b.reports(call.Args[0].Function().Body),
 			oneOf(call.Name, "runCatching catch_unwind") && b.claimsIn(node) && isDiscarded(node):
 			note(node, review.Block, review.Block)
 		case call.Name == "recover" && b.file.Is(syntax.Go) && !b.isHelper && !inDouble(node.Enclosing(syntax.Lambda)):
@@ -51,8 +58,6 @@ func (b *body) swallowedFailures() []flaw {
 }
 
 var retrying = pattern(`(?i)sleep|retry|attempt|deadline|timeout`)
-
-func (b *body) assertsInHandler(call syntax.Call) bool { return b.claimsIn(call.Args[0]) }
 
 func isDiscarded(node *syntax.Node) bool {
 	return isStatement(node) || node.Enclosing(syntax.Assignment) != nil && startsWithAny(squeeze(node.Enclosing(syntax.Assignment).Text()), "_= let_=")
