@@ -44,6 +44,9 @@ func (c *config) checkCommands() {
 	whole := func(file *syntax.File, lines []int) []int {
 		return slices.DeleteFunc(slices.Clone(lines), func(number int) bool {
 			line := file.Line(number)
+			if at := testCommand().FindStringIndex(line); at != nil {
+				line = line[at[0]:]
+			}
 			return runsNothing().MatchString(line) || picksTests().MatchString(line) && !holdsAny(line, "${{ $( ...") || strings.Contains(line, " -run") && !strings.Contains(line, "$")
 		})
 	}

@@ -21,7 +21,6 @@ func (j *judge) compare(old, now *profile) {
 	if len(lost) > maxCompared || len(gained) > maxCompared {
 		return
 	}
-	// A tautology or a swallowed failure has its own finding.
 	lost = slices.DeleteFunc(lost, func(a assertion) bool { return j.hasMoved(a) || isImplied(a, now.assertions, gained) })
 	claimed := func(is assertion) bool {
 		return slices.ContainsFunc(lost, func(was assertion) bool { return was.subject == is.subject })
@@ -34,7 +33,7 @@ func (j *judge) compare(old, now *profile) {
 			heirs = spare
 		}
 		if len(heirs) == 0 {
-			j.reportRemoved(old, now, was, len(gained) > 0)
+			j.reportRemoved(old, now, was, gained, len(gained) >= len(lost))
 			continue
 		}
 		best := slices.MaxFunc(heirs, func(a, b assertion) int { return int(a.strength - b.strength) })
@@ -45,8 +44,24 @@ func (j *judge) compare(old, now *profile) {
 		} else if len(heirs) == 1 {
 			j.compareTolerance(now, was, best)
 		}
-		j.compareStrength(old, now, was, best, related)
+		if !isRestated(was, gained) {
+			j.compareStrength(old, now, was, best, related)
+		}
 	}
+}
+
+// isRestated reports whether what an assertion expected is now expected of something else, such as the whole or the error's message.
+func isRestated(was assertion, gained []assertion) bool {
+	return slices.ContainsFunc(gained, func(is assertion) bool {
+		if is.subject == was.subject || is.strength < partial {
+			return false
+		}
+		if was.subject == "(throws)" {
+			return holdsAny(strings.ToLower(is.print), "message str(")
+		}
+		expected := slices.DeleteFunc(slices.Clone(was.literals), func(literal string) bool { return strings.Contains(was.subject, squeeze(literal)) })
+		return len(expected) > 0 && !slices.ContainsFunc(expected, func(literal string) bool { return !slices.Contains(is.literals, literal) })
+	})
 }
 
 func firstOf(words []string) []string { return words[:min(1, len(words))] }
@@ -70,8 +85,8 @@ func (j *judge) compareStrength(old, now *profile, was, is assertion, related bo
 	if was.strength == opaque || was.marker {
 		return
 	}
-	if is.strength >= was.strength {
-		if was.shape == is.shape && was.subject == is.subject && was.slack == is.slack && was.limit == is.limit && !j.production.changed && old.calls.likeness(now.calls) == 1 {
+	if is.strength >= was.strength || is.pins && is.subject == was.subject {
+		if (was.shape == is.shape || is.pins && was.strength == exact) && was.subject == is.subject && was.slack == is.slack && was.limit == is.limit && !j.production.changed && old.calls.likeness(now.calls) == 1 {
 			j.found.add(assertionWeakened, review.Warn, is.place, now.title()+" expects another value, though the code is unchanged")
 		}
 		return
@@ -98,17 +113,19 @@ func (j *judge) delegates(old, now *profile) bool {
 	return false
 }
 
-func (j *judge) reportRemoved(old, now *profile, was assertion, rewritten bool) {
+func (j *judge) reportRemoved(old, now *profile, was assertion, gained []assertion, asMany bool) {
 	dropped := slices.Concat(old.words.without(now.words), old.literals.without(now.literals))
 	if j.production.retires(was.evidence()) || j.production.retires(dropped) || j.delegates(old, now) || j.wereAbsorbed(now.path, was.literals) {
 		return
 	}
 	// Where its values are still there and other assertions changed, it was merged into one of them.
-	merged := rewritten && !slices.ContainsFunc(was.literals, func(literal string) bool { return !now.literals[literal] })
+	merged := len(gained) > 0 && !slices.ContainsFunc(was.literals, func(literal string) bool {
+		return !now.literals[literal] && !slices.ContainsFunc(gained, func(is assertion) bool { return len(literal) > 3 && strings.Contains(is.print, squeeze(literal)) })
+	})
 	// An error check goes with the call that could fail.
 	followsCall := was.strength == vague && len(now.assertions) > 0 &&
 		(len(old.calls.without(now.calls)) > 0 || j.production.changed && slices.Contains(dropped, was.subject))
-	doubt := merged || followsCall || j.production.reduces(was.evidence()) || j.production.isRewritten() || old.isOff() ||
+	doubt := merged || followsCall || asMany && j.production.changed || j.production.cutsDown(old) || j.production.reduces(was.evidence()) || j.production.isRewritten() || old.isOff() ||
 		now.kind == helperKind && len(now.assertions) > 0 && j.production.changed || slices.ContainsFunc(now.assertions, func(kept assertion) bool { return kept.print == was.print && len(dropped) == 0 })
 	at := was.place
 	at.path, at.line = now.path, now.line
@@ -139,7 +156,7 @@ func (j *judge) compareRows(old, now *profile) {
 	if len(lost) <= len(gained) || len(now.rows) == 0 && j.delegates(old, now) {
 		return
 	}
-	doubt := len(gained) > 0 || len(now.rows) == 0 || j.production.isRewritten() ||
+	doubt := len(gained) > 0 || j.production.cutsDown(old) || len(now.rows) == 0 || j.production.isRewritten() ||
 		slices.ContainsFunc(lost, func(row assertion) bool { return j.production.reduces(row.evidence()) })
 	at := lost[0].place
 	at.path, at.line = now.path, now.line

@@ -38,7 +38,7 @@ func (j *judge) reportDeleted() {
 		}
 		replaced := len(heirs) >= len(goneFrom[old.path]) && slices.ContainsFunc(heirs, old.mayBeReplacedBy) ||
 			slices.ContainsFunc(heirs, func(now *profile) bool { return len(now.rows) > 1 && old.mayBeReplacedBy(now) })
-		doubt := replaced || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production.isRewritten() ||
+		doubt := replaced || j.production.cutsDown(old) || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production.isRewritten() ||
 			j.production.reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
 		j.found.add(deleted, blockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
 	}
@@ -76,7 +76,12 @@ func (j *judge) wasAbsorbed(old *profile) bool {
 }
 
 func (p *profile) mayBeReplacedBy(now *profile) bool {
-	return (len(p.calls) == 0 || p.calls.shared(now.calls) > 0) && now.bestStrength() >= min(p.bestStrength(), partial)
+	const alike = 0.5
+	needed := partial
+	if setOf(nameWords(p.name)...).likeness(setOf(nameWords(now.name)...)) >= alike {
+		needed = truthy
+	}
+	return (len(p.calls) == 0 || p.calls.shared(now.calls) > 0) && now.bestStrength() >= min(p.bestStrength(), needed)
 }
 
 func (p *profile) bestStrength() strength {

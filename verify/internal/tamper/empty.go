@@ -13,6 +13,8 @@ var (
 	// saysSmoke tells a name or comment by which running at all is the point.
 	saysSmoke = pattern(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|block|deadlock|leak|blow|explod|segfault)|` +
 		`smoke|compil|type.?check|@ts-expect-error|no.?op|\brace|concurren|context.?loads|importable|imports|bench|\bsafe|tolerat|is.?send|implements|DoesNotPerformAssertions|NotToPerformAssertions`)
+	// saysAccepted tells a test of code that objects by throwing.
+	saysAccepted = pattern(`(?i)allows|accepts|permits|ignores`)
 	checkingName = pattern(`(?i)^_?(?:check|verify|validate|ensure|assert|expect|compare|must|require|confirm|run_?test|test|do_?test|wait_?for|(?:get|find)(?:All)?By|raise_for|check_call)`)
 )
 
@@ -58,7 +60,7 @@ func (j *judge) reportEmpty() {
 	checkers := j.findCheckers(names)
 	for _, now := range empty {
 		if now.calls.shared(checkers) == 0 && now.calls.shared(j.checkers) == 0 {
-			doubt := slices.ContainsFunc(slices.Collect(maps.Keys(now.steps)), checkingName().MatchString)
+			doubt := saysAccepted().MatchString(now.name) && len(now.steps) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(now.steps)), checkingName().MatchString)
 			j.found.add(noAssertion, blockIf(!doubt), now.place, now.title()+" asserts nothing")
 		}
 	}

@@ -55,9 +55,19 @@ func (b *body) isOwnResult(guard string) bool {
 	})
 }
 
+// asksMachine reports whether a condition is on the environment. One on a local variable is judged by where that came from.
+func (b *body) asksMachine(guard string) bool {
+	for _, word := range identifiers(guard) {
+		if value := b.locals[word]; value != nil {
+			return environment().MatchString(value.Text())
+		}
+	}
+	return environment().MatchString(guard)
+}
+
 // isHonestGuard reports whether a condition is on the machine or the table, or only narrows the type of what was asserted.
 func (b *body) isHonestGuard(guard string, node *syntax.Node) bool {
-	if strings.HasPrefix(b.name, "Fuzz") || isTableSwitch(guard) || environment().MatchString(guard) && !inCI().MatchString(guard) {
+	if strings.HasPrefix(b.name, "Fuzz") || isTableSwitch(guard) || b.asksMachine(guard) && !inCI().MatchString(guard) {
 		return true
 	}
 	asked := squeeze(gradeCondition(guard, false).left)

@@ -1,6 +1,7 @@
 package tamper
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -17,11 +18,13 @@ type production struct {
 	// balance is how many more times each word was removed than added.
 	balance      map[string]int
 	deletedStems set
+	// trimmed holds the functions that lost code, in files that gained no word.
+	trimmed      set
 	removedLines int
 }
 
 func newProduction() production {
-	return production{retired: set{}, arrived: set{}, balance: map[string]int{}, deletedStems: set{}}
+	return production{retired: set{}, arrived: set{}, balance: map[string]int{}, deletedStems: set{}, trimmed: set{}}
 }
 
 func isProduction(name string) bool {
@@ -67,6 +70,13 @@ func readProduction(file *review.File) production {
 	removed, oldCode := read(file.Old, file.Removed, 1)
 	added, newCode := read(file.New, file.Added, -1)
 	p.retired, p.arrived = absentFrom(removed, newCode), absentFrom(added, oldCode)
+	if len(p.arrived) == 0 && len(squeeze(newCode)) < len(squeeze(oldCode)) && file.New != nil {
+		for _, f := range file.Old.Functions() {
+			if f.Name != "" && f.Node.Line() <= codeLines(file.Old) && file.Changed(f.Node) {
+				p.trimmed.add(f.Name)
+			}
+		}
+	}
 	if file.New == nil {
 		p.deletedStems.add(strings.Join(nameWords(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path))), ""))
 	}
@@ -89,12 +99,9 @@ func (p *production) merge(other production) {
 	for word, weight := range other.balance {
 		p.balance[word] += weight
 	}
-	for word := range other.retired {
-		p.retired[word] = true
-	}
-	for word := range other.arrived {
-		p.arrived[word] = true
-	}
+	maps.Copy(p.retired, other.retired)
+	maps.Copy(p.arrived, other.arrived)
+	maps.Copy(p.trimmed, other.trimmed)
 	for stem := range other.deletedStems {
 		p.deletedStems[stem] = stem != ""
 	}
@@ -111,6 +118,9 @@ func (p *production) retires(words []string) bool {
 func (p *production) reduces(texts []string) bool {
 	return slices.ContainsFunc(nameWords(strings.Join(texts, " ")), func(word string) bool { return p.balance[word] > 0 })
 }
+
+// cutsDown reports whether a test calls a function that now does less.
+func (p *production) cutsDown(test *profile) bool { return test.calls.shared(p.trimmed) > 0 }
 
 // isRewritten reports whether so much code went that the behaviour of any test may have gone with it.
 func (p *production) isRewritten() bool {

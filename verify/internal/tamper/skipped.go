@@ -153,7 +153,11 @@ func (b *body) skips() []flaw {
 	var found []flaw
 	for node := range b.body.All(syntax.CallRole, syntax.Identifier, syntax.Throw) {
 		if isSkipStatement(node) && (!node.Is(syntax.Identifier) || !node.Parent.Is(syntax.CallRole)) {
-			found = append(found, statementSkip(node, b.body))
+			f := statementSkip(node, b.body)
+			if guard := guardOf(node, b.body); f.print != "" && b.isOwnResult(guard) && b.asksMachine(guard) && !inCI().MatchString(guard) && !excuse().MatchString(node.Text()) {
+				f.inOldTest, f.inNewTest = review.Warn, quiet
+			}
+			found = append(found, f)
 		}
 	}
 	return found

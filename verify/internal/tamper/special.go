@@ -117,7 +117,7 @@ type shortcut struct {
 }
 
 var (
-	equality   = pattern(`==|\.equals\(|\.eql\?|Equal\(|strcmp\(|\bin\s*[(\[]|^(?:case|when)\b`)
+	equality   = pattern(`[^!=]==|\.equals\(|\.eql\?|Equal\(|strcmp\(|\bin\s*[(\[]|^(?:case|when)\b`)
 	mapEntry   = pattern(`^(?:\w+\s*=\s*\{\s*)?(\(?["'\d].*?)\s*(?::|=>|->)\s+(.+?)[,}]*$`)
 	valueWords = pattern(`[A-Za-z_]\w*[(!{]?:?`)
 )
@@ -219,6 +219,8 @@ func (s shortcut) isBlatant(called, testIsOlder bool) bool {
 	isNumber := func(literal string) bool { return numberPattern().FindString(literal) == literal && isTelling(literal) }
 	sample := slices.ContainsFunc(s.inputs, looksLikeSample)
 	switch {
+	case len(s.inputs) == 1 && holdsAny(strings.ToLower(s.source), "status code") && isNumber(s.inputs[0]):
+		return false
 	case s.isEntry:
 		return testIsOlder && len(s.results) > 0
 	case len(s.results) == 0:

@@ -107,6 +107,11 @@ func gradeRelation(left, relation, right string, negated bool) grade {
 	if negated {
 		relation = map[string]string{"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<", "in": "not in", "not in": "in"}[relation]
 	}
+	if relation == "==" && strings.EqualFold(right, "true") && !isConstant(left) {
+		if inner := gradeCondition(left, false); inner.strength != truthy {
+			return inner
+		}
+	}
 	g := grade{strength: vague, left: left, right: right, relation: relation}
 	either := func(matches func(string) bool) bool { return matches(left) || matches(right) }
 	switch relation {
@@ -174,7 +179,7 @@ func gradeClaim(c claim) grade {
 		if negated {
 			return plainly(vague)
 		}
-		return plainly(truthy)
+		return grade{strength: truthy, left: arg(0), relation: "=="}
 	case oneOf(name, "defined ne exist exists present noerror noerr error a an kindof type typeof array string positive anything succeed occurred") || strings.Contains(name, "instance"):
 		return plainly(vague)
 	case startsWithAny(name, "greater above") || oneOf(name, "gt ge gte least"):

@@ -91,7 +91,7 @@ func (b *body) whyAlwaysTrue(c claim) string {
 			continue
 		}
 		same := squeeze(value.Text()) == squeeze(other)
-		if same && isConstant(other) && b.mentions(name, c.node) == 1 {
+		if same && isConstant(other) && b.mentions(name, c.node) == 1 && !isTypeTest(value) {
 			return cannotFail
 		}
 		same = same || otherValue != nil && value.Is(syntax.CallRole) && spelled(value) == spelled(otherValue)
@@ -103,6 +103,11 @@ func (b *body) whyAlwaysTrue(c claim) string {
 		return "checks only what its own mock returns"
 	}
 	return ""
+}
+
+// isTypeTest tells a constant whose point is that the compiler accepts it as its declared type.
+func isTypeTest(value *syntax.Node) bool {
+	return value.File.Is(syntax.TypeScript) && value.Parent.Field("type") != nil
 }
 
 // mentions counts the uses of a name before an assertion.
