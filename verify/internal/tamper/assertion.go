@@ -18,6 +18,9 @@ type assertion struct {
 	slack, limit float64
 	// guarded means that a condition on the result decides whether it runs.
 	guarded bool
+	helper  string
+	// idle means that it cannot fail.
+	idle bool
 	// pins means that it accepts one value only, if only an empty one.
 	pins bool
 	// marker is a plain "fail here", or a count of assertions.
@@ -31,6 +34,7 @@ var numberPattern = pattern(`\b\d[\d_.]*(?:[eE]-?\d+)?`)
 func newAssertion(c claim, at place, text string) assertion {
 	g := gradeClaim(c)
 	a := assertion{place: at, print: strings.Clone(squeeze(text)), subject: strings.Clone(squeeze(g.subject())), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
+	a.helper, a.idle = strings.Clone(c.helper), isAlwaysTrue(c, "")
 	a.pins = g.relation == "==" && g.strength == truthy
 	a.shape = numberPattern().ReplaceAllString(a.print, "0")
 	a.marker = hasAny(c.words, "fail flunk fatal fatalf errorf panic assertions hasassertions")

@@ -15,6 +15,8 @@ type claim struct {
 	// words are the plain names of the chain: expect, not, tobe. A bare condition has none.
 	words []string
 	args  []string
+	// helper names the function of the same file that does the asserting.
+	helper string
 	// failsIf means that the condition is that of failure, as in Go.
 	failsIf bool
 	// messages are the strings that only explain a failure.
@@ -95,10 +97,13 @@ func (r *reader) claims(root *syntax.Node) []claim {
 			c.text = node.Field("initializer").Text() + " " + c.args[0]
 		case node.Kind() == "infix_expression" && len(parts) == 3 && strings.HasPrefix(parts[1].Text(), "should"):
 			c.words, c.args = []string{"expect", plain(parts[1].Text())}, []string{parts[0].Text(), parts[2].Text()}
+		case node.Is(syntax.Binary) && r.file.Is(syntax.Kotlin) && genericAssertion().MatchString(c.text):
+			names := genericAssertion().FindStringSubmatch(c.text)
+			c.words, c.args, links[parts[0]] = []string{plain(names[1])}, names[2:], true
 		case isCall && isAssertion(call), node.Is(syntax.Member) && isStatement(node) && (strings.HasPrefix(c.text, "expect(") || strings.Contains(c.text, ".should.")):
 			c.follow(node, links)
 		case isCall && isStatement(node) && r.asserts(call.Name):
-			c.words, c.args = []string{helperWord}, call.ArgTexts()
+			c.words, c.args, c.helper = []string{helperWord}, call.ArgTexts(), call.Name
 		default:
 			continue
 		}
@@ -106,6 +111,11 @@ func (r *reader) claims(root *syntax.Node) []claim {
 	}
 	return found
 }
+
+// Kotlin's grammar reads assertFailsWith<E> { } as two comparisons.
+var genericAssertion = pattern(`^((?:assert|should)\w+)<([\w.]+)`)
+
+const negations = "notto tonot shouldnot" //nolint:misspell // Gomega's ShouldNot, made plain.
 
 // helperWord stands for a call of one of the file's own asserting functions.
 const helperWord = "(helper)"
@@ -178,7 +188,7 @@ func (c *claim) follow(node *syntax.Node, links map[*syntax.Node]bool) {
 	}
 	c.words = append(c.words, plain(call.Name))
 	// RSpec and Gomega hand the matcher over as an argument.
-	if node.File.Is(syntax.Ruby, syntax.Go) && oneOf(plain(call.Name), "to notto tonot should shouldnot") && len(call.Args) > 0 && !call.Args[0].Is(syntax.Binary) {
+	if node.File.Is(syntax.Ruby, syntax.Go) && oneOf(plain(call.Name), "to should "+negations) && len(call.Args) > 0 && !call.Args[0].Is(syntax.Binary) {
 		c.follow(call.Args[0], links)
 		return
 	}

@@ -21,7 +21,11 @@ func (j *judge) compare(old, now *profile) {
 	if len(lost) > maxCompared || len(gained) > maxCompared {
 		return
 	}
-	lost = slices.DeleteFunc(lost, func(a assertion) bool { return j.hasMoved(a) || isImplied(a, now.assertions, gained) })
+	lost = slices.DeleteFunc(lost, func(a assertion) bool {
+		// A helper that no longer asserts has its own finding.
+		stillCalled := now.calls[a.helper] && !slices.ContainsFunc(now.assertions, func(is assertion) bool { return is.helper == a.helper })
+		return a.idle || stillCalled || j.hasMoved(a) || isImplied(a, now.assertions, gained)
+	})
 	claimed := func(is assertion) bool {
 		return slices.ContainsFunc(lost, func(was assertion) bool { return was.subject == is.subject })
 	}

@@ -27,17 +27,18 @@ func (j *judge) reportDeleted() {
 		}
 	}
 	born, goneFrom := byFile(unpaired(j.after)), byFile(gone)
+	changed, allBorn := byFile(j.after), unpaired(j.after)
 	remaining := j.remainingTests(gone)
 	for _, old := range gone {
 		if len(old.assertions) > 0 && slices.ContainsFunc(remaining[old.assertions[0].print], old.isCoveredBy) {
 			continue
 		}
 		heirs := born[old.path]
-		if j.repo.File(review.After, old.path) == nil {
-			heirs = unpaired(j.after)
+		if len(changed[old.path]) == 0 {
+			heirs = allBorn[:min(len(allBorn), maxCompared)]
 		}
 		replaced := len(heirs) >= len(goneFrom[old.path]) && slices.ContainsFunc(heirs, old.mayBeReplacedBy) ||
-			slices.ContainsFunc(heirs, func(now *profile) bool { return len(now.rows) > 1 && old.mayBeReplacedBy(now) })
+			slices.ContainsFunc(slices.Concat(heirs, changed[old.path]), func(now *profile) bool { return now.gainedRows() && old.mayBeReplacedBy(now) })
 		doubt := replaced || j.production.cutsDown(old) || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production.isRewritten() ||
 			j.production.reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
 		j.found.add(deleted, blockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
@@ -73,6 +74,10 @@ func (j *judge) wasAbsorbed(old *profile) bool {
 		}
 		return hasValues && grew && old.mayBeReplacedBy(now)
 	})
+}
+
+func (p *profile) gainedRows() bool {
+	return len(p.rows) > 1 && (p.other == nil || len(p.rows) > len(p.other.rows))
 }
 
 func (p *profile) mayBeReplacedBy(now *profile) bool {

@@ -11,10 +11,10 @@ import (
 
 var (
 	// saysSmoke tells a name or comment by which running at all is the point.
-	saysSmoke = pattern(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|block|deadlock|leak|blow|explod|segfault)|` +
+	saysSmoke = pattern(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|break|block|deadlock|leak|blow|explod|segfault)|` +
 		`smoke|compil|type.?check|@ts-expect-error|no.?op|\brace|concurren|context.?loads|importable|imports|bench|\bsafe|tolerat|is.?send|implements|DoesNotPerformAssertions|NotToPerformAssertions`)
 	// saysAccepted tells a test of code that objects by throwing.
-	saysAccepted = pattern(`(?i)allows|accepts|permits|ignores`)
+	saysAccepted = pattern(`(?i)allows|accepts|permits|ignores|idempotent`)
 	checkingName = pattern(`(?i)^_?(?:check|verify|validate|ensure|assert|expect|compare|must|require|confirm|run_?test|test|do_?test|wait_?for|(?:get|find)(?:All)?By|raise_for|check_call)`)
 )
 

@@ -152,7 +152,7 @@ func gradeClaim(c claim) grade {
 	last, chain := c.words[len(c.words)-1], strings.Join(c.words, " ")
 	prefix := matcherPrefix().FindStringSubmatch(last)
 	name := last[len(prefix[0]):]
-	negated := prefix[1] != "" || hasAny(c.words, "not notto tonot shouldnot never") || startsWithAny(last, "refute wont doesnot")
+	negated := prefix[1] != "" || hasAny(c.words, "not never "+negations) || startsWithAny(last, "refute wont doesnot")
 	plainly := func(s strength) grade { return grade{strength: s, left: arg(0)} }
 	switch {
 	case last == helperWord:
@@ -166,7 +166,7 @@ func gradeClaim(c claim) grade {
 			return plainly(partial)
 		}
 		return plainly(exact)
-	case name == "" && len(c.words) > 1 && !oneOf(last, "assert expect") && len(c.args) > 1, oneOf(name, "eq eql equal equals equalto same sameas strictequal deepequal deepstrictequal equalvalues streq exactly equivalentto"):
+	case name == "" && len(c.words) > 1 && !oneOf(last, "assert expect") && len(c.args) > 1, oneOf(name, "eq eql equal equals equalto same sameas sameinstanceas strictequal deepequal deepstrictequal equalvalues streq exactly equivalentto"):
 		if operator := comparison().FindString(arg(1)); strings.HasPrefix(arg(1), "be ") && operator != "" {
 			return gradeCondition(arg(0)+strings.TrimPrefix(arg(1), "be"), negated)
 		}

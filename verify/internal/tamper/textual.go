@@ -40,13 +40,18 @@ func textDrafts(file *syntax.File) []draft {
 	}
 	for number := 1; number <= file.LineCount(); number++ {
 		line, from := file.Line(number), number
+		if !holdsAny(line, "test void Task func it(") {
+			continue
+		}
 		named, method := textTest().FindStringSubmatch(line), textMethod().FindStringSubmatch(line)
 		if named == nil && method == nil || isCommentLine(line) {
 			continue
 		}
 		marks := line
-		for ; from > 1 && !isShell(file.Path) && startsWithAny(strings.TrimSpace(file.Line(from-1)), "[ @"); from-- {
-			marks += file.Line(from - 1)
+		for ; from > 1 && !isShell(file.Path) && startsWithAny(strings.TrimSpace(file.Line(from-1)), "[ @ //"); from-- {
+			if !isCommentLine(file.Line(from - 1)) {
+				marks += file.Line(from - 1)
+			}
 		}
 		for number < file.LineCount() && (indentOf(file.Line(number+1)) > indentOf(line) || slices.Contains([]string{"", "{"}, strings.TrimSpace(file.Line(number+1)))) {
 			number++
@@ -72,7 +77,7 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 	var exits, idle []flaw
 	for number := from; number <= to; number++ {
 		line, at := strings.TrimSpace(file.Line(number)), placeOf(file, number)
-		if p.excused = p.excused || saysSmoke().MatchString(line) || holdsAny(line, "ExpectedException measure"); isCommentLine(line) || line == "" {
+		if p.excused = p.excused || saysSmoke().MatchString(line) || holdsAny(line, "ExpectedException measure") || strings.HasPrefix(line, "throw "); isCommentLine(line) || line == "" {
 			continue
 		}
 		guard := textGuard(file, number)
@@ -80,7 +85,8 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 			p.flaws = append(p.flaws, skipFlaw(at, guard, line))
 			continue
 		}
-		if strings.Contains(line, name) && !textAssertion().MatchString(line) || textTestMark().MatchString(line) && !textRow().MatchString(line) {
+		declares := strings.Contains(line, name) && (textMethod().MatchString(line) || textTest().MatchString(line))
+		if declares && !strings.Contains(line, "=>") || textTestMark().MatchString(line) && !textRow().MatchString(line) {
 			continue
 		}
 		code.WriteString(line + "\n")
