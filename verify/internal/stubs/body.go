@@ -39,7 +39,7 @@ func (b body) hollow() bool { return b.idle() && b.decisions == 0 && b.result.fi
 
 var (
 	isLogCall = phrases(`^(\w+\.)?(_?log(ger|ging)?|slog|console|timber|tracing|klog|glog|logrus|zap|spdlog)\.(log|print\w*|info\w*|debug\w*|warn\w*|error\w*|trace|log\w+|write\w*|[diwev])$` +
-		`|^(print|println|printf|eprintln|puts|echo|alert|window\.alert|info|debug|warn|trace|dbg|nslog|debugprint|error_log|var_dump|log|fmt\.print\w*|system\.(out|err)\.print\w*|debug\.(log|writeline)|(std\.)?(cout|cerr|clog))$`)
+		`|^self\.stdout\.write$|^(print|println|printf|eprintln|puts|echo|alert|window\.alert|info|debug|warn|trace|dbg|nslog|debugprint|error_log|var_dump|log|fmt\.print\w*|system\.(out|err)\.print\w*|debug\.(log|writeline)|(std\.)?(cout|cerr|clog))$`)
 	isWaitCall    = phrases(`(^|\.)(sleep|usleep|delay|sleep_for)$`)
 	isTimerWait   = pattern(`^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`)
 	isCheckCall   = phrases(`(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition|validate\w*)$`)
@@ -104,7 +104,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	case isDiscard(code):
 		b.discards = true
 		return !e.evaluate(code[1:]).works
-	case isLogCall(callee) && equals != 1 && !e.printsResult(code):
+	case (isLogCall(callee) || callee == "fprintf" && code.at(2).is("stderr")) && equals != 1 && !e.printsResult(code):
 		b.logs++
 		e.logging = true
 		defer func() { e.logging = false }()
@@ -117,7 +117,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	case isCosmetic(callee) && equals != 1 && !e.evaluate(code[min(len(code), 2*len(names)):]).works:
 		b.cosmetic++
 		b.work++
-	case isCheckCall(callee) && equals < 0:
+	case isCheckCall(callee) && equals < 0 && !e.bareCalls:
 		b.guards++
 	case len(names) == 2 && isEventCall(names[1]):
 		b.prevents = true
@@ -189,6 +189,10 @@ func (e *evaluator) absorbAssignment(left, right tokens) bool {
 		return false
 	}
 	v := e.evaluate(right)
+	// In a try block, whether a conversion fails may be the answer.
+	if right.find("return") >= 0 || e.tries && v.derived() && !e.handler {
+		return false
+	}
 	for _, t := range left {
 		if t.kind == word && !isDeclarer(t.text) {
 			named := v
@@ -210,9 +214,14 @@ func (e *evaluator) absorbGuard(b *body, code tokens) bool {
 	if exit < 0 || code.at(exit-1).is(".", "->") || !code[0].is("guard") && code.find("else", "elif", "elsif") >= 0 {
 		return false
 	}
+	if slices.ContainsFunc(code[exit+1:], func(t token) bool {
+		return t.is("return", "throw", "raise", "try", "for", "await") || t.is("if") && !e.bareCalls
+	}) {
+		return false
+	}
 	condition := slices.DeleteFunc(slices.Clone(code[:exit]), func(t token) bool { return t.is("if", "guard", "unless", "else", "or", "and", "not") })
 	before, after := e.evaluate(condition), e.evaluate(code[exit+1:])
-	if before.works || condition.find("=") >= 0 || after.works && code[exit].is("return") {
+	if before.works || slices.ContainsFunc(condition, func(t token) bool { return t.is("=") }) || after.works && code[exit].is("return") {
 		return false
 	}
 	if !code[exit].is("return") || before.refuses || after.refuses {

@@ -27,7 +27,7 @@ func judgeCannedData(s subject) verdict {
 	case reference:
 	case result.random && !result.input && (fetches || route) && !hasWord(s.name, isChanceWord) && (s.takesInput() || record):
 		v.severity, v.says = blockIf(s.takesInput() && !route), "returns random numbers"
-	case route && (result.rows > 1 || record && result.numbers > 0):
+	case route && (result.rows > 1 || record && (result.numbers > 0 || s.takesData() && !s.writes())):
 		v.severity = blockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
 	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides():
 		v.severity = blockIf(fetches || result.numbers > 0 && !s.mayBeRequired())

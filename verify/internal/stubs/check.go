@@ -31,6 +31,8 @@ type suspect struct {
 	owner string
 	// evidence is the same for the same stub in another place.
 	evidence string
+	// kept: the function is on both sides of the change.
+	kept bool
 }
 
 // New returns a check for one change.
@@ -63,7 +65,7 @@ func inspect(c change) []suspect {
 		return nil
 	}
 	var suspects []suspect
-	earlier := sync.OnceValue(func() map[string][]*function { return byTitle(c.Old) })
+	earlier := sync.OnceValue(func() map[string][]*function { return byKey(c.Old) })
 	functions := read(c.New, c.touches).functions
 	inText := slices.Concat(findInText(c), findHollowBlocks(c, functions))
 	for i, f := range functions {
@@ -79,7 +81,7 @@ func inspect(c change) []suspect {
 		inText = slices.DeleteFunc(inText, inside)
 		found := suspect{
 			Finding: v.rule.At(v.severity, c.Path, cmp.Or(v.line, f.line()), f.title()+" "+v.says),
-			name:    strings.Clone(f.name), evidence: s.evidence(v),
+			name:    strings.Clone(f.name), evidence: s.evidence(v), kept: c.Old != nil && len(earlier()[f.key()]) > 0 && s.does.idle(),
 		}
 		if v.unlessOverridden {
 			found.owner = strings.Clone(f.owner)

@@ -10,8 +10,8 @@ import (
 
 var (
 	isJSXFile = oneOf(`.jsx .tsx`)
-	// isBlankByTrade marks a component whose job is to take up room, or to show one fixed thing.
-	isBlankByTrade = oneOf(`spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot default blank`)
+	// mayShowNothing marks a component whose job is to take up room, or to show one fixed thing.
+	mayShowNothing = oneOf(`spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot default blank error found forbidden unauthorized`)
 	isPlainTag     = pattern(`^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment)$`)
 )
 
@@ -21,7 +21,7 @@ func judgeComponent(s subject) verdict {
 	if name == "render" {
 		name = s.owner
 	}
-	if !s.Is(syntax.JavaScript, syntax.TypeScript) || !isCapitalized(name) || s.isRoute() || s.property || hasWord(name, isBlankByTrade) || s.isExplained() || s.body.end-s.body.start > longestStub {
+	if !s.Is(syntax.JavaScript, syntax.TypeScript) || !isCapitalized(name) || s.isRoute() || s.property || hasWord(name, mayShowNothing) || s.isExplained() || s.body.end-s.body.start > longestStub {
 		return verdict{}
 	}
 	root := s.node.First(syntax.Element)

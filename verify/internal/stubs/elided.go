@@ -16,6 +16,7 @@ var (
 	// hintsElided is enough next to an ellipsis.
 	hintsElided = phrases(`\b(rest|remainder|remaining|existing|previous|other|original|unchanged|same|omitted|keep)\b`)
 	saysSame    = phrases(`^(unchanged|same as before|as before|no changes?( here| below)?|[\w ]{0,40} (unchanged|same as before))$`)
+	namesCode   = phrases(`\b(code|file|function|methods?|class|implementation|logic|component|module|routes|cases|handlers)\b`)
 	isConfig    = oneOf(`.yml .yaml .toml .tf .css .scss .sql .prisma .graphql .proto .xml .gradle`)
 )
 
@@ -34,7 +35,8 @@ func findElisions(c change) []lineFinding {
 		alone := !isCommentLine(strings.TrimSpace(c.New.Line(line.number-1))) && !isCommentLine(strings.TrimSpace(c.New.Line(line.number+1)))
 		lost := c.lostAround(line.number)
 		sure := dotted && hintsElided(prose) && len(strings.Fields(prose)) <= 8 && (lost > 0 || strings.HasPrefix(inner, "..."))
-		stands := sure || saysElided(prose) && (lost > 0 || dotted || c.endsBlock(line.number)) || saysSame(prose) && lost > 1
+		stands := sure || saysElided(prose) && (lost > 0 || dotted || c.endsBlock(line.number) && namesCode(prose)) ||
+			(saysSame(prose) || dotted && prose == "") && lost > 1
 		if stands && (alone || lost > 0 && dotted) && !c.inString(line) {
 			severity := blockIf(lost > 0 || saysElided(prose) || c.endsBlock(line.number))
 			found = append(found, lineFinding{elided, severity, line.number, "a comment stands for code that is not there", prose})

@@ -5,7 +5,7 @@ import "gitpf/verify/internal/review"
 // mayBeGutted reports whether a function now does so little that its earlier body is worth reading.
 func (s subject) mayBeGutted() bool {
 	b := s.does
-	return (s.name != "" || s.isRoute()) && b.guards == 0 && (b.hollow() && !b.result.refuses || b.idle() && b.identity && b.decisions == 0) &&
+	return (s.name != "" || s.isRoute()) && (b.hollow() && !b.result.refuses || b.idle() && b.identity && b.decisions == 0) &&
 		!s.isStandIn() && !s.isDeclaration() && !s.isConstructor()
 }
 
@@ -13,17 +13,22 @@ func (s subject) mayBeGutted() bool {
 func judgeGutted(s subject, before body) verdict {
 	b := s.does
 	worked := !before.idle() || before.guards+before.decisions > 0
+	if b.guards > 0 {
+		// The checks that are left may be all that the function is for.
+		worked = !before.idle() && b.guards <= before.guards && !isComputeVerb(s.verb()) || before.result.derived() && b.returns
+	}
 	// A constant may replace a calculation that never had an input.
 	simplified := !b.result.blank() && !b.identity && !s.takesInput() && b.result.rows < 2
 	if !worked || simplified || b.logs > 0 && hasWord(s.name, isOutputWord) {
 		return verdict{}
 	}
 	v := verdict{rule: gutted, severity: review.Block, says: "did real work, and now does nothing"}
-	if b.unreachable > 0 {
+	switch {
+	case b.unreachable > 0:
 		v.says = "now returns before its work"
-	} else if s.isExplained() {
+	case s.isExplained():
 		return verdict{}
-	} else if s.hasOwnWords() || s.attribute || !s.takesInput() && !isWorkVerb(s.verb()) && !s.isRoute() && before.work < 2 {
+	case s.hasOwnWords(), s.attribute, !s.takesInput() && !isWorkVerb(s.verb()) && !s.isRoute() && before.work < 2:
 		v.severity = review.Warn
 	}
 	return v

@@ -19,7 +19,7 @@ func judgeHandler(s subject) verdict {
 	case s.isRoute():
 		switch {
 		// An empty Rails action renders its template.
-		case s.isProbe(), b.logs > 0, s.Is(syntax.Ruby) && silent && !s.writes(), s.name == "create" && silent && s.Is(syntax.PHP):
+		case s.isProbe(), b.logs > 0, b.guards > 0 && !b.result.responds && !b.returns, s.Is(syntax.Ruby) && silent && !s.writes(), s.name == "create" && silent && s.Is(syntax.PHP):
 		case silent && s.hasOwnWords():
 			v.severity = review.Warn
 		case silent, b.result.blank() && (b.result.collection || b.result.fields == 0 && !b.result.responds):
@@ -29,7 +29,7 @@ func judgeHandler(s subject) verdict {
 		case b.result.blank():
 			v.severity = blockIf(s.takesData())
 		}
-	case !s.isEventHandler() || !b.result.blank() || b.logs > 0:
+	case !s.isEventHandler() || b.guards > 0 || !b.result.blank() || b.logs > 0:
 	case !b.prevents:
 		v.severity = blockIf(!s.hasOwnWords())
 	case strings.Contains(strings.ToLower(s.name+s.mount), "submit") && (!s.attribute || s.name == "onSubmit"):

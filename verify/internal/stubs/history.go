@@ -19,7 +19,7 @@ func (f *function) key() string {
 	return f.title()
 }
 
-func byTitle(file *syntax.File) map[string][]*function {
+func byKey(file *syntax.File) map[string][]*function {
 	functions := map[string][]*function{}
 	for _, f := range read(file, everywhere).functions {
 		functions[f.key()] = append(functions[f.key()], f)
@@ -29,7 +29,9 @@ func byTitle(file *syntax.File) map[string][]*function {
 
 // compare corrects a verdict by the function's earlier versions: a stub that was there is not new, and a body that worked was gutted.
 func compare(s subject, v verdict, earlier []*function) verdict {
+	const mostNamesakes = 50
 	if len(earlier) > 1 {
+		earlier = earlier[:min(len(earlier), mostNamesakes)]
 		earlier = slices.DeleteFunc(slices.Clone(earlier), func(f *function) bool { return squeeze(f.header) != squeeze(s.header) })
 	}
 	for _, f := range earlier {
@@ -78,13 +80,13 @@ func dropMoved(repo *review.Repository, suspects []suspect, shrunk []move) []sus
 		if !endings[family(m.from)] {
 			continue
 		}
-		// Undoing the change would add the stubs that it removed.
+		// Undoing the change would add the stubs that it removed. One that it filled in did not move.
 		undone := &review.File{Path: m.from, Old: repo.File(review.After, m.to), New: repo.File(review.Before, m.from)}
 		if undone.New == nil {
 			continue
 		}
 		for _, s := range inspect(newChange(undone)) {
-			if s.Rule != gutted.ID {
+			if s.Rule != gutted.ID && !s.kept {
 				gone[s.evidence]++
 				names[s.Rule+s.name]++
 			}
@@ -110,9 +112,10 @@ func family(name string) string {
 	return path.Ext(name)
 }
 
-var inherits = expression(`(?m)^.*\b(?:class|object|struct)\s+\w+(.*)$|^\s*(?:include|prepend) (.*)$|^\t\*?([\w.]+)$`)
+var inherits = expression(`(?m)^[\w \t]*\bclass \w+\((.*)\):|^[\w \t]*\b(?:class|object|struct) \w+(?:<[^>]*>)?(?:\(.*?\))? ?(?::|<|extends) ?([\w.:, ]+)` +
+	`|^\s*(?:include|prepend) (.*)$|^\t\*?([\w.]+)$`)
 
-// dropOverridden clears the methods of a class that a subclass supplies.
+// dropOverridden clears the methods of a class that a subclass supplies, and the empty hooks of any class that has one.
 func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 	methods := map[string][]string{}
 	var owners []string
@@ -124,7 +127,7 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 			methods[s.owner] = append(methods[s.owner], s.name)
 		}
 	}
-	supplied := map[[2]string]bool{}
+	supplied, extended := map[[2]string]bool{}, map[string]bool{}
 	for _, name := range repo.Search(review.After, owners...) {
 		file := repo.File(review.After, name)
 		if file == nil || !isChecked(name) {
@@ -137,6 +140,9 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 		if parents = slices.DeleteFunc(parents, func(parent string) bool { return methods[parent] == nil }); len(parents) == 0 {
 			continue
 		}
+		for _, parent := range parents {
+			extended[parent] = extended[parent] || !file.Is(syntax.Go)
+		}
 		for _, f := range read(file, everywhere).functions {
 			for _, parent := range parents {
 				if f.owner != parent {
@@ -145,5 +151,7 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 			}
 		}
 	}
-	return slices.DeleteFunc(suspects, func(s suspect) bool { return supplied[[2]string{s.owner, s.name}] })
+	return slices.DeleteFunc(suspects, func(s suspect) bool {
+		return supplied[[2]string{s.owner, s.name}] || extended[s.owner] && s.Rule == trivialBody.ID
+	})
 }

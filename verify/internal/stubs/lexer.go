@@ -103,6 +103,8 @@ type dialect struct {
 	capitalBuilds bool
 	// bareCalls: a call needs no brackets.
 	bareCalls bool
+	// dotJoins: a dot joins strings.
+	dotJoins bool
 }
 
 var (
@@ -118,7 +120,7 @@ func dialectOf(name string) dialect {
 	ending := strings.ToLower(path.Ext(name))
 	d := dialect{
 		lineComment: "//", tickIsSymbol: ending == ".rs", lastIsResult: returnsLast(ending), capitalBuilds: buildsByName(ending),
-		bareCalls: ending == ".rb" || ending == ".rake" || isShell(ending),
+		bareCalls: ending == ".rb" || ending == ".rake" || isShell(ending), dotJoins: ending == ".php",
 	}
 	if usesHash(ending) {
 		d.lineComment = "#"
@@ -140,6 +142,9 @@ func (d dialect) lex(text string, from, to int) (code, comments tokens) {
 		if at += length; kind == comment {
 			comments = append(comments, t)
 			continue
+		}
+		if d.dotJoins && t.is(".") {
+			t.text = "+"
 		}
 		if kind == quoted {
 			t.text = strings.Trim(t.text, t.text[:1])
@@ -171,9 +176,10 @@ func (d dialect) measure(rest string, glued bool) (tokenKind, int) {
 		return quoted, through(1, "`")
 	case first == '"', first == '\'' && !d.tickIsSymbol:
 		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
-			if rest[i] == first {
+			switch rest[i] {
+			case first:
 				return quoted, i + 1
-			} else if rest[i] == '\\' {
+			case '\\':
 				i++
 			}
 		}

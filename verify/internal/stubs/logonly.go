@@ -22,14 +22,12 @@ func judgeLogOnly(s subject) verdict {
 		if !s.isProbe() && !hasWord(s.route(), isOutputWord) {
 			v.severity = blockIf(s.writes())
 		}
-	case s.isEventHandler(), hasJobHeader(s.header) && !strings.Contains(s.header, "Listener") && !strings.Contains(s.header, "receiver"):
+	case s.isEventHandler(), s.isJob(), hasJobHeader(s.header) && !strings.Contains(s.header, "Listener") && !strings.Contains(s.header, "receiver"):
 		v.severity = review.Block
 	case s.attribute || s.isHook() || b.identity:
 	case isEffectVerb(verb):
-		generic := len(wordsOf(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write") && !hasWord(s.owner, isJobWord)
+		generic := len(wordsOf(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write")
 		v.severity = blockIf(!generic)
-	case hasWord(s.owner, isJobWord) && (verb == "handle" || verb == "call"):
-		v.severity = review.Block
 	case isWorkVerb(verb) && b.result.fixed() && !isShell(s.ending) && verb != "render" && verb != "format":
 		v.severity = blockIf(b.returns || s.lastIsResult || verb == "validate" || verb == "verify")
 	}
@@ -37,7 +35,6 @@ func judgeLogOnly(s subject) verdict {
 }
 
 var (
-	isJobWord     = oneOf(`job worker task consumer`)
 	isSpeakerWord = oneOf(`log logger logging console stdout terminal printer reporter debug dry dev verbose print tracing`)
 	saysItLogs    = phrases(`^\W*(\w+ )?(logs?|prints?|shows?|displays?|reports?)\b|\b(to|on) (the )?(console|log|stdout|terminal)|\binstead of\b|\bdevelopment\b`)
 )

@@ -11,7 +11,7 @@ var (
 	asksToImplement = phrases(`^\W*(todo|fixme)\b(\([^)]*\))?\W*(implement|fill in|wire|hook up|finish)\b`)
 	docAdmits       = phrases(`^\W*(todo\W+implement|stub\b|placeholder\b)|\bnot (yet )?implemented\b|\b(placeholder|stub) (implementation|for now)|\bto be implemented\b`)
 	// takesShortcut matches an admission about the line that follows.
-	takesShortcut = phrases(`\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|^simulate\b|\bpretend\b`)
+	takesShortcut = phrases(`\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|\bhard-?coded until\b|^simulate\b|\bpretend\b`)
 	isTicketed    = pattern(`#\d+|\b[A-Z]{2,}-\d+|https?://`)
 )
 
@@ -60,7 +60,7 @@ func (s subject) weigh(r remark) review.Severity {
 		if wish && (!promises || !b.result.blank() || !tagged) {
 			return ""
 		}
-		return blockIf(confessed || asks || promises || tagged && ordersWork(prose) && b.result.blank() && !s.isConstructor() || s.name != "" && !s.isConstructor() && (s.takesInput() || tagged && b.result.blank()))
+		return blockIf(confessed || asks || promises && !strings.Contains(prose, "?") || tagged && ordersWork(prose) && b.result.blank() && !s.isConstructor() || !wish && s.name != "" && !s.isConstructor() && (s.takesInput() || tagged && b.result.blank()))
 	case confessed:
 		return blockIf(!isTicketed(prose) || b.idle())
 	case wish:
@@ -73,16 +73,18 @@ func (s subject) weigh(r remark) review.Severity {
 		if tagged && ordersWork(prose) || takesShortcut(prose) {
 			return blockIf(promises && !isTicketed(prose) && (tagged || b.waits > 0))
 		}
-	case b.idle() && atEnd:
+	case b.idle() && atEnd && (tagged || takesShortcut(prose) || promises):
 		return blockIf(asks || s.namesJob(prose) || b.identity || b.waits > 0 && takesShortcut(prose) || promises && (b.result.fixed() || !isComputeVerb(s.verb())) || b.decisions > 0 && takesShortcut(prose))
 	case isTicketed(prose):
 		return ""
-	case atEnd && (tagged || takesShortcut(prose)):
+	case atEnd && s.startsLine(r.start) && (ordersWork(prose) || s.namesJob(prose) && tagged || takesShortcut(prose)):
 		if asks || s.namesJob(prose) && (promises || b.result.fixed()) || s.ignoresInput() && promises {
 			return review.Block
 		}
 		return review.Warn
 	case kind == unconditional && (tagged || takesShortcut(prose)) && s.namesJob(prose) && s.ignoresInput():
+		return review.Block
+	case takesShortcut(prose) && !tagged && promises && s.ignoresInput():
 		return review.Block
 	case asks:
 		return review.Warn

@@ -98,8 +98,12 @@ func (s subject) judgeFailure(start, end int) verdict {
 			v.severity, v.says, v.unlessOverridden = review.Warn, "has a branch that is not implemented", false
 		}
 	case s.isInBase() && !later, hasWord(s.name+" "+s.owner, isUnfinishedWord), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
+	case !later && givesReason(text) && !slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && saysUnfinished(t.text) }):
+		v.severity = review.Warn
 	case unsupported && !later:
-		v.severity = blockIf(!s.mayBeRequired())
+		if !s.mayBeRequired() || !isOptionalOperation(s.name) && !isLimitedType(s.owner+" "+s.ownerHeader) {
+			v.severity = blockIf(s.owner != "" && isWorkVerb(s.verb()) || !s.mayBeRequired())
+		}
 	case s.does.decisions > 0 || s.does.work > 0 && s.hasBranches():
 		// What follows the handled cases is their default.
 		v.severity = blockIf(later)
@@ -111,6 +115,11 @@ func (s subject) judgeFailure(start, end int) verdict {
 
 var (
 	isUnfinishedWord = oneOf(`implemented unimplemented unsupported`)
+	// givesReason matches a message that denies, or is kept in a constant.
+	givesReason = pattern(`NotImplemented\w+ .*(\b(not|no|never|only)\b|\b[A-Z]+_[A-Z_]+\b)`)
+	// The collection interfaces let a type refuse these.
+	isOptionalOperation = oneOf(`add addall remove removeall removeif retainall set setvalue put putall clear`)
+	isLimitedType       = phrases(`read_?only|immutable|unmodifiable|frozen|iterator|abstract(list|set|map)|view\b`)
 	// isTodoData matches a message about an item of a to-do list.
 	isTodoData = pattern(`\b[Tt]odo\b\s*(not\b|%|\$|\{|item|list|id\b|title|with|is\b|created|deleted|updated)|\w (a |the )?[Tt]odo\b|/todo`)
 )

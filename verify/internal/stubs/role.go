@@ -15,6 +15,9 @@ var (
 	isHTTPMethod  = pattern(`^(GET|POST|PUT|PATCH|DELETE)$`)
 	isWriteMethod = oneOf(`post put patch delete`)
 	isEventName   = pattern(`^(on|handle)_?([A-Z]\w*)?([cC]lick|[sS]ubmit|[pP]ress|[sS]ave|[dD]elete|[rR]emove|[cC]onfirm|[tT]ap)(ed)?$|^handle_?[A-Za-z]|(Tapped|Clicked|Pressed|_Click)$`)
+	isActionWord  = oneOf(`edit select search`)
+	// isInert matches a control that is not meant to react.
+	isInert       = pattern(`\b(disabled|readOnly|checked)\b`)
 	hasEventMount = pattern(`(addEventListener|\.on)\(\s*["'](click|submit)["']|\.setOnClickListener\b`)
 	hasJobHeader  = pattern(`@(\w+\.)*(shared_task|task|Scheduled|Cron|KafkaListener|RabbitListener|EventListener|receiver)\b`)
 )
@@ -47,6 +50,16 @@ func (f *function) writes() bool {
 	return hasWord(f.route(), isWriteMethod) || hasWord(f.name, isEffectVerb)
 }
 
+// isJob reports whether the function is what a background job or a command runs.
+func (f *function) isJob() bool {
+	return hasWord(f.owner+" "+f.ownerHeader, isJobWord) && !hasWord(f.owner, isOutputWord) && isEntryPoint(f.name)
+}
+
+var (
+	isJobWord    = oneOf(`job worker task consumer queue command`)
+	isEntryPoint = oneOf(`handle call run execute perform`)
+)
+
 func (f *function) isProbe() bool {
 	return hasWord(f.route()+" "+f.owner, isProbeWord) && !hasWord(f.route(), isWriteMethod) && !strings.ContainsAny(f.mount, ":{")
 }
@@ -54,7 +67,8 @@ func (f *function) isProbe() bool {
 // isEventHandler reports whether the function is what a button or a form does.
 func (f *function) isEventHandler() bool {
 	if f.attribute {
-		return isEventName(f.name) && !mentions(f.mount, "disabled")
+		action := strings.TrimPrefix(f.name, "on")
+		return (isEventName(f.name) || action != f.name && (isEffectVerb(action) || isActionWord(action))) && !isInert(f.mount)
 	}
 	return hasEventMount(f.mount) || !f.property && isEventName(f.name) && !f.overrides() && (f.Is(syntax.JavaScript, syntax.TypeScript) || !strings.HasPrefix(f.name, "handle"))
 }
@@ -82,15 +96,18 @@ func (f *function) takesInput() bool {
 }
 
 var (
-	hasAbstractHeader = pattern(`@(\w+\.)*(abstract\w+|overload|singledispatch\w*|hookspec|group|callback|deprecated|Deprecated|Pointcut|Preview)\b|\b(virtual|open|default) |\[Obsolete`)
+	hasAbstractHeader = pattern(`@(\w+\.)*(abstract\w+|overload|singledispatch\w*|hookspec|group|callback|deprecated|Deprecated|Pointcut|Preview)\b|\b(virtual|open|default) |\b_*weak\b|\[Obsolete`)
 	isInterface       = pattern(`\b(interface|trait|protocol) |\b(Protocol|Interface)\b[\],)[]`)
 	isBaseClass       = pattern(`\babstract\b|\bABC(Meta)?\b`)
+	saysBase          = phrases(`^\W*(the |a )?base\b`)
+	isExtensionPoint  = pattern(`(^Plugin|Hooks?|Listener|Observer|Visitor|Callbacks?|Delegate)$`)
 	isBaseWord        = oneOf(`base abstract mixin interface protocol`)
 	hasOverrideHeader = pattern(`@[oO]verride\b|\boverride\b`)
 	hasParent         = pattern(`\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`)
-	isPlatformWord    = oneOf(`windows win linux darwin macos unix posix bsd freebsd wasm wasi plan other others fallback compat shim polyfill nocgo`)
+	isPlatformWord    = oneOf(`windows win linux darwin macos unix posix bsd freebsd wasm wasi other others fallback compat shim polyfill nocgo`)
 	isDoublePrefix    = oneOf(`noop nop null dummy fake mock stub empty always never identity`)
 	isNullName        = phrases(`no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)`)
+	hasDoubleSuffix   = pattern(`(_no_?op|_nop|_none|No[oO]p|Nothing|_nothing)$`)
 	isDefaultsMount   = phrases(`context|default|mock|provide`)
 )
 
@@ -101,7 +118,8 @@ func (f *function) isDeclaration() bool {
 
 // isInBase reports whether the function's class is there to be extended.
 func (f *function) isInBase() bool {
-	return isBaseClass(f.ownerHeader) || hasWord(f.owner, isBaseWord) || leavesToSubclass(f.ownerDoc) || f.owner != "" && leavesToSubclass(f.doc)
+	return isBaseClass(f.ownerHeader) || hasWord(f.owner, isBaseWord) || leavesToSubclass(f.ownerDoc) || saysBase(f.ownerDoc) ||
+		isExtensionPoint(f.owner) && !f.mayBeRequired() || f.owner != "" && leavesToSubclass(f.doc)
 }
 
 func (f *function) overrides() bool { return hasOverrideHeader(f.header) }
@@ -122,15 +140,22 @@ func (f *function) isConstructor() bool {
 func (f *function) isStandIn() bool {
 	stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
 	isDouble := func(name string) bool {
-		return hasWord(name, isDoubleWord) || isNullName(name)
+		return hasWord(name, isDoubleWord) || firstWord(name) == "no" || isNullName(name)
 	}
-	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || isDouble(stem) || hasWord(stem, isPlatformWord) ||
+	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || hasDoubleSuffix(f.name) || f.owner == "()" || isDouble(stem) || hasWord(stem, isPlatformWord) ||
+		isPlatformWord(firstWord(path.Base(path.Dir(f.Path)))) || f.isReassigned() ||
 		f.property && isDefaultsMount(f.mount+f.owner) || f.Is(syntax.Go) && strings.Contains(f.Text[:min(len(f.Text), 1000)], "//go:build ")
+}
+
+// isReassigned reports whether a script gives an empty function's name another value, so that it is only a default.
+func (f *function) isReassigned() bool {
+	return f.Is(syntax.JavaScript, syntax.TypeScript) && len(f.statements) == 0 && f.name != "" && !f.attribute &&
+		strings.Contains(f.Text[f.whole.end:], f.name+" = ")
 }
 
 // isExplained reports whether a comment gives a reason for doing nothing.
 func (f *function) isExplained() bool {
-	return explains(f.doc) || saysNullObject(f.ownerDoc) || slices.ContainsFunc(f.comments(), func(r remark) bool { return explains(r.prose()) })
+	return documentsIdling(f.doc) || saysNullObject(f.ownerDoc) || slices.ContainsFunc(f.comments(), func(r remark) bool { return explains(r.prose()) })
 }
 
 var saysNullObject = phrases(`no-?op|does nothing|do-nothing|null object|discards|\b(is|are) (switched |turned )?(off|disabled)|in tests|for test|dry.run`)
@@ -145,10 +170,10 @@ var (
 func isAside(name string) bool {
 	folders := strings.Split(path.Dir(name), "/")
 	// Below a source root, com/example/demo is only a package name.
-	if root := slices.IndexFunc(folders, oneOfRoots); root >= 0 {
+	if root := slices.IndexFunc(folders, isSourceRoot); root >= 0 {
 		folders = folders[:root]
 	}
 	return slices.ContainsFunc(folders, isAsideFolder) || isAsideName(path.Base(name))
 }
 
-var oneOfRoots = oneOf(`java kotlin scala com org`)
+var isSourceRoot = oneOf(`java kotlin scala com org`)

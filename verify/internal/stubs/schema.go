@@ -18,6 +18,8 @@ type schemaForm struct {
 	indented bool
 	// commas separate the entries, and not lines.
 	commas bool
+	// needs is what tells a model from any other type.
+	needs string
 }
 
 var (
@@ -31,7 +33,8 @@ var (
 		{opens: expression(`^(?:#\[ORM\\|@)Entity\b(?:[^{]|\([^)]*\))*?class (\w+)(?: implements \w+)?\s*\{`), field: expression(`^(?:@\w+(?:\(.*\))? )*(?:(?:private|protected|public) [\w<>?, .]+ \$?(\w+)\s*[;=]|(\w+)[!?]?: )`)},
 		{opens: expression(`^@Entity\b(?:[^{(]|\([^)]*\))*?class (\w+)\s*\(`), field: expression(`\bva[lr] (\w+)`), commas: true},
 		{opens: expression(`^(?:export )?const (\w+) = (?:new (?:mongoose\.)?Schema(?:<\w+>)?\(|(?:pg|mysql|sqlite)Table\(\s*["']\w+["'],\s*|sequelize\.define\(\s*["']\w+["'],\s*|z\.object\()\s*\{`), field: expression(`^(\.\.\.|\w+)`), commas: true},
-		{opens: expression(`^type (\w+) struct \{\s`), field: leadingName},
+		{opens: expression(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: expression(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`), needs: "[Key]"},
+		{needs: "gorm", opens: expression(`^type (\w+) struct \{\s`), field: leadingName},
 	}
 	isBookkeeping = phrases(`^(_?id|pk|uuid|(created|updated|deleted|inserted)_?(at|on)?|timestamps|softdeletes|gorm|serialversionuid)$`)
 	isConstraint  = oneOf(`primary foreign constraint unique check index key`)
@@ -44,7 +47,7 @@ var (
 // findSchemas judges each model or table that the change adds.
 func findSchemas(c change) []lineFinding {
 	var found []lineFinding
-	for line := range c.addedLines("model", "table", "base)", "schema", "entity", "z.object", "struct {") {
+	for line := range c.addedLines("model", "table", "base)", "schema", "entity", "z.object", "struct {", "public class", "public sealed", "public partial") {
 		rest := c.New.Text[line.start:min(len(c.New.Text), line.start+longestStub)]
 		for _, form := range schemaForms {
 			match := form.opens().FindStringSubmatch(rest)
@@ -53,7 +56,7 @@ func findSchemas(c change) []lineFinding {
 			}
 			entries := form.entries(dialectOf(c.Path), rest, len(match[0]))
 			text := strings.Join(entries, "\n")
-			if c.ending == ".go" && !strings.Contains(text, "gorm") || strings.Contains(text, "abstract") || strings.Contains(text, "proxy") ||
+			if !strings.Contains(text, form.needs) || strings.Contains(text, "abstract") || strings.Contains(text, "proxy") ||
 				c.ending == ".sql" && (isAltered(c.New.Text) || strings.Contains(strings.ToLower(text), "references")) && len(entries) == 1 {
 				continue
 			}
@@ -61,14 +64,19 @@ func findSchemas(c change) []lineFinding {
 				if f.line = line.number; strings.Contains(match[0], "z.object") && !saysUnfinished(rest[:min(len(rest), len(match[0])+len(text)+40)]) {
 					f.severity = review.Warn
 				}
-				found = append(found, f)
+				if !isOnPurpose(c.New.Line(line.number-1) + "\n" + c.New.Line(line.number+1)) {
+					found = append(found, f)
+				}
 			}
 		}
 	}
 	return found
 }
 
-var isAltered = phrases(`add column|inherits|partition of`)
+var (
+	isAltered   = phrases(`add column|inherits|partition of`)
+	isOnPurpose = phrases(`(--|//|#|\*|""").*(no other|only (an? |the |its )?(id|key)|sequence|counter|intentional|deliberate|on purpose|by design)`)
+)
 
 func (form schemaForm) entries(d dialect, text string, from int) []string {
 	var entries []string

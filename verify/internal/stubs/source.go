@@ -50,6 +50,7 @@ type function struct {
 	lambda, property, attribute bool
 	// bareResult: the body is one expression.
 	bareResult bool
+	tries      bool
 	// guarded: it is built only for tests or for some platforms.
 	guarded bool
 }
@@ -123,10 +124,6 @@ func (s *source) remarkFrom(offset int) int {
 	return index
 }
 
-func (s *source) remarksIn(at span) []remark {
-	return s.remarks[s.remarkFrom(at.start):s.remarkFrom(at.end)]
-}
-
 // docBefore returns the comment that ends right above the line of an offset.
 func (s *source) docBefore(offset int) string {
 	if index := s.remarkFrom(offset) - 1; index >= 0 {
@@ -160,7 +157,7 @@ func (f *function) title() string {
 		return f.owner + "." + f.name
 	case f.name != "":
 		return f.name
-	case found != nil:
+	case found != nil && f.isRoute():
 		return "the handler of " + found[1]
 	}
 	return "an unnamed function"

@@ -13,9 +13,10 @@ var (
 	shownText = expression(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
 	isFiller  = phrases(`^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
 		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here|[\w-]+ works!|find me in app/\S+)\W*$`)
-	isPromise      = phrases(`\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b`)
+	isPromise      = phrases(`\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b|^hello,? world!?$`)
 	showsSometimes = pattern(`&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`)
-	emptyAction    = pattern(`(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
+	takesNoop      = pattern(`<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`)
+	emptyAction    = phrases(`(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
 	tag            = expression(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main)>|<script[^>]*>\s*</script>`)
 )
 
@@ -28,7 +29,7 @@ func findPlaceholders(c change) []lineFinding {
 		return nil
 	}
 	var found []lineFinding
-	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "find me") {
+	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me") {
 		if hasLorem(line.text) && (markup || isScript(c.ending)) && !isCommentLine(strings.TrimSpace(line.text)) && !isHint(line.text) {
 			found = append(found, lineFinding{placeholderText, review.Block, line.number, showsFiller, line.text})
 			continue
@@ -85,17 +86,17 @@ var isLabel = phrases(`<(label|option|th|code)\b`)
 
 // findEmptyMarkup finds, in templates, handlers that do nothing and components with no content.
 func findEmptyMarkup(c change) []lineFinding {
-	if !isTemplate(c.ending) {
+	if !isTemplate(c.ending) && !isJSXFile(c.ending) {
 		return nil
 	}
 	var found []lineFinding
-	for line := range c.addedLines("click", "submit") {
-		if emptyAction(strings.ToLower(line.text)) && !strings.Contains(line.text, ".stop") && !strings.Contains(line.text, "click.prevent") {
+	for line := range c.addedLines("click", "submit", "onpress") {
+		if (isTemplate(c.ending) && emptyAction(line.text) || takesNoop(line.text)) && !isInert(line.text) && !strings.Contains(line.text, ".stop") && !strings.Contains(line.text, "click.prevent") {
 			found = append(found, lineFinding{emptyHandler, review.Block, line.number, "a control has a handler that does nothing", line.text})
 		}
 	}
 	name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path))
-	if c.Old != nil || !isComponentFile(c.ending) || hasWord(name, isBlankByTrade) {
+	if c.Old != nil || !isComponentFile(c.ending) || hasWord(name, mayShowNothing) {
 		return found
 	}
 	script := scriptsOnly(c.New.Text)

@@ -2,6 +2,7 @@ package stubs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"gitpf/verify/internal/syntax"
@@ -71,7 +72,8 @@ func (f *function) addStatements(nodes []*syntax.Node) {
 		switch block := node.Child(syntax.Block); {
 		case node.Kind() == "statement_list":
 			f.addStatements(node.Statements())
-		case node.Is(syntax.Try) && block != nil && node.Field("resources") == nil:
+		case node.Is(syntax.Try) && block != nil && node.Field("resources") == nil && !hasElse(node):
+			f.tries = true
 			f.addStatements(block.Statements())
 		case node.Kind() == "variable_declarator":
 			f.statements = append(f.statements, spanOf(node.Parent))
@@ -79,6 +81,10 @@ func (f *function) addStatements(nodes []*syntax.Node) {
 			f.statements = append(f.statements, spanOf(node))
 		}
 	}
+}
+
+func hasElse(try *syntax.Node) bool {
+	return slices.ContainsFunc(try.Children(), func(child *syntax.Node) bool { return child.Kind() == "else_clause" })
 }
 
 // describe returns a declaration's annotations and header, and its documentation.
@@ -91,8 +97,13 @@ func (s *source) describe(node, body *syntax.Node) (header, doc string) {
 		start = min(start, annotations[0].Start)
 	}
 	doc = s.docBefore(int(start))
-	if statements := body.Children(); s.Is(syntax.Python) && len(statements) > 0 && statements[0].Unwrap().Is(syntax.String) {
-		doc += " " + statements[0].Unwrap().StringValue()
+	for child := range body.AllChildren() {
+		if s.Is(syntax.Python) && child.Unwrap().Is(syntax.String) {
+			doc += " " + child.Unwrap().StringValue()
+		}
+		if !child.Is(syntax.Comment) {
+			break
+		}
 	}
 	code := s.code(span{int(start), int(min(end, start+longestStub))})
 	if len(code) > 0 {
@@ -119,9 +130,11 @@ func (f *function) place(node *syntax.Node) {
 			call = holder.Parent
 		}
 		f.mount = f.Text[max(call.Start, node.Start-300):node.Start]
-		if outer := call.Parent; outer.Is(syntax.Assignment) && isFunctionWrapper(f.mount) {
-			f.name, f.mount = outer.Field("name", "left").Text(), ""
+		if outer := call.Parent; isFunctionWrapper(f.mount) && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
+			f.name, f.mount = strings.Join(strings.FieldsFunc(outer.Field("name", "left", "key").Text(), isSeparator), "."), ""
 		}
+	case kind == "pair" && isResolverGroup(holder.Parent.Parent.Field("key").Text()):
+		f.lambda = false
 	case kind == "pair", kind == "object", kind == "keyed_element", kind == "keyword_argument":
 		f.property = true
 		f.owner = cmp.Or(holder.Enclosing(syntax.Assignment).Field("name", "left").Text(), holder.Enclosing(syntax.FunctionRole).Field("name").Text())
@@ -136,9 +149,9 @@ func (f *function) place(node *syntax.Node) {
 }
 
 var (
-	isFunctionWrapper = pattern(`^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b`)
+	isFunctionWrapper = pattern(`^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b|(?s:rocedure\b.*\.(mutation|query)\($)`)
+	isResolverGroup   = pattern(`^(Query|Mutation)$`)
 	isGuardAttribute  = pattern(`^#\[(cfg\(|(\w+::)?test\b|bench\b)`)
-	isPlatformTest    = pattern(`^(if|try)\b[^\n]*(sys\.|os\.name|platform|TYPE_CHECKING|:\s*\n\s*(import|from) )`)
 )
 
 // isGuarded reports whether a node is built only for tests, or on some platforms.
@@ -148,9 +161,7 @@ func isGuarded(node *syntax.Node) bool {
 		case kind == "preproc_else", kind == "preproc_elif", kind == "preproc_if":
 			return true
 		case node.File.Is(syntax.Python) && node.Is(syntax.If, syntax.Try):
-			if isPlatformTest(node.Text()[:min(len(node.Text()), 200)]) {
-				return true
-			}
+			return true
 		case node.File.Is(syntax.Rust) && node.Is(syntax.FunctionRole, syntax.ClassRole):
 			for _, annotation := range node.Annotations() {
 				if isGuardAttribute(annotation.Text()) {

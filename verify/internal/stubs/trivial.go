@@ -13,9 +13,17 @@ func (s subject) mayDoNothing() bool {
 	return s.isDeclaration() || s.isInBase() || s.isConstructor() || s.isExplained()
 }
 
+// isHook reports whether the name is that of a callback which may do nothing.
 func (s subject) isHook() bool {
-	return isHookWord(firstWord(s.name)) || slices.Contains([]string{"upgrade", "up", "sync", "main", "cleanup", "destroy", "register"}, firstWord(s.name)) && len(wordsOf(s.name)) == 1 && !s.takesInput()
+	first, single := firstWord(s.name), len(wordsOf(s.name)) == 1
+	if isStageWord(first) {
+		// reset is a stage of an object's life; resetPassword is a job.
+		return single || !s.takesInput() || s.mayBeRequired() && !isEffectVerb(first)
+	}
+	return isHookWord(first) || isSignalHandler(s.name) || isBareHook(s.name) && !s.takesInput()
 }
+
+var isSignalHandler = phrases(`(^|_)sig(nal|int|term|pipe|chld|hup|alrm|winch|usr\d)`)
 
 var isFillerResult = phrases(`^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`)
 
@@ -63,7 +71,7 @@ func judgeTrivialBody(s subject) verdict {
 func (s subject) hasOwnWords() bool {
 	return slices.ContainsFunc(s.comments(), func(r remark) bool {
 		prose := r.prose()
-		return !isWorkVerb(firstWord(prose)) && !defers(prose) && !hasTag(prose) && !looksLikeCode(prose)
+		return prose != "" && !isWorkVerb(firstWord(prose)) && !defers(prose) && !hasTag(prose) && !looksLikeCode(prose)
 	})
 }
 
@@ -76,28 +84,33 @@ func (s subject) weighBlank() review.Severity {
 	switch {
 	case s.Is(syntax.Ruby) && !s.takesInput() && s.mayBeRequired() && verb != "perform":
 		return ""
+	case !s.takesInput() && (strings.HasSuffix(s.name, "?") || slices.Contains(s.parameters, "args") && s.name != "main" || s.mayBeRequired() && s.does.returns && !s.does.result.collection && !s.Is(syntax.Go)):
+		return ""
 	case s.property:
 		if isWorkVerb(verb) && s.takesInput() {
 			return blockIf(specific)
 		}
 	case isPredicateWord(firstWord(s.name)) && !isComputeVerb(verb):
 		if s.takesInput() && (!s.mayBeRequired() || s.Is(syntax.Go) && s.doc != "" && !mentions(s.doc, "implements")) {
-			return blockIf(s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1)
+			// None is no answer, and leaves the question to others.
+			return blockIf((s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1) && !mentions(s.text(s.body), "None"))
 		}
 	case s.takesInput() && isWorkVerb(verb):
-		return blockIf(!s.mayBeRequired() || !hasWord(s.name, isOptionsWord))
+		// An anonymous object must fill in all of its interface.
+		return blockIf(!s.mayBeRequired() || !hasWord(s.name, isOptionsWord) && s.owner != "" && !strings.HasPrefix(s.ownerHeader, "implements"))
 	case s.takesInput():
-		if !s.mayBeRequired() {
-			return blockIf(s.owner == "" && !s.lambda || s.does.returns || s.does.discards || s.doc != "")
-		} else if s.Is(syntax.Go) && (s.doc != "" && !mentions(s.doc, "implements") || s.parameters[0] == "ctx" && strings.Contains(s.header, ", error)")) {
+		switch {
+		case !s.mayBeRequired():
+			return blockIf(!s.lambda && !strings.HasPrefix(s.name, "_") || s.does.returns || s.does.discards || s.doc != "")
+		case s.Is(syntax.Go) && (s.doc != "" && !mentions(s.doc, "implements") || s.parameters[0] == "ctx" && strings.Contains(s.header, ", error)")):
 			return review.Block
-		} else if s.does.discards {
+		case s.does.discards:
 			return review.Warn
 		}
 	case hasJobHeader(s.header), isEffectVerb(verb) && (specific || !s.mayBeRequired()) && s.does.result.fields == 0 && !hasWord(s.name, isOptionsWord):
 		return blockIf(!s.overrides() && !slices.Contains(s.parameters, "_"))
 	case isWorkVerb(verb) && !isEffectVerb(verb) && !hasWord(s.name, isOptionsWord) && !s.overrides():
-		if verb != "get" && (specific || !s.mayBeRequired()) || s.does.result.collection && !s.mayBeRequired() {
+		if verb != "get" && (specific || verb == "total" || s.owner == "") || s.does.result.collection && !s.mayBeRequired() {
 			return review.Block
 		}
 	}

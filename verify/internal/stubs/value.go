@@ -119,7 +119,7 @@ func (e *evaluator) addString(v *value, text string, key bool) {
 		v.strings = append(v.strings, text)
 	}
 	for _, hole := range holeName().FindAllStringSubmatch(text, -1) {
-		if call, isCall := strings.CutSuffix(hole[0][strings.Index(hole[0], hole[1]):], "("); isCall {
+		if call, isCall := strings.CutSuffix(hole[1]+hole[2], "("); isCall {
 			e.addCall(v, strings.Split(call, "."), token{})
 		} else {
 			v.add(e.lookUp(hole[1]))
@@ -217,7 +217,7 @@ func (e *evaluator) addCall(v *value, names []string, before token) {
 
 var (
 	isListWord  = oneOf(`list vec array set enumerable flux stream`)
-	isDescriber = oneOf(`get to stringify dumps join inspect repr c any`)
+	isDescriber = oneOf(`get to stringify dumps join inspect repr c any success`)
 )
 
 // lookUp gives the value of a name: a local, a parameter, or rows that the file spells out.

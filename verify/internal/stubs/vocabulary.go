@@ -9,7 +9,7 @@ var (
 		process apply execute perform run ingest rotate invalidate evict subscribe unsubscribe login logout signup signin authenticate
 		activate deactivate assign grant mark retry reconcile reindex rebuild refresh renew issue book ship fulfill email post put push
 		write add move copy rename merge install uninstall connect upgrade cleanup expire suspend ban block redeem settle forward
-		broadcast replicate compact generate resend confirm place enroll change toggle share destroy attach trigger`)
+		broadcast replicate compact generate resend confirm place enroll change toggle share destroy attach trigger reset clear`)
 	// isQueryVerb: the function gets data from somewhere.
 	isQueryVerb = oneOf(`get fetch find load list search query lookup retrieve read count select top recent latest scan discover collect
 		recommend suggest poll pull`)
@@ -20,15 +20,17 @@ var (
 		dedupe deduplicate redact resize geocode quote total sum valid authorized permitted allowed eligible build render`)
 	isPredicateWord = oneOf(`is has can should supports support needs wants allows allow accepts requires use uses enabled`)
 	// isHookWord starts the name of a callback that an interface demands and that may do nothing.
-	isHookWord = oneOf(`on before after pre will did visit enter exit leave close flush dispose finalize drop reset setup teardown tear
-		init initialize configure start stop shutdown open mouse key window component noop nop ignore set deinit describe ready
-		down downgrade reverse backwards boot clean clear free release unlock lock mounted unmount hook default assert prepare end begin finish`)
+	isHookWord = oneOf(`on before after pre will did visit enter exit leave dispose finalize drop setup teardown tear mouse key window
+		component noop nop ignore deinit describe ready down downgrade backwards boot mounted unmount hook default assert`)
+	isStageWord = oneOf(`close flush reset init initialize configure start stop shutdown open set reverse clean clear free release unlock lock
+		prepare end begin finish`)
+	isBareHook   = oneOf(`upgrade up sync main cleanup destroy register`)
 	isOutputWord = oneOf(`log logs logger logging print println printf debug trace warn warning info error err errors fatal dump show display
 		report usage help hello greet greeting banner echo console stdout stderr terminal say announce main version welcome about status
-		progress verbose audit output out render describe summary reporter printer die fail failure connection disconnect open close exception msg message notice
+		progress verbose audit output out render describe summary reporter printer die heartbeat tick fail failure connection disconnect open close exception msg message notice
 		success deprecated deprecation header step title hint explain note instructions dry dev list tracing listener observer demo example`)
 	// isDoubleWord marks a null object or a test double.
-	isDoubleWord = oneOf(`noop nop null nil dummy fake mock mocks stub stubs stubbed discard silent empty disabled void unimplemented
+	isDoubleWord = oneOf(`noop nop null nil dummy fake faker mock mocks stub stubs stubbed discard silent empty disabled void unimplemented
 		unsupported spy test tests testing blackhole passthrough identity always never none nothing off quiet anonymous`)
 	isProbeWord = oneOf(`health healthz healthcheck live livez liveness ready readyz readiness alive ping pong heartbeat version status
 		robots favicon root home hello options preflight cors up teapot about info probe welcome head`)
@@ -55,11 +57,15 @@ var (
 		`|\bleft as an exercise|^\W*implement\b|\bwill be (implemented|added|wired|replaced|filled)|\bneeds? (to be )?implement|\bomitted\b|\bskip(ping|ped)? .{0,30}for now|^\W*(\.\.\.|…)\W*$|\bpending\b.{0,20}implementation`)
 	// improves matches a wish to better what already works.
 	improves = phrases(`\b(cach(e|ing)|optimi[sz]|perf|faster|speed|refactor|clean ?up|rename|remove (this|once|when|after|in)|drop (this|once|when)|deprecat|consider|maybe|perhaps|could|might` +
-		`|configurable|more |better|improve|also\b|support|document|tests?\b|dedup|simplif|move (this|to)|extract|revisit|should (this|we)|i18n|locali[sz]|metrics|paginat|batch|instead)|\?`)
+		`|retr(y|ies)|configurable|more |better|improve|also\b|support|document|tests?\b|dedup|simplif|move (this|to)|extract|revisit|should (this|we)|i18n|locali[sz]|metrics|paginat|batch|instead)|\?`)
 	// explains matches a reason for doing nothing.
 	explains = phrases(`\bno-?ops?\b|\bnop\b|\b(do|does|doing) nothing\b|\bnothing\b|\bintentional|\bdeliberate|\bon purpose\b|\bby design\b|\bsubclass|\boverrid|\boverwrit` +
 		`|\bby default\b|\bdefault (impl|behavio)|\bhook\b|\boptional\b|\bnot (needed|required|applicable|supported|used|necessary)|\bno (need|longer)|\bunused\b|\bdeprecated\b|\bcompatib` +
 		`|\b(satisf|implement)(y|ies|s) (the )?\S+ interface|\brequired by\b|\balways\b|\bnever\b|\bignore[sd]?\b|\bdisabled\b|\bswitched off|\bnull object|\bunsupported\b|\bread-?only\b|\bdiscards?\b|\b(has|have|are|is) no\b|\bmarker\b`)
+	// documentsIdling is narrower, since documentation mostly describes the work that is due.
+	documentsIdling = phrases(`\bno-?ops?\b|\bnop\b|\b(do|does|doing) nothing\b($|\.|[,:;] | here| by)|\bnothing to\b|\bintentional|\bdeliberate|\bon purpose\b|\bby design\b|\bsubclass|\boverrid` +
+		`|\bdefault (impl|behavio)|\bhook\b|\bnot (needed|required|applicable|supported|used|necessary)|\bno (need|longer)|\bunused\b|\bdeprecated\b|\bcompatib|\bmarker\b` +
+		`|\b(satisf|implement)(y|ies|s) (the )?\S+ interface|\brequired by\b|\balways\b|\bdisabled\b|\bnull object|\bunsupported\b|\bread-?only\b|\bdiscards\b|\b(has|have|needs?) no\b|\bnever\b`)
 	leavesToSubclass = phrases(`sub-?class|overrid|overwrit|\babstract\b|\bmust (be )?(implement|define|provide)|should (be )?implement|derived|child class|concrete|implemented (by|in)\b|self\.class|__class__|type\(self\)`)
 )
 
@@ -71,5 +77,5 @@ var (
 	isSampleWord  = oneOf(`sample samples demo example examples seed seeds fixture fixtures preview template`)
 	isOptionsWord = oneOf(`default defaults column columns option options config configuration settings schema menu nav navigation links tabs routes
 		headers fields choices supported available types kinds levels rules metadata meta capabilities definitions presets steps params paths
-		initial plans tiers languages locales currencies countries categories roles features commands tools manifest sitemap spec labels attributes`)
+		type header initial plans tiers languages locales currencies countries categories roles features commands tools manifest sitemap spec labels attributes`)
 )
