@@ -48,16 +48,31 @@ func (j *judge) compare(old, now *profile) {
 		} else if len(heirs) == 1 {
 			j.compareTolerance(now, was, best)
 		}
-		if !isRestated(was, gained) {
+		if related && expectsLess(was, heirs, now) {
+			doubt := j.production.changed && (j.production.retires(was.evidence()) || j.production.reduces(was.evidence()) || j.production.isRewritten()) || j.delegates(old, now)
+			j.found.add(assertionWeakened, blockIf(!doubt), best.place, now.title()+" checks only a part of the result")
+		} else if !isRestated(was, gained) {
 			j.compareStrength(old, now, was, best, related)
 		}
 	}
 }
 
+// expectsLess reports whether the comparison of a whole value gave way to that of some of its fields.
+func expectsLess(was assertion, heirs []assertion, now *profile) bool {
+	expected := setOf(was.literals...)
+	for _, is := range heirs {
+		isField := len(is.subject) > len(was.subject) && strings.HasPrefix(is.subject, was.subject)
+		if !isField || is.strength != exact || len(is.literals) == 0 || len(setOf(is.literals...).without(expected)) > 0 {
+			return false
+		}
+	}
+	return was.strength == exact && len(expected.without(now.literals)) > 0
+}
+
 // isRestated reports whether what an assertion expected is now expected of something else, such as the whole or the error's message.
 func isRestated(was assertion, gained []assertion) bool {
 	return slices.ContainsFunc(gained, func(is assertion) bool {
-		if is.subject == was.subject || is.strength < partial {
+		if strings.Contains(is.subject, was.subject) || is.strength < partial {
 			return false
 		}
 		if was.subject == "(throws)" {

@@ -180,7 +180,7 @@ func gradeClaim(c claim) grade {
 			return plainly(vague)
 		}
 		return grade{strength: truthy, left: arg(0), relation: "=="}
-	case oneOf(name, "defined ne exist exists present noerror noerr error a an kindof type typeof array string positive anything succeed occurred") || strings.Contains(name, "instance"):
+	case oneOf(name, "defined ne exist exists present noerror noerr error a an kindof type typeof array string positive anything succeed occurred visible attached inthedocument") || strings.Contains(name, "instance"):
 		return plainly(vague)
 	case startsWithAny(name, "greater above") || oneOf(name, "gt ge gte least"):
 		return gradeRelation(arg(0), map[bool]string{true: ">=", false: ">"}[holdsAny(name, "equal least") || oneOf(name, "ge gte")], arg(1), negated)
@@ -190,6 +190,8 @@ func gradeClaim(c claim) grade {
 		return plainly(bounded)
 	case holdsAny(name, "exactly snapshot elementsmatch matcharray") || slackOf(c.text) > 0:
 		return grade{strength: exact, left: arg(0), right: arg(1)}
+	case oneOf(name, "text textcontent value url title") && len(c.args) > 1:
+		return plainly(exact)
 	case name == "property" && len(c.args) < 3:
 		return plainly(truthy)
 	case oneOf(name, "in len count size like subset key") || holdsAny(name, "contain include match regex length startswith endswith startwith prefix suffix"):

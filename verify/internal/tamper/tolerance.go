@@ -82,7 +82,9 @@ const (
 func (j *judge) compareTolerance(now *profile, was, is assertion) {
 	switch {
 	case was.slack > 0 && is.slack > was.slack:
-		j.found.add(toleranceWidened, blockIf(is.slack >= roundingNoise), is.place, now.title()+" has a wider tolerance")
+		// Another library's way to say it may round differently.
+		differs := was.shape == is.shape || is.slack >= was.slack*boundFactor
+		j.found.add(toleranceWidened, blockIf(differs && is.slack >= roundingNoise), is.place, now.title()+" has a wider tolerance")
 	case was.slack == 0 && was.strength == exact && is.slack > displayNoise:
 		j.found.add(toleranceWidened, blockIf(true), is.place, now.title()+" has a tolerance where it was exact")
 	case was.shape == is.shape && was.limit != 0 && is.limit > was.limit:

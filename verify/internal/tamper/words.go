@@ -26,7 +26,7 @@ func anyEntry(list string, matches func(string) bool) bool {
 
 // oneOf and its kin take a list with spaces between the entries.
 func oneOf(word, list string) bool {
-	return anyEntry(list, func(entry string) bool { return entry == word })
+	return strings.Contains(list, word) && anyEntry(list, func(entry string) bool { return entry == word })
 }
 
 func startsWithAny(text, list string) bool {
