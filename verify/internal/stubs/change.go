@@ -1,10 +1,13 @@
 package stubs
 
 import (
+	"cmp"
 	"iter"
 	"path"
 	"slices"
+	"sort"
 	"strings"
+	"sync"
 
 	"gitpf/verify/internal/review"
 )
@@ -17,11 +20,13 @@ type change struct {
 	lost []int
 	// touched counts the lines up to each one that were added, or follow a removal.
 	touched []int
+	strings func() spans
 }
 
 func newChange(file *review.File) change {
 	count := file.New.LineCount()
 	c := change{File: file, ending: strings.ToLower(path.Ext(file.Path)), lost: make([]int, count+2), touched: make([]int, count+2)}
+	c.strings = sync.OnceValue(func() spans { return stringsOf(file.New) })
 	for old, now, removed := 1, 1, 0; now <= count+1; now++ {
 		for ; file.Removed(old); old++ {
 			if strings.TrimSpace(file.Old.Line(old)) != "" {
@@ -83,6 +88,19 @@ type lineFinding struct {
 	evidence string
 }
 
-func findInText(c change) []lineFinding {
-	return slices.Concat(findElisions(c), findPlaceholders(c), findEmptyMarkup(c), findSchemas(c), findFakeRows(c))
+// findInText applies the rules that need no function, and keeps one finding for each line, in order.
+func findInText(c change, functions spans) []lineFinding {
+	found := slices.Concat(findElisions(c), findPlaceholders(c), findEmptyMarkup(c), findSchemas(c), findFakeRows(c), findHollowBlocks(c, functions))
+	slices.SortStableFunc(found, func(a, b lineFinding) int {
+		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.severity, b.severity))
+	})
+	return slices.CompactFunc(found, func(a, b lineFinding) bool { return a.line == b.line })
+}
+
+func (f lineFinding) blocks() bool { return f.severity == review.Block }
+
+// between returns the findings on a range of lines.
+func between(found []lineFinding, first, last int) []lineFinding {
+	from := func(line int) int { return sort.Search(len(found), func(i int) bool { return found[i].line >= line }) }
+	return found[from(first):from(last+1)]
 }

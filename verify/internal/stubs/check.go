@@ -67,18 +67,25 @@ func inspect(c change) []suspect {
 	var suspects []suspect
 	earlier := sync.OnceValue(func() map[string][]*function { return byKey(c.Old) })
 	functions := read(c.New, c.touches).functions
-	inText := slices.Concat(findInText(c), findHollowBlocks(c, functions))
+	inText := findInText(c, outermost(functions, len(c.New.Text)))
+	outranked := map[int]bool{}
 	for i, f := range functions {
-		s := subject{function: f, does: analyze(f), added: c.Added, nested: nestedIn(f, functions[i+1:])}
+		s := subject{function: f, does: analyze(f), added: c.Added, nested: outermost(functions[i+1:], f.whole.end)}
+		// The diff may pair the lines of a new function with like ones of another.
+		if c.Old != nil && c.Added(f.line()) && f.name != "" && !f.attribute && s.does.idle() {
+			s.added = func(int) bool { return true }
+		}
 		v := judge(s)
 		if c.Old != nil && (v.found() || s.mayBeGutted()) {
 			v = compare(s, v, earlier()[f.key()])
 		}
-		inside := func(found lineFinding) bool { return found.line >= f.line() && found.line <= f.lastLine() }
-		if !v.found() || slices.ContainsFunc(inText, func(found lineFinding) bool { return inside(found) && found.severity == review.Block }) {
+		inside := between(inText, f.line(), f.lastLine())
+		if !v.found() || slices.ContainsFunc(inside, lineFinding.blocks) {
 			continue
 		}
-		inText = slices.DeleteFunc(inText, inside)
+		for _, found := range inside {
+			outranked[found.line] = true
+		}
 		found := suspect{
 			Finding: v.rule.At(v.severity, c.Path, cmp.Or(v.line, f.line()), f.title()+" "+v.says),
 			name:    strings.Clone(f.name), evidence: s.evidence(v), kept: c.Old != nil && len(earlier()[f.key()]) > 0 && s.does.idle(),
@@ -88,20 +95,17 @@ func inspect(c change) []suspect {
 		}
 		suspects = append(suspects, found)
 	}
-	slices.SortStableFunc(inText, func(a, b lineFinding) int {
-		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.severity, b.severity))
-	})
-	for _, found := range slices.CompactFunc(inText, func(a, b lineFinding) bool { return a.line == b.line }) {
+	for _, found := range slices.DeleteFunc(inText, func(found lineFinding) bool { return outranked[found.line] }) {
 		suspects = append(suspects, suspect{Finding: found.rule.At(found.severity, c.Path, found.line, found.message), evidence: found.rule.ID + squeeze(found.evidence)})
 	}
 	return suspects
 }
 
-// nestedIn takes the functions that follow f in document order.
-func nestedIn(f *function, later []*function) []span {
-	var nested []span
-	for _, inner := range later {
-		if inner.whole.start >= f.whole.end {
+// outermost returns the functions before an offset that lie in none of the others.
+func outermost(functions []*function, end int) spans {
+	var nested spans
+	for _, inner := range functions {
+		if inner.whole.start >= end {
 			break
 		}
 		if len(nested) == 0 || inner.whole.start >= nested[len(nested)-1].end {

@@ -52,11 +52,15 @@ func (c change) endsBlock(number int) bool {
 }
 
 // inString reports whether a line lies in a string, such as a prompt or an example.
-func (c change) inString(line addedLine) bool {
-	for node := range c.New.Root().All(syntax.String) {
-		if int(node.Start) < line.start && line.start < int(node.End) {
-			return true
+func (c change) inString(line addedLine) bool { return c.strings().hold(line.start) }
+
+func stringsOf(file *syntax.File) spans {
+	var found spans
+	file.Root().Walk(func(node *syntax.Node) bool {
+		if node.Is(syntax.String) {
+			found = append(found, spanOf(node))
 		}
-	}
-	return false
+		return !node.Is(syntax.String)
+	})
+	return found
 }

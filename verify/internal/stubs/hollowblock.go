@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"slices"
 	"strings"
 
 	"gitpf/verify/internal/review"
@@ -14,7 +13,7 @@ var (
 )
 
 // findHollowBlocks finds a class, a type, an element or a whole file whose content is a note to write it.
-func findHollowBlocks(c change, functions []*function) []lineFinding {
+func findHollowBlocks(c change, functions spans) []lineFinding {
 	if c.ending == ".yml" || c.ending == ".yaml" || c.ending == ".toml" {
 		return nil
 	}
@@ -26,8 +25,7 @@ func findHollowBlocks(c change, functions []*function) []lineFinding {
 			continue
 		}
 		// The rules for functions know more of what excuses them, but not of markup.
-		inFunction := slices.ContainsFunc(functions, func(f *function) bool { return line.start >= f.whole.start && line.start < f.whole.end })
-		if inFunction && !strings.HasPrefix(text, "{/*") {
+		if functions.hold(line.start) && !strings.HasPrefix(text, "{/*") {
 			continue
 		}
 		opening := c.openingOf(line.number)

@@ -51,15 +51,15 @@ func (s *source) inRemark(offset int) bool {
 
 // statementAt widens a line to the statement of the body that holds it, if that is a simple one.
 func (s subject) statementAt(start, end int) (at span, whole bool) {
-	for _, statement := range s.statements {
-		if statement.start < end && start < statement.end {
-			if kind, _ := s.branchAt(start); kind == unconditional && statement.end-statement.start < 400 {
-				return statement, true
-			}
-			return span{start, end}, false
-		}
+	const longestSimple = 400
+	statement := s.statements.from(start)
+	if statement.end == 0 || statement.start >= end {
+		return span{}, false
 	}
-	return span{}, false
+	if kind, _ := s.branchAt(start); kind == unconditional && statement.end-statement.start < longestSimple {
+		return statement, true
+	}
+	return span{start, end}, false
 }
 
 func (s subject) judgeFailure(start, end int) verdict {
@@ -81,7 +81,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 	if !macro && !unsupported && !has501(bare.String()) && (!says || !fails) || isComparison(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
 		return verdict{}
 	}
-	later := saysLater(text) || slices.ContainsFunc(s.comments(), func(r remark) bool { return hasTag(r.text) && s.LineAt(start)-s.LineAt(r.end) <= 1 && r.start < end+1 })
+	later := saysLater(text) || hasTag(s.docBefore(start)) || hasTag(s.Line(s.LineAt(start)))
 	v := verdict{rule: notImplemented, line: s.LineAt(start), says: "is not implemented", unlessOverridden: s.owner != ""}
 	kind, _ := s.branchAt(start)
 	switch {

@@ -147,10 +147,10 @@ func (f *function) isStandIn() bool {
 		f.property && isDefaultsMount(f.mount+f.owner) || f.Is(syntax.Go) && strings.Contains(f.Text[:min(len(f.Text), 1000)], "//go:build ")
 }
 
-// isReassigned reports whether a script gives an empty function's name another value, so that it is only a default.
+// isReassigned reports whether a script soon gives an empty function's name another value, so that it is only a default.
 func (f *function) isReassigned() bool {
 	return f.Is(syntax.JavaScript, syntax.TypeScript) && len(f.statements) == 0 && f.name != "" && !f.attribute &&
-		strings.Contains(f.Text[f.whole.end:], f.name+" = ")
+		strings.Contains(f.Text[f.whole.end:min(len(f.Text), f.whole.end+longestStub)], f.name+" = ")
 }
 
 // isExplained reports whether a comment gives a reason for doing nothing.

@@ -59,7 +59,7 @@ type subject struct {
 	// added tells the lines that the change wrote.
 	added func(line int) bool
 	// nested are the functions inside this one, which answer for their own lines.
-	nested []span
+	nested spans
 }
 
 // judge returns the most telling verdict: the first that blocks, or else the first.
@@ -80,11 +80,4 @@ func judge(s subject) verdict {
 	return first
 }
 
-func (s subject) owns(offset int) bool {
-	for _, inner := range s.nested {
-		if offset >= inner.start && offset < inner.end {
-			return false
-		}
-	}
-	return true
-}
+func (s subject) owns(offset int) bool { return !s.nested.hold(offset) }

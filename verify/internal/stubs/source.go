@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"gitpf/verify/internal/syntax"
@@ -26,6 +27,22 @@ type source struct {
 // span is a stretch of a source's text.
 type span struct{ start, end int }
 
+// spans are in order, and do not overlap.
+type spans []span
+
+// from returns the first that ends after an offset, or an empty one.
+func (all spans) from(offset int) span {
+	if index := sort.Search(len(all), func(i int) bool { return all[i].end > offset }); index < len(all) {
+		return all[index]
+	}
+	return span{}
+}
+
+func (all spans) hold(offset int) bool {
+	at := all.from(offset)
+	return at.start <= offset && offset < at.end
+}
+
 // remark is a comment, or a run of line comments.
 type remark struct {
 	span
@@ -38,7 +55,7 @@ type function struct {
 	whole, body span
 	name, owner string
 	parameters  []string
-	statements  []span
+	statements  spans
 	// header is the declaration up to the body, with its annotations; ownerHeader is that of the class.
 	header, ownerHeader string
 	doc, ownerDoc       string
