@@ -100,10 +100,10 @@ func (r *reader) claims(root *syntax.Node) []claim {
 		case node.Is(syntax.Binary) && r.file.Is(syntax.Kotlin) && genericAssertion().MatchString(c.text):
 			names := genericAssertion().FindStringSubmatch(c.text)
 			c.words, c.args, links[parts[0]] = []string{plain(names[1])}, names[2:], true
-		case isCall && isAssertion(call), node.Is(syntax.Member) && isStatement(node) && (strings.HasPrefix(c.text, "expect(") || strings.Contains(c.text, ".should.")):
-			c.follow(node, links)
 		case isCall && isStatement(node) && r.asserts(call.Name):
 			c.words, c.args, c.helper = []string{helperWord}, call.ArgTexts(), call.Name
+		case isCall && isAssertion(call), node.Is(syntax.Member) && isStatement(node) && (strings.HasPrefix(c.text, "expect(") || strings.Contains(c.text, ".should.")):
+			c.follow(node, links)
 		default:
 			continue
 		}

@@ -11,7 +11,7 @@ import (
 var (
 	// environment tells a condition on the machine from one on the code's result.
 	environment = pattern(`(?i)goos|goarch|platform|\bos\.name|\bos\b.*(?:name|family|win|mac)|php_os|windows|win32|darwin|macos|linux|unix|\barch|version|\bshort\b|` +
-		`getenv|lookupenv|\benv\b|environ|getproperty|lookpath|which|find_spec|importerror|loaderror|modulenotfound|install|available|support|requires|\bneeds?\b|not set|not found|missing|` +
+		`getenv|lookupenv|\benv\b|environ|getproperty|lookpath|which|find_spec|importerror|loaderror|modulenotfound|classnotfound|install|available|support|requires|\bneeds?\b|not set|not found|missing|` +
 		`get[e]?uid|\broot\b|docker|network|database|server|\b(?:has|have|can)_?[a-z]|extension_loaded|_exists\b|exists|ruby_|jruby|pypy|\brace|browser|mobile|cfg!|\bis_?(?:win|mac|bun|deno|node)|respond_to|defined\?|gpu|cuda|symlink`)
 	excuse     = pattern(`(?i)flak|broken|\bfail(?:s|ing)\b|\btodo\b|fixme|for now|temporar|\blater\b|\bwip\b|not (?:yet )?implemented|known (?:bug|issue)|investigat`)
 	inCI       = pattern(`\b(?:CI|isCI|GITHUB_ACTIONS)\b`)

@@ -89,7 +89,7 @@ func gradeCondition(source string, negated bool) grade {
 	g, head := grade{strength: truthy, left: source, relation: "is true"}, plain(outline(source))
 	switch {
 	case negated:
-		if g.relation = "is false"; holdsAny(head, "empty isnone blank .nil") {
+		if g.relation = "is false"; holdsAny(head, "empty isnone blank .nil equals( equal(") {
 			g.strength = vague
 		}
 	case holdsAny(head, "issome isok iserr isinstance isarray ispresent hasattr callable isa? kindof"):

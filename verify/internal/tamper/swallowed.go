@@ -96,7 +96,7 @@ func (b *body) reports(handler *syntax.Node) bool {
 	}
 	for node := range handler.All(syntax.Throw, syntax.Assignment, syntax.CallRole, syntax.Identifier) {
 		call, _ := node.Call()
-		if node.Is(syntax.Throw, syntax.Assignment) || node.Text() == "raise" || oneOf(call.Name, "done reject push append add next callback cb addError") && len(call.Args) > 0 {
+		if node.Is(syntax.Throw, syntax.Assignment) || node.Text() == "raise" || oneOf(call.Name, "done reject push append add set compareAndSet completeExceptionally next callback cb addError") && len(call.Args) > 0 {
 			return true
 		}
 	}
