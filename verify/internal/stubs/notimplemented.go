@@ -97,7 +97,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 		if later {
 			v.severity, v.says, v.unlessOverridden = review.Warn, "has a branch that is not implemented", false
 		}
-	case s.isInBase() && !later, hasWord(s.name+" "+s.owner, isUnfinishedWord), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
+	case s.isInBase() && !later, unsupported && s.isConstructor(), hasWord(s.name+" "+s.owner, isUnfinishedWord), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
 	case !later && givesReason(text) && !slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && saysUnfinished(t.text) }):
 		v.severity = review.Warn
 	case unsupported && !later:
