@@ -71,11 +71,15 @@ func judgeTrivialBody(s subject) verdict {
 func (s subject) hasOwnWords() bool {
 	return slices.ContainsFunc(s.comments(), func(r remark) bool {
 		prose := r.prose()
-		return prose != "" && !isWorkVerb(firstWord(prose)) && !defers(prose) && !hasTag(prose) && !looksLikeCode(prose)
+		return prose != "" && (!isWorkVerb(firstWord(prose)) || isStatement(prose)) && !defers(prose) && !hasTag(prose) && !looksLikeCode(prose)
 	})
 }
 
-var looksLikeCode = pattern(`\w\(.*\)|[;{}]$| = `)
+var (
+	looksLikeCode = pattern(`\w\(.*\)|[;{}]$| = `)
+	// isStatement tells "Save is done by the caller" from the order "Save the draft".
+	isStatement = phrases(`^\w+ (\w+ )?(is|are|was|were|has|have|happens|now)\b`)
+)
 
 // weighBlank judges a body that gives nothing, zero or an empty value.
 func (s subject) weighBlank() review.Severity {
