@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,8 @@ import (
 // Replayed is what verify would have said of a repository's past commits.
 type Replayed struct {
 	Commits int `json:"commits"`
+	// Unreadable counts the commits left out because the clone lacks some of their files.
+	Unreadable int `json:"unreadable"`
 	// StubsBlocked and TestsBlocked count commits.
 	StubsBlocked int       `json:"stubs_blocked"`
 	TestsBlocked int       `json:"tests_blocked"`
@@ -50,7 +53,9 @@ func Replay(repo *gitstate.Repo, tip string, count int, progress func(done, tota
 		} else if parent == "" {
 			continue
 		}
-		if err := replayed.add(repo, past); err != nil {
+		if err := replayed.add(repo, past); errors.Is(err, gitstate.ErrNotFound) {
+			replayed.Unreadable++
+		} else if err != nil {
 			return replayed, fmt.Errorf("commit %s: %w", id.Short(), err)
 		}
 	}
