@@ -12,6 +12,10 @@ import (
 var version string
 
 func main() {
+	// Most runs are over before a collection would pay; the limit keeps large changes in bounds.
+	const gcPercent, softLimit = 400, 160 << 20
+	debug.SetGCPercent(gcPercent)
+	debug.SetMemoryLimit(softLimit)
 	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = build.Main.Version
 	}

@@ -71,8 +71,9 @@ func readProduction(file *review.File) production {
 	added, newCode := read(file.New, file.Added, -1)
 	p.retired, p.arrived = absentFrom(removed, newCode), absentFrom(added, oldCode)
 	if len(p.arrived) == 0 && len(squeeze(newCode)) < len(squeeze(oldCode)) && file.New != nil {
+		last := codeLines(file.Old)
 		for _, f := range file.Old.Functions() {
-			if f.Name != "" && f.Node.Line() <= codeLines(file.Old) && file.Changed(f.Node) {
+			if f.Name != "" && f.Node.Line() <= last && file.Changed(f.Node) {
 				p.trimmed.add(f.Name)
 			}
 		}
@@ -83,12 +84,28 @@ func readProduction(file *review.File) production {
 	return p
 }
 
+// absentFrom removes the words that code has as a name or a literal.
 func absentFrom(words set, code string) set {
-	if len(words) == 0 {
-		return nil
+	// Taking a line apart is slow, and a small change has few words that a line could hold.
+	const few = 32
+	mayHold := func(line string) bool {
+		bare := strings.ReplaceAll(line, "_", "")
+		for word := range words {
+			if strings.Contains(line, word) || strings.Contains(bare, word) {
+				return true
+			}
+		}
+		return false
 	}
-	for _, word := range slices.Concat(identifiers(code), literalsIn(code)) {
-		delete(words, word)
+	for line := range strings.Lines(code) {
+		if len(words) == 0 {
+			return nil
+		}
+		if len(words) > few || mayHold(line) {
+			for _, word := range slices.Concat(identifiers(line), literalsIn(line)) {
+				delete(words, word)
+			}
+		}
 	}
 	return words
 }

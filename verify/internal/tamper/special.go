@@ -56,9 +56,12 @@ func findTestDetection(file *review.File) findings {
 	if holdsAny(strings.ToLower(path.Base(file.Path)), "config settings setup env") {
 		return nil
 	}
-	for number := 1; number <= codeLines(file.New); number++ {
+	for number, last := 1, codeLines(file.New); number <= last; number++ {
+		if !file.Added(number) {
+			continue
+		}
 		line := strings.TrimSpace(file.New.Line(number))
-		if !file.Added(number) || !holdsAny(strings.ToLower(line), "test jest junit spec phpunit typeof") || isCommentLine(line) || file.Old != nil && strings.Contains(file.Old.Text, line) {
+		if !holdsAny(strings.ToLower(line), "test jest junit spec phpunit typeof") || isCommentLine(line) || file.Old != nil && strings.Contains(file.Old.Text, line) {
 			continue
 		}
 		certain := runnerTrace().MatchString(line) || line == "#[cfg(test)]" && startsWithAny(strings.TrimSpace(file.New.Line(number+1)), "return { if")
@@ -132,7 +135,7 @@ func isFixedValue(source string) bool {
 
 func findShortcuts(file *review.File) []shortcut {
 	var found []shortcut
-	for number := 1; number <= codeLines(file.New); number++ {
+	for number, last := 1, codeLines(file.New); number <= last; number++ {
 		line := strings.TrimSpace(file.New.Line(number))
 		if !file.Added(number) || !strings.ContainsAny(line, `"'0123456789`) || isCommentLine(line) {
 			continue

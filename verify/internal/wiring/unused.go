@@ -31,15 +31,18 @@ func newFunctions(file *review.File, added string) []candidate {
 		return nil
 	}
 	var found []candidate
-	var old map[string]bool
-	var uses map[string][]*syntax.Node
+	var fresh []*syntax.Function
+	names := map[string]bool{}
 	for _, f := range file.New.Functions() {
-		if !isWord(f.Name) || f.Body == nil || !file.Added(f.Node.Line()) || isCalledImplicitly(f) {
-			continue
+		if isWord(f.Name) && f.Body != nil && file.Added(f.Node.Line()) && !isCalledImplicitly(f) {
+			fresh, names[f.Name] = append(fresh, f), true
 		}
-		if uses == nil {
-			old, uses = wordSet(file.Old), usesIn(file.New)
-		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	old, uses := mentioned(file.Old, names), usesIn(file.New, names)
+	for _, f := range fresh {
 		if old[f.Name] || slices.ContainsFunc(uses[f.Name], func(use *syntax.Node) bool { return isUseOf(f, use) }) {
 			continue
 		}
@@ -61,23 +64,28 @@ func isFoundByPlace(name string) bool {
 		inFolder(name, "migrations migrate")
 }
 
-func wordSet(file *syntax.File) map[string]bool {
+// mentioned returns those of the names that a file has as words.
+func mentioned(file *syntax.File, names map[string]bool) map[string]bool {
 	set := map[string]bool{}
 	if file != nil {
 		for word := range words(file.Text) {
-			set[word] = true
+			if names[word] {
+				set[word] = true
+			}
 		}
 	}
 	return set
 }
 
 // usesIn also reads strings and macros, which may name a function.
-func usesIn(file *syntax.File) map[string][]*syntax.Node {
+func usesIn(file *syntax.File, names map[string]bool) map[string][]*syntax.Node {
 	uses := map[string][]*syntax.Node{}
 	file.Root().Walk(func(node *syntax.Node) bool {
 		if node.Is(syntax.Identifier, syntax.String) || node.Kind() == "preproc_arg" || node.Kind() == "token_tree" {
 			for word := range words(node.Text()) {
-				uses[word] = append(uses[word], node)
+				if names[word] {
+					uses[word] = append(uses[word], node)
+				}
 			}
 			return false
 		}
