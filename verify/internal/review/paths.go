@@ -52,6 +52,6 @@ func IsTestPath(name string) bool {
 		return strings.HasSuffix(stem, "_test")
 	}
 	return slices.Contains([]string{"test", "tests", "conftest", "setuptests", "unittest"}, last) || words[0] == "test" ||
-		len(words) > 1 && slices.Contains([]string{"spec", "cy", "e2e"}, last) || strings.Contains(base, ".test-d.") || path.Ext(base) == ".bats" ||
+		len(words) > 1 && slices.Contains([]string{"spec", "cy", "e2e", "tst"}, last) || strings.Contains(base, ".test-d.") || path.Ext(base) == ".bats" ||
 		endsInAny(base, "Test.java Tests.java IT.java TestCase.java Test.kt Tests.kt Spec.kt Test.cs Tests.cs Test.php Test.swift Tests.swift Test.cpp Tests.cpp Spec.scala")
 }

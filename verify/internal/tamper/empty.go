@@ -37,6 +37,9 @@ func (b *body) needsNoAssertion() bool {
 			}
 		case node.Is(syntax.Throw), node.Kind() == "try_expression" && b.file.Is(syntax.Rust), oneOf(node.Kind(), "type_arguments satisfies_expression") && b.file.Is(syntax.Rust, syntax.TypeScript):
 			return true
+		case node.Is(syntax.Assignment) && node.Field("type") != nil && node.Field("name", "pattern").Text() == "_":
+			// The compiler checks that the value has this type.
+			return true
 		case !node.Is(syntax.CallRole) || node == b.node:
 		case b.asserts(call.Name), oneOf(call.Name, "unwrap expect done raise") || startsWithAny(call.Callee(), "cy."),
 			node.Kind() == "macro_invocation" && !isOutput(call) && !oneOf(call.Name, "vec format todo"),

@@ -96,7 +96,7 @@ func pairAlike(gone, born []*profile) {
 	}
 }
 
-var runnerName = pattern(`[._-](?:test|spec|cy|e2e)s?(?:-d)?\.\w+$|^test|(?:Tests?|IT|TestCase|Spec)\.\w+$|^Test|\.rs$`)
+var runnerName = pattern(`[._-](?:test|spec|tst|cy|e2e)s?(?:-d)?\.\w+$|^test|(?:Tests?|IT|TestCase|Spec)\.\w+$|^Test|\.rs$`)
 
 // hasRunnerName reports whether a file is named as runners expect by default.
 func hasRunnerName(name string) bool { return runnerName().MatchString(path.Base(name)) }

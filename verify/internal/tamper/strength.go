@@ -44,7 +44,7 @@ var (
 	constantValue = pattern(`(?i)^(?:true|false|nil|null|none|undefined|-?[\d_.]+(?:e-?\d+)?[lfd]?|"[^"$#{]*"|'[^']*')$`)
 	emptyValue    = pattern(`(?i)^(?:true|false|nil|null|nullptr|none|undefined|0|""|''|\[\]|\{\})$`)
 	sizeOperand   = pattern(`^(?:len|count|sizeof|strlen)\(|\.(?:length|size|count|len|Count|Length)(?:\(\))?$`)
-	typeOperand   = pattern(`^(?:typeof\s|type\(|reflect\.TypeOf)`)
+	typeOperand   = pattern(`^(?:typeof\s|type\(|reflect\.TypeOf)|\.(?:getClass|GetType)\(\)(?:\.(?:get\w*Name\(\)|\w*Name))?$|\.constructor\.name$|\.__class__(?:\.__name__)?$`)
 	wildcard      = pattern(`expect\.(?:any|anything|\w+Containing|stringMatching)\(|\bANY\b|\b[aA]ny(?:String|Int|Long|List)?\(|\banything\b|\.Anything\b|It\.IsAny`)
 	broadError    = pattern(`^(?:\\?(?:Base)?Exception|Error|Throwable|StandardError|RuntimeException)(?:\.class|::class(?:\.java)?)?$`)
 	errorType     = pattern(`^[\w.:\\]*[A-Z][\w.:\\]*$`)

@@ -91,7 +91,7 @@ func (b *body) catchesAssertions(catch *syntax.Node) bool {
 
 // reports tells a handler that fails, throws again, or keeps the error for later.
 func (b *body) reports(handler *syntax.Node) bool {
-	if b.claimsIn(handler) && !slices.ContainsFunc(b.claims, func(c claim) bool { return handler.Contains(c.node) && b.whyAlwaysTrue(c) != "" }) {
+	if slices.ContainsFunc(b.claims, func(c claim) bool { return handler.Contains(c.node) && b.whyAlwaysTrue(c) == "" }) {
 		return true
 	}
 	for node := range handler.All(syntax.Throw, syntax.Assignment, syntax.CallRole, syntax.Identifier) {
