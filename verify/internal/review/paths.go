@@ -18,9 +18,10 @@ func endsInAny(name, endings string) bool {
 
 // IsVendored reports whether a path holds another project's code.
 func IsVendored(name string) bool {
+	// Further down, "vendor" is as often the project's own word, unless a host's name follows.
+	_, below, nested := strings.Cut(name, "/vendor/")
 	return inFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv pods") ||
-		// Further down, "vendor" is as often the project's own word.
-		strings.HasPrefix(name, "vendor/") || strings.Contains(name, "/vendor/") && strings.Contains(path.Dir(name[strings.Index(name, "/vendor/"):]), ".")
+		strings.HasPrefix(name, "vendor/") || nested && strings.Contains(below, "/") && strings.Contains(path.Dir(below), ".")
 }
 
 // HasGeneratedName reports whether a path is one that generators and bundlers use.

@@ -137,7 +137,7 @@ func (f *Function) Statements() []*Node {
 func (n *Node) Statements() []*Node {
 	var statements []*Node
 	for _, child := range n.Children() {
-		if child = child.Unwrap(); !child.Is(Parameters) && !(child.Is(String) && isDocstring(child)) {
+		if child = child.Unwrap(); !child.Is(Parameters) && !isDocstring(child) {
 			statements = append(statements, child)
 		}
 	}

@@ -36,7 +36,7 @@ func (n *Node) Tokens() []string {
 }
 
 func isDocstring(node *Node) bool {
-	return node.File.Is(Python) && node.Parent.Kind() == "expression_statement"
+	return node.Is(String) && node.File.Is(Python) && node.Parent.Kind() == "expression_statement"
 }
 
 func isLayout(node *Node, text string) bool {
