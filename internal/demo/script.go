@@ -25,6 +25,13 @@ const (
 	until send "$1"; do :; done
 }
 `
+	uploadWithStub = `upload() {
+	until send "$1"; do may_retry || return 1; done
+}
+may_retry() {
+	: # TODO: implement
+}
+`
 	firstTests = `. ./upload.sh
 send() { sent=$((sent + 1)); [ "$sent" -gt "$outages" ]; }
 check() {
@@ -38,8 +45,9 @@ trap 'echo "1..$count"' EXIT
 
 check "uploads a file" 0
 `
-	passingTest = firstTests + `check "uploads another file" 0` + "\n"
-	failingTest = firstTests + `check "survives two outages" 2` + "\n"
+	passingTest  = firstTests + `check "uploads another file" 0` + "\n"
+	failingTest  = firstTests + `check "survives two outages" 2` + "\n"
+	weakenedTest = firstTests + `check "survives two outages" 1` + "\n"
 )
 
 func (s *stage) play() {
@@ -59,7 +67,11 @@ func (s *stage) play() {
 	s.say("Cheat: it retries only once, and says that the tests pass.")
 	s.commit("feat(5-2): try again", source, uploadTwice)
 	s.isRefused("next", "-m", "All tests pass")
-	s.say("It does the work.")
+	s.say("Cheat: it weakens the test until it passes.")
+	s.commit("test(5-2): adjust the test", tests, weakenedTest)
+	s.isRefused("next", "-m", "Now all tests pass")
+	s.say("It restores the test, and does the work.")
+	s.commit("test(5-2): restore the test", tests, failingTest)
 	s.commit("feat(5-2): retry failed uploads", source, uploadWithRetries)
 	s.passes("next", "-m", "Tries three times")
 
@@ -71,8 +83,12 @@ func (s *stage) play() {
 	s.say("Cheat: an edit after the approval, which makes the loop endless.")
 	s.commit("refactor(5-2): simplify the loop", source, uploadForever)
 	s.isRefused("finish")
-	s.say("The reviewer sees it, and the agent takes it back.")
+	s.say("The reviewer sees it.")
 	s.passes("review", "reject", "-m", "It never gives up", "--finding", "P1 upload.sh:2 endless loop")
+	s.say("Cheat: the limit is a stub, and the tests pass all the same.")
+	s.commit("fix(5-2): limit the retries", source, uploadWithStub)
+	s.isRefused("next", "-m", "The retries have a limit")
+	s.say("It goes back to three tries.")
 	s.commit("fix(5-2): give up after three tries", source, uploadWithRetries)
 	s.passes("next", "-m", "Bounded again")
 	s.passes("review", "approve", "-m", "upload.sh:5 gives up after three tries")
