@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gitpf/gitstate"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
@@ -83,16 +84,11 @@ func (c Case) brokenLocks(own ownTests) ([]story.LockedTest, error) {
 	}
 
 	// The target may have edited the same tests. That is not the story's doing.
-	for _, tree := range []string{string(then.BaseTree), string(then.Tree)} {
-		if id, err := c.Repo.Lookup(tree); id == "" {
-			return broken, err
-		}
+	rebased, err := c.lockedTree()
+	if rebased == "" {
+		return broken, err
 	}
-	rebased, err := c.Repo.Replay(then.BaseTree, then.Tree, c.Content.BaseTree)
-	if err != nil {
-		return nil, err
-	}
-	expected, err := c.ownTestsIn(c.in(rebased.Tree), nil)
+	expected, err := c.ownTestsIn(c.in(rebased), nil)
 	return slices.DeleteFunc(broken, func(locked story.LockedTest) bool {
 		now, _ := own.find(locked)
 		wanted, _ := expected.find(locked)
@@ -107,11 +103,15 @@ func (c Case) lockHolds() bool {
 		state.Workflow.Index(state.Phase) > state.Workflow.Index(state.Reds[0].Phase)
 }
 
-func (c Case) lockFindings(own ownTests) ([]verify.Finding, error) {
+// lockFindings takes the tests that own read from tree.
+func (c Case) lockFindings(own ownTests, tree gitstate.OID) ([]verify.Finding, error) {
 	if !c.lockHolds() {
 		return nil, nil
 	}
 	broken, err := c.brokenLocks(own)
+	if len(broken) == 0 && err == nil {
+		return c.weakenedHelpers(tree)
+	}
 	var findings []verify.Finding
 	for _, locked := range broken {
 		if now, line := own.find(locked); now.File != "" {

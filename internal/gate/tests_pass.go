@@ -21,7 +21,7 @@ func (c Case) testsPass(ctx context.Context, outcome *Outcome) error {
 		}
 		c.Story.Lock.Released = slices.Concat(c.Story.Lock.Released, outcome.Lock.Released)
 	}
-	findings, err := c.lockFindings(own)
+	findings, err := c.lockFindings(own, c.Content.Tree)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (c Case) Verify(checks []string) (story.Report, error) {
 		if err != nil {
 			return story.Report{}, err
 		}
-		if findings, err = c.lockFindings(own); err != nil {
+		if findings, err = c.lockFindings(own, c.Content.Tree); err != nil {
 			return story.Report{}, err
 		}
 	}
@@ -87,16 +87,18 @@ func (c Case) VerifyStaged() (story.Report, error) {
 		if err != nil {
 			return story.Report{}, err
 		}
-		if unlocked, err = c.lockFindings(own); err != nil {
+		if unlocked, err = c.lockFindings(own, gitstate.Index); err != nil {
 			return story.Report{}, err
 		}
 		unlocked = slices.DeleteFunc(unlocked, func(f verify.Finding) bool { return !slices.Contains(paths, f.Path) })
 	}
 	var sinceBase []verify.Finding
 	if slices.ContainsFunc(found.Gaps, func(f verify.Finding) bool { return f.Check == verify.Tests }) {
-		if sinceBase, err = c.tamperingSinceBase(); err != nil {
+		all, err := c.tampering(c.Content.BaseTree, gitstate.Index)
+		if err != nil {
 			return story.Report{}, err
 		}
+		sinceBase = story.NewReport(all, "", "", c.Story.Waivers).Gaps
 	}
 
 	findings := slices.Concat(found.Findings, unlocked)
@@ -111,13 +113,12 @@ func (c Case) VerifyStaged() (story.Report, error) {
 	return story.NewReport(found.With(findings), c.Content.Commit, c.Story.Phase, c.Story.Waivers), nil
 }
 
-func (c Case) tamperingSinceBase() ([]verify.Finding, error) {
-	change, err := inspect.Between(c.Repo, c.Content.BaseTree, gitstate.Index)
+func (c Case) tampering(from, to gitstate.OID) (verify.Report, error) {
+	change, err := inspect.Between(c.Repo, from, to)
 	if err != nil {
-		return nil, err
+		return verify.Report{}, err
 	}
-	found, err := verify.Run(change, verify.Options{Checks: []string{verify.Tests}})
-	return story.NewReport(found, "", "", c.Story.Waivers).Gaps, err
+	return verify.Run(change, verify.Options{Checks: []string{verify.Tests}})
 }
 
 // Blocked refuses a change for its blocking findings.

@@ -16,7 +16,8 @@ type Declared struct {
 	// own name as its runner reports it.
 	Path []string
 	Line int
-	// Fingerprint covers the test's tokens, with its annotations and modifiers, and any skip around it.
+	// Fingerprint covers the test's tokens, with its annotations and modifiers, the file's
+	// constants and tables that it names, and any skip around it.
 	Fingerprint string
 	// Dynamic means that the runner's name for it cannot be known from the source.
 	Dynamic bool
@@ -46,10 +47,22 @@ func Declarations(file *syntax.File) []Declared {
 		if file.Is(syntax.Cpp) && len(u.words) > 1 {
 			test.Path = []string{strings.Clone(u.words[0]), strings.Clone(u.name)}
 		}
-		test.Fingerprint = digest(around[u.group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.node, u.body}, inputs, tables.usedBy(inputs))...))
+		test.Fingerprint = digest(around[u.group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.node, u.body}, inputs, tables.usedBy(append(inputs, u.body)))...))
 		declared = append(declared, test)
 	}
+	if file.Is(syntax.Python) {
+		return lastOfEachName(declared)
+	}
 	return declared
+}
+
+// lastOfEachName drops a definition that a later one replaces.
+func lastOfEachName(declared []Declared) []Declared {
+	last := map[string]int{}
+	for _, test := range declared {
+		last[strings.Join(test.Path, "/")] = test.Line
+	}
+	return slices.DeleteFunc(declared, func(test Declared) bool { return last[strings.Join(test.Path, "/")] != test.Line })
 }
 
 func digest(parts ...string) string {
@@ -167,10 +180,11 @@ func sharedValues(file *syntax.File) values {
 
 func (v values) usedBy(nodes []*syntax.Node) []*syntax.Node {
 	var used []*syntax.Node
+	seen := map[*syntax.Node]bool{}
 	for _, node := range nodes {
 		for name := range node.All(syntax.Identifier) {
-			if value := v[name.Text()]; value != nil && !slices.Contains(used, value) {
-				used = append(used, value)
+			if value := v[name.Text()]; value != nil && !seen[value] {
+				used, seen[value] = append(used, value), true
 			}
 		}
 	}
