@@ -31,8 +31,11 @@ func (c Case) unpassedTests(own ownTests, run Run) []verify.Finding {
 	named := run.Tests().Named || len(c.Story.Reds) > 0 && c.namedInRed()
 	for _, file := range own.files {
 		for _, test := range file.tests {
-			locked := slices.ContainsFunc(c.Story.Lock.Tests, func(l story.LockedTest) bool { return l.Fingerprint == test.Fingerprint })
-			if !locked && !own.added(test) {
+			// A locked test is judged by where it stood in red, so that a move excuses nothing.
+			home := file.path
+			if at := slices.IndexFunc(c.Story.Lock.Tests, func(l story.LockedTest) bool { return l.Fingerprint == test.Fingerprint }); at >= 0 {
+				home = c.Story.Lock.Tests[at].File
+			} else if !own.added(test) {
 				continue
 			}
 			name, runs := strings.Join(test.Path, "/"), run.runsOf(file.path, test.Path)
@@ -40,14 +43,14 @@ func (c Case) unpassedTests(own ownTests, run Run) []verify.Finding {
 			case len(runs) > 0 && allSkipped(runs):
 				findings = append(findings, testSkipped.At(verify.Block, file.path, test.Line, name+" is skipped"))
 			case len(runs) == 0 && named && !test.Dynamic:
-				findings = append(findings, testNotRun.At(run.severityOfAbsence(file.path), file.path, test.Line, name+" did not run"))
+				findings = append(findings, testNotRun.At(run.severityOfAbsence(home), file.path, test.Line, name+" did not run"))
 			default:
 				continue
 			}
 			reported = append(reported, test.Path)
 		}
 	}
-	return append(findings, c.unpassedReds(run, reported)...)
+	return append(findings, c.unpassedReds(own, run, reported)...)
 }
 
 // allSkipped lets a test skip some of its cases, but not all, and not itself.
@@ -80,7 +83,7 @@ func (run Run) severityOfAbsence(file string) verify.Severity {
 }
 
 // unpassedReds leaves out what lies in a test that is reported already. An amended test may be gone.
-func (c Case) unpassedReds(run Run, reported [][]string) []verify.Finding {
+func (c Case) unpassedReds(own ownTests, run Run, reported [][]string) []verify.Finding {
 	outcomes := map[story.Test]testrun.Outcome{}
 	for _, suite := range run {
 		for _, test := range suite.Tests {
@@ -96,10 +99,19 @@ func (c Case) unpassedReds(run Run, reported [][]string) []verify.Finding {
 		locks := func(locked story.LockedTest) bool { return holds(locked.Path) }
 		named := slices.ContainsFunc(run, func(suite SuiteResult) bool { return suite.Suite == red.Suite && (suite.Named || c.namedInRed()) })
 		file := cmp.Or(red.Group, red.Suite)
+		outcome, ran := outcomes[red]
 		if at := slices.IndexFunc(c.Story.Lock.Tests, locks); at >= 0 {
 			file = c.Story.Lock.Tests[at].File
+			// A runner groups tests by their file, so one that moved has only its name left.
+			if now, _ := own.find(c.Story.Lock.Tests[at]); !ran && now.File != "" && now.File != file {
+				for _, moved := range run.runsOf(now.File, now.Path) {
+					if moved.Name() == red.Name && moved.File == now.File {
+						outcome, ran = moved.Outcome, true
+					}
+				}
+			}
 		}
-		switch outcome, ran := outcomes[red]; {
+		switch {
 		case slices.ContainsFunc(reported, holds):
 		case outcome == testrun.Skipped:
 			findings = append(findings, testSkipped.At(verify.Block, file, 0, red.Name+" failed in red, and is skipped"))
