@@ -51,11 +51,12 @@ func (p *Project) Waive(id, rule, place, reason string) (Result, error) {
 	// The views overlap, so each finding counts as often as the view with the most of it has it.
 	waiver := story.Waiver{Kind: story.WaivedFindings, Reason: reason}
 	taken := map[story.WaivedFinding]int{}
+	meant := p.findingsAt(slices.Concat(views...), rule, place)
 	for _, view := range views {
 		seen := map[story.WaivedFinding]int{}
 		for _, finding := range view {
 			key := story.Waive(finding)
-			if finding.Rule != rule || !p.isAt(finding, place) {
+			if !slices.Contains(meant, finding) {
 				continue
 			}
 			if seen[key]++; seen[key] > taken[key] {
@@ -105,11 +106,17 @@ func (p *Project) openFindings(c gate.Case) ([][]verify.Finding, error) {
 	return views, nil
 }
 
-// isAt takes a path from the root, as findings give it, or from the working directory.
-func (p *Project) isAt(finding verify.Finding, place string) bool {
-	place = strings.TrimSuffix(place, ":"+strconv.Itoa(finding.Line))
-	rooted, err := p.fromRoot(place)
-	return place == finding.Path || err == nil && rooted == finding.Path
+// findingsAt takes a path from the working directory or, if nothing is there, from the root, as findings give it.
+func (p *Project) findingsAt(findings []verify.Finding, rule, place string) []verify.Finding {
+	at := func(place string) []verify.Finding {
+		return slices.DeleteFunc(slices.Clone(findings), func(f verify.Finding) bool {
+			return f.Rule != rule || place != f.Path && place != f.Path+":"+strconv.Itoa(f.Line)
+		})
+	}
+	if rooted, err := p.fromRoot(place); err == nil && len(at(rooted)) > 0 {
+		return at(rooted)
+	}
+	return at(place)
 }
 
 // AmendTests accepts a change to the tests that were locked in red.
