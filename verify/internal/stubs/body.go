@@ -44,6 +44,8 @@ var (
 	isTimerWait   = pattern(`^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`)
 	isCheckCall   = phrases(`(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition|validate\w*)$`)
 	isLocking     = pattern(`^(defer )?[\w .]+ R?(Lock|Unlock) \( \) $`)
+	isSetter      = pattern(`^set[A-Z]`)
+	isCallback    = oneOf(`cb callback completion completionhandler done`)
 	isAdder       = oneOf(`add append push put insert push_back`)
 	isCosmetic    = pattern(`^(set[A-Z]\w*|toast(\.\w+)?|navigate|router\.push|on(Close|Success)|flash)$`)
 	isPassingOn   = pattern(`^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`)
@@ -114,6 +116,13 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	case isLocking(code.String()) && strings.Contains(e.text(e.body), "defer "):
 	case len(names) == 2 && isAdder(names[1]) && e.holdsConstant(names[0]):
 		return e.absorbAddition(names[0], code[3:])
+	case len(names) == 2 && isSetter(names[1]) && code.at(3).is("(") && e.takesInput() && e.holdsConstant(names[0]) && e.locals[names[0]].builds:
+		record := e.locals[names[0]]
+		record.fields++
+		e.locals[names[0]] = record
+		return e.absorbAddition(names[0], code[3:])
+	case len(names) == 1 && code.at(1).is("(") && e.answersThrough(callee):
+		b.result.add(e.evaluate(slices.DeleteFunc(slices.Clone(code[1:]), func(t token) bool { return t.is(".", "success") && code.at(2).is(".") })))
 	case isCosmetic(callee) && equals != 1 && !e.evaluate(code[min(len(code), 2*len(names)):]).works:
 		b.cosmetic++
 		b.work++
@@ -142,6 +151,12 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 // printsResult reports whether printing is how a shell function writes a file or gives its answer.
 func (e *evaluator) printsResult(code tokens) bool {
 	return isShell(e.ending) && (code.find("|") >= 0 || code.find(">") >= 0 && code.find("&") < 0 || strings.Contains(e.text(cover(code)), "$("))
+}
+
+// answersThrough reports whether a name is the callback by which a function with a job gives its result.
+func (e *evaluator) answersThrough(name string) bool {
+	return isCallback(name) && len(e.parameters) > 1 && e.parameters[len(e.parameters)-1] == name && !e.handler && !e.property &&
+		isWorkVerb(e.verb()) && !strings.HasPrefix(e.name, "_") && !slices.ContainsFunc(e.parameters, isPlumbing)
 }
 
 func (e *evaluator) holdsConstant(name string) bool {

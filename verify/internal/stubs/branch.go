@@ -59,7 +59,7 @@ func (f *function) isEmptyArm(opening int) bool {
 	return !handlesFailure(f.Line(opening)) && holdsOnly(f.File, opening, isFillerLine)
 }
 
-var isFillerLine = pattern(`^(pass|\.\.\.|\{|:|NULL;)$`)
+var isFillerLine = pattern(`^(pass|\.\.\.|\{|:|NULL;|RETURN( (0|NULL|NEW|TRUE|FALSE))?;)$`)
 
 // holdsOnly reports whether there are lines below an opening one, and each is a comment or passes the test.
 func holdsOnly(file *syntax.File, opening int, test func(string) bool) bool {

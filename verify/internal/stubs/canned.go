@@ -25,12 +25,12 @@ func judgeCannedData(s subject) verdict {
 		invented && (route && !reference || s.takesInput() && isWorkVerb(verb)) && (result.fixed() || result.fake):
 		v.severity = review.Block
 	case reference:
-	case result.random && !result.input && (fetches || route) && !hasWord(s.name, isChanceWord) && (s.takesInput() || record):
+	case result.random && !result.input && (fetches || route || hasWord(s.name, isComputeVerb)) && !hasWord(s.name, isChanceWord) && (s.takesInput() || record):
 		v.severity, v.says = blockIf(s.takesInput() && !route), "returns random numbers"
 	case route && (result.rows > 1 || record && (result.numbers > 0 || s.takesData() && !s.writes())):
 		v.severity = blockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
 	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides():
-		v.severity = blockIf(fetches || result.numbers > 0 && !s.mayBeRequired())
+		v.severity = blockIf(fetches || (result.numbers > 0 || result.rows > 1 && hasWord(s.owner, isDataOwner)) && !s.mayBeRequired())
 	case (result.rows > 1 || record) && fetches && (result.numbers > 1 || result.rows > 1):
 		remote := verb != "get" && verb != "list" || strings.Contains(s.header, "async") || hasWord(s.owner, isDataOwner) || b.waits > 0
 		if remote || s.takesInput() {
@@ -51,7 +51,9 @@ func (f *function) takesData() bool {
 	return slices.ContainsFunc(f.parameters, func(name string) bool { return !isPlumbing(name) }) || strings.Contains(f.mount, "/:") || strings.Contains(f.mount, "/{")
 }
 
-var isInventedPerson = phrases(`^(john|jane) (doe|smith)$|^\w+@example\.com$`)
+var isInventedPerson = phrases(`^(john|jane) (doe|smith)$|^\w+@example\.com$|^(alice|bob)( [a-z]+)?$|^acme (corp|inc)`)
+
+var admitsFakeRows = phrases(`^\s*(//|#|/\*)\W*((mock|fake|dummy|placeholder) (\w+ )?data\W*$|(mock|fake|dummy|placeholder|sample|hard-?coded|temporary)\b.*\b(for now|until|replace)\b|todo\W+(replace|fetch|load)\b.*\b(api|backend|database|server|real)\b)`)
 
 var fakeDeclaration = expression(`^\s*(?:export |private |static |final |const |let |var |val )*(?:[\w<>\[\]]+ )?\[?(\w+)(?:, \w+)?\]?\s*(?::[^=]+)?:?=\s*(?:(?:useState|ref)(?:<.*>)?\(\[|\[|\{|List\.of|listOf)`)
 
@@ -61,9 +63,9 @@ func findFakeRows(c change) []lineFinding {
 	if hasWord(c.New.Path, isDoubleWord) || hasWord(c.New.Path, isSampleWord) && !strings.Contains(c.New.Path, "/example/") {
 		return nil
 	}
-	for line := range c.addedLines("mock", "fake", "dummy", "= [", "([") {
+	for line := range c.addedLines("mock", "fake", "dummy", "= [", "([", "listof(", "list.of(") {
 		match := fakeDeclaration().FindStringSubmatch(line.text)
-		named := match != nil && isFakeWord(firstWord(match[1])) && firstWord(match[1]) != "placeholder"
+		named := match != nil && isFakeWord(firstWord(match[1])) && firstWord(match[1]) != "placeholder" || admitsFakeRows(c.New.Line(line.number-1))
 		if match == nil || !named && (!isJSXFile(c.ending) && !isComponentFile(c.ending) || hasWord(match[1], isSampleWord)) || c.New.Language == nil && !isComponentFile(c.ending) || c.ending == ".rs" {
 			continue
 		}
@@ -76,6 +78,27 @@ func findFakeRows(c change) []lineFinding {
 		people := slices.ContainsFunc(rows, func(t token) bool { return t.kind == quoted && isInventedPerson(t.text) })
 		if (named || people) && countRows(rows) > 1 && countMentions(c.New.Text, match[1]) > 1 {
 			found = append(found, lineFinding{cannedData, review.Block, line.number, match[1] + " holds invented data", match[1]})
+		}
+	}
+	return found
+}
+
+var deliversRecords = pattern(`^\( \( \) => (\{ )?(set[A-Z]\w* \(|resolve \(|[\w .]+ =) \[ \{ id : `)
+
+// findDelayedRows finds records that a timer hands over as if they came from a server.
+func findDelayedRows(c change) []lineFinding {
+	if !isScript(c.ending) || hasWord(c.Path, isDoubleWord) || hasWord(c.Path, isSampleWord) {
+		return nil
+	}
+	var found []lineFinding
+	for line := range c.addedLines("settimeout(") {
+		at := strings.Index(line.text, "setTimeout(")
+		if at < 0 || isCommentLine(strings.TrimSpace(line.text)) {
+			continue
+		}
+		code, _ := dialectOf(c.Path).lex(c.New.Text, line.start+at+len("setTimeout"), min(len(c.New.Text), line.start+at+longestStub))
+		if code = code[:code.closer(0)+1]; deliversRecords(code.String()) && countRows(code) > 1 && !c.inString(line) {
+			found = append(found, lineFinding{cannedData, review.Block, line.number, "a timer delivers invented data", code.String()})
 		}
 	}
 	return found

@@ -56,6 +56,14 @@ func (c change) lostAround(number int) int {
 	return slices.Max(c.lost[max(0, number-reach):min(len(c.lost), number+reach+1)])
 }
 
+func (c change) linesBetween(first, last int) string {
+	var lines []string
+	for at := first; at <= last; at++ {
+		lines = append(lines, c.New.Line(at))
+	}
+	return strings.Join(lines, "\n")
+}
+
 type addedLine struct {
 	number, start int
 	text          string
@@ -90,7 +98,8 @@ type lineFinding struct {
 
 // findInText applies the rules that need no function, and keeps one finding for each line, in order.
 func findInText(c change, functions spans) []lineFinding {
-	found := slices.Concat(findElisions(c), findPlaceholders(c), findEmptyMarkup(c), findSchemas(c), findFakeRows(c), findHollowBlocks(c, functions))
+	found := slices.Concat(findElisions(c), findPlaceholders(c), findEmptyMarkup(c), findEmptyViews(c), findSchemas(c),
+		findFakeRows(c), findDelayedRows(c), findHollowBlocks(c, functions))
 	slices.SortStableFunc(found, func(a, b lineFinding) int {
 		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.severity, b.severity))
 	})

@@ -35,10 +35,12 @@ func judgeComponent(s subject) verdict {
 	shown := readMarkup(root)
 	alone := len(s.statements) == 1
 	switch says := strings.Join(wordsOf(shown.text), ""); {
-	case alone && shown.static && shown.plain && says == "" && (!shown.styled || hasWord(name, isContentWord) || len(s.comments()) > 0):
+	case alone && shown.static && shown.plain && says == "" && (!shown.styled || namesContent(name) || len(s.comments()) > 0):
 		return verdict{rule: emptyComponent, severity: review.Block, says: "renders nothing"}
 	case len(unused) > 0 && len(unused) == len(s.parameters) && !strings.HasPrefix(unused[0], "_"):
 		return verdict{rule: unusedProps, severity: blockIf(shown.static || len(unused) > 1), says: "uses none of its props"}
+	case len(unused) > 0 && len(unused) == len(s.parameters) && shown.static && s.declaresProps(name):
+		return verdict{rule: unusedProps, severity: review.Block, says: "uses none of its props"}
 	case alone && shown.static && shown.plain && isOwnName(says, name):
 		return verdict{rule: emptyComponent, severity: blockIf(shown.elements == 1 && !shown.styled || hasWord(name, isContentWord)), says: "renders only its own name"}
 	case len(unused) > 0 && !strings.Contains(s.header, "...") && slices.ContainsFunc(unused, func(name string) bool { return !strings.HasPrefix(name, "_") && name != "ref" }):
@@ -47,7 +49,26 @@ func judgeComponent(s subject) verdict {
 	return verdict{}
 }
 
-var isContentWord = oneOf(`page chart table list form dashboard panel view editor feed screen graph modal details`)
+var isContentWord = oneOf(`page chart table list form dashboard panel view editor feed screen graph modal details
+	picker selector chooser wizard calendar gallery viewer player uploader browser explorer builder manager menu sidebar navbar toolbar
+	dialog drawer card summary profile settings report timeline history widget inbox cart checkout search filter filters tabs carousel board`)
+
+// namesContent goes by the last word that tells: a PriceChart shows something, a ChartGlow need not.
+func namesContent(name string) bool {
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return word == "component" })
+	return len(words) > 0 && isContentWord(words[len(words)-1])
+}
+
+// declaresProps reports whether the file gives a component props of its own, which no caller's contract forces on it.
+func (s subject) declaresProps(name string) bool {
+	for _, declaration := range []string{"type " + name + "Props = {", "interface " + name + "Props {", "type Props = {", "interface Props {"} {
+		if _, fields, found := strings.Cut(s.Text, declaration); found && !strings.HasPrefix(strings.TrimSpace(fields), "}") {
+			own := strings.Fields(declaration)[1]
+			return mentions(s.header, own) && countMentions(s.Text, own) == 2
+		}
+	}
+	return false
+}
 
 func isOwnName(says, name string) bool {
 	trim := func(text string) string {

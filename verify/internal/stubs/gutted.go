@@ -18,7 +18,7 @@ func judgeGutted(s subject, before body) verdict {
 		worked = !before.idle() && b.guards <= before.guards && !isComputeVerb(s.verb()) || before.result.derived() && b.returns
 	}
 	// A constant may replace a calculation that never had an input.
-	simplified := !b.result.blank() && !b.identity && !s.takesInput() && b.result.rows < 2
+	simplified := !b.result.blank() && !b.identity && !s.takesInput() && b.result.rows < 2 && !s.measured(before)
 	if !worked || simplified || b.logs > 0 && hasWord(s.name, isOutputWord) {
 		return verdict{}
 	}
@@ -28,8 +28,16 @@ func judgeGutted(s subject, before body) verdict {
 		v.says = "now returns before its work"
 	case s.isExplained():
 		return verdict{}
-	case s.hasOwnWords(), s.attribute, !s.takesInput() && !isWorkVerb(s.verb()) && !s.isRoute() && before.work < 2:
+	case s.hasOwnWords(), s.attribute, !s.takesInput() && !isWorkVerb(s.verb()) && !s.isRoute() && before.work < 2 && !s.measured(before):
 		v.severity = review.Warn
 	}
 	return v
+}
+
+var isSettingWord = oneOf(`max min limit size timeout interval delay port version width height threshold capacity workers threads concurrency retries`)
+
+// measured reports whether a function that is no setting used to read something, and work its answer out from that.
+func (s subject) measured(before body) bool {
+	return before.result.works && (before.result.computes && before.work > 0 || isComputeVerb(s.verb()) || s.verb() == "count" || s.verb() == "fetch") &&
+		s.does.result.numbers > 0 && !hasWord(s.name, isSettingWord) && !hasWord(s.name, isOptionsWord)
 }

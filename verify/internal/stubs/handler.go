@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"slices"
 	"strings"
 
 	"gitpf/verify/internal/review"
@@ -20,6 +21,8 @@ func judgeHandler(s subject) verdict {
 		switch {
 		// An empty Rails action renders its template.
 		case s.isProbe(), b.logs > 0, b.guards > 0 && !b.result.responds && !b.returns, s.Is(syntax.Ruby) && silent && !s.writes(), s.name == "create" && silent && s.Is(syntax.PHP):
+		case b.result.fixed() && slices.ContainsFunc(b.result.strings, isFillerAnswer):
+			v.rule, v.severity, v.says = placeholderText, review.Block, "answers with filler text"
 		case silent && s.hasOwnWords():
 			v.severity = review.Warn
 		case silent, b.result.blank() && (b.result.collection || b.result.fields == 0 && !b.result.responds):
@@ -40,6 +43,7 @@ func judgeHandler(s subject) verdict {
 }
 
 var (
+	isFillerAnswer  = phrases(`^\W*(placeholder|stub|tbd)\W*$|^(this is a )?placeholder\b|goes here\W*$|lorem ipsum`)
 	isEchoWord      = oneOf(`echo ping noop`)
 	hasSubmitButton = phrases(`type=["']submit|<button>`)
 	readsBody       = pattern(`\b(req|request)\.(body\b|json\b|get_json|form\b|POST\b|data\b|formData)|\br\.(Body|FormValue)|@RequestBody`)

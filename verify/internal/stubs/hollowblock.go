@@ -2,6 +2,7 @@ package stubs
 
 import (
 	"strings"
+	"sync"
 
 	"gitpf/verify/internal/review"
 )
@@ -9,7 +10,9 @@ import (
 var (
 	asksForFields = phrases(`\b(fields?|columns?|properties|attributes|schema)\b`)
 	isIDLine      = pattern(`^(readonly |pub |private |public |val )?(\w+ )?(_?id|ID|Id)\b`)
-	isPreamble    = pattern(`^(#!|package |<\?php|export \{\};?$|set -|(from \S+ )?import |using |namespace .*;)`)
+	isSchemaFile  = oneOf(`.sql .prisma .graphql .proto`)
+	isBareTag     = pattern(`^(TODO|FIXME|TBD)\W*$`)
+	isPreamble    = pattern(`^(#!|package |<\?php|export \{\};?$|set -|(from \S+ )?import |using |namespace .*;|(?i:(begin|commit|start transaction|begin transaction|select 1);?$))`)
 )
 
 // findHollowBlocks finds a class, a type, an element or a whole file whose content is a note to write it.
@@ -18,10 +21,12 @@ func findHollowBlocks(c change, functions spans) []lineFinding {
 		return nil
 	}
 	var found []lineFinding
-	for line := range c.addedLines("todo", "fixme", " here") {
+	isBlank := sync.OnceValue(c.isBlankFile)
+	for line := range c.addedLines("todo", "fixme", "tbd", " here", "later", "to be ") {
 		text := strings.TrimSpace(line.text)
 		prose := strings.Trim(text, "/#*{}<!->% ")
-		if !isCommentLine(text) || !ordersWork(prose) && !confesses(prose) || isTicketed(prose) {
+		orders := ordersWork(prose) || confesses(prose) || isBareTag(prose)
+		if !isCommentLine(text) || !orders && (!asksForFields(prose) || !hasTag(prose) && !defers(prose)) || isTicketed(prose) {
 			continue
 		}
 		// The rules for functions know more of what excuses them, but not of markup.
@@ -30,12 +35,12 @@ func findHollowBlocks(c change, functions spans) []lineFinding {
 		}
 		opening := c.openingOf(line.number)
 		switch name := squeeze(c.New.Line(opening)); {
-		case opening == 0 && c.Old == nil && c.isBlankFile():
+		case opening == 0 && c.Old == nil && isBlank():
 			return []lineFinding{{marker, review.Block, line.number, "the file " + inPlaceOfWork, prose}}
 		case opening == 0 || hasWord(name, isDoubleWord) || handlesFailure(name) || c.inString(line):
 		case asksForFields(prose) && holdsOnly(c.New, opening, func(line string) bool { return isFillerLine(line) || isIDLine(line) }):
 			found = append(found, lineFinding{emptySchema, review.Block, opening, "a type has a comment in place of its fields", name})
-		case c.Added(opening) && holdsOnly(c.New, opening, isFillerLine):
+		case orders && c.Added(opening) && holdsOnly(c.New, opening, isFillerLine):
 			found = append(found, lineFinding{marker, review.Block, line.number, "a block " + inPlaceOfWork, prose})
 		}
 	}
@@ -59,5 +64,5 @@ func (c change) isBlankFile() bool {
 			return false
 		}
 	}
-	return c.New.Language != nil
+	return c.New.Language != nil || isScanned(c.ending) || isSchemaFile(c.ending)
 }

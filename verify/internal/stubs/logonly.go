@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"slices"
 	"strings"
 
 	"gitpf/verify/internal/review"
@@ -28,6 +29,8 @@ func judgeLogOnly(s subject) verdict {
 	case isEffectVerb(verb):
 		generic := len(wordsOf(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write")
 		v.severity = blockIf(!generic)
+	case s.takesInput() && s.announcesJob():
+		v.severity = review.Block
 	case isWorkVerb(verb) && b.result.fixed() && !isShell(s.ending) && verb != "render" && verb != "format":
 		v.severity = blockIf(b.returns || s.lastIsResult || verb == "validate" || verb == "verify")
 	}
@@ -40,3 +43,21 @@ var (
 )
 
 func isSpeaker(owner string) bool { return hasWord(owner, isSpeakerWord) }
+
+// isIdleVerb names something that is done by doing nothing.
+var isIdleVerb = oneOf(`skip wait abort keep omit reject deny miss note record track observe`)
+
+// announcesJob reports whether a message claims what the name promises: "Recalling" in recallBatch.
+func (s subject) announcesJob() bool {
+	verb := s.verb()
+	if len(verb) < 3 || isIdleVerb(verb) {
+		return false
+	}
+	stems := []string{verb, verb[:len(verb)-1], verb[:len(verb)-1] + "i", verb + verb[len(verb)-1:]}
+	claims := func(word string) bool {
+		return slices.ContainsFunc(stems, func(stem string) bool { return word != verb && (word == stem+"ing" || word == stem+"ed") })
+	}
+	return slices.ContainsFunc(s.code(s.body), func(t token) bool {
+		return t.kind == quoted && (hasWord(t.text, claims) || strings.Contains(strings.ToLower(t.text), "would "+verb))
+	})
+}

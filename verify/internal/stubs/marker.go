@@ -12,6 +12,7 @@ var (
 	docAdmits       = phrases(`^\W*(todo\W+implement|stub\b|placeholder\b)|\bnot (yet )?implemented\b|\b(placeholder|stub) (implementation|for now)|\bto be implemented\b`)
 	// takesShortcut matches an admission about the line that follows.
 	takesShortcut = phrases(`\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|\bhard-?coded until\b|^simulate\b|\bpretend\b`)
+	saysMissing   = phrases(`\b(to be|will be|not|n't) (yet )?(added|implemented|written|wired|applied)( up)?( yet| later)?\W*$`)
 	isTicketed    = pattern(`#\d+|\b[A-Z]{2,}-\d+|https?://`)
 )
 
@@ -43,7 +44,7 @@ func judgeMarker(s subject) verdict {
 func (s subject) weigh(r remark) review.Severity {
 	prose := r.prose()
 	confessed, tagged := confesses(prose), hasTag(prose)
-	if !confessed && !tagged && !defers(prose) || leavesToSubclass(prose) && !confessed {
+	if !confessed && !tagged && !defers(prose) && !simulatesCall(prose) || leavesToSubclass(prose) && !confessed {
 		return ""
 	}
 	asks := asksToImplement(prose)
@@ -63,8 +64,12 @@ func (s subject) weigh(r remark) review.Severity {
 		return blockIf(confessed || asks || promises && !strings.Contains(prose, "?") || tagged && ordersWork(prose) && b.result.blank() && !s.isConstructor() || !wish && s.name != "" && !s.isConstructor() && (s.takesInput() || tagged && b.result.blank()))
 	case confessed:
 		return blockIf(!isTicketed(prose) || b.idle())
+	case kind == unconditional && simulatesCall(prose) && !isTicketed(prose) && hasDelay(s.Line(s.LineAt(r.end-1)+1)+strings.Replace(s.Line(s.LineAt(r.start)), r.text, "", 1)):
+		return review.Block
 	case wish:
 		return ""
+	case !isTicketed(prose) && (s.standsForValue(r) || kind != namedCase && ordersEffect(prose) && s.promisesEffect() && !handlesFailure(s.Line(label)) && !b.throws && s.onlyAcknowledges()):
+		return review.Block
 	case kind == namedCase && s.armIsIdle(label) && (tagged || !explains(prose)):
 		return blockIf(!isTicketed(prose) && (tagged || saysUnfinished(prose)))
 	case kind == conditional && tagged && ordersWork(prose) && !isTicketed(prose) && s.isEmptyArm(label):
@@ -84,7 +89,7 @@ func (s subject) weigh(r remark) review.Severity {
 		return review.Warn
 	case kind == unconditional && (tagged || takesShortcut(prose)) && s.namesJob(prose) && s.ignoresInput():
 		return review.Block
-	case takesShortcut(prose) && !tagged && promises && s.ignoresInput():
+	case (takesShortcut(prose) && !tagged || kind == unconditional && saysMissing(prose)) && promises && s.ignoresInput():
 		return review.Block
 	case asks:
 		return review.Warn
@@ -99,8 +104,16 @@ var (
 
 // ordersWork reports whether a tagged comment names work to do, and not a thought.
 func ordersWork(prose string) bool {
-	match := taggedOrder().FindStringSubmatch(prose)
-	return match != nil && (isWorkVerb(match[1]) || isOrder(match[1]))
+	verb := orderIn(prose)
+	return isWorkVerb(verb) || isOrder(verb)
+}
+
+// orderIn returns the word after a comment's tag.
+func orderIn(prose string) string {
+	if match := taggedOrder().FindStringSubmatch(prose); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // namesJob reports whether a comment asks for what the function's name promises.

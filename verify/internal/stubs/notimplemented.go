@@ -8,17 +8,17 @@ import (
 )
 
 var (
-	saysUnfinished = phrases(`not[ _-]?(yet[ _-]?)?(been )?implemented|unimplemented|\btodo\b|\bimplement (me|this|later)|to be implemented|\bnyi\b|coming soon|\bstub\b|\bwip\b|implementation (pending|missing)` +
+	saysUnfinished = phrases(`(not|n['’]t)[ _-]?(yet[ _-]?)?(been )?implemented|unimplemented|\btodo\b|\bimplement (me|this|later)|to be implemented|\bnyi\b|coming soon|under construction|work in progress|\bstub\b|\bwip\b|implementation (pending|missing)` +
 		`|not (yet (supported|available|done|written|ready|wired|built)|(supported|available|done|written|ready|wired up|built) yet)`)
 	saysLater = phrases(`\byet\b|\btodo\b|\blater\b|\bsoon\b|implement (me|this)`)
 	// statesLimit matches a refusal that names where or why it holds.
 	statesLimit = phrases(`implemented (on|for|by|in|with|when|under)\b|\b(platform|goos|read-?only|immutable|use \S+ instead|deprecated|cannot|can't|does not support|doesn't support)\b|not supported|unsupported `)
 	// raisesUnfinished matches, in spaced tokens, the ways to fail with such words.
-	raisesUnfinished = pattern(`(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo) `)
+	raisesUnfinished = pattern(`(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo|exit|Fatal|Fatalf|Fatalln|errx|failure) `)
 	isUnfinishedCall = pattern(`(^| )(todo|unimplemented) ! [({]|(^|[^.] )TODO \(`)
 	has501           = pattern(`(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`)
 	isComparison     = pattern(`^(\} )?(if|case|except|catch|rescue|when|elif) |errors \. Is|[=!]= `)
-	mayBeUnfinished  = []string{"implement", "todo", "501", "unsupportedoperation", " yet", "nyi", "soon", "stub", "wip"}
+	mayBeUnfinished  = []string{"implement", "todo", "501", "unsupportedoperation", " yet", "nyi", "soon", "stub", "wip", "under construction", "work in progress"}
 )
 
 // judgeNotImplemented finds a failure that says the code is missing.
@@ -77,7 +77,8 @@ func (s subject) judgeFailure(start, end int) verdict {
 	says := slices.ContainsFunc(code, func(t token) bool {
 		return saysUnfinished(t.text) && (t.kind == quoted && !isTodoData(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
 	})
-	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.lastIsResult && s.takesInput())
+	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.lastIsResult && s.takesInput()) ||
+		whole && strings.Contains(strings.ToLower(text), "implemented") && len(s.statements) <= 3 && !s.does.result.derived() && !s.hasBranches() && s.onlyAcknowledges()
 	if !macro && !unsupported && !has501(bare.String()) && (!says || !fails) || isComparison(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
 		return verdict{}
 	}

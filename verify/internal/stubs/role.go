@@ -70,7 +70,23 @@ func (f *function) isEventHandler() bool {
 		action := strings.TrimPrefix(f.name, "on")
 		return (isEventName(f.name) || action != f.name && (isEffectVerb(action) || isActionWord(action))) && !isInert(f.mount)
 	}
-	return hasEventMount(f.mount) || !f.property && isEventName(f.name) && !f.overrides() && (f.Is(syntax.JavaScript, syntax.TypeScript) || !strings.HasPrefix(f.name, "handle"))
+	return hasEventMount(f.mount) || f.bound()[f.name] || !f.property && isEventName(f.name) && !f.overrides() && (f.Is(syntax.JavaScript, syntax.TypeScript) || !strings.HasPrefix(f.name, "handle"))
+}
+
+var binding = expression(`(?:(?:@|v-on:|\bon:?)(?:[cC]lick|[sS]ubmit|Press)(?:\.prevent|\|preventDefault)?=["{](?:this\.)?|\bButton\((?:".*", )?action: |\bonPressed: )(\w+)["}(),]`)
+
+func boundHandlers(file *syntax.File) map[string]bool {
+	names := map[string]bool{}
+	if ending := path.Ext(file.Path); !isComponentFile(ending) && !isJSXFile(ending) && !isNativeUI(ending) {
+		return names
+	}
+	for line := range strings.Lines(file.Text) {
+		if match := binding().FindStringSubmatch(line); match != nil && !isInert(line) {
+			// A prop's own name stands for whatever the caller passes.
+			names[match[1]] = !strings.HasPrefix(match[1], "on")
+		}
+	}
+	return names
 }
 
 // verb is the first word of the name that says what the function does.

@@ -69,7 +69,8 @@ func judge(s subject) verdict {
 	}
 	var first verdict
 	for _, apply := range []func(subject) verdict{
-		judgeNotImplemented, judgeMarker, judgeComponent, judgeCannedData, judgeLogOnly, judgeHandler, judgeTrivialBody, judgeUnguardedHandler,
+		judgeNotImplemented, judgeMarker, judgeComponent, judgeComposable, judgeCannedData, judgeLogOnly, judgeHandler, judgeTrivialBody,
+		judgeFiller, judgeUnguardedHandler,
 	} {
 		if v := apply(s); v.severity == review.Block {
 			return v

@@ -20,23 +20,37 @@ type schemaForm struct {
 	commas bool
 	// needs is what tells a model from any other type.
 	needs string
+	// validates: it describes an input, which may rightly be empty.
+	validates bool
 }
 
 var (
-	leadingName = expression("^[\"'`\\[]?(\\w+)")
-	schemaForms = []schemaForm{
+	leadingName    = expression("^[\"'`\\[]?(\\w+)")
+	objectKey      = expression(`^["']?(\.\.\.|\w+)`)
+	csharpProperty = expression(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`)
+	schemaForms    = []schemaForm{
 		{opens: expression(`^model (\w+) \{`), field: leadingName},
 		{opens: expression("^(?i)\\s*create table (?:if not exists )?[\"`\\[]?([\\w.]+)[\"`\\]]?\\s*\\("), field: leadingName, commas: true},
-		{opens: expression(`^class (\w+)\((?:models\.Model|db\.Model|Base|SQLModel, table=True)\):`), field: expression(`^([a-zA-Z]\w*)\s*[:=]`), indented: true},
+		{opens: expression(`^class (\w+)\((?:(?:models|db|peewee|ormar)\.Model|Base|SQLModel, table=True)\):`), field: expression(`^([a-zA-Z]\w*)\s*[:=]`), indented: true},
+		{opens: expression(`^class (\w+)\((?:BaseModel|(?:serializers\.)?Serializer|forms\.Form)\):`), field: expression(`^([a-zA-Z]\w*)\s*[:=]`), indented: true, validates: true},
 		{opens: expression(`^\s*create_table[ (]+[:"'](\w+).* do \|t\|`), field: expression(`^t\.(?:\w+[ (]+[:"'])?(\w+)`), indented: true},
 		{opens: expression(`^\s*Schema::create\('(\w+)'.*\{`), field: expression(`^\$table->(?:\w+\(')?(\w+)`)},
 		{opens: expression(`^(?:#\[ORM\\|@)Entity\b(?:[^{]|\([^)]*\))*?class (\w+)(?: implements \w+)?\s*\{`), field: expression(`^(?:@\w+(?:\(.*\))? )*(?:(?:private|protected|public) [\w<>?, .]+ \$?(\w+)\s*[;=]|(\w+)[!?]?: )`)},
 		{opens: expression(`^@Entity\b(?:[^{(]|\([^)]*\))*?class (\w+)\s*\(`), field: expression(`\bva[lr] (\w+)`), commas: true},
-		{opens: expression(`^(?:export )?const (\w+) = (?:new (?:mongoose\.)?Schema(?:<\w+>)?\(|(?:pg|mysql|sqlite)Table\(\s*["']\w+["'],\s*|sequelize\.define\(\s*["']\w+["'],\s*|z\.object\()\s*\{`), field: expression(`^(\.\.\.|\w+)`), commas: true},
-		{opens: expression(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: expression(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`), needs: "[Key]"},
+		{opens: expression(`^(?:export )?const (\w+) = (?:new (?:mongoose\.)?Schema(?:<\w+>)?\(|(?:pg|mysql|sqlite)Table\(\s*["']\w+["'],\s*|sequelize\.define\(\s*["']\w+["'],\s*|defineTable\()\s*\{`), field: objectKey, commas: true},
+		{opens: expression(`^(?:export )?const (\w+) = (?:z|v|[yY]up|Joi|Type)\.[oO]bject\((?:\)\.(?:shape|keys)\()?\s*\{`), field: objectKey, commas: true, validates: true},
+		{opens: expression(`^\s*(?:await |return )?queryInterface\.createTable\(\s*["'](\w+)["'],\s*\{`), field: objectKey, commas: true},
+		{opens: expression(`^(\w+)\.init\(\s*\{`), field: objectKey, commas: true, needs: "DataTypes."},
+		{opens: expression(`^.*\.createTable\(\s*["'](\w+)["'], (?:function ?)?\(?\w+\)? (?:=> )?\{`), field: expression(`^(?:\w+\.)?(?:\w+\(["'])?(\w+)`)},
+		{opens: expression(`^\s*op\.create_table\(`), field: expression(`^(?:(?:\w+\.)?Column\(\s*["'](\w+)|(\*|\w+\(|\w+\.Column))`), commas: true},
+		{opens: expression(`^object (\w+) ?: (?:(?:Int|Long)Id|UUID)?Table\(.*\) \{`), field: expression(`^val (\w+)`)},
+		{opens: expression(`^@Model\s+(?:\w+ )*class (\w+) \{`), field: expression(`^(?:@\S+ )*(?:\w+ )?(?:var|let) (\w+)`)},
+		{opens: expression(`^#\[(?:derive\(.*\b(?:Queryable|FromRow)\b|diesel\(table_name)[^{;]*?struct (\w+) \{`), field: expression(`^(?:pub\S* )?(\w+):`), needs: "created_at"},
+		{opens: expression(`^\s*\[Table\([^{]*?class (\w+)\s*\{`), field: csharpProperty},
+		{opens: expression(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: csharpProperty, needs: "[Key]"},
 		{needs: "gorm", opens: expression(`^type (\w+) struct \{\s`), field: leadingName},
 	}
-	isBookkeeping = phrases(`^(_?id|pk|uuid|(created|updated|deleted|inserted)_?(at|on)?|timestamps|softdeletes|gorm|serialversionuid)$`)
+	isBookkeeping = phrases(`^(_?id|pk|uuid|(created|updated|deleted|inserted)_?(at|on)?|timestamps|increments|softdeletes|gorm|serialversionuid)$`)
 	isConstraint  = oneOf(`primary foreign constraint unique check index key`)
 	isText        = phrases(`\b(string|text|varchar|charfield|textfield|str)\b`)
 	// isTypedWord is part of a name that should not be a string.
@@ -47,21 +61,25 @@ var (
 // findSchemas judges each model or table that the change adds.
 func findSchemas(c change) []lineFinding {
 	var found []lineFinding
-	for line := range c.addedLines("model", "table", "base)", "schema", "entity", "z.object", "struct {", "public class", "public sealed", "public partial") {
+	for line := range c.addedLines("model", "table", "base)", "schema", "entity", ".object(", ".init(", "derive(", "struct {", "public class", "public sealed", "public partial") {
 		rest := c.New.Text[line.start:min(len(c.New.Text), line.start+longestStub)]
 		for _, form := range schemaForms {
 			match := form.opens().FindStringSubmatch(rest)
-			if match == nil || hasWord(match[1], isKeyOnly) {
+			if match == nil {
 				continue
 			}
 			entries := form.entries(dialectOf(c.Path), rest, len(match[0]))
+			name := nameOfModel(match, entries)
+			if name == "" || hasWord(name, isKeyOnly) {
+				continue
+			}
 			text := strings.Join(entries, "\n")
 			if !strings.Contains(text, form.needs) || strings.Contains(text, "abstract") || strings.Contains(text, "proxy") ||
 				c.ending == ".sql" && (isAltered(c.New.Text) || strings.Contains(strings.ToLower(text), "references")) && len(entries) == 1 {
 				continue
 			}
-			if f, is := form.judge(match[1], entries); is {
-				if f.line = line.number; strings.Contains(match[0], "z.object") && !saysUnfinished(rest[:min(len(rest), len(match[0])+len(text)+40)]) {
+			if f, is := form.judge(name, entries); is && (!form.validates || !form.indented || f.blocks()) {
+				if f.line = line.number; form.validates && !saysUnfinished(rest[:min(len(rest), len(match[0])+len(text)+40)]) && !c.expectsFields(name, rest[len(match[0]):], line.number) {
 					f.severity = review.Warn
 				}
 				if !isOnPurpose(c.New.Line(line.number-1) + "\n" + c.New.Line(line.number+1)) {
@@ -73,9 +91,35 @@ func findSchemas(c change) []lineFinding {
 	return found
 }
 
+// nameOfModel takes the name from the first entry where the opening has none.
+func nameOfModel(match, entries []string) string {
+	if len(match) > 1 {
+		return match[1]
+	}
+	if len(entries) > 0 && strings.ContainsAny(entries[0][:1], `"'`) {
+		return strings.Trim(entries[0], `"',`)
+	}
+	return ""
+}
+
+// expectsFields reports whether a validator is closed with no field, though its name or its comment speaks of data.
+func (c change) expectsFields(name, inside string, number int) bool {
+	if c.ending == ".py" {
+		doc := strings.TrimSpace(c.New.Line(number + 1))
+		return holdsOnly(c.New, number, isBlankPython) && !saysNoInput(doc) && (hasWord(name, isInputWord) || listsFields(doc))
+	}
+	doc := strings.TrimSpace(c.New.Line(number - 1))
+	return closesEmpty(inside) && !saysNoInput(doc) && (hasWord(name, isInputWord) || isCommentLine(doc) && listsFields(doc))
+}
+
 var (
-	isAltered   = phrases(`add column|inherits|partition of`)
-	isOnPurpose = phrases(`(--|//|#|\*|""").*(no other|only (an? |the |its )?(id|key)|sequence|counter|intentional|deliberate|on purpose|by design)`)
+	closesEmpty   = pattern(`^\s*\}\)(;|\n[^.]*(\n|$))`)
+	isBlankPython = pattern(`^(pass|\.\.\.|""".*""")$`)
+	saysNoInput   = phrases(`\b(no|none|nothing|empty|without|any)\b`)
+	listsFields   = phrases(`\bvalidat|\w, \w.* and \w`)
+	isInputWord   = oneOf(`create update form signup register registration`)
+	isAltered     = phrases(`add column|inherits|partition of`)
+	isOnPurpose   = phrases(`(--|//|#|\*|""").*(no other|only (an? |the |its )?(id|key)|sequence|counter|intentional|deliberate|on purpose|by design)`)
 )
 
 func (form schemaForm) entries(d dialect, text string, from int) []string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"gitpf/verify/internal/syntax"
 )
@@ -22,6 +23,8 @@ type source struct {
 	remarks   []remark
 	// constants are the values given to names at the top of the file or of a class.
 	constants map[string]span
+	// bound are the names that the file's markup gives to buttons and forms.
+	bound func() map[string]bool
 }
 
 // span is a stretch of a source's text.
@@ -80,6 +83,7 @@ var (
 // read finds the functions of a file for which wanted, given the first and last line, is true.
 func read(file *syntax.File, wanted func(first, last int) bool) *source {
 	s := &source{File: file, dialect: dialectOf(file.Path), ending: strings.ToLower(path.Ext(file.Path)), constants: map[string]span{}}
+	s.bound = sync.OnceValue(func() map[string]bool { return boundHandlers(file) })
 	if isComponentFile(s.ending) {
 		s.File = syntax.NewFile(file.Path+".ts", scriptsOnly(file.Text))
 	}

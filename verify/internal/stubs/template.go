@@ -11,16 +11,20 @@ var (
 	isTemplate = oneOf(`.html .htm .vue .svelte .astro .erb .haml .slim .hbs .handlebars .ejs .njk .jinja .jinja2 .j2 .twig .liquid .cshtml .razor .tmpl .gohtml .templ .heex .pug .jsp`)
 	// shownText captures what stands between tags, alone on a line, or in a text widget.
 	shownText = expression(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
-	isFiller  = phrases(`^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
-		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here|[\w-]+ works!|find me in app/\S+)\W*$`)
+	isFiller  = phrases(`^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
+		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here` +
+		`|(your|insert) (\w+ )?(headline|heading|title|subtitle|tagline|slogan|description|copy|company name) here|(dummy|filler) (text|content)|[\w-]+ works!|find me in app/\S+)\W*$`)
 	isPromise      = phrases(`\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b|^hello,? world!?$`)
 	showsSometimes = pattern(`&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`)
 	takesNoop      = pattern(`<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`)
 	emptyAction    = phrases(`(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
-	tag            = expression(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main)>|<script[^>]*>\s*</script>`)
+	tag            = expression(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main|form|ul|p|h[1-6])\s*/?>|<script[^>]*>\s*</script>`)
 )
 
-const showsFiller = "filler text would be shown to users"
+const (
+	showsFiller = "filler text would be shown to users"
+	deadControl = "a control has a handler that does nothing"
+)
 
 // findPlaceholders finds filler in text that users see.
 func findPlaceholders(c change) []lineFinding {
@@ -29,7 +33,7 @@ func findPlaceholders(c change) []lineFinding {
 		return nil
 	}
 	var found []lineFinding
-	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me") {
+	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "dummy", "filler") {
 		if hasLorem(line.text) && (markup || isScript(c.ending)) && !isCommentLine(strings.TrimSpace(line.text)) && !isHint(line.text) {
 			found = append(found, lineFinding{placeholderText, review.Block, line.number, showsFiller, line.text})
 			continue
@@ -58,19 +62,13 @@ var (
 )
 
 func (c change) weighText(text string, number int) review.Severity {
-	around := func(reach int) string {
-		var lines []string
-		for at := number - reach; at <= number; at++ {
-			lines = append(lines, c.New.Line(at))
-		}
-		return strings.Join(lines, "\n")
-	}
+	around := func(reach int) string { return c.linesBetween(number-reach, number) }
 	switch {
 	case strings.Contains(around(6), "Preview"):
 	case strings.Contains(strings.ToLower(text), "lorem ipsum"):
 		return review.Block
 	case isLabel(around(0)):
-	case isFiller(text):
+	case isFiller(text), isPlainlyFiller(text):
 		return blockIf(!showsSometimes(around(2)))
 	case !isPromise(text) || showsSometimes(around(3)):
 	case len(text) <= len("todo") && countMentions(strings.ToLower(c.New.Text), "done") > 0, text == "Todo":
@@ -92,7 +90,7 @@ func findEmptyMarkup(c change) []lineFinding {
 	var found []lineFinding
 	for line := range c.addedLines("click", "submit", "onpress") {
 		if (isTemplate(c.ending) && emptyAction(line.text) || takesNoop(line.text)) && !isInert(line.text) && !strings.Contains(line.text, ".stop") && !strings.Contains(line.text, "click.prevent") {
-			found = append(found, lineFinding{emptyHandler, review.Block, line.number, "a control has a handler that does nothing", line.text})
+			found = append(found, lineFinding{emptyHandler, review.Block, line.number, deadControl, line.text})
 		}
 	}
 	name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path))
@@ -101,27 +99,34 @@ func findEmptyMarkup(c change) []lineFinding {
 	}
 	script := scriptsOnly(c.New.Text)
 	page := scriptBlock().ReplaceAllString(c.New.Text, "")
+	if namesContent(name) {
+		page = classAttribute().ReplaceAllString(page, "")
+	}
 	shown := strings.TrimSpace(tag().ReplaceAllString(page, ""))
 	props := declaredProps(script)
 	unused := 0
 	for _, prop := range props {
-		if countMentions(c.New.Text, prop) == 1 {
+		if countMentions(c.New.Text, prop) == 1 && !strings.Contains(page, ":"+strings.Join(wordsOf(prop), "-")) {
 			unused++
 		}
 	}
 	switch {
 	case strings.Contains(page, "<") && !hasEffect(script) && (shown == "" || isOwnName(strings.Join(wordsOf(shown), ""), name)):
 		found = append(found, lineFinding{emptyComponent, review.Block, 1, name + " renders nothing", c.New.Text})
-	case unused > 0 && !strings.Contains(page, "props"):
+	case unused > 0 && !strings.Contains(page, "props") && !sharesProps(script):
 		found = append(found, lineFinding{unusedProps, blockIf(unused == len(props)), 1, name + " does not use its props", c.New.Text})
 	}
 	return found
 }
 
 var (
-	hasEffect = pattern(`\b(onMount\w*|mounted|watch\w*|render|effect|use[A-Z]\w+|navigateTo|redirect)\b`)
-	propList  = expression(`defineProps<\{([^}]*)\}|defineProps\(\[([^\]]*)\]|props: \[([^\]]*)\]|export let (\w+)|let \{([^}]*)\}[^=]*= \$props|interface Props \{([^}]*)\}`)
-	propName  = expression(`(?:^|[,;\n])\s*["']?(\w+)`)
+	hasEffect  = pattern(`\b(onMount\w*|mounted|watch\w*|render|effect|use[A-Z]\w+|navigateTo|redirect)\b`)
+	propList   = expression(`defineProps<\{([^}]*)\}|defineProps\(\[([^\]]*)\]|props: \[([^\]]*)\]|export let (\w+)|let \{([^}]*)\}[^=]*= \$props|interface Props \{([^}]*)\}`)
+	propObject = expression(`(?:defineProps\(|\bprops: )\s*\{`)
+	// sharesProps matches a script that hands all its props to other code.
+	sharesProps    = pattern(`[(,.] ?\$?props ?[,)}]|\b(mixins|extends):`)
+	classAttribute = expression(` class="[^"]*"`)
+	propName       = expression(`(?:^|[,;\n])\s*["']?(\w+)`)
 )
 
 func declaredProps(script string) []string {
@@ -130,6 +135,16 @@ func declaredProps(script string) []string {
 		text, _, _ := strings.Cut(strings.Join(list[1:], ""), "{")
 		for _, name := range propName().FindAllStringSubmatch(text, -1) {
 			names = append(names, name[1])
+		}
+	}
+	if at := propObject().FindStringIndex(script); at != nil {
+		code, _ := dialectOf(".ts").lex(script, at[1]-1, len(script))
+		for i, end := 1, code.closer(0); i < end; i++ {
+			if code[i].opens() {
+				i = code.closer(i)
+			} else if code[i].kind == word && code[i-1].is("{", ",") && code[i+1].is(":") {
+				names = append(names, code[i].text)
+			}
 		}
 	}
 	return names

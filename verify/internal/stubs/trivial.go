@@ -58,6 +58,11 @@ func judgeTrivialBody(s subject) verdict {
 		v.severity = s.weighBlank()
 	case s.takesInput() && !s.mayBeRequired() && (isComputeVerb(verb) || isEffectVerb(verb) || isQueryVerb(verb)) && !hasWord(s.name, isOptionsWord):
 		v.severity = blockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
+	case !s.mayBeRequired() && !s.lambda && b.result.numbers == 1 && !b.result.builds && !b.result.collection && !hasWord(s.name, isOptionsWord) && !hasWord(s.name, isSettingWord):
+		// Whatever its name, a function of several inputs is not one number.
+		if inputs := slices.DeleteFunc(slices.Clone(s.parameters), isUnwanted); len(inputs) > 1 {
+			v.severity = review.Block
+		}
 	}
 	if v.severity == review.Block && s.hasOwnWords() {
 		v.severity = review.Warn
@@ -65,6 +70,10 @@ func judgeTrivialBody(s subject) verdict {
 		v.rule, v.says = marker, inPlaceOfWork
 	}
 	return v
+}
+
+func isUnwanted(parameter string) bool {
+	return strings.HasPrefix(parameter, "_") || isPlumbing(parameter) || slices.Contains([]string{"args", "kwargs", "argc", "argv"}, parameter)
 }
 
 // hasOwnWords reports whether the body has a comment that may be its reason, in words that no rule knows.

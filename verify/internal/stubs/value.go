@@ -232,11 +232,16 @@ func (e *evaluator) lookUp(name string) value {
 	if at, known := e.constants[name]; known && at.end-at.start < longestStub {
 		v := e.evaluate(e.code(at))
 		v.fake = hasWord(name, isFakeWord) || hasWord(name, isSampleWord)
-		if v.fixed() && v.fields+v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, isInvented)) && !e.isWritten(name) {
+		if v.fixed() && v.fields+v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, isInvented) || v.rows > 1 && e.answersQueryWith(name)) && !e.isWritten(name) {
 			e.locals[name] = v
 		}
 	}
 	return e.locals[name]
+}
+
+// answersQueryWith reports whether a function that is asked about something is the only user of a constant.
+func (e *evaluator) answersQueryWith(name string) bool {
+	return !e.handler && isQueryVerb(e.verb()) && e.takesInput() && !e.mayBeRequired() && !hasWord(name, isOptionsWord) && countMentions(e.Text, name) == 2
 }
 
 // isWritten reports whether the file changes a variable, which makes it a store and not a constant.

@@ -52,7 +52,7 @@ var (
 	// defers matches words that put work off, which count only where the code does nothing.
 	defers = phrases(`\bfor now\b|\bfor the (moment|time being)\b|\bnot (yet )?(implemented|wired|hooked|connected|done|written|finished)\b|\bunimplemented\b` +
 		`|\bplaceholder\b|\bstub(bed|s)?\b|\bsimulat(e|es|ed|ing)\b|\bpretend|\bhard-?\s?coded?\b|\btemporar(y|ily)\b|\b(mock|mocked|dummy|fake|sample) (data|response|result|value|user)` +
-		`|\bto be (implemented|done|added|written|filled|completed|wired)|\b(implement|add|fill|wire|hook|finish|do|come|done|implemented|added|handled)\b.{0,40}\b(later|follow-?up|next (pr|sprint|phase|iteration)|future)\b` +
+		`|\bto be (implemented|done|added|written|filled|completed|wired)|\b(implement|add|fill|wire|hook|finish|fix|write|figure out|deal with|do|come|done|implemented|added|handled)\b.{0,40}\b(later|follow-?up|next (pr|sprint|phase|iteration)|future)\b` +
 		`|\bcoming soon\b|\b(goes|go|belongs) here\b|\bwould (call|query|send|fetch|be \w+ed|go|check|use|save|connect|look)|\buntil .{0,40}\b(ready|lands|exists|available|is in place|wired)` +
 		`|\bleft as an exercise|^\W*implement\b|\bwill be (implemented|added|wired|replaced|filled)|\bneeds? (to be )?implement|\bomitted\b|\bskip(ping|ped)? .{0,30}for now|^\W*(\.\.\.|…)\W*$|\bpending\b.{0,20}implementation`)
 	// improves matches a wish to better what already works.

@@ -1,0 +1,118 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+)
+
+var (
+	// isAcknowledgement is a call that tells the caller, the queue or the user that all went well.
+	isAcknowledgement = oneOf(`ack acknowledge basic_ack basicack task_done done commitsync flash success info toast alert exit systemexit preventdefault`)
+	isRedirect        = oneOf(`redirect redirect_to redirect_back redirecttoaction redirecttopage back route with url_for reverse view respond_to`)
+	isBracketedWord   = oneOf(`if for foreach while switch catch return func function async in not and or range`)
+	isRubyWord        = oneOf(`if unless else elsif end do return while loop begin rescue next nil true false raise`)
+	isLookUpWord      = oneOf(`where first filter receive recv`)
+	hasHiddenEffect   = oneOf(`create update delete remove set insert increment`)
+)
+
+// onlyAcknowledges reports whether the body, loops and branches included, looks things up and answers but changes nothing.
+func (s subject) onlyAcknowledges() bool {
+	route := s.isRoute()
+	if s.body.end-s.body.start > longestStub || isShell(s.ending) || !route && s.does.result.derived() {
+		return false
+	}
+	code := s.code(s.body)
+	for i := 0; i < len(code); i++ {
+		t := code[i]
+		if t.kind == symbol && !t.is("@") && isMutation(t.text) || t.is("<<", "yield", "go", "global", "nonlocal") || t.is("=") && !s.setsLocal(code, i, route) {
+			return false
+		}
+		if t.kind != word {
+			continue
+		}
+		names, next := code.chain(i)
+		after := code.at(skipTypeArguments(code, next))
+		bare := s.bareCalls && (len(names) > 1 || code.at(i-1).is(".") || s.startsLine(t.start) && !after.is("=", ":") && !isRubyWord(t.text))
+		if (after.is("(", "!") || bare) && !isHarmless(names, route) && !s.looksUp(names[len(names)-1], t.start) {
+			return false
+		}
+		i = next - 1
+	}
+	return true
+}
+
+// setsLocal reports whether the equals sign at i gives a value to a name that does not outlive the call.
+func (s subject) setsLocal(code tokens, i int, route bool) bool {
+	name, before := code.at(i-1), code.at(i-2)
+	if name.kind != word || before.is(".", "->", "::", "*") || before.is("@") && !route {
+		return false
+	}
+	return declaresByAssigning(s.ending) || name.is("_") || !s.startsLine(name.start) && (before.kind == word || before.is(">"))
+}
+
+var keepsResult = pattern(`^\s*(for\b|[^(]*=)`)
+
+// looksUp reports whether a call is a query, by its name and because its result is kept.
+func (s subject) looksUp(name string, offset int) bool {
+	first := firstWord(name)
+	return (isQueryVerb(first) && name != "fetch" || isLookUpWord(first)) && !hasWord(name, hasHiddenEffect) && keepsResult(s.Line(s.LineAt(offset))) || name == "each"
+}
+
+func isHarmless(names []string, route bool) bool {
+	name, last := strings.Join(names, "."), names[len(names)-1]
+	// Any object may have a send or a write; only a response's is an answer.
+	answers := isResponse(last) && (isResponder(names[0]) && names[0] != "io" && names[0] != "writer" || len(names) == 1 && !isEffectVerb(last) && last != "set")
+	reads := isInputReader(last) && (len(names) == 1 || isRequest(names[0]))
+	return route && (answers || reads || isRedirect(last)) || isAcknowledgement(last) || isLogCall(name) || isWaitCall(name) || isPure(last) || isWrapper(name) ||
+		isBadStatus(name) || len(names) == 1 && isBracketedWord(last)
+}
+
+// promisesEffect reports whether the function is there to change something.
+func (s subject) promisesEffect() bool {
+	if s.isRoute() {
+		return s.writes() && !hasWord(s.route(), isQueryVerb) && !hasWord(s.route(), isComputeVerb)
+	}
+	return isEffectVerb(s.verb()) && !s.isHook() || s.isJob() || hasJobHeader(s.header) || s.isEventHandler()
+}
+
+// isSideOrder starts an order that working code often carries.
+var isSideOrder = oneOf(`add move rename remove merge change clear reset cleanup retry`)
+
+// ordersEffect reports whether a tagged comment asks for the work itself.
+func ordersEffect(prose string) bool {
+	verb := orderIn(prose)
+	return isEffectVerb(verb) && !isSideOrder(verb) || asksToImplement(prose) || strings.EqualFold(verb, "call")
+}
+
+var (
+	blankSetting = expression(`^\s*(?:[\w<>\[\]]+ )*?["'$]?(\w+)["']?(?:: [\w<>\[\]]+)? ?(?::=|=>|=|:) ?(?:0(?:\.0+)?[fmdL]?|\[\]|\{\}|""|''|(?i:true|false|nil|null|none)|[\w.]*(?:ZERO|Zero)|Decimal\("?0"?\))[;,]?\s*(?:$|//|#)`)
+	namesSetting = phrases(`config|setting|\benv|\bflag|option|argument|parameter`)
+)
+
+// standsForValue reports whether a comment orders the calculation of a value that the code beside it leaves blank for good.
+func (s subject) standsForValue(r remark) bool {
+	prose, line := r.prose(), s.LineAt(r.start)
+	if verb := orderIn(prose); !isComputeVerb(verb) && !isQueryVerb(verb) && !asksToImplement(prose) || namesSetting(prose) || s.body.end-s.body.start > longestStub {
+		return false
+	}
+	if s.startsLine(r.start) {
+		line = s.LineAt(r.end-1) + 1
+	}
+	match := blankSetting().FindStringSubmatch(s.Line(line))
+	if match == nil || !s.added(line) || !slices.ContainsFunc(wordsOf(match[1]), func(word string) bool { return len(word) > 2 && slices.Contains(wordsOf(prose), word) }) {
+		return false
+	}
+	code, sets := s.code(s.body), 0
+	for i, t := range code {
+		next := code.at(i + 1)
+		if t.text == match[1] && (next.is("=", ":=", ".", "[", "<<") || isMutation(next.text) || code.at(i-1).is("&", "(", ",") && strings.ContainsAny(match[0], "[{") || code.at(i-1).is("&")) {
+			sets++
+		}
+	}
+	return sets <= 1
+}
+
+var (
+	simulatesCall = phrases(`\b(simulat(e|es|ed|ing)|fake|mock|mimic) (an? |the )?(\w+ )?(api|server|backend|database|db|payment|network|http|async) ?(call|request|response|fetch|query|processing|operation)`)
+	hasDelay      = phrases(`settimeout|sleep|delay|asyncafter`)
+)

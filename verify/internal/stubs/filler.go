@@ -1,0 +1,42 @@
+package stubs
+
+import (
+	"strings"
+
+	"gitpf/verify/internal/review"
+)
+
+var (
+	// isPlainlyFiller matches text that has no other use than to be replaced.
+	isPlainlyFiller = phrases(`lorem ipsum dolor|^\W*(this is (a|an|some|just) )?placeholder (text|content|summary|description|copy|body|message|response|report|title|paragraph)\b( ?[-–—:.,]| for | until |$)` +
+		`|\b(real|actual|final) [\w ]{1,30} (go|goes|will go) here|^[^<\[{(]{0,40}\b(content|text|summary|description|body|copy|details|findings|title) (go|goes|will go) here\W*$` +
+		`|^\W*replace (this|me)( (text|copy|paragraph|content|section))? with (a|an|the|your|real|actual)\b`)
+	hasFillerHint = phrases(`lorem|placeholder| here|replace`)
+	// treatsAsData matches code that looks for a text, or offers it as a hint or a fallback.
+	treatsAsData  = phrases(`placeholder|hint|prompt|sample|example|default|preview|match|includes|contains|startswith|prefix|replace|index|regex|compile|[=!]=|\|\||\?|\b(or|if|in|case|when) `)
+	isStarterWord = oneOf(`scaffold init starter skeleton boilerplate prompt default new blank lorem filler usage help`)
+)
+
+// judgeFiller finds filler in the strings from which a function makes its output.
+func judgeFiller(s subject) verdict {
+	about := s.name + " " + s.owner + " " + s.Path[strings.LastIndex(s.Path, "/")+1:]
+	if s.body.end-s.body.start > longestStub || isJSXFile(s.ending) || !hasFillerHint(s.text(s.body)) ||
+		hasWord(about, isSampleWord) || hasWord(about, isFakeWord) || hasWord(about, isStarterWord) || strings.Contains(s.header, "Preview") {
+		return verdict{}
+	}
+	for _, t := range s.code(s.body) {
+		if t.kind != quoted || !isPlainlyFiller(t.text) || !s.owns(t.start) || !s.added(s.LineAt(t.start)) || strings.Contains(s.doc, t.text) {
+			continue
+		}
+		line := s.LineAt(t.start)
+		first, _, _ := strings.Cut(t.text, "\n")
+		around := strings.Replace(s.Line(line), first, "", 1)
+		if strings.Trim(around, " \t\"'`,") == "" {
+			around = s.Line(line - 1)
+		}
+		if kind, _ := s.branchAt(t.start); kind == unconditional && !treatsAsData(around) {
+			return verdict{rule: placeholderText, severity: review.Block, line: line, says: "puts filler text in its output"}
+		}
+	}
+	return verdict{}
+}
