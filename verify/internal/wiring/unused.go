@@ -42,11 +42,12 @@ func newFunctions(file *review.File, added string) []candidate {
 		return nil
 	}
 	old, uses := mentioned(file.Old, names), usesIn(file.New, names)
+	entry := isEntryPoint(file.New)
 	for _, f := range fresh {
 		if old[f.Name] || slices.ContainsFunc(uses[f.Name], func(use *syntax.Node) bool { return isUseOf(f, use) }) {
 			continue
 		}
-		if judged, exported := reach(f, uses[f.Name]); judged {
+		if judged, exported := reach(f, uses[f.Name], entry); judged {
 			found = append(found, candidate{path: file.Path, line: f.Node.Line(), name: strings.Clone(f.Name), exported: exported})
 		}
 	}
@@ -127,8 +128,17 @@ func isCalledImplicitly(f *syntax.Function) bool {
 		strings.HasPrefix(f.Name, "__") || strings.HasPrefix(f.Name, "pytest_") || containsAny(above, "//export ", "//go:", "nolint")
 }
 
+// isEntryPoint tells a Go program's own package, and a page, which a framework loads by its path for its default export.
+func isEntryPoint(file *syntax.File) bool {
+	if file.Is(syntax.Go) {
+		return strings.Contains("\n"+file.Text, "\npackage main\n")
+	}
+	return inFolder(file.Path, "pages app routes api layouts functions plugins middleware") && !inFolder(file.Path, "components _components") &&
+		strings.Contains(file.Text, "export default")
+}
+
 // reach says whether all of a function's callers would name it in this repository, and whether it is exported.
-func reach(f *syntax.Function, mentions []*syntax.Node) (judged, exported bool) {
+func reach(f *syntax.Function, mentions []*syntax.Node, entryPoint bool) (judged, exported bool) {
 	file := f.Node.File
 	head := file.Text[f.Node.Start:max(f.Node.Start, f.Body.Start)]
 	switch file.Language.Name {
@@ -137,12 +147,9 @@ func reach(f *syntax.Function, mentions []*syntax.Node) (judged, exported bool) 
 			return f.Node.Is(syntax.FunctionRole), false
 		}
 		// An exported method may satisfy an interface of another module.
-		return isTopLevel(f) && (inFolder(file.Path, "internal") || strings.Contains("\n"+file.Text, "\npackage main\n")), false
+		return isTopLevel(f) && (inFolder(file.Path, "internal") || entryPoint), false
 	case syntax.JavaScript, syntax.TypeScript:
-		// A framework loads a page by its path, and takes its default export.
-		isPage := inFolder(file.Path, "pages app routes api layouts functions plugins middleware") && !inFolder(file.Path, "components _components") &&
-			strings.Contains(file.Text, "export default")
-		return isTopLevel(f) && !isPage, slices.ContainsFunc(mentions, isInExport)
+		return isTopLevel(f) && !entryPoint, slices.ContainsFunc(mentions, isInExport)
 	case syntax.Python:
 		return isTopLevel(f), !strings.HasPrefix(f.Name, "_")
 	case syntax.Rust:
