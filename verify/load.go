@@ -95,11 +95,14 @@ func (l loader) load(changed FileChange) *review.File {
 func (l loader) noteUnparsed(file *review.File) {
 	if problem := cmp.Or(file.New.Problem(), file.Old.Problem()); problem != "" {
 		l.repo.NotChecked(file.Path, problem)
-	} else if file.New != nil && file.New.Language == nil && isCode(file.Path) {
-		l.repo.NotChecked(file.Path, "no grammar reads it, so only text rules apply")
 	} else if line := firstChangedError(file); line > 0 {
 		l.repo.NotChecked(file.Path, fmt.Sprintf("the part from line %d does not parse", line))
 	}
+}
+
+// lacksGrammar reports whether a file is code that cannot be parsed here.
+func lacksGrammar(file *review.File) bool {
+	return file.New != nil && file.New.Language == nil && isCode(file.Path)
 }
 
 func firstChangedError(file *review.File) int {

@@ -18,6 +18,9 @@ func Mutants(change Change) ([]Mutant, []Gap, error) {
 	var files [][]Mutant
 	repo := review.NewRepository(change.Source)
 	err := scan(change, repo, func(file *review.File) {
+		if lacksGrammar(file) && !review.IsTestPath(file.Path) {
+			repo.NotChecked(file.Path, "no grammar reads it, so it has no mutants")
+		}
 		found := mutate.Find(file)
 		mu.Lock()
 		defer mu.Unlock()

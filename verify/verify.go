@@ -80,6 +80,9 @@ func Run(change Change, options Options) (Report, error) {
 		for _, check := range checks {
 			check.Scan(file)
 		}
+		if lacksGrammar(file) {
+			repo.NotChecked(file.Path, "no grammar reads it, so only text rules apply")
+		}
 	}); err != nil {
 		return Report{}, err
 	}
