@@ -38,7 +38,11 @@ func (c Case) testsPass(ctx context.Context, outcome *Outcome) error {
 			testGate = story.TestsFailed
 		}
 		if !refusal.HasCode(testsErr, CodeTestsFailing) {
-			findings = append(findings, c.unpassedTests(own, run)...)
+			doubts, err := c.greenByTestsAlone()
+			if err != nil {
+				return err
+			}
+			findings = slices.Concat(findings, c.unpassedTests(own, run), doubts)
 		}
 	}
 

@@ -15,7 +15,7 @@ import (
 
 // Rules lists verify's rules, and those that need the story's history or a test run.
 func Rules() []verify.Rule {
-	return append(verify.Rules(), lockedTestChanged, testSkipped, testNotRun, stale)
+	return append(verify.Rules(), lockedTestChanged, greenWithoutCode, testSkipped, testNotRun, stale)
 }
 
 var stale = verify.Rule{
