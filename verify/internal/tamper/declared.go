@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
@@ -47,7 +48,12 @@ func Declarations(file *syntax.File) []Declared {
 		if file.Is(syntax.Cpp) && len(u.words) > 1 {
 			test.Path = []string{strings.Clone(u.words[0]), strings.Clone(u.name)}
 		}
-		test.Fingerprint = digest(around[u.group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.node, u.body}, inputs, tables.usedBy(append(inputs, u.body)))...))
+		// Beside production code, a constant that the body names may be the very thing under test.
+		naming := inputs
+		if review.IsTestPath(file.Path) {
+			naming = append(naming, u.body)
+		}
+		test.Fingerprint = digest(around[u.group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.node, u.body}, inputs, tables.usedBy(naming))...))
 		declared = append(declared, test)
 	}
 	if file.Is(syntax.Python) {
