@@ -55,6 +55,12 @@ func DeclaredTests(path string, data []byte) (tests []Test, readable bool) {
 	return tamper.Declarations(file), true
 }
 
+// HasSyntaxError is false where no grammar reads the file.
+func HasSyntaxError(path string, data []byte) bool {
+	file, _ := review.Decode(path, data)
+	return file.Root().Broken()
+}
+
 // InScope reports whether a path is, lies in, or matches as a glob one of the patterns.
 func InScope(patterns []string, path string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return scope.Matches(pattern, path) })

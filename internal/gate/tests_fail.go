@@ -6,6 +6,7 @@ import (
 
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/verify"
 )
 
 const writeRedTest = `commit a failing test with git pf commit -t test -m "what it tests" PATH; ` +
@@ -31,6 +32,12 @@ func (c Case) testsFail(ctx context.Context, outcome *Outcome) error {
 	outcome.Evidence.NotChecked = run.unnamed("that the failing test is the story's")
 
 	if outcome.Lock = own.lock(run); len(outcome.Lock.Tests) == 0 {
+		// No code can turn this red to green. A grammar may lag behind its language, so the runner has to agree.
+		for _, file := range own.changedFiles() {
+			if run.Tests().BuildFailed && verify.HasSyntaxError(file.path, []byte(file.new)) {
+				return refusal.New("NOT_RED", "%s has a syntax error, and no new or changed test", file.path).WithFix(writeRedTest)
+			}
+		}
 		outcome.Evidence.NotChecked = append(outcome.Evidence.NotChecked, "the lock on red tests: no changed test was found in the source")
 	}
 
