@@ -2,6 +2,7 @@ package review
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -41,7 +42,7 @@ func IsGenerated(file *syntax.File) bool {
 	for number := 1; number <= headerLines; number++ {
 		line := strings.ToLower(strings.TrimSpace(file.Line(number)))
 		words := strings.TrimLeft(line, `/*#-<!;"' `+"\t")
-		if words == line {
+		if words == line || creditsAgent(words) {
 			continue
 		}
 		warns := strings.Contains(words, "do not edit") || strings.Contains(words, "do not modify") || strings.Contains(words, "don't edit")
@@ -52,6 +53,16 @@ func IsGenerated(file *syntax.File) bool {
 		}
 	}
 	return false
+}
+
+// creditsAgent tells a header by which a coding agent signs what it wrote, which is the very work to be judged.
+func creditsAgent(header string) bool {
+	_, credit, _ := strings.Cut(header, "generated")
+	credited := strings.Fields(credit)
+	return len(credited) > 1 && (credited[0] == "by" || credited[0] == "with") && slices.ContainsFunc(credited[1:min(len(credited), 3)], func(word string) bool {
+		name, _, _ := strings.Cut(strings.Trim(word, ".,:;()[]*/\""), "-")
+		return slices.Contains(strings.Fields("ai llm claude codex copilot chatgpt gpt gemini cursor opencode aider"), name)
+	})
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
