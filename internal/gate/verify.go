@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gitpf/gitstate"
 	"gitpf/internal/inspect"
@@ -135,10 +136,10 @@ func Blocked(gaps []verify.Finding) error {
 		refused.Message += fmt.Sprintf(" (and %d more)", len(gaps)-1)
 	}
 	if first.Rule != lockedTestChanged.ID && first.Check != verify.Scope {
-		refused.Fix += fmt.Sprintf(`; if it is meant, git pf waive %s %s --reason "why"`, first.Rule, refusal.ShellWord(cmp.Or(first.Path, ".")))
+		refused.Fix = strings.TrimSuffix(refused.Fix, ".") + fmt.Sprintf(`; if it is meant, git pf waive %s %s --reason "why"`, first.Rule, refusal.ShellWord(cmp.Or(first.Path, ".")))
 	}
 	for _, gap := range gaps[:min(len(gaps), shown)] {
-		if refused.WithDetails(gap.String()); gap.Source != "" {
+		if refused.Details = append(refused.Details, gap.String()); gap.Source != "" {
 			refused.Details = append(refused.Details, "    "+gap.Source)
 		}
 	}
