@@ -88,8 +88,20 @@ func (l loader) load(changed FileChange) *review.File {
 	// A header that the change adds to a written file excuses nothing.
 	case review.IsGenerated(latest) && (file.Old == nil || review.IsGenerated(file.Old)):
 		return skip("it is generated")
+	case addsTooManyTests(file):
+		return skip("over 20,000 lines of its tests are new or changed")
 	}
 	return file
+}
+
+// addsTooManyTests bounds the time for one file: each changed assertion is read on both sides.
+func addsTooManyTests(file *review.File) bool {
+	const maxLines = 20000
+	if file.New == nil || file.New.Language == nil || file.New.LineCount() <= maxLines || !review.IsTestPath(file.Path) {
+		return false
+	}
+	added, _ := file.Counts()
+	return added > maxLines
 }
 
 func (l loader) noteUnparsed(file *review.File) {
