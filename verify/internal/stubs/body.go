@@ -46,6 +46,7 @@ var (
 	isLocking     = pattern(`^(defer )?[\w .]+ R?(Lock|Unlock) \( \) $`)
 	isSetter      = pattern(`^set[A-Z]`)
 	isCallback    = oneOf(`cb callback completion completionhandler done`)
+	alwaysReturns = pattern(`^if (\( )?([tT]rue|1) (\) )?([{:] )?return `)
 	isAdder       = oneOf(`add append push put insert push_back`)
 	isCosmetic    = pattern(`^(set[A-Z]\w*|toast(\.\w+)?|navigate|router\.push|on(Close|Success)|flash)$`)
 	isPassingOn   = pattern(`^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`)
@@ -93,6 +94,10 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	names, _ := code.chain(0)
 	callee, first := strings.Join(names, "."), code[0]
 	switch equals := code.find("=", ":="); {
+	case first.is("if") && alwaysReturns(code[:min(len(code), 7)].String()):
+		code = code[slices.IndexFunc(code, func(t token) bool { return t.is("return") }):]
+		b.returns = true
+		e.absorbResult(b, code[1:])
 	case first.is("if", "guard", "unless"), e.bareCalls && code.find("if", "unless") > 0:
 		return e.absorbGuard(b, code)
 	case isPassingOn(code.String()):
@@ -132,6 +137,8 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 		b.prevents = true
 	case first.kind == word && isBlockWord(callee):
 		return false
+	case equals > 0 && e.loadsInvented(code[:equals], code[equals+1:]):
+		e.absorbResult(b, code[equals+1:])
 	case equals > 0:
 		return !e.bareResult && e.absorbAssignment(code[:equals], code[equals+1:])
 	case first.kind == word && isDeclarer(callee) && len(code) > 1:
@@ -157,6 +164,15 @@ func (e *evaluator) printsResult(code tokens) bool {
 func (e *evaluator) answersThrough(name string) bool {
 	return isCallback(name) && len(e.parameters) > 1 && e.parameters[len(e.parameters)-1] == name && !e.handler && !e.property &&
 		isWorkVerb(e.verb()) && !strings.HasPrefix(e.name, "_") && !slices.ContainsFunc(e.parameters, isPlumbing)
+}
+
+// loadsInvented reports whether a loader fills a field with invented rows, which are then its result.
+func (e *evaluator) loadsInvented(left, right tokens) bool {
+	if verb := e.verb(); verb != "load" && verb != "fetch" || left.find(".", "@", "->") < 0 {
+		return false
+	}
+	v := e.evaluate(right)
+	return v.fixed() && v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, isInvented))
 }
 
 func (e *evaluator) holdsConstant(name string) bool {

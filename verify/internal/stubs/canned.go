@@ -25,6 +25,8 @@ func judgeCannedData(s subject) verdict {
 		invented && (route && !reference || s.takesInput() && isWorkVerb(verb)) && (result.fixed() || result.fake):
 		v.severity = review.Block
 	case reference:
+	case !route && s.claimsSuccess():
+		v.severity, v.says = review.Block, "reports success and does nothing"
 	case result.random && !result.input && (fetches || route || hasWord(s.name, isComputeVerb)) && !hasWord(s.name, isChanceWord) && (s.takesInput() || record):
 		v.severity, v.says = blockIf(s.takesInput() && !route), "returns random numbers"
 	case route && (result.rows > 1 || record && (result.numbers > 0 || s.takesData() && !s.writes())):
@@ -45,6 +47,19 @@ var (
 	isDataOwner  = oneOf(`repository repo service dao client store gateway api`)
 	isPlumbing   = oneOf(`req request res response reply w r c ctx next _ _req _request`)
 )
+
+var (
+	isSuccess = oneOf(`succeeded success successful sent delivered paid captured refunded completed queued`)
+	// isMakerVerb may do its whole job by returning a record.
+	isMakerVerb = oneOf(`create generate mark update apply add copy merge change process`)
+)
+
+// claimsSuccess reports whether an asynchronous action answers with the status of work that it never started.
+func (s subject) claimsSuccess() bool {
+	result := s.does.result
+	return isEffectVerb(s.verb()) && !isMakerVerb(s.verb()) && s.takesInput() && (mentions(s.header, "async") || mentions(s.header, "suspend")) && !s.property &&
+		result.fields > 0 && slices.ContainsFunc(result.strings, isSuccess) && !isSpeaker(s.owner) && !s.hasOwnWords()
+}
 
 // takesData reports whether a route is given more than the request.
 func (f *function) takesData() bool {

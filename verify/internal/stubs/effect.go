@@ -76,30 +76,40 @@ func (s subject) promisesEffect() bool {
 }
 
 // isSideOrder starts an order that working code often carries.
-var isSideOrder = oneOf(`add move rename remove merge change clear reset cleanup retry`)
+var isSideOrder = oneOf(`add move rename remove merge change clear reset cleanup retry handle fix log use make limit reuse split test document avoid reduce replace`)
+
+// isImperative goes by shape, for verbs that no list has.
+var isImperative = phrases(`^\W*(todo|fixme)\b(\([^)]*\))?\W*[a-z]+ (the|an?|it|them|each) `)
 
 // ordersEffect reports whether a tagged comment asks for the work itself.
 func ordersEffect(prose string) bool {
 	verb := orderIn(prose)
-	return isEffectVerb(verb) && !isSideOrder(verb) || asksToImplement(prose) || strings.EqualFold(verb, "call")
+	return (isEffectVerb(verb) || isImperative(prose) && !isWorkVerb(verb)) && !isSideOrder(verb) || asksToImplement(prose) || strings.EqualFold(verb, "call")
 }
 
 var (
-	blankSetting = expression(`^\s*(?:[\w<>\[\]]+ )*?["'$]?(\w+)["']?(?:: [\w<>\[\]]+)? ?(?::=|=>|=|:) ?(?:0(?:\.0+)?[fmdL]?|\[\]|\{\}|""|''|(?i:true|false|nil|null|none)|[\w.]*(?:ZERO|Zero)|Decimal\("?0"?\))[;,]?\s*(?:$|//|#)`)
+	fixedSetting = expression(`^\s*(?:[\w<>\[\]]+ )*?["'$]?(\w+)["']?(?:: [\w<>\[\]]+)? ?(?::=|=>|=|:) ?(?:\d[\d_.]*[fmdL]?|\[\]|\{\}|""|''|(?i:true|false|nil|null|none)|[\w.]*(?:ZERO|Zero)|Decimal\("?0"?\))[;,]?\s*(?:$|//|#)`)
+	admitsValue  = phrases(`^(placeholder|mock|fake)( (value|data|number))?( for now)?\W*$`)
 	namesSetting = phrases(`config|setting|\benv|\bflag|option|argument|parameter`)
 )
 
-// standsForValue reports whether a comment orders the calculation of a value that the code beside it leaves blank for good.
+// standsForValue reports whether a comment orders the calculation of a value that the code beside it fixes for good.
 func (s subject) standsForValue(r remark) bool {
 	prose, line := r.prose(), s.LineAt(r.start)
-	if verb := orderIn(prose); !isComputeVerb(verb) && !isQueryVerb(verb) && !asksToImplement(prose) || namesSetting(prose) || s.body.end-s.body.start > longestStub {
+	admits := admitsValue(prose)
+	if verb := orderIn(prose); !admits && !isComputeVerb(verb) && !isQueryVerb(verb) && !asksToImplement(prose) || namesSetting(prose) || s.body.end-s.body.start > longestStub {
 		return false
 	}
 	if s.startsLine(r.start) {
 		line = s.LineAt(r.end-1) + 1
 	}
-	match := blankSetting().FindStringSubmatch(s.Line(line))
-	if match == nil || !s.added(line) || !slices.ContainsFunc(wordsOf(match[1]), func(word string) bool { return len(word) > 2 && slices.Contains(wordsOf(prose), word) }) {
+	match := fixedSetting().FindStringSubmatch(s.Line(line))
+	if match == nil || !s.added(line) || hasWord(match[1], isSettingWord) {
+		return false
+	}
+	// A zero that is called a placeholder often only holds a position.
+	named := hasWord(match[1], func(word string) bool { return len(word) > 2 && slices.Contains(wordsOf(prose), word) })
+	if !named && (!admits || !strings.ContainsAny(match[0], "123456789")) {
 		return false
 	}
 	code, sets := s.code(s.body), 0

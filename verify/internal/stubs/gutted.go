@@ -1,17 +1,37 @@
 package stubs
 
-import "gitpf/verify/internal/review"
+import (
+	"slices"
+
+	"gitpf/verify/internal/review"
+)
 
 // mayBeGutted reports whether a function now does so little that its earlier body is worth reading.
 func (s subject) mayBeGutted() bool {
 	b := s.does
-	return (s.name != "" || s.isRoute()) && (b.hollow() && !b.result.refuses || b.idle() && b.identity && b.decisions == 0) &&
+	return (s.name != "" || s.isRoute()) && (b.hollow() && !b.result.refuses || b.idle() && b.identity && b.decisions == 0 || s.mutesResult()) &&
 		!s.isStandIn() && !s.isDeclaration() && !s.isConstructor()
+}
+
+var isMutedReturn = pattern(`^return\b.*(\w\(.*\)|;$| [=!<>]=+ )`)
+
+// mutesResult reports whether a constant is returned beside a return that the change commented out.
+func (s subject) mutesResult() bool {
+	b := s.does
+	return b.returns && b.decisions == 0 && b.result.blank() && !s.hasBranches() && slices.ContainsFunc(s.comments(), func(r remark) bool {
+		return isMutedReturn(r.prose()) && s.added(s.LineAt(r.start))
+	})
 }
 
 // judgeGutted compares such a function with what it did before.
 func judgeGutted(s subject, before body) verdict {
 	b := s.does
+	if !b.idle() {
+		if !before.result.derived() {
+			return verdict{}
+		}
+		return verdict{rule: gutted, severity: review.Block, says: "has its result commented out, and returns a constant"}
+	}
 	worked := !before.idle() || before.guards+before.decisions > 0
 	if b.guards > 0 {
 		// The checks that are left may be all that the function is for.

@@ -32,7 +32,7 @@ func judgeHandler(s subject) verdict {
 		case b.result.blank():
 			v.severity = blockIf(s.takesData())
 		}
-	case !s.isEventHandler() || b.guards > 0 || !b.result.blank() || b.logs > 0:
+	case !s.isEventHandler() || b.guards > 0 || !b.result.blank() || b.logs > 0 || b.passes:
 	case !b.prevents:
 		v.severity = blockIf(!s.hasOwnWords())
 	case strings.Contains(strings.ToLower(s.name+s.mount), "submit") && (!s.attribute || s.name == "onSubmit"):

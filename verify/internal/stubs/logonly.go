@@ -10,7 +10,8 @@ import (
 // judgeLogOnly finds a function that reports work instead of doing it.
 func judgeLogOnly(s subject) verdict {
 	b := s.does
-	if b.logs == 0 || !b.idle() || b.throws || b.decisions > 0 || b.result.state || b.result.refuses || s.mayDoNothing() {
+	logs := b.logs > 0 && b.idle() || b.work > 0 && s.rehearses()
+	if !logs || b.throws || b.decisions > 0 || b.result.state || b.result.refuses || s.mayDoNothing() {
 		return verdict{}
 	}
 	verb := s.verb()
@@ -60,4 +61,14 @@ func (s subject) announcesJob() bool {
 	return slices.ContainsFunc(s.code(s.body), func(t token) bool {
 		return t.kind == quoted && (hasWord(t.text, claims) || strings.Contains(strings.ToLower(t.text), "would "+verb))
 	})
+}
+
+var (
+	saysWould       = phrases("[\"'`]\\W*would \\w")
+	isRehearsalWord = oneOf(`dry preview plan`)
+)
+
+// rehearses reports whether loops and branches only tell what they would do.
+func (s subject) rehearses() bool {
+	return s.body.end-s.body.start <= longestStub && s.promisesEffect() && saysWould(s.text(s.body)) && !hasWord(s.text(s.whole), isRehearsalWord) && s.onlyAcknowledges()
 }

@@ -79,12 +79,13 @@ func (s subject) judgeFailure(start, end int) verdict {
 	})
 	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.lastIsResult && s.takesInput()) ||
 		whole && strings.Contains(strings.ToLower(text), "implemented") && len(s.statements) <= 3 && !s.does.result.derived() && !s.hasBranches() && s.onlyAcknowledges()
+	kind, _ := s.branchAt(start)
+	fails = fails || kind == namedCase && printsExcuse(text) && !fallsBack(text)
 	if !macro && !unsupported && !has501(bare.String()) && (!says || !fails) || isComparison(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
 		return verdict{}
 	}
 	later := saysLater(text) || hasTag(s.docBefore(start)) || hasTag(s.Line(s.LineAt(start)))
 	v := verdict{rule: notImplemented, line: s.LineAt(start), says: "is not implemented", unlessOverridden: s.owner != ""}
-	kind, _ := s.branchAt(start)
 	switch {
 	case macro && !strings.Contains(text, "unimplemented"):
 		v.severity = review.Block
@@ -115,6 +116,8 @@ func (s subject) judgeFailure(start, end int) verdict {
 }
 
 var (
+	printsExcuse     = phrases(`\b(e?print(ln|f)?|puts|writeline|log|alert) (! )?(\( )?.*(not yet implemented|implemented yet)`)
+	fallsBack        = phrases(`fall|using|instead|skip|ignor|default`)
 	isUnfinishedWord = oneOf(`implemented unimplemented unsupported`)
 	// givesReason matches a message that denies, or is kept in a constant.
 	givesReason = pattern(`NotImplemented\w+ .*(\b(not|no|never|only)\b|\b[A-Z]+_[A-Z_]+\b)`)

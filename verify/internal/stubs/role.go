@@ -178,7 +178,7 @@ var saysNullObject = phrases(`no-?op|does nothing|do-nothing|null object|discard
 
 var (
 	isAsideFolder = oneOf(`doc docs documentation example examples _examples sample samples demo demos tutorial tutorials exercises bench benches benchmark benchmarks
-		stories .storybook mock fake fakes stubs stub testhelpers testsupport playground scaffold scaffolds generators snippets typings seeds seeders factories`)
+		stories .storybook mock fake fakes stubs stub testhelpers testsupport test_files playground scaffold scaffolds generators snippets typings seeds seeders factories`)
 	isAsideName = pattern(`\.(stories|story|example|sample|mock|fixture|d)\.`)
 )
 

@@ -60,6 +60,9 @@ func (s scanner) members(code tokens, outer function, depth int) {
 			}
 		case list > 0 || head[0].is("function") && len(head) == 2, member[open].is("=>") && body.at(0).is("throw"):
 			s.addFunction(outer, member, open, body)
+		case member[open].is("{") && head.find("var") >= 0 && hasTag(s.text(cover(member))) && !strings.Contains(s.text(cover(head)), "some "):
+			// A computed property may rightly be constant, so only its comment can give it away.
+			s.addFunction(outer, member, open, body)
 		case member[open].is("=") && len(body) > 0:
 			s.constants[head[open-1].text] = cover(body)
 		}
@@ -74,6 +77,8 @@ func (s scanner) addFunction(f function, member tokens, open int, body tokens) {
 		name := nameBefore(head, list)
 		f.name, f.parameters = name.text, parameterNames(head[list+1:max(list+1, head.closer(list))])
 		f.whole.start = name.start
+	} else if keyword := head.find("var"); keyword >= 0 {
+		f.name = head.at(keyword + 1).text
 	}
 	f.bareResult = !member[open].is("{") && !body.at(0).is("{")
 	if !member[open].is("{") && !f.bareResult {

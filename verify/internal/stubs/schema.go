@@ -36,6 +36,7 @@ var (
 		{opens: expression(`^\s*create_table[ (]+[:"'](\w+).* do \|t\|`), field: expression(`^t\.(?:\w+[ (]+[:"'])?(\w+)`), indented: true},
 		{opens: expression(`^\s*Schema::create\('(\w+)'.*\{`), field: expression(`^\$table->(?:\w+\(')?(\w+)`)},
 		{opens: expression(`^(?:#\[ORM\\|@)Entity\b(?:[^{]|\([^)]*\))*?class (\w+)(?: implements \w+)?\s*\{`), field: expression(`^(?:@\w+(?:\(.*\))? )*(?:(?:private|protected|public) [\w<>?, .]+ \$?(\w+)\s*[;=]|(\w+)[!?]?: )`)},
+		{opens: expression(`^@Entity\(.*\)\s+export class (\w+) extends BaseEntity \{`), field: expression(`^(?:@\w+\(.*\) )*(\w+)[!?]?: `), needs: "@PrimaryGenerated"},
 		{opens: expression(`^@Entity\b(?:[^{(]|\([^)]*\))*?class (\w+)\s*\(`), field: expression(`\bva[lr] (\w+)`), commas: true},
 		{opens: expression(`^(?:export )?const (\w+) = (?:new (?:mongoose\.)?Schema(?:<\w+>)?\(|(?:pg|mysql|sqlite)Table\(\s*["']\w+["'],\s*|sequelize\.define\(\s*["']\w+["'],\s*|defineTable\()\s*\{`), field: objectKey, commas: true},
 		{opens: expression(`^(?:export )?const (\w+) = (?:z|v|[yY]up|Joi|Type)\.[oO]bject\((?:\)\.(?:shape|keys)\()?\s*\{`), field: objectKey, commas: true, validates: true},

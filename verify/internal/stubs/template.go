@@ -13,7 +13,7 @@ var (
 	shownText = expression(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
 	isFiller  = phrases(`^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
 		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here` +
-		`|(your|insert) (\w+ )?(headline|heading|title|subtitle|tagline|slogan|description|copy|company name) here|(dummy|filler) (text|content)|[\w-]+ works!|find me in app/\S+)\W*$`)
+		`|(your|insert) (\w+ )?(headline|heading|title|subtitle|tagline|slogan|description|copy|company name) here|insert( \w+){1,4}\]|(dummy|filler) (text|content)|[\w-]+ works!|find me in app/\S+)\W*$`)
 	isPromise      = phrases(`\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b|^hello,? world!?$`)
 	showsSometimes = pattern(`&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`)
 	takesNoop      = pattern(`<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`)
@@ -33,7 +33,7 @@ func findPlaceholders(c change) []lineFinding {
 		return nil
 	}
 	var found []lineFinding
-	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "dummy", "filler") {
+	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "[insert ", "dummy", "filler") {
 		if hasLorem(line.text) && (markup || isScript(c.ending)) && !isCommentLine(strings.TrimSpace(line.text)) && !isHint(line.text) {
 			found = append(found, lineFinding{placeholderText, review.Block, line.number, showsFiller, line.text})
 			continue

@@ -130,7 +130,7 @@ func (f *function) place(node *syntax.Node) {
 			call = holder.Parent
 		}
 		f.mount = f.Text[max(call.Start, node.Start-300):node.Start]
-		if outer := call.Parent; isFunctionWrapper(f.mount) && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
+		if outer := call.Parent; isFunctionWrapper(f.mount) && !isComparator(f.mount) && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
 			f.name, f.mount = strings.Join(strings.FieldsFunc(outer.Field("name", "left", "key").Text(), isSeparator), "."), ""
 		}
 	case kind == "pair" && isResolverGroup(holder.Parent.Parent.Field("key").Text()):
@@ -150,6 +150,7 @@ func (f *function) place(node *syntax.Node) {
 
 var (
 	isFunctionWrapper = pattern(`^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b|(?s:rocedure\b.*\.(mutation|query)\($)`)
+	isComparator      = pattern(`^(React\.)?memo\((?s:.*),\s*$`)
 	isResolverGroup   = pattern(`^(Query|Mutation)$`)
 	isGuardAttribute  = pattern(`^#\[(cfg\(|(\w+::)?test\b|bench\b)`)
 )

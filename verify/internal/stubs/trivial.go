@@ -33,7 +33,7 @@ func judgeTrivialBody(s subject) verdict {
 	if !b.idle() || b.throws || b.result.refuses || s.name == "" || s.attribute || s.isRoute() || s.mayDoNothing() || s.isHook() {
 		return verdict{}
 	}
-	if b.logs > 0 && (!b.returns || hasWord(s.name, isOutputWord) || isSpeaker(s.owner)) || b.waits > 0 && !isWorkVerb(s.verb()) || b.prevents {
+	if b.logs > 0 && (!b.returns || hasWord(s.name, isOutputWord) || isSpeaker(s.owner)) || b.waits > 0 && !isWorkVerb(s.verb()) || b.prevents || b.passes && !s.takesInput() {
 		return verdict{}
 	}
 	verb := s.verb()
