@@ -95,9 +95,12 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	callee, first := strings.Join(names, "."), code[0]
 	switch equals := code.find("=", ":="); {
 	case first.is("if") && alwaysReturns(code[:min(len(code), 7)].String()):
-		code = code[slices.IndexFunc(code, func(t token) bool { return t.is("return") }):]
+		exit := slices.IndexFunc(code, func(t token) bool { return t.is("return") })
+		if exit < 0 {
+			return false
+		}
 		b.returns = true
-		e.absorbResult(b, code[1:])
+		e.absorbResult(b, code[exit+1:])
 	case first.is("if", "guard", "unless"), e.bareCalls && code.find("if", "unless") > 0:
 		return e.absorbGuard(b, code)
 	case isPassingOn(code.String()):
