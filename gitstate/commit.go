@@ -45,7 +45,11 @@ func (r *Repo) Commit(name string) (Commit, error) {
 
 // Commits lists what tip reaches and none of the excluded commits does, parents first.
 func (r *Repo) Commits(tip OID, excluded ...OID) ([]Commit, error) {
-	args := []string{"rev-list", "--topo-order", "--reverse", string(tip)}
+	return r.listCommits("--topo-order", tip, excluded)
+}
+
+func (r *Repo) listCommits(walk string, tip OID, excluded []OID) ([]Commit, error) {
+	args := []string{"rev-list", walk, "--reverse", string(tip)}
 	for _, id := range excluded {
 		args = append(args, "^"+string(id))
 	}
@@ -72,7 +76,7 @@ func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error)
 		return "", err
 	}
 	args := commitTreeArgs(tree, parents)
-	if sign.Enabled() {
+	if sign.Enabled() || r.alwaysSign {
 		args = append(args, "-S")
 	}
 	return r.oid(call{args: args, config: []string{"i18n.commitEncoding=UTF-8"}, stdin: message})
@@ -110,4 +114,10 @@ func (r *Repo) IsAncestor(ancestor, descendant OID) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+// IsOnAnyBranch reports whether a local branch reaches a commit.
+func (r *Repo) IsOnAnyBranch(commit OID) (bool, error) {
+	out, err := r.read("for-each-ref", "--count=1", "--contains", string(commit), branchPrefix)
+	return out != "", err
 }

@@ -58,3 +58,10 @@ func (r *Repo) Identity() (string, error) {
 func withoutDate(ident string) string {
 	return ident[:strings.LastIndex(ident, ">")+1]
 }
+
+// RemoveSetting takes one value of a key out of the repository's own configuration.
+func (r *Repo) RemoveSetting(setting Setting) error {
+	r.settings = nil
+	_, err := r.read("config", "--local", "--fixed-value", "--unset-all", setting.Key, setting.Value)
+	return err
+}

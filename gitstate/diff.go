@@ -25,18 +25,18 @@ var rawDiffArgs = []string{"-r", "-z", "--raw", "--no-abbrev", "--find-renames",
 // Diff compares two commits or trees, and follows renames.
 func (r *Repo) Diff(from, to OID) ([]FileChange, error) {
 	out, err := r.read(append(append([]string{"diff-tree"}, rawDiffArgs...), string(from), string(to), "--")...)
-	return parseRawDiff(out), err
+	return parseRawDiff(fields(out)), err
 }
 
 // Staged compares a commit or tree with the index.
 func (r *Repo) Staged(from OID) ([]FileChange, error) {
 	out, err := r.read(append(append([]string{"diff-index", "--cached", "--ita-invisible-in-index"}, rawDiffArgs...), string(from), "--")...)
-	return parseRawDiff(out), err
+	return parseRawDiff(fields(out)), err
 }
 
-func parseRawDiff(out string) []FileChange {
+func parseRawDiff(rest []string) []FileChange {
 	var changes []FileChange
-	for rest := fields(out); len(rest) >= 2; {
+	for len(rest) >= 2 {
 		// ":oldmode newmode oldid newid status", then one path, or two for a rename.
 		meta := strings.Fields(strings.TrimPrefix(rest[0], ":"))
 		change := FileChange{Old: File{rest[1], meta[0], OID(meta[2])}, New: File{rest[1], meta[1], OID(meta[3])}}

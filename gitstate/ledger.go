@@ -9,6 +9,7 @@ import (
 const (
 	MaxPayload = 8 << 20
 	MaxEntries = 100_000
+	maxTotal   = 256 << 20
 )
 
 const payloadFile = "event.json"
@@ -53,7 +54,7 @@ func History(store Store, tip OID) ([]Entry, error) {
 	}
 	var history []Entry
 	var path []visit
-	seen := map[OID]bool{}
+	seen, total := map[OID]bool{}, 0
 	enter := func(id OID) error {
 		if seen[id] {
 			return nil
@@ -64,6 +65,9 @@ func History(store Store, tip OID) ([]Entry, error) {
 		entry, err := store.Read(id)
 		if errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLarge) {
 			return fmt.Errorf("%w: %w", ErrDamaged, err)
+		}
+		if total += len(entry.Payload) + len(entry.Message); total > maxTotal {
+			return fmt.Errorf("%w: it holds over %d MB", ErrDamaged, maxTotal>>20)
 		}
 		path = append(path, visit{entry: entry})
 		return err

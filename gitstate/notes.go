@@ -23,3 +23,21 @@ func (r *Repo) AppendNote(commit OID, text string) error {
 	_, err := r.run(call{args: []string{"notes", "--ref=" + NotesRef, "append", "--file=-", string(commit)}, stdin: text})
 	return err
 }
+
+// Notes maps each commit that has a note to the note's blob.
+func (r *Repo) Notes() (map[OID]OID, error) {
+	out, err := r.read("notes", "--ref="+NotesRef, "list")
+	notes := map[OID]OID{}
+	for line := range strings.Lines(out) {
+		blob, commit, _ := strings.Cut(strings.TrimSpace(line), " ")
+		notes[OID(commit)] = OID(blob)
+	}
+	return notes, err
+}
+
+// MergeNotes takes another clone's notes in, and keeps both sides of any that
+// both have added to. The caller must hold the lock.
+func (r *Repo) MergeNotes(theirs OID) error {
+	_, err := r.read("notes", "--ref="+NotesRef, "merge", "--quiet", "--strategy=union", string(theirs))
+	return err
+}

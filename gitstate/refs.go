@@ -46,17 +46,6 @@ func (r *Repo) PointRef(ref, target string) error {
 	return err
 }
 
-// Upstream returns the ref that a branch pulls from, or "".
-func (r *Repo) Upstream(branch string) (string, error) {
-	out, err := r.read("for-each-ref", "--format=%(refname) %(upstream)", BranchRef(branch))
-	for line := range strings.Lines(out) {
-		if upstream, found := strings.CutPrefix(line, BranchRef(branch)+" "); found {
-			return strings.TrimSpace(upstream), nil
-		}
-	}
-	return "", err
-}
-
 // RemoteDefaultBranch returns the branch that a remote's HEAD was last seen on, or "".
 func (r *Repo) RemoteDefaultBranch(remote string) (string, error) {
 	prefix := "refs/remotes/" + remote + "/"
@@ -64,12 +53,18 @@ func (r *Repo) RemoteDefaultBranch(remote string) (string, error) {
 	return strings.TrimPrefix(strings.TrimSpace(out), prefix), err
 }
 
-// RemoteBranch returns a remote-tracking ref of that branch name, origin's first, or "".
+// RemoteBranch returns the remote-tracking ref that a branch pulls from; or else
+// one of its name, origin's first; or "".
 func (r *Repo) RemoteBranch(branch string) (string, error) {
-	out, err := r.read("for-each-ref", "--format=%(refname)", "refs/remotes/*/"+branch)
+	out, err := r.read("for-each-ref", "--format=%(refname) %(upstream)", BranchRef(branch), "refs/remotes/*/"+branch)
 	found := ""
-	for ref := range strings.FieldsSeq(out) {
-		if found == "" || ref == "refs/remotes/origin/"+branch {
+	for line := range strings.Lines(out) {
+		ref, upstream, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch {
+		case ref == BranchRef(branch) && strings.HasPrefix(upstream, "refs/remotes/"):
+			return upstream, nil
+		case strings.HasPrefix(ref, branchPrefix):
+		case found == "" || ref == "refs/remotes/origin/"+branch:
 			found = ref
 		}
 	}

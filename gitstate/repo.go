@@ -40,6 +40,8 @@ type Repo struct {
 	head     *Head
 	objects  *objectReader
 	settings []Setting
+
+	alwaysSign bool
 }
 
 // Head says where a work tree stands.

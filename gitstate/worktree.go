@@ -56,8 +56,11 @@ func (r *Repo) Visit(commit OID) error {
 }
 
 // Return ends a Visit.
-func (r *Repo) Return(branch string) error {
-	return r.switchWithoutHooks("--no-guess", branch)
+func (r *Repo) Return(to Head) error {
+	if to.Branch == "" {
+		return r.Visit(to.Commit)
+	}
+	return r.switchWithoutHooks("--no-guess", to.Branch)
 }
 
 func (r *Repo) switchWithoutHooks(args ...string) error {
@@ -125,4 +128,14 @@ func (r *Repo) FastForward(branch string, to OID) error {
 	return r.change(call{config: append(quiet, "protocol.file.allow=always"), args: []string{
 		"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", ".", string(to) + ":" + BranchRef(branch),
 	}})
+}
+
+// AddWorktree checks a branch out in a new linked work tree.
+func (r *Repo) AddWorktree(path, branch string) error {
+	return r.change(call{args: []string{"worktree", "add", "--quiet", "--", path, branch}})
+}
+
+// RemoveWorktree removes a linked work tree. Git refuses if it holds uncommitted work.
+func (r *Repo) RemoveWorktree(path string) error {
+	return r.change(call{args: []string{"worktree", "remove", "--", path}, config: []string{"status.showUntrackedFiles=all"}})
 }

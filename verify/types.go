@@ -65,3 +65,6 @@ func HasSyntaxError(path string, data []byte) bool {
 func InScope(patterns []string, path string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return scope.Matches(pattern, path) })
 }
+
+// IsLockFile reports whether a package manager writes the file.
+func IsLockFile(path string) bool { return review.IsLockFile(path) }

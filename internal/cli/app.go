@@ -63,7 +63,8 @@ func Run(env Env, args []string) (status int) {
 }
 
 func (s *session) app() *cli.App {
-	commands := slices.Concat(s.dailyCommands(), s.storyCommands(), s.verifyCommands(), s.queryCommands(), s.protocolCommands(), s.setupCommands())
+	commands := slices.Concat(s.dailyCommands(), s.storyCommands(), s.verifyCommands(), s.queryCommands(),
+		s.teamCommands(), s.groupCommands(), s.protocolCommands(), s.setupCommands())
 	prepare(commands, "git pf")
 	return &cli.App{
 		Name: "git pf", HelpName: "git pf", Version: s.Version, Commands: commands,

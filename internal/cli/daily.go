@@ -23,6 +23,9 @@ func (s *session) dailyCommands() []*cli.Command {
 				&cli.StringSliceFlag{Name: "tag", Usage: "a `TAG`; may be repeated"},
 				&cli.StringFlag{Name: "epic", Usage: "the `ID` of its epic"},
 				scopeFlag(), mustHavesFlag(),
+				&cli.StringFlag{Name: "onto", Usage: "stack it on the story with this `BRANCH` or id"},
+				&cli.BoolFlag{Name: "here", Usage: "adopt the branch that is checked out, with its work"},
+				&cli.BoolFlag{Name: "worktree", Usage: "give it a work tree of its own"},
 			},
 			Action: s.inProject(1, 2, s.start),
 		},
@@ -47,11 +50,7 @@ func (s *session) dailyCommands() []*cli.Command {
 		},
 		{
 			Name: "finish", Usage: "land the approved story on its target", ArgsUsage: "[ID]",
-			Flags: []cli.Flag{
-				&cli.BoolFlag{Name: "merge", Usage: "with a merge commit (the default)"},
-				&cli.BoolFlag{Name: "squash", Usage: "as one commit"},
-				storyFlag(),
-			},
+			Flags:  append(finishFlags(), storyFlag()),
 			Action: s.inProject(0, 1, s.finish),
 		},
 		{
@@ -72,8 +71,8 @@ func (s *session) start(c *cli.Context, project *flow.Project) error {
 		return err
 	}
 	request := flow.StartRequest{
-		MustHaves: mustHaves,
-		Title:     c.Args().Get(c.NArg() - 1), Epic: c.String("epic"), Scope: c.StringSlice("scope"),
+		MustHaves: mustHaves, Onto: c.String("onto"), Here: c.Bool("here"), Worktree: c.Bool("worktree"),
+		Title: c.Args().Get(c.NArg() - 1), Epic: c.String("epic"), Scope: c.StringSlice("scope"),
 		Request: policy.Request{Workflow: c.String("workflow"), Type: c.String("type"), Tags: c.StringSlice("tag"), Points: c.Int("points")},
 	}
 	if c.NArg() == 2 {
@@ -81,12 +80,15 @@ func (s *session) start(c *cli.Context, project *flow.Project) error {
 			return story.CheckID(request.ID)
 		}
 	}
-	result, because, err := project.Start(request)
+	ctx, stop := interruptible(c)
+	defer stop()
+	started, err := project.Start(ctx, request)
 	if err != nil {
 		return err
 	}
-	state := result.State
-	return s.showResult(result, fmt.Sprintf("story %s started on %s, workflow %s (%s)", state.ID, state.Branch, state.Workflow.Name, because))
+	state := started.State
+	headline := fmt.Sprintf("story %s started on %s, workflow %s (%s)", state.ID, state.Branch, state.Workflow.Name, started.Because)
+	return s.showResultIn(started.Worktree, started.Result, headline)
 }
 
 func (s *session) commit(c *cli.Context, project *flow.Project) error {
@@ -146,19 +148,4 @@ func (s *session) verdictCommand(name, usage string, verdict story.Verdict) *cli
 			return s.showResult(result, ui.Outcome(result.Event))
 		}),
 	}
-}
-
-func (s *session) finish(c *cli.Context, project *flow.Project) error {
-	mode, err := oneOf(c, "merge", "squash")
-	if err != nil {
-		return err
-	}
-	ctx, stop := interruptible(c)
-	defer stop()
-	result, err := project.Finish(ctx, storyID(c), story.Mode(mode))
-	if err != nil {
-		return err
-	}
-	state := result.State
-	return s.showResult(result, fmt.Sprintf("story %s %s, now %s on %s", state.ID, ui.Outcome(result.Event), result.Event.Landing.Commit.Short(), state.Target))
 }

@@ -15,7 +15,16 @@ import (
 
 func (s *session) queryCommands() []*cli.Command {
 	return []*cli.Command{
-		{Name: "board", Usage: "list all stories", Action: s.inProject(0, 0, s.board)},
+		{
+			Name: "board", Usage: "list all stories",
+			Flags: []cli.Flag{&cli.StringSliceFlag{Name: "remote", Usage: "read them from the repository at `URL`, without a clone; may be repeated"}},
+			Action: func(c *cli.Context) error {
+				if c.IsSet("remote") && c.NArg() == 0 {
+					return s.remoteBoard(c)
+				}
+				return s.inProject(0, 0, s.board)(c)
+			},
+		},
 		{
 			Name: "log", Usage: "list a story's events; with no story active, all events", ArgsUsage: "[ID]",
 			Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.log),
@@ -38,6 +47,12 @@ func (s *session) status(c *cli.Context, project *flow.Project) error {
 	}
 	return show(s, status, func() {
 		s.showSummary(status.Summary)
+		if tree := status.Worktree; tree != nil && (tree.Ports == nil || tree.Ports.Worktree > 0) {
+			s.Line("  %s · %s", tree.Path, describePorts(tree.Ports))
+		}
+		if status.Unpublished && status.HasRemote {
+			s.Mark(ui.Pending, "it has unpublished events: git pf sync")
+		}
 		if status.Stale {
 			s.Mark(ui.Warning, "the approval is stale: the files changed after it")
 		}
@@ -60,6 +75,9 @@ func tallies(summary story.Summary) []string {
 	if summary.Waivers > 0 {
 		parts = append(parts, counted(summary.Waivers, "waiver"))
 	}
+	if summary.SelfReviewed {
+		parts = append(parts, "self-reviewed")
+	}
 	return parts
 }
 
@@ -79,6 +97,22 @@ func (s *session) board(_ *cli.Context, project *flow.Project) error {
 	if err != nil {
 		return err
 	}
+	return s.showBoard(stories)
+}
+
+func (s *session) remoteBoard(c *cli.Context) error {
+	stories := []flow.Status{}
+	for _, url := range c.StringSlice("remote") {
+		found, err := flow.RemoteBoard(c.Context, url)
+		if err != nil {
+			return err
+		}
+		stories = append(stories, found...)
+	}
+	return s.showBoard(stories)
+}
+
+func (s *session) showBoard(stories []flow.Status) error {
 	return show(s, boardJSON{stories}, func() {
 		if len(stories) == 0 {
 			s.Mark(ui.Pending, "no stories yet")
@@ -96,7 +130,7 @@ func boardRows(stories []flow.Status) []ui.Row {
 			where, owner = summary.Phase, summary.Owner
 		}
 		rows[i] = ui.Row{Symbol: ui.StatusSymbol(summary.Status), Cells: []string{
-			summary.Story, where, owner, commits.Shorten(summary.Title, 60), strings.Join(tallies(summary.Summary), ", "),
+			summary.Story, where, owner, commits.Shorten(summary.Title, 60), strings.Join(tallies(summary.Summary), ", "), summary.Remote,
 		}}
 	}
 	return rows

@@ -5,6 +5,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/flow"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -15,18 +16,34 @@ type resultJSON struct {
 	story.Summary
 	Event story.Event `json:"event"`
 	Next  ui.Advice   `json:"next"`
+	// Worktree is the folder that start made.
+	Worktree string `json:"worktree,omitempty"`
 }
 
 // showResult prints what a command recorded, the new stage if there is one, and what comes next.
 func (s *session) showResult(result flow.Result, headline string) error {
+	return s.showResultIn("", result, headline)
+}
+
+// showResultIn is showResult for a story that goes on in another work tree.
+func (s *session) showResultIn(worktree string, result flow.Result, headline string) error {
 	state, event := result.State, result.Event
 	summary := state.Summary()
 	advice := advise(summary, event.To == "" && event.Kind != story.Paused)
 	if advice.Command == nextCommand && (state.Assessment != "" || event.Kind == story.Vouched) {
 		advice.Command = "git pf next"
 	}
-	return show(s, resultJSON{summary, event, advice}, func() {
+	switch {
+	case worktree != "":
+		advice = ui.Advice{Step: "go to its work tree", Command: "cd " + refusal.ShellWord(worktree), Also: []string{"git pf status", "git pf env"}}
+	case state.Interrupts != "" && state.Status != story.Open:
+		advice = ui.Advice{Step: "go on with story " + state.Interrupts, Command: "git pf status " + state.Interrupts, Also: []string{"git pf board"}}
+	}
+	return show(s, resultJSON{summary, event, advice, worktree}, func() {
 		s.Mark(ui.EventSymbol(event), "%s", headline)
+		if event.Verdict == story.Approved && event.SelfReviewed {
+			s.Mark(ui.Warning, "self-reviewed: this identity and session wrote the change")
+		}
 		if event.Evidence != nil {
 			s.showEvidence(*event.Evidence)
 		}

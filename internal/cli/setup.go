@@ -68,6 +68,10 @@ func (s *session) initProject(c *cli.Context, project *flow.Project) error {
 	}
 	described := describeSetup(setup)
 	return show(s, described, func() {
+		if project.Repo.Root == "" {
+			s.Table(setupRows(setup, "each push to the target is audited, through "))
+			return
+		}
 		advice := adviseStart()
 		tests := ui.Row{Symbol: ui.Done, Cells: []string{"tests", strings.Join(described.TestCommands, "; ")}}
 		switch {

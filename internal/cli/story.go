@@ -106,7 +106,7 @@ func (s *session) resume(c *cli.Context, project *flow.Project) error {
 			last = event
 		}
 	}
-	return show(s, resultJSON{summary, last, advise(summary, false)}, func() {
+	return show(s, resultJSON{Summary: summary, Event: last, Next: advise(summary, false)}, func() {
 		s.showSummary(summary)
 		s.Line("  last: %s, by %s", ui.Outcome(last), last.Agent)
 		for _, event := range slices.Backward(state.Events) {

@@ -37,7 +37,7 @@ func (p *Project) active() (story.Summary, bool, error) {
 		} else if err != nil {
 			return story.Summary{}, false, err
 		}
-		summary, err := story.Summarize(p.store, tip)
+		summary, err := p.summarize(tip)
 		return summary, summary.Status == story.Open && summary.Branch == head.Branch, err
 	}
 	claimed, _ := os.ReadFile(p.claimPath(head.Branch))
@@ -66,7 +66,7 @@ func (p *Project) claim(branch, id string) error {
 // release undoes claim and follow for a story that is no longer open.
 func (p *Project) release(branch, id string) error {
 	pointed, _ := p.Repo.Lookup(activeRef)
-	if tip, _ := p.Repo.Lookup(story.Ref(id)); pointed == tip {
+	if tip, _ := p.Repo.Lookup(story.Ref(id)); pointed == tip && tip != "" {
 		if err := p.Repo.PointRef(activeRef, ""); err != nil {
 			return err
 		}
@@ -89,7 +89,7 @@ func (p *Project) identify(id string) (story.Summary, error) {
 		} else if err != nil {
 			return story.Summary{}, err
 		}
-		return story.Summarize(p.store, tip)
+		return p.summarize(tip)
 	}
 	if summary, found, err := p.active(); found || err != nil {
 		return summary, err
@@ -111,12 +111,12 @@ func (p *Project) searchByBranch() (story.Summary, error) {
 	fix := `git pf start ID "TITLE"`
 	for _, summary := range all {
 		switch open := summary.Status == story.Open; {
-		case open && summary.Branch == head.Branch:
+		case open && summary.Branch == head.Branch && !summary.Shared:
 			_ = p.claim(head.Branch, summary.Story) // It only saves the next search.
 			return summary, nil
 		case open:
 			fix = "git pf resume " + summary.Story + `, or git pf start ID "TITLE"`
-		case summary.Branch == head.Branch && summary.Branch != summary.Target:
+		case summary.Branch == head.Branch && !summary.Shared:
 			closed = summary
 		}
 	}

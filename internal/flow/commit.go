@@ -131,12 +131,11 @@ func (p *Project) fromRoot(typed string) (string, error) {
 
 func (p *Project) commitWork(work gitstate.WorkCommit) (gitstate.OID, error) {
 	commit, said, err := p.Repo.CommitWork(work)
-	lines := strings.FieldsFunc(said, func(r rune) bool { return r == '\n' })
 	if gitstate.Refused(err) {
-		return "", refusal.New("COMMIT_REFUSED", "git made no commit").WithFix("mend what it reports, and commit again").WithDetails(lines...)
+		return "", refusal.New("COMMIT_REFUSED", "git made no commit").WithFix("mend what it reports, and commit again").WithDetails(lines(said)...)
 	}
-	if err == nil && len(lines) > 0 {
-		p.Observer.Relay(lines)
+	if err == nil {
+		p.Observer.Relay(lines(said))
 	}
 	return commit, err
 }

@@ -34,7 +34,9 @@ func failedCheck(name string, err error) Check {
 // Doctor examines the set-up. With fix it also mends what is ours to mend.
 func (p *Project) Doctor(fix bool) ([]Check, error) {
 	var checks []Check
-	for _, examine := range []func(bool) ([]Check, error){p.examineLocks, p.examinePolicy, p.examineHooks, p.examineLedgers} {
+	for _, examine := range []func(bool) ([]Check, error){
+		p.examineLocks, p.examinePolicy, p.examineHooks, p.examineRefspecs, p.examineDepth, p.examineLedgers, p.examineNotes,
+	} {
 		found, err := examine(fix)
 		if err != nil {
 			return nil, err
@@ -79,7 +81,7 @@ func (p *Project) examineLocks(fix bool) ([]Check, error) {
 	}
 	var checks []Check
 	for _, lock := range all {
-		check := Check{Name: "locks", Detail: lock.Path + " was left by git pf", Fix: "git pf doctor --fix"}
+		check := Check{Name: "locks", Detail: lock.Path + " was left by git pf", Fix: doctorFix}
 		if !slices.Contains(ours, lock) {
 			check.Detail, check.Fix = lock.Path+" is not git pf's", "delete it, once no git is running"
 		} else if fix {

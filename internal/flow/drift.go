@@ -24,7 +24,7 @@ func (p *Project) Drift(id string) (story.Report, []Edit, error) {
 	if err != nil {
 		return story.Report{}, nil, err
 	}
-	present, err := p.content(state.Start)
+	present, _, err := p.changeOf(state)
 	if err != nil {
 		return story.Report{}, nil, err
 	}

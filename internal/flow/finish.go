@@ -3,15 +3,9 @@ package flow
 import (
 	"context"
 	"errors"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
-	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -28,8 +22,12 @@ func (p *Project) Finish(ctx context.Context, id string, mode story.Mode) (Resul
 		if err != nil {
 			return Result{}, err
 		}
+		if c.Story.Shared || mode == story.Keep {
+			result, err := p.closeInPlace(ctx, c, mode)
+			return result, p.returnToInterrupted(c.Story, err)
+		}
 		if result, err := p.land(ctx, c, mode); !errors.Is(err, errTargetMoved) {
-			return result, err
+			return result, p.returnToInterrupted(c.Story, err)
 		}
 	}
 	return Result{}, refusal.CannotCheck("TARGET_BUSY", "the target kept moving while the tests ran").WithFix("git pf finish")
@@ -54,8 +52,10 @@ func (p *Project) readyToFinish(id string) (gate.Case, error) {
 	if err != nil {
 		return c, err
 	}
-	if _, stale, err := p.staleReview(state, c.Content); !stale {
+	if _, stale, err := p.staleReview(state, c.Content); err != nil {
 		return c, err
+	} else if !stale {
+		return c, p.requireSigned(state)
 	}
 	if state, _, err = p.expire(state); err != nil {
 		return c, err
@@ -72,6 +72,9 @@ func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Resul
 	}
 	// A story that builds on the remote's target must not squash the remote's commits into its own.
 	onto := tips[0]
+	if err := p.requireParentLanded(state, onto); err != nil {
+		return Result{}, err
+	}
 	if behind, err := p.Repo.IsAncestor(onto, c.Content.Base); err != nil {
 		return Result{}, err
 	} else if behind {
@@ -88,14 +91,13 @@ func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Resul
 
 	event := outcome.Into(newEvent(state, story.Finished, ""), c.Content)
 	event.Landing = &story.Landing{Mode: mode, Commit: commit}
-	return p.record(state, event, func(w *write, result Result) error {
+	return p.record(state, event, func(w *write, _ Result) error {
 		if now, err := p.Repo.Lookup(gitstate.BranchRef(state.Target)); err != nil {
 			return err
 		} else if now != "" && now != tips[0] {
 			return errTargetMoved
 		}
 		w.Landing, w.DropAt = &landing{Target: state.Target, Commit: commit}, c.Content.Commit
-		w.Note = &note{On: commit, Text: story.NoteText(result.Event)}
 		return p.planReturn(w, state)
 	})
 }
@@ -107,72 +109,6 @@ func (p *Project) planReturn(w *write, state story.State) error {
 		w.Switch = &switchover{From: state.Branch, To: state.Target}
 	}
 	return err
-}
-
-// landingCommit builds the commit that would land the story, and moves nothing.
-func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
-	state := c.Story
-	if len(c.Files) == 0 {
-		return "", refusal.New("NO_CHANGE", "story %s has no change that %s lacks", state.ID, state.Target).WithFix("git pf abandon")
-	}
-	work, err := p.Repo.Commits(c.Content.Commit, c.Content.Base)
-	if err != nil {
-		return "", err
-	}
-	if i := slices.IndexFunc(work, func(commit gitstate.Commit) bool { return commits.IsFixup(commit.Subject()) }); i >= 0 && mode == story.Merge {
-		return "", refusal.New("LEFTOVER_FIXUP", "a fixup commit is left over: %s", commits.Shorten(work[i].Subject(), 60)).
-			WithFix("git -c sequence.editor=: rebase -i --autosquash %s, or git pf finish --squash", state.Target)
-	}
-	merged, err := p.Repo.Merge(target, c.Content.Commit)
-	if err != nil {
-		return "", err
-	}
-	if !merged.Clean {
-		return "", refusal.New("MERGE_CONFLICT", "story %s conflicts with %s", state.ID, state.Target).
-			WithFix("git rebase %s, resolve the conflicts, and have that reviewed", state.Target).WithDetails(merged.Conflicts...)
-	}
-	if mode == story.Squash {
-		if hasBase, err := p.Repo.IsAncestor(c.Content.Base, target); err != nil {
-			return "", err
-		} else if !hasBase {
-			return "", refusal.New("TARGET_DIVERGED", "story %s builds on commits that %s lacks, and a squash would take them for its own", state.ID, state.Target).
-				WithFix("git pull on %s, or git pf finish --merge", state.Target)
-		}
-		message := story.LandingMessage(state, squashSubject(state, c.Config, work), false)
-		return p.Repo.WriteCommit(merged.Tree, []gitstate.OID{target}, message.String())
-	}
-	message := story.LandingMessage(state, "Merge branch '"+state.Branch+"'", c.Config.Commits.Handoff)
-	return p.Repo.WriteCommit(merged.Tree, []gitstate.OID{target, c.Content.Commit}, message.String())
-}
-
-// squashSubject names the story by its title, and by the weightiest type among its commits.
-func squashSubject(state story.State, config policy.Config, work []gitstate.Commit) string {
-	byWeight := []string{"feat", "fix", "perf", "refactor", "revert", "docs", "build", "ci", "style", "test"}
-	subject, weight := ownSubject(config, state.ID), len(byWeight)
-	for _, commit := range work {
-		parsed, _ := commits.ParseSubject(commit.Subject())
-		subject.Breaking = subject.Breaking || parsed.Breaking
-		if i := slices.Index(byWeight, parsed.Type); i >= 0 && i < weight {
-			subject.Type, weight = parsed.Type, i
-		}
-	}
-	// Conventional rules want no capital first and no full stop last.
-	const maxSubject, minDescription = 72, 24
-	subject.Description = ""
-	title := commits.Inline(strings.TrimRight(state.Title, ". "), max(minDescription, maxSubject-len(subject.String())))
-	first, size := utf8.DecodeRuneInString(title)
-	second, _ := utf8.DecodeRuneInString(title[size:])
-	switch {
-	case title == "":
-		title = "finish the story"
-	case !unicode.IsUpper(second):
-		title = string(unicode.ToLower(first)) + title[size:]
-	case config.Commits.Scope == scopeFree:
-		acronym, _, _ := strings.Cut(title, " ")
-		title = strings.ToLower(acronym) + title[len(acronym):]
-	}
-	subject.Description = title
-	return subject.String()
 }
 
 func cannotLand(target string, err error) error {

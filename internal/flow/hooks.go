@@ -9,7 +9,10 @@ import (
 )
 
 func (p *Project) hookNames() []string {
-	return []string{"pre-commit", "prepare-commit-msg", "commit-msg"}
+	if p.Repo.Root == "" {
+		return []string{"pre-receive"}
+	}
+	return []string{"pre-commit", "prepare-commit-msg", "commit-msg", "pre-push", "post-merge"}
 }
 
 func (p *Project) hookSite() (githooks.Site, error) {
@@ -25,11 +28,22 @@ func (p *Project) quickHookSite() githooks.Site {
 
 // Hook runs a git hook: the user's scripts, then our own check.
 func (p *Project) Hook(call githooks.Call) error {
-	return githooks.Dispatch(p.quickHookSite(), call, func([]byte) error {
+	return githooks.Dispatch(p.quickHookSite(), call, func(input []byte) error {
+		// A push to a local path hands its environment to the server's hook, which nothing may switch off.
+		if call.Name == "pre-receive" {
+			return p.preReceive(input)
+		}
 		if os.Getenv(gitstate.NestedVariable) != "" {
 			return nil
 		}
 		switch call.Name {
+		case "pre-push":
+			if len(call.Args) == 0 {
+				return refusal.BadUsage("the hook needs the remote").WithFix("git pf hook pre-push REMOTE URL")
+			}
+			return p.prePush(call.Args[0], input)
+		case "post-merge":
+			return p.postMerge()
 		case "pre-commit":
 			return p.preCommit()
 		case "prepare-commit-msg", "commit-msg":

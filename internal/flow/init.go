@@ -33,6 +33,9 @@ type Setup struct {
 // Init writes the policy, installs the hooks, and commits only the files that it wrote.
 func (p *Project) Init(request InitRequest) (Setup, error) {
 	var setup Setup
+	if p.Repo.Root == "" {
+		return p.changeServerHooks(githooks.Install)
+	}
 	head, err := p.branch()
 	if err != nil {
 		return setup, err
@@ -113,6 +116,9 @@ func (p *Project) writeConfig(request InitRequest, head gitstate.Head, setup *Se
 // Uninstall takes the hooks out again. The ledger and the policy stay.
 func (p *Project) Uninstall() (Setup, error) {
 	var setup Setup
+	if p.Repo.Root == "" {
+		return p.changeServerHooks(githooks.Uninstall)
+	}
 	before, err := p.Repo.Status()
 	if err != nil {
 		return setup, err
@@ -125,6 +131,12 @@ func (p *Project) Uninstall() (Setup, error) {
 	setup.Config, _, _ = p.workingConfig()
 	setup.Hooks, setup.Committed = &outcome, p.withoutUsersEdits(outcome.Changed, before)
 	return setup, p.commitOwnFiles(setup.Config, "remove the hooks of git pf", setup.Committed)
+}
+
+// changeServerHooks is all that Init and Uninstall do in a bare repository.
+func (p *Project) changeServerHooks(change func(githooks.Site, []string) (githooks.Outcome, error)) (Setup, error) {
+	outcome, err := p.changeHooks(change)
+	return Setup{Hooks: &outcome}, err
 }
 
 func (p *Project) changeHooks(change func(githooks.Site, []string) (githooks.Outcome, error)) (githooks.Outcome, error) {

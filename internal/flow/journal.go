@@ -29,6 +29,8 @@ type write struct {
 	Handoff  string       `json:"handoff,omitempty"`
 	Note     *note        `json:"note,omitempty"`
 	Switch   *switchover  `json:"switch,omitempty"`
+	Renames  *renaming    `json:"renames,omitempty"`
+	Claims   bool         `json:"claims,omitempty"`
 	Closes   bool         `json:"closes,omitempty"`
 	// DropAt deletes the story's branch, if it is still at this commit.
 	DropAt gitstate.OID `json:"drop_at,omitempty"`
@@ -48,7 +50,8 @@ type note struct {
 
 type switchover struct {
 	From string `json:"from"`
-	To   string `json:"to"`
+	// To is empty to detach HEAD.
+	To string `json:"to"`
 }
 
 func (p *Project) journalPath() string { return p.Repo.LocalPath("pending.json") }
@@ -150,7 +153,7 @@ func (p *Project) settle(w write) (bool, error) {
 // Each step can be repeated. These are views, so only a lock of git's, which will
 // stop the user too, holds the journal open.
 func (p *Project) showEvent(w write) error {
-	for _, step := range []func(write) error{p.createBranch, p.commitHandoff, p.addNote, p.switchBranch, p.updateClaim, p.dropBranch} {
+	for _, step := range []func(write) error{p.createBranch, p.commitHandoff, p.addNote, p.switchBranch, p.dropOldName, p.updateClaim, p.dropBranch} {
 		err := step(w)
 		if _, locked := errors.AsType[*gitstate.LockedError](err); locked {
 			return err
@@ -211,7 +214,7 @@ func (p *Project) addNote(w write) error {
 			return err
 		}
 	}
-	return p.Repo.AppendNote(w.Note.On, w.Note.Text)
+	return p.appendNote(*w.Note)
 }
 
 func (p *Project) switchBranch(w write) error {
@@ -220,6 +223,9 @@ func (p *Project) switchBranch(w write) error {
 	}
 	if head, err := p.Repo.Head(); err != nil || head.Branch != w.Switch.From || head.Branch == w.Switch.To {
 		return err
+	}
+	if w.Switch.To == "" {
+		return p.Repo.Visit(w.DropAt)
 	}
 	if w.replayed {
 		// The kill may have come in the middle of this very switch.
@@ -238,10 +244,10 @@ func (p *Project) updateClaim(w write) error {
 	if w.Closes {
 		return p.release(w.Branch, w.Story)
 	}
-	if w.Switch == nil {
+	if !w.Claims {
 		return nil
 	}
-	if w.Root == p.Repo.Root {
+	if head, _ := p.Repo.Head(); head.Branch == w.Branch {
 		p.follow(w.Story)
 	}
 	return p.claim(w.Branch, w.Story)

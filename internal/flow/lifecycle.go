@@ -23,7 +23,7 @@ func (p *Project) Pause(id, text string) (Result, []string, error) {
 	if err := p.requireOnBranch(state.ID, state.Branch); err != nil {
 		return Result{}, nil, err
 	}
-	config, _, err := p.config(state.Target)
+	config, _, err := p.configFor(state)
 	if err != nil {
 		return Result{}, nil, err
 	}
@@ -197,11 +197,11 @@ func (p *Project) Reopen(id, to, reason string) (Result, error) {
 	if err := p.enter(state); err != nil {
 		return Result{}, err
 	}
-	config, _, err := p.config(state.Target)
+	config, _, err := p.configFor(state)
 	if err != nil {
 		return Result{}, err
 	}
-	content, err := p.content(state.Start)
+	content, err := p.content(state)
 	if err != nil {
 		return Result{}, err
 	}
@@ -219,10 +219,11 @@ func (p *Project) Abandon(id, reason string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return p.record(state, newEvent(state, story.WasDropped, reason), func(w *write, _ Result) error {
-		if p.requireOnBranch(state.ID, state.Branch) != nil || gate.RequireCommitted(p.Repo, state.ID) != nil {
+	result, err := p.record(state, newEvent(state, story.WasDropped, reason), func(w *write, _ Result) error {
+		if state.Shared || p.requireOnBranch(state.ID, state.Branch) != nil || gate.RequireCommitted(p.Repo, state.ID) != nil {
 			return nil //nolint:nilerr // Uncommitted work stays with its branch.
 		}
 		return p.planReturn(w, state)
 	})
+	return result, p.returnToInterrupted(state, err)
 }

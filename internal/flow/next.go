@@ -118,7 +118,11 @@ func (p *Project) advance(ctx context.Context, state story.State, to string) (Re
 	}
 	var outcome gate.Outcome
 	if guard := state.Current().Gate; guard != nil {
-		if outcome, err = c.Check(ctx, *guard); err != nil {
+		trusted, err := p.trustedGate(state, *guard)
+		if err != nil {
+			return Result{}, err
+		}
+		if outcome, err = c.Check(ctx, trusted); err != nil {
 			return Result{}, p.failedAttempt(c, outcome, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
+	"gitpf/internal/story"
 )
 
 // maxPolicyFile is above the policy package's own limit, which has the better message.
@@ -49,6 +51,22 @@ func (p *Project) config(target string) (policy.Config, gitstate.OID, error) {
 	if !fromTarget {
 		p.Observer.Warn("%s has no %s yet, so this branch's policy is used", target, policy.ConfigPath)
 	}
+	return p.announcedConfig(source)
+}
+
+// configFor reads the policy that rules a story. On a shared branch, which may be the target, that is the base's.
+func (p *Project) configFor(state story.State) (policy.Config, gitstate.OID, error) {
+	if !state.Shared {
+		return p.config(cmp.Or(state.Trunk, state.Target))
+	}
+	content, err := p.content(state)
+	if err != nil {
+		return policy.Config{}, "", err
+	}
+	return p.announcedConfig(content.Base)
+}
+
+func (p *Project) announcedConfig(source gitstate.OID) (policy.Config, gitstate.OID, error) {
 	config, warnings, err := p.configAt(string(source))
 	if err != nil {
 		return config, source, err
@@ -122,4 +140,25 @@ func isYAML(name string) bool {
 
 func isPolicy(name string) bool {
 	return name == policy.ConfigPath || strings.HasPrefix(name, policy.WorkflowsDir+"/")
+}
+
+// trustedGate takes a gate's command from the policy, never from the ledger, which may have been fetched.
+func (p *Project) trustedGate(state story.State, guard story.Gate) (story.Gate, error) {
+	if guard.Kind != story.Command {
+		return guard, nil
+	}
+	_, source, err := p.configFor(state)
+	if err != nil {
+		return guard, err
+	}
+	catalog, err := p.catalogAt(source)
+	if err != nil {
+		return guard, err
+	}
+	defined, _ := catalog.Get(state.Workflow.Name)
+	if phase, _ := defined.Phase(state.Phase); phase.Checks(story.Command) {
+		return *phase.Gate, nil
+	}
+	return guard, refusal.CannotCheck("BAD_POLICY", "the policy has no command for %s in the workflow %s, and one from the ledger is not run", state.Phase, state.Workflow.Name).
+		WithFix("restore the workflow in %s", policy.WorkflowsDir)
 }

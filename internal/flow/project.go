@@ -20,6 +20,7 @@ type Project struct {
 	// Version is this program's, for the policy's "requires".
 	Version string
 	store   gitstate.Store
+	doubted map[gitstate.OID]bool
 }
 
 // Open finds the project that holds dir. The caller must Close it.

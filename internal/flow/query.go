@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,12 @@ type Status struct {
 	// Stale means that the files changed after the approval. The summary then shows
 	// the story in review, where the next command that acts on it will put it.
 	Stale bool `json:"stale"`
+	// Unpublished means that the remote was not last seen with all of the story's events.
+	Unpublished bool      `json:"unpublished,omitempty"`
+	HasRemote   bool      `json:"-"`
+	Worktree    *Worktree `json:"worktree,omitempty"`
+	// Remote is set for a story that was read from there.
+	Remote string `json:"remote,omitempty"`
 }
 
 // Status sums up the named story, or the active one.
@@ -24,7 +29,13 @@ func (p *Project) Status(id string) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return p.holdAgainstBranch(summary)
+	status, err := p.holdAgainstBranch(summary)
+	if err != nil {
+		return status, err
+	}
+	status.Unpublished, status.HasRemote = p.unpublished(summary)
+	status.Worktree, err = p.worktreeOf(summary)
+	return status, err
 }
 
 // Statuses is Status for every story. One whose approval cannot be checked shows as recorded.
@@ -52,7 +63,7 @@ func (p *Project) holdAgainstBranch(summary story.Summary) (Status, error) {
 	if err != nil {
 		return status, err
 	}
-	present, err := p.content(state.Start)
+	present, _, err := p.changeOf(state)
 	if err != nil {
 		return status, err
 	}
@@ -65,42 +76,27 @@ func (p *Project) holdAgainstBranch(summary story.Summary) (Status, error) {
 }
 
 // Board sums up every story, in the natural order of their ids.
-func (p *Project) Board() ([]story.Summary, error) {
-	tips, err := p.store.Tips(story.RefPrefix)
+func (p *Project) Board() ([]story.Summary, error) { return boardOf(p.store, p.summarize) }
+
+func boardOf(store gitstate.Store, summarize func(gitstate.Tip) (story.Summary, error)) ([]story.Summary, error) {
+	tips, err := store.Tips(story.RefPrefix)
 	if err != nil {
 		return nil, err
 	}
 	board := make([]story.Summary, 0, len(tips))
 	for _, tip := range tips {
-		summary, err := story.Summarize(p.store, tip)
+		summary, err := summarize(tip)
 		if err != nil && !unreadable(err) {
 			return nil, err
 		}
 		board = append(board, summary)
 	}
-	slices.SortStableFunc(board, func(a, b story.Summary) int { return compareIDs(a.Story, b.Story) })
+	slices.SortStableFunc(board, func(a, b story.Summary) int { return story.CompareIDs(a.Story, b.Story) })
 	return board, nil
 }
 
 func unreadable(err error) bool {
 	return refusal.HasCode(err, story.CodeDamaged, story.CodeNewerFormat)
-}
-
-// compareIDs compares runs of digits as numbers, so that 5-9 comes before 5-10.
-func compareIDs(a, b string) int {
-	digits := func(s string) string { return s[:len(s)-len(strings.TrimLeft(s, "0123456789"))] }
-	for a != "" && b != "" {
-		x, y := digits(a), digits(b)
-		if x == "" || y == "" {
-			x, y = a[:1], b[:1]
-		}
-		p, q := strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
-		if order := cmp.Or(cmp.Compare(len(p), len(q)), strings.Compare(p, q)); order != 0 {
-			return order
-		}
-		a, b = a[len(x):], b[len(y):]
-	}
-	return strings.Compare(a, b)
 }
 
 // Log lists the events of the named story, or the active one, or else of all.
@@ -109,21 +105,31 @@ func (p *Project) Log(id string) ([]story.Event, error) {
 	if !refusal.HasCode(err, CodeNoStory, "DETACHED_HEAD", "NO_WORK_TREE") {
 		return state.Events, err
 	}
+	var ledgers [][]story.Event
+	err = p.eachStory(func(state story.State) error {
+		ledgers = append(ledgers, state.Events)
+		return nil
+	})
+	return story.Interleave(ledgers), err
+}
+
+// eachStory folds one story after another, and warns of those that cannot be read.
+func (p *Project) eachStory(visit func(story.State) error) error {
 	tips, err := p.store.Tips(story.RefPrefix)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var ledgers [][]story.Event
 	for _, tip := range tips {
 		state, err := story.LoadAt(p.store, strings.TrimPrefix(tip.Ref, story.RefPrefix), tip.ID)
-		switch {
-		case unreadable(err):
+		if unreadable(err) {
 			p.Observer.Warn("%v", err)
-		case err != nil:
-			return nil, err
-		default:
-			ledgers = append(ledgers, state.Events)
+			continue
+		} else if err != nil {
+			return err
+		}
+		if err := visit(state); err != nil {
+			return err
 		}
 	}
-	return story.Interleave(ledgers), nil
+	return nil
 }

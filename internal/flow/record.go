@@ -83,8 +83,8 @@ func (p *Project) append(now story.State, event story.Event, plan func(*write, R
 	}
 	result := Result{State: after, Event: after.Last()}
 	w := write{Story: after.ID, Branch: after.Branch, From: now.Tip, To: after.Tip, Closes: after.Status != story.Open}
-	if event.Content != nil && (event.Verdict != "" || event.Evidence != nil && (event.Evidence.Tests != nil || event.Evidence.Report != nil)) {
-		w.Note = &note{On: event.Content.Commit, Text: story.NoteText(result.Event)}
+	if on := event.NotedOn(); on != "" {
+		w.Note = &note{On: on, Text: story.NoteText(result.Event)}
 	}
 	if plan != nil {
 		if err := plan(&w, result); err != nil {

@@ -42,9 +42,14 @@ func (p *Project) Review(ctx context.Context, request ReviewRequest) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
+	selfReviewed, err := p.selfReview(c)
+	if err != nil {
+		return Result{}, err
+	}
 	judge := func(verdict story.Verdict, to, text string, outcome gate.Outcome) (Result, error) {
 		event := outcome.Into(newEvent(state, story.Judged, text), c.Content)
 		event.Verdict, event.To, event.Findings = verdict, to, findings
+		event.SelfReviewed = selfReviewed
 		return p.record(state, event, withHandoff(c.Config, text))
 	}
 	if request.Verdict == story.Rejected {
@@ -54,6 +59,10 @@ func (p *Project) Review(ctx context.Context, request ReviewRequest) (Result, er
 	to, err := destination(state, request.On)
 	if err != nil {
 		return Result{}, err
+	}
+	if selfReviewed && c.Config.Review.Independent {
+		return Result{}, refusal.New("SELF_REVIEW", "the policy wants an independent review, and this identity and session wrote the change").
+			WithFix("have another person, or another agent session, run git pf review approve")
 	}
 	outcome, err := c.Approve(ctx, *phase.Gate, request.Text, findings)
 	if refusal.HasCode(err, gate.CodeTestsFailing) {
@@ -66,7 +75,37 @@ func (p *Project) Review(ctx context.Context, request ReviewRequest) (Result, er
 	} else if err != nil {
 		return Result{}, p.failedAttempt(c, outcome, err)
 	}
-	return judge(story.Approved, to, request.Text, outcome)
+	if key, _ := p.Repo.Setting("user.signingkey"); key.Value != "" && (c.Config.Review.Signers != "" || len(c.Config.Review.SignerLines) > 0) {
+		p.Repo.AlwaysSign()
+	}
+	result, err := judge(story.Approved, to, request.Text, outcome)
+	if err != nil {
+		return result, err
+	}
+	if unsigned := p.requireSigned(result.State); unsigned != nil {
+		p.Observer.Warn("%v, so the story cannot land on it", unsigned)
+	}
+	return result, nil
+}
+
+// selfReview reports whether a verdict given here and now would be by who wrote the change.
+func (p *Project) selfReview(c gate.Case) (bool, error) {
+	reviewer, err := p.Repo.Identity()
+	if err != nil {
+		return false, err
+	}
+	work, err := p.Repo.Commits(c.Content.Commit, c.Content.Base)
+	var authors []string
+	for _, commit := range work {
+		// The reviewer's earlier verdicts left handoff commits, which hold no work.
+		if len(commit.Parents) != 1 {
+			continue
+		}
+		if before, _ := p.Repo.Lookup(string(commit.Parents[0]) + "^{tree}"); before != commit.Tree {
+			authors = append(authors, commit.Author)
+		}
+	}
+	return c.Story.SelfReview(story.Event{By: reviewer, Session: session()}, authors), err
 }
 
 func (r ReviewRequest) findings() ([]story.Finding, error) {

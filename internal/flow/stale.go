@@ -27,7 +27,7 @@ func (p *Project) expire(state story.State) (after story.State, stale bool, err 
 	if err := p.requireOnBranch(state.ID, state.Branch); err != nil {
 		return state, false, err
 	}
-	present, err := p.content(state.Start)
+	present, _, err := p.changeOf(state)
 	if err != nil {
 		return state, false, err
 	}
@@ -35,7 +35,7 @@ func (p *Project) expire(state story.State) (after story.State, stale bool, err 
 	if !stale {
 		return state, false, err
 	}
-	config, _, err := p.config(state.Target)
+	config, _, err := p.configFor(state)
 	if err != nil {
 		return state, false, err
 	}

@@ -2,12 +2,13 @@ package flow
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
@@ -25,56 +26,89 @@ type StartRequest struct {
 	Epic      string
 	Scope     []string
 	MustHaves *verify.MustHaves
+	// Onto names the story or branch to build on. Here adopts the branch that is checked out.
+	Onto           string
+	Here, Worktree bool
 	policy.Request
 }
 
-// Start records a story, gives it a branch, and leaves it in its first working
-// phase. It also says why the workflow was chosen.
-func (p *Project) Start(request StartRequest) (result Result, because string, err error) {
-	id := cmp.Or(request.ID, "s-"+strings.ToLower(rand.Text()[:5]))
-	if err := request.check(id); err != nil {
-		return result, "", err
+// Started is a story that has begun.
+type Started struct {
+	Result
+	// Because says why its workflow was chosen.
+	Because string
+	// Worktree is the folder that was made for it, if one was asked for.
+	Worktree string
+}
+
+// Start records a story, gives it a branch, and leaves it in its first working phase.
+func (p *Project) Start(ctx context.Context, request StartRequest) (started Started, err error) {
+	o := opening{id: cmp.Or(request.ID, "s-"+strings.ToLower(rand.Text()[:5])), elsewhere: request.Worktree}
+	if err := request.check(o.id); err != nil {
+		return started, err
 	}
 	head, err := p.branch()
 	if err != nil {
-		return result, "", err
+		return started, err
 	}
 	target, err := p.configuredTarget(head)
 	if err != nil {
-		return result, "", err
+		return started, err
 	}
-	config, source, err := p.config(target)
-	if err != nil {
-		return result, "", err
+	if o.config, o.at, err = p.config(target); err != nil {
+		return started, err
 	}
-	catalog, err := p.catalogAt(source)
+	catalog, err := p.catalogAt(o.at)
 	if err != nil {
-		return result, "", err
+		return started, err
 	}
 	workflow, because, err := catalog.Choose(request.Request)
 	if err != nil {
-		return result, "", err
+		return started, err
 	}
-	start := story.Start{
+	started.Because, o.start = because, story.Start{
 		Title: strings.TrimSpace(request.Title), Points: request.Points, Type: request.Type, Tags: request.Tags,
 		Epic: request.Epic, Scope: request.Scope, Target: target, Workflow: workflow.Workflow, MustHaves: request.MustHaves,
 	}
-	if start.Branch, err = branching.Name(branching.StoryTemplate, branching.Names{Story: id, Title: start.Title}); err != nil {
-		return result, "", refusal.New("BAD_BRANCH", "%v", err).WithFix("choose another id")
+	if err := p.place(&o, request, workflow, head); err != nil {
+		return started, err
 	}
-	err = p.locked(func() error {
-		result, err = p.begin(id, start, config, source)
+	if o.start.Interrupts != "" {
+		if o.at, err = p.interrupt(o); err != nil {
+			return started, err
+		}
+	}
+	if err := p.locked(func() error {
+		started.Result, err = p.begin(o)
 		return err
-	})
-	return result, because, err
+	}); err != nil || !request.Worktree {
+		return started, err
+	}
+	started.Worktree, err = p.openWorktree(ctx, started.State, o.config)
+	return started, err
+}
+
+// interrupt pauses the active story, and returns the commit that holds its work.
+func (p *Project) interrupt(o opening) (gitstate.OID, error) {
+	if err := p.requireFree(o.id, o.start.Branch); err != nil {
+		return "", err
+	}
+	if _, _, err := p.Pause(o.start.Interrupts, "Interrupted by story "+o.id+"."); err != nil {
+		return "", err
+	}
+	return p.Repo.Resolve("HEAD")
+}
+
+func checkTitle(title, usage string) error {
+	if utf8.RuneCountInString(title) > maxTitle {
+		return refusal.New("TOO_LARGE", "the title is over %d characters", maxTitle).WithFix("shorten it, and put the rest in an assessment")
+	}
+	return checkText(title, "title", usage)
 }
 
 func (r StartRequest) check(id string) error {
-	if err := checkText(r.Title, "title", `git pf start ID "TITLE"`); err != nil {
+	if err := checkTitle(r.Title, `git pf start ID "TITLE"`); err != nil {
 		return err
-	}
-	if utf8.RuneCountInString(r.Title) > maxTitle {
-		return refusal.New("TOO_LARGE", "the title is over %d characters", maxTitle).WithFix("shorten it, and put the rest in an assessment")
 	}
 	if r.Points < 0 {
 		return refusal.BadUsage("points cannot be negative").WithFix("--points 3")
@@ -100,58 +134,61 @@ func (p *Project) configuredTarget(head gitstate.Head) (string, error) {
 }
 
 // begin writes the start event. The caller holds the lock.
-func (p *Project) begin(id string, start story.Start, config policy.Config, at gitstate.OID) (Result, error) {
-	if err := p.requireFree(id, start.Branch); err != nil {
+func (p *Project) begin(o opening) (Result, error) {
+	if err := errors.Join(p.requireFree(o.id, o.start.Branch), p.Repo.PackRefsIfPiledUp(story.RefPrefix)); err != nil {
 		return Result{}, err
 	}
 	head, err := p.branch()
 	if err != nil {
 		return Result{}, err
 	}
-	existing, err := p.Repo.Lookup(gitstate.BranchRef(start.Branch))
-	if err != nil {
-		return Result{}, err
+	if existing, err := p.targetTips(o.start.Branch); err == nil {
+		o.at = existing[0]
 	}
-	first, err := p.Repo.Commit(string(cmp.Or(existing, at)))
-	if err != nil {
+	if dir, err := p.Repo.CheckedOut(o.start.Branch); err != nil {
 		return Result{}, err
+	} else if dir != "" && dir != p.Repo.Root {
+		return Result{}, refusal.New("CHECKED_OUT_ELSEWHERE", "%s is checked out in another work tree", o.start.Branch).WithFix("go to %s", dir)
 	}
-	status, err := p.Repo.Status()
-	if err != nil {
-		return Result{}, err
-	}
-	if head.Commit != first.ID {
-		if err := p.requireCanLeave(status); err != nil {
+	if !o.elsewhere {
+		if err := p.settleIn(o, head); err != nil {
 			return Result{}, err
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(status.Modified, status.Untracked), isPolicy) {
-		p.Observer.Warn("the uncommitted changes in .pf/ count once they are committed on %s", start.Target)
-	}
-	if err := gate.RememberStrays(p.Repo, id, status.Untracked); err != nil {
-		return Result{}, err
-	}
-	content, err := p.contentAt(first, start.Target)
+	content, err := p.contentAt(story.State{ID: o.id, Start: o.start}, o.at)
 	if err != nil {
 		return Result{}, err
 	}
 
-	opening := start.Workflow.Phases[0]
-	event := newEvent(story.State{}, story.Started, start.Title)
-	event.Start, event.Content, event.Agent, event.To = &start, &content, opening.Agent, opening.Name
-	if isSetup(opening) {
-		event.Phase, event.To = opening.Name, opening.Next
+	first := o.start.Workflow.Phases[0]
+	event := newEvent(story.State{}, story.Started, o.start.Title)
+	event.Start, event.Content, event.Agent, event.To = &o.start, &content, first.Agent, first.Name
+	if first.IsSetup() {
+		event.Phase, event.To = first.Name, first.Next
 	}
-	return p.append(story.State{ID: id}, event, func(w *write, result Result) error {
-		w.BranchAt, w.Switch = first.ID, &switchover{From: head.Branch, To: start.Branch}
-		return withHandoff(config, start.Title)(w, result)
+	return p.append(story.State{ID: o.id}, event, func(w *write, result Result) error {
+		if w.BranchAt, w.Claims = o.at, true; !o.elsewhere {
+			w.Switch = &switchover{From: head.Branch, To: o.start.Branch}
+		}
+		return withHandoff(o.config, o.start.Title)(w, result)
 	})
 }
 
-// isSetup reports whether starting a story does all that the phase asks for.
-func isSetup(phase story.Phase) bool {
-	settled := func(g *story.Gate) bool { return g == nil || g.Kind == story.Bookkeeping }
-	return phase.Name == "setup" && phase.Next != "" && settled(phase.Gate) && settled(phase.EntryGate)
+// settleIn readies this work tree for the story.
+func (p *Project) settleIn(o opening, head gitstate.Head) error {
+	status, err := p.Repo.Status()
+	if err != nil {
+		return err
+	}
+	if head.Commit != o.at {
+		if err := p.requireCanLeave(status); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(slices.Concat(status.Modified, status.Untracked), isPolicy) {
+		p.Observer.Warn("the uncommitted changes in .pf/ count once they are committed on %s", o.start.Target)
+	}
+	return gate.RememberStrays(p.Repo, o.id, status.Untracked)
 }
 
 func (p *Project) requireFree(id, branch string) error {
@@ -168,7 +205,8 @@ func (p *Project) requireFree(id, branch string) error {
 			return refusal.New("STORY_EXISTS", "story %s exists already: %s", other.Story, commits.Shorten(other.Title, 60)).WithFix("%s", fix)
 		}
 		if other.Status == story.Open && other.Branch == branch {
-			return refusal.New("BRANCH_IN_USE", "story %s is open on %s", other.Story, branch).WithFix("git pf finish --story %s", other.Story)
+			return refusal.New("BRANCH_IN_USE", "story %s is open on %s", other.Story, branch).
+				WithFix("git pf resume %[1]s and finish it, or git pf abandon %[1]s", other.Story)
 		}
 	}
 	return nil

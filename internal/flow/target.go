@@ -13,29 +13,25 @@ func (p *Project) targetTips(target string) ([]gitstate.OID, error) {
 	if err != nil {
 		return nil, err
 	}
-	var tips []gitstate.OID
-	find := p.Repo.RemoteBranch
-	if local != "" {
-		tips, find = append(tips, local), p.Repo.Upstream
-	}
-	remoteRef, err := find(target)
+	remote, err := p.remoteTip(target)
 	if err != nil {
 		return nil, err
 	}
-	if remoteRef != "" {
-		remote, err := p.Repo.Lookup(remoteRef)
-		if err != nil {
-			return nil, err
-		}
-		if remote != "" && remote != local {
-			tips = append(tips, remote)
-		}
-	}
+	tips := slices.DeleteFunc([]gitstate.OID{local, remote}, func(tip gitstate.OID) bool { return tip == "" })
 	if len(tips) == 0 {
 		return nil, refusal.CannotCheck("NO_TARGET", "the target branch %s does not exist here", target).
 			WithFix("git fetch, or git branch %s COMMIT", target)
 	}
-	return tips, nil
+	return slices.Compact(tips), nil
+}
+
+// remoteTip returns where a branch's upstream is, or else its namesake on a remote, or "".
+func (p *Project) remoteTip(branch string) (gitstate.OID, error) {
+	ref, err := p.Repo.RemoteBranch(branch)
+	if err != nil || ref == "" {
+		return "", err
+	}
+	return p.Repo.Lookup(ref)
 }
 
 // guessTarget picks the branch that stories most likely land on.

@@ -6,6 +6,7 @@ import (
 	"gitpf/internal/gate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
+	"gitpf/internal/story"
 )
 
 // RunTests runs the suites as a gate would, and records nothing. On committed
@@ -17,7 +18,10 @@ func (p *Project) RunTests(ctx context.Context, fresh bool) (gate.Run, error) {
 	}
 	var config policy.Config
 	if inStory {
-		config, _, err = p.config(summary.Target)
+		var state story.State
+		if state, err = story.Load(p.store, summary.Story); err == nil {
+			config, _, err = p.configFor(state)
+		}
 	} else {
 		config, _, err = p.workingConfig()
 	}

@@ -23,3 +23,7 @@ func checkText(text, what, usage string) error {
 	}
 	return nil
 }
+
+func lines(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
+}

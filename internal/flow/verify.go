@@ -42,7 +42,7 @@ func (p *Project) Verify(request VerifyRequest) (story.Report, error) {
 		// Must-haves are due when the story is, not with each commit.
 		request.Checks = []string{verify.Stubs, verify.Tests, verify.Scope}
 	}
-	found, err := verify.Run(changeOf(c), gate.VerifyOptions(c.Config, c.Story, request.Checks))
+	found, err := verify.Run(verifiable(c), gate.VerifyOptions(c.Config, c.Story, request.Checks))
 	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
 }
 
@@ -61,14 +61,14 @@ func (p *Project) Mutate(ctx context.Context, request VerifyRequest, budget time
 		}
 	}
 	outcome, err := mutation.Run(ctx, mutation.Job{
-		Repo: p.Repo, Tree: c.Content.Tree, Change: changeOf(c), Tests: c.Config.Test, Budget: budget, Progress: progress,
+		Repo: p.Repo, Tree: c.Content.Tree, Change: verifiable(c), Tests: c.Config.Test, Budget: budget, Progress: progress,
 	})
 	found := verify.EmptyReport().With(outcome.Findings)
 	found.NotChecked = append(found.NotChecked, outcome.NotChecked...)
 	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), outcome, err
 }
 
-func changeOf(c gate.Case) verify.Change {
+func verifiable(c gate.Case) verify.Change {
 	return inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files)
 }
 
@@ -109,7 +109,7 @@ func (p *Project) stagedCase(c gate.Case) (gate.Case, error) {
 	case head.Commit == "":
 		c.Content.BaseTree, err = p.Repo.EmptyTree()
 	case c.Story.ID != "":
-		c.Config, _, err = p.config(c.Story.Target)
+		c.Config, _, err = p.configFor(c.Story)
 	default:
 		c.Config, err = p.optionalConfig(head.Commit)
 	}

@@ -35,6 +35,9 @@ func (c Case) Approve(ctx context.Context, gate story.Gate, text string, finding
 
 // Current reports whether what a verdict saw is still the story's change.
 func Current(repo *gitstate.Repo, approved, present story.Content) (bool, error) {
+	if approved.Digest.Files != "" && approved.Digest == present.Digest {
+		return true, nil
+	}
 	if approved.BaseTree != present.BaseTree {
 		if id, err := repo.Lookup(string(approved.BaseTree)); err != nil {
 			return false, err
@@ -43,6 +46,5 @@ func Current(repo *gitstate.Repo, approved, present story.Content) (bool, error)
 				WithFix(`git fetch --unshallow, or review again after git pf reopen --to review --reason "why"`)
 		}
 	}
-	return branching.Same(repo,
-		branching.Change{From: approved.BaseTree, To: approved.Tree}, branching.Change{From: present.BaseTree, To: present.Tree})
+	return branching.Same(repo, approved.Change(), present.Change())
 }

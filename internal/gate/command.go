@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 
 	"gitpf/internal/policy"
@@ -11,16 +12,19 @@ import (
 func (c Case) command(ctx context.Context, gate story.Gate) error {
 	runner := c.runner()
 	runner.Config = policy.Test{Timeout: c.Config.Test.Timeout}
-	result, err := runner.execute(ctx, policy.Suite{Name: gate.Type, Command: gate.Command})
-	if err != nil {
+	failed := runner.Command(ctx, "the gate's command", gate.Command)
+	if refused := refusal.From(failed); failed != nil && (refused == nil || refused.Kind != refusal.Refused) {
+		return failed
+	}
+	return cmp.Or(runner.requireUnchanged(c.Content.Tree), failed)
+}
+
+// Command runs a shell command in the work tree, and refuses if it fails. what names it.
+func (r Runner) Command(ctx context.Context, what, command string) error {
+	result, err := r.execute(ctx, policy.Suite{Name: "command", Command: command})
+	if err != nil || result.ExitCode == 0 {
 		return err
 	}
-	if err := runner.requireUnchanged(c.Content.Tree); err != nil {
-		return err
-	}
-	if result.ExitCode != 0 {
-		return refusal.New("COMMAND_FAILED", "the gate's command exited %d: %s", result.ExitCode, gate.Command).
-			WithFix("mend what it reports, commit, then git pf next").WithDetails(excerpt(result.Output, outputLines)...)
-	}
-	return nil
+	return refusal.New("COMMAND_FAILED", "%s exited %d: %s", what, result.ExitCode, command).
+		WithFix("mend what it reports, commit, then git pf next").WithDetails(excerpt(result.Output, outputLines)...)
 }

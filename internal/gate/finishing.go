@@ -14,16 +14,26 @@ func (c Case) Finishing(ctx context.Context, merged gitstate.OID) (Outcome, erro
 	if err := c.requireChange(); err != nil || c.waiveTests(&outcome) {
 		return outcome, err
 	}
-	run, err := c.runner().RunAt(ctx, merged)
+	if c.Story.Interrupts != "" {
+		outcome.Evidence.NotChecked = []string{"tests: story " + c.Story.Interrupts + " may be red, and its own gates will run them"}
+		return outcome, nil
+	}
+	var err error
+	outcome.Evidence.Tests, err = c.runner().MergedPass(ctx, merged, c.Story.Target)
+	return outcome, err
+}
+
+// MergedPass refuses unless the suites pass on a commit that merges work with the target.
+func (r Runner) MergedPass(ctx context.Context, merged gitstate.OID, target string) (*story.Tests, error) {
+	run, err := r.RunAt(ctx, merged)
 	if refusal.HasCode(err, codeLeftBehind) {
-		return outcome, refusal.From(err).WithFix("git rebase %s && git submodule update, then git pf finish", c.Story.Target)
+		return nil, refusal.From(err).WithFix("git rebase %s && git submodule update, then git pf finish", target)
 	} else if err != nil {
-		return outcome, err
+		return nil, err
 	}
-	outcome.Evidence.Tests = run.Tests()
 	if failed := refusal.From(run.RequirePass()); failed != nil {
-		failed.Message = "merged with " + c.Story.Target + ", " + failed.Message
-		return outcome, failed.WithFix("git rebase %s, make them pass, and have that reviewed", c.Story.Target)
+		failed.Message = "merged with " + target + ", " + failed.Message
+		return run.Tests(), failed.WithFix("git rebase %s, make them pass, and have that reviewed", target)
 	}
-	return outcome, nil
+	return run.Tests(), nil
 }

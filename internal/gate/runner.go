@@ -15,6 +15,7 @@ type Observer interface {
 	Running(command string)
 	Progress(testrun.Progress)
 	Stopped()
+	Done(format string, args ...any)
 	Warn(format string, args ...any)
 	// Relay passes on what another program printed.
 	Relay(lines []string)
@@ -31,6 +32,8 @@ type Runner struct {
 	Tree gitstate.OID
 	// Fresh runs a suite even if its pass is known.
 	Fresh bool
+	// Env adds to the environment.
+	Env []string
 }
 
 func (c Case) runner() Runner {
@@ -81,7 +84,7 @@ func (r Runner) execute(ctx context.Context, suite policy.Suite) (testrun.Result
 	r.Observer.Running(suite.Command)
 	defer r.Observer.Stopped()
 	return testrun.Run(ctx, testrun.Suite{Name: suite.Name, Dir: suite.Dir, Command: suite.Command, Report: suite.Report}, testrun.Options{
-		Root: r.Repo.Root, Env: gitstate.DetachedEnv(), Timeout: r.Config.Timeout, Retries: r.Config.Retries,
+		Root: r.Repo.Root, Env: append(gitstate.DetachedEnv(), r.Env...), Timeout: r.Config.Timeout, Retries: r.Config.Retries,
 		Quarantine: r.Config.Quarantine, ScratchDir: r.Repo.LocalPath("runs"), Progress: r.Observer.Progress,
 	})
 }

@@ -21,6 +21,8 @@ const codeLeftBehind = "PARTLY_CHECKED_OUT"
 type visit struct {
 	Branch string       `json:"branch"`
 	Commit gitstate.OID `json:"commit"`
+	// Home is where HEAD was, for when it was on no branch.
+	Home gitstate.OID `json:"home"`
 }
 
 func visitPath(repo *gitstate.Repo) string { return repo.WorktreePath("visit.json") }
@@ -50,7 +52,7 @@ func (r Runner) RunAt(ctx context.Context, commit gitstate.OID) (run Run, err er
 	if err != nil {
 		return nil, err
 	}
-	record, err := json.Marshal(visit{Branch: head.Branch, Commit: commit})
+	record, err := json.Marshal(visit{Branch: head.Branch, Commit: commit, Home: head.Commit})
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +143,7 @@ func endVisit(repo *gitstate.Repo, killed bool) error {
 	}
 	// If the user has moved on since, HEAD is theirs.
 	if head == (gitstate.Head{Commit: left.Commit}) {
-		if err := repo.Return(left.Branch); err != nil {
+		if err := repo.Return(gitstate.Head{Branch: left.Branch, Commit: left.Home}); err != nil {
 			return err
 		}
 	}
@@ -150,10 +152,13 @@ func endVisit(repo *gitstate.Repo, killed bool) error {
 
 // undoPartialCheckout tidies up after a kill on the way there, or on the way back.
 func (v visit) undoPartialCheckout(repo *gitstate.Repo, head gitstate.Head) error {
-	if head.Branch == v.Branch {
+	if head.Branch == v.Branch && (v.Branch != "" || head.Commit == v.Home) {
 		return repo.UndoPartialCheckout(v.Commit)
 	}
 	home, err := repo.Lookup(gitstate.BranchRef(v.Branch))
+	if v.Branch == "" {
+		home = v.Home
+	}
 	if home == "" || head != (gitstate.Head{Commit: v.Commit}) {
 		return err
 	}

@@ -14,7 +14,8 @@ import (
 //go:embed builtin/*.yaml
 var builtinFiles embed.FS
 
-const builtIn = "built-in"
+// BuiltIn is the Source of a workflow that ships with git pf.
+const BuiltIn = "built-in"
 
 // File is a file of the project.
 type File struct {
@@ -30,6 +31,8 @@ type Definition struct {
 	// Source is "built-in" or the file's path.
 	Source   string   `json:"source"`
 	Triggers Triggers `json:"triggers"`
+	// Interrupts means that a story of this workflow lands on the active story's branch.
+	Interrupts bool `json:"interrupts,omitempty"`
 }
 
 // Catalog holds the workflows that a project can use.
@@ -70,7 +73,7 @@ func loadBuiltins() (Catalog, error) {
 		if err != nil {
 			return Catalog{}, err
 		}
-		doc := open(builtIn, data)
+		doc := open(BuiltIn, data)
 		if catalog.add(doc, ""); doc.err != nil {
 			return Catalog{}, doc.err
 		}
@@ -91,7 +94,7 @@ func (c *Catalog) add(doc *document, fileName string) {
 	switch i := c.index(definition.Name); {
 	case i < 0:
 		c.definitions = append(c.definitions, definition)
-	case c.definitions[i].Source == builtIn:
+	case c.definitions[i].Source == BuiltIn:
 		if !body.get("triggers").given() {
 			definition.Triggers = c.definitions[i].Triggers
 		}

@@ -77,7 +77,7 @@ func (d Definition) rank(r Request) []int {
 		width = cmp.Or(t.MaxPoints, math.MaxInt) - t.MinPoints
 	}
 	return []int{
-		prefer(d.Source != builtIn),
+		prefer(d.Source != BuiltIn),
 		-len(t.sharedTags(r)),
 		prefer(t.fits(r.Points)),
 		prefer(containsFold(t.Types, r.Type)),

@@ -1,11 +1,13 @@
 package policy
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
 
+	"gitpf/branching"
 	"gitpf/internal/refusal"
 )
 
@@ -27,6 +29,7 @@ type Config struct {
 	Review    Review
 	Audit     Audit
 	Workflow  Workflow
+	Sync      Sync
 }
 
 // Test says how the project's tests are run.
@@ -50,6 +53,25 @@ type Branching struct {
 	// Strategy is story, none, phase or milestone.
 	Strategy string
 	Target   string
+	// A template that is empty is the default.
+	StoryTemplate, PhaseTemplate, MilestoneTemplate string
+}
+
+// Template returns the name template of a strategy's branches.
+func (b Branching) Template(strategy branching.Strategy) string {
+	switch strategy {
+	case branching.Phase:
+		return cmp.Or(b.PhaseTemplate, branching.PhaseTemplate)
+	case branching.Milestone:
+		return cmp.Or(b.MilestoneTemplate, branching.MilestoneTemplate)
+	}
+	return cmp.Or(b.StoryTemplate, branching.StoryTemplate)
+}
+
+// Sync says how ledgers are kept on remotes.
+type Sync struct {
+	// Branches maps them to ordinary branches.
+	Branches bool
 }
 
 // Commits shapes commit messages.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 	"github.com/bmatcuk/doublestar/v4"
+
+	"gitpf/branching"
 )
 
 // configKeys lists every key, with dots for nesting.
@@ -17,6 +19,8 @@ var configKeys = []string{
 	"test", "test.command", "test.report", "test.timeout", "test.retries", "test.quarantine", "test.suites",
 	"test.suites.name", "test.suites.paths", "test.suites.dir", "test.suites.command", "test.suites.report",
 	"branching", "branching.strategy", "branching.target",
+	"branching.story_template", "branching.phase_template", "branching.milestone_template",
+	"sync", "sync.ledger",
 	"commits", "commits.handoff", "commits.scope", "commits.prefix",
 	"worktree", "worktree.setup",
 	"verify", "verify.scope",
@@ -30,13 +34,17 @@ var configKeys = []string{
 func ParseConfig(data []byte) (Config, []string, error) {
 	doc := open(ConfigPath, data)
 	top := doc.top()
-	branching, commits := top.get("branching"), top.get("commits")
+	branches, commits := top.get("branching"), top.get("commits")
 	config := Config{
 		Requires: readConstraint(top.get("requires")),
 		Test:     readTest(top.get("test")),
 		Branching: Branching{
-			Strategy: branching.get("strategy").asOneOf("story", "none", "phase", "milestone"),
-			Target:   readBranch(branching.get("target")),
+			Strategy: branches.get("strategy").asOneOf("story", "none", "phase", "milestone"),
+			Target:   readBranch(branches.get("target")),
+
+			StoryTemplate:     readTemplate(branches.get("story_template"), "{story}"),
+			PhaseTemplate:     readTemplate(branches.get("phase_template"), "{phase}"),
+			MilestoneTemplate: readTemplate(branches.get("milestone_template"), "{milestone}"),
 		},
 		Commits: Commits{
 			Handoff: commits.get("handoff").asBool(true),
@@ -47,6 +55,7 @@ func ParseConfig(data []byte) (Config, []string, error) {
 		Verify:   Verify{Scope: top.get("verify").get("scope").asOneOf("warn", "block")},
 		Review:   readReview(top.get("review")),
 		Audit:    Audit{Exempt: readGlobs(top.get("audit").get("exempt"))},
+		Sync:     Sync{Branches: top.get("sync").get("ledger").asOneOf("refs", "branches") == "branches"},
 		Workflow: Workflow{AutoAdvance: top.get("workflow").get("auto_advance").asBool(false)},
 	}
 	if doc.err != nil {
@@ -208,4 +217,17 @@ func readReview(f field) Review {
 		review.Signers = readPath(signers)
 	}
 	return review
+}
+
+// readTemplate wants a template to tell its branches apart, by id or by title.
+func readTemplate(f field, id string) string {
+	template := f.asText()
+	if template == "" {
+		return ""
+	}
+	_, err := branching.Name(template, branching.Names{Story: "1", Phase: "1", Milestone: "1", Title: "a"})
+	if err != nil || !strings.Contains(template, id) && !strings.Contains(template, "{slug}") {
+		f.fail("write a branch name with "+id+" or {slug} in it; {story}, {phase} and {milestone} are known too", "cannot be %q", template)
+	}
+	return template
 }

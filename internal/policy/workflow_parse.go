@@ -18,6 +18,7 @@ func readDefinition(body field, fileName string) Definition {
 	return Definition{
 		Workflow:    story.Workflow{Name: name.asName(), Phases: readPhases(body.get("phases"))},
 		Description: oneLine(body.get("description").asText()),
+		Interrupts:  strings.EqualFold(body.get("type").asText(), "interrupt"),
 		Source:      body.doc.path,
 		Triggers:    readTriggers(body.get("triggers")),
 	}

@@ -5,6 +5,7 @@ package story
 import (
 	"time"
 
+	"gitpf/branching"
 	"gitpf/gitstate"
 	"gitpf/verify"
 )
@@ -31,7 +32,10 @@ const (
 	Paused     Kind = "pause"
 	Resumed    Kind = "resume"
 	WasDropped Kind = "abandon"
-	Finished   Kind = "finish"
+	Renamed    Kind = "rename"
+	// Joined has two clones' events as parents, and says nothing itself.
+	Joined   Kind = "join"
+	Finished Kind = "finish"
 )
 
 // Event is one entry of a story's ledger. docs/storage.md describes its JSON.
@@ -60,16 +64,25 @@ type Event struct {
 	Waivers  []Waiver  `json:"waivers,omitempty"`
 	Lock     *Lock     `json:"lock,omitempty"`
 	Scope    []string  `json:"scope,omitempty"`
-	Landing  *Landing  `json:"landing,omitempty"`
+	// SelfReviewed is set on a verdict by who wrote the change.
+	SelfReviewed bool     `json:"self_reviewed,omitempty"`
+	Landing      *Landing `json:"landing,omitempty"`
+
+	// overruled is set on an approval that another clone sent back meanwhile.
+	overruled bool
 }
 
 // Content is what an event saw: the story's change is from BaseTree to Tree.
 type Content struct {
-	Commit   gitstate.OID `json:"commit"`
-	Tree     gitstate.OID `json:"tree"`
-	Base     gitstate.OID `json:"base"`
-	BaseTree gitstate.OID `json:"base_tree"`
+	Commit   gitstate.OID     `json:"commit"`
+	Tree     gitstate.OID     `json:"tree"`
+	Base     gitstate.OID     `json:"base"`
+	BaseTree gitstate.OID     `json:"base_tree"`
+	Digest   branching.Digest `json:"digest,omitzero"`
 }
+
+// Change returns the two trees.
+func (c Content) Change() branching.Change { return branching.Change{From: c.BaseTree, To: c.Tree} }
 
 // SameChange reports whether both saw the same files on the same base files.
 func (c Content) SameChange(other Content) bool {
@@ -89,6 +102,16 @@ type Start struct {
 	Workflow Workflow `json:"workflow"`
 
 	MustHaves *verify.MustHaves `json:"must_haves,omitempty"`
+	Milestone string            `json:"milestone,omitempty"`
+	// Shared means that other stories come before and after this one on Branch.
+	Shared bool `json:"shared,omitempty"`
+	// Parent is the story that this one is stacked on, and Onto is its branch.
+	Parent string `json:"parent,omitempty"`
+	Onto   string `json:"onto,omitempty"`
+	// Interrupts is the story that was paused for this one.
+	Interrupts string `json:"interrupts,omitempty"`
+	// Trunk is the project's target, where Target is a work branch. The policy is Trunk's.
+	Trunk string `json:"trunk,omitempty"`
 }
 
 // Evidence is what a gate found.
@@ -168,4 +191,11 @@ type Mode string
 const (
 	Merge  Mode = "merge"
 	Squash Mode = "squash"
+	// Keep moves no branch.
+	Keep Mode = "keep"
+	// Found means that something else, such as a host, put the change on the target.
+	Found Mode = "host"
+	// PullRequest and Discard can be asked for, and land nothing.
+	PullRequest Mode = "pr"
+	Discard     Mode = "discard"
 )

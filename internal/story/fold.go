@@ -4,10 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"gitpf/gitstate"
 )
 
-// Fold adds events up, oldest first. It fails on events that no git pf writes.
+// Fold adds events up, parents first. It fails on events that no git pf writes.
 func Fold(events []Event) (State, error) {
+	events, err := linearize(events)
+	if err != nil {
+		return State{}, err
+	}
 	if len(events) == 0 {
 		return State{}, errors.New("it has no events")
 	}
@@ -31,8 +37,11 @@ func (s *State) apply(event Event) error {
 	if err := s.admit(event); err != nil {
 		return err
 	}
+	if event.Kind == Renamed {
+		s.Formerly = slices.Concat(s.Formerly, []string{s.Last().Story})
+	}
 	s.Tip, s.Events = event.ID, append(s.Events, event)
-	if s.Status == Done {
+	if s.Status == Done || event.overruled {
 		return nil
 	}
 	s.Waivers = append(s.Waivers, event.Waivers...)
@@ -77,10 +86,10 @@ func (s *State) apply(event Event) error {
 	case WasDropped:
 		s.Status = Abandoned
 	case Finished:
-		s.Status, s.Phase = Done, s.Workflow.Phases[len(s.Workflow.Phases)-1].Name
+		s.Status, s.Phase, s.Landing = Done, s.Workflow.Phases[len(s.Workflow.Phases)-1].Name, event.Landing
 	case Widened:
 		s.Scope = slices.Concat(s.Scope, event.Scope)
-	case Paused, Waived, Amended:
+	case Paused, Waived, Amended, Renamed, Joined:
 	}
 	if event.To != "" {
 		s.Status, s.Phase, s.Entered = Open, event.To, event
@@ -117,10 +126,10 @@ func (s *State) admit(event Event) error {
 	case Vouched, Attempted:
 		complete = event.Content != nil && event.Evidence != nil
 	case Finished:
-		complete = event.Landing != nil
+		complete = event.Landing != nil && (event.Landing.Commit == "" || event.Landing.Commit.Valid())
 	case Amended:
 		complete = event.Content != nil && event.Lock != nil
-	case Assessed, Waived, Widened, Paused, Resumed, WasDropped:
+	case Renamed, Assessed, Waived, Widened, Paused, Resumed, WasDropped:
 		complete = true
 	default:
 		return fmt.Errorf("%.40q is no kind of event", event.Kind)
@@ -130,6 +139,8 @@ func (s *State) admit(event Event) error {
 		return fmt.Errorf("the %s event is incomplete", event.Kind)
 	case moves && workflow.Index(event.To) < 0:
 		return fmt.Errorf("the workflow has no phase %.40q", event.To)
+	case event.Start != nil && !event.Start.valid():
+		return errors.New("it names a branch or story in a way that git pf does not")
 	case event.Content != nil && !event.Content.valid():
 		return errors.New("it names content by something other than object ids")
 	}
@@ -138,4 +149,12 @@ func (s *State) admit(event Event) error {
 
 func (c Content) valid() bool {
 	return c.Commit.Valid() && c.Tree.Valid() && c.Base.Valid() && c.BaseTree.Valid()
+}
+
+// valid keeps a fetched ledger from putting an option or an expression where a name belongs.
+func (s Start) valid() bool {
+	badBranch := func(name string) bool { return name != "" && !gitstate.ValidBranch(name) }
+	badID := func(id string) bool { return id != "" && CheckID(id) != nil }
+	return s.Branch != "" && s.Target != "" && !slices.ContainsFunc([]string{s.Branch, s.Target, s.Onto, s.Trunk}, badBranch) &&
+		!slices.ContainsFunc([]string{s.Parent, s.Interrupts}, badID)
 }

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,4 +28,21 @@ func CheckID(id string) error {
 			WithFix("use up to %d letters, digits, dots and dashes, as in 5-2 or PROJ-123", maxIDLength)
 	}
 	return nil
+}
+
+// CompareIDs compares runs of digits as numbers, so that 5-9 comes before 5-10.
+func CompareIDs(a, b string) int {
+	digits := func(s string) string { return s[:len(s)-len(strings.TrimLeft(s, "0123456789"))] }
+	for a != "" && b != "" {
+		x, y := digits(a), digits(b)
+		if x == "" || y == "" {
+			x, y = a[:1], b[:1]
+		}
+		p, q := strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+		if order := cmp.Or(cmp.Compare(len(p), len(q)), strings.Compare(p, q)); order != 0 {
+			return order
+		}
+		a, b = a[len(x):], b[len(y):]
+	}
+	return strings.Compare(a, b)
 }

@@ -11,11 +11,13 @@ import (
 
 // Keys of the trailers that other packages read.
 const (
-	StoryKey   = "Pf-Story"
-	PhaseKey   = "Pf-Phase"
-	EventKey   = "Pf-Event"
-	VerdictKey = "Pf-Verdict"
-	IDKey      = "Pf-Id"
+	StoryKey     = "Pf-Story"
+	PhaseKey     = "Pf-Phase"
+	EventKey     = "Pf-Event"
+	VerdictKey   = "Pf-Verdict"
+	EpicKey      = "Pf-Epic"
+	MilestoneKey = "Pf-Milestone"
+	IDKey        = "Pf-Id"
 	// ApprovalKey names the verdict on which a story landed.
 	ApprovalKey = "Pf-Approval"
 )
@@ -57,7 +59,12 @@ func (e Event) Headline() string {
 		return "resumed"
 	case WasDropped:
 		return "abandoned"
+	case Renamed:
+		return "renamed"
 	case Finished:
+		if e.Landing.Mode == Keep {
+			return "finished"
+		}
 		return "finished by " + string(e.Landing.Mode)
 	}
 	return string(e.Kind)

@@ -46,6 +46,10 @@ type State struct {
 	Lock     Lock
 	LockedOn *Content
 	Waivers  []Waiver
+	// Landing is set once the story is done.
+	Landing *Landing
+	// Formerly lists the ids that the story had before.
+	Formerly []string
 	Events   []Event
 }
 

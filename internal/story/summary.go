@@ -2,6 +2,7 @@ package story
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,20 +30,26 @@ const (
 // a hook reads one object and the board takes one git process. It is a view:
 // gates decide on the State.
 type Summary struct {
-	Story      string   `json:"story"`
-	Title      string   `json:"title"`
-	Workflow   string   `json:"workflow"`
-	Phase      string   `json:"phase"`
-	Owner      string   `json:"owner"`
-	Branch     string   `json:"branch"`
-	Target     string   `json:"target"`
-	Rejections int      `json:"rejections"`
-	Status     Status   `json:"status"`
-	Points     int      `json:"points,omitempty"`
-	Epic       string   `json:"epic,omitempty"`
-	Waivers    int      `json:"waivers"`
-	Step       Step     `json:"step,omitempty"`
-	Phases     []string `json:"phases"`
+	Story        string   `json:"story"`
+	Title        string   `json:"title"`
+	Workflow     string   `json:"workflow"`
+	Phase        string   `json:"phase"`
+	Owner        string   `json:"owner"`
+	Branch       string   `json:"branch"`
+	Target       string   `json:"target"`
+	Rejections   int      `json:"rejections"`
+	Status       Status   `json:"status"`
+	Points       int      `json:"points,omitempty"`
+	Epic         string   `json:"epic,omitempty"`
+	Waivers      int      `json:"waivers"`
+	Step         Step     `json:"step,omitempty"`
+	Phases       []string `json:"phases"`
+	Milestone    string   `json:"milestone,omitempty"`
+	Shared       bool     `json:"shared,omitempty"`
+	Formerly     []string `json:"formerly,omitempty"`
+	SelfReviewed bool     `json:"self_reviewed,omitempty"`
+	// ApprovedPaths is from the digest of the change that an approval covers.
+	ApprovedPaths string `json:"-"`
 	// ApprovedTree is set while the story waits to finish on an approval.
 	ApprovedTree gitstate.OID `json:"-"`
 }
@@ -53,6 +60,10 @@ func (s State) Summary() Summary {
 		Story: s.ID, Title: s.Title, Workflow: s.Workflow.Name, Phase: s.Phase, Owner: s.Current().Agent,
 		Branch: s.Branch, Target: s.Target, Rejections: s.Rejections, Status: s.Status, Points: s.Points,
 		Epic: s.Epic, Waivers: len(s.Waivers), Step: s.step(), Phases: s.Workflow.PhaseNames(),
+		Milestone: s.Milestone, Shared: s.Shared, Formerly: s.Formerly,
+	}
+	if approved := s.Approved(); approved != nil {
+		summary.ApprovedPaths, summary.SelfReviewed = approved.Digest.Paths, s.Approval.SelfReviewed
 	}
 	if s.Approval != nil && s.Status == Open && s.InLastPhase() {
 		summary.ApprovedTree = s.Approval.Content.Tree
@@ -99,12 +110,20 @@ func (s Summary) trailers() commits.Trailers {
 		}
 		return strconv.Itoa(n)
 	}
+	flag := func(set bool) string {
+		if set {
+			return "true"
+		}
+		return ""
+	}
 	return commits.Trailers{}.
 		With("Pf-Format", strconv.Itoa(Format)).With("Pf-Title", s.Title).With("Pf-Status", string(s.Status)).
 		With("Pf-Workflow", s.Workflow).With("Pf-Phases", strings.Join(s.Phases, " ")).With(PhaseKey, s.Phase).
 		With("Pf-Owner", s.Owner).With("Pf-Step", string(s.Step)).With("Pf-Branch", s.Branch).With("Pf-Target", s.Target).
-		With("Pf-Points", count(s.Points)).With("Pf-Epic", s.Epic).With("Pf-Rejections", count(s.Rejections)).
-		With("Pf-Waivers", count(s.Waivers)).With("Pf-Approved-Tree", string(s.ApprovedTree))
+		With("Pf-Points", count(s.Points)).With(EpicKey, s.Epic).With("Pf-Rejections", count(s.Rejections)).
+		With("Pf-Waivers", count(s.Waivers)).With("Pf-Approved-Tree", string(s.ApprovedTree)).
+		With("Pf-Approved-Paths", s.ApprovedPaths).With("Pf-Self-Reviewed", flag(s.SelfReviewed)).With(MilestoneKey, s.Milestone).
+		With("Pf-Shared", flag(s.Shared)).With("Pf-Formerly", strings.Join(s.Formerly, " "))
 }
 
 // Summarize reads the summary at a ledger's tip. Where the message holds none
@@ -129,7 +148,9 @@ func Summarize(store gitstate.Store, tip gitstate.Tip) (Summary, error) {
 	return Summary{
 		Story: id, Title: t.Get("Pf-Title"), Workflow: t.Get("Pf-Workflow"), Phase: t.Get(PhaseKey), Owner: t.Get("Pf-Owner"),
 		Branch: t.Get("Pf-Branch"), Target: t.Get("Pf-Target"), Rejections: count("Pf-Rejections"),
-		Status: Status(t.Get("Pf-Status")), Points: count("Pf-Points"), Epic: t.Get("Pf-Epic"), Waivers: count("Pf-Waivers"),
+		Status: Status(t.Get("Pf-Status")), Points: count("Pf-Points"), Epic: t.Get(EpicKey), Waivers: count("Pf-Waivers"),
 		Step: Step(t.Get("Pf-Step")), Phases: strings.Fields(t.Get("Pf-Phases")), ApprovedTree: gitstate.OID(t.Get("Pf-Approved-Tree")),
+		ApprovedPaths: t.Get("Pf-Approved-Paths"), SelfReviewed: t.Get("Pf-Self-Reviewed") != "", Milestone: t.Get(MilestoneKey),
+		Shared: t.Get("Pf-Shared") != "", Formerly: slices.Collect(strings.FieldsSeq(t.Get("Pf-Formerly"))),
 	}, nil
 }

@@ -100,3 +100,9 @@ func (p Phase) Successors() []string {
 	}
 	return names
 }
+
+// IsSetup reports whether starting a story does all that the phase asks for.
+func (p Phase) IsSetup() bool {
+	settled := func(g *Gate) bool { return g == nil || g.Kind == Bookkeeping }
+	return p.Name == "setup" && p.Next != "" && settled(p.Gate) && settled(p.EntryGate)
+}

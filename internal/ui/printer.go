@@ -235,3 +235,13 @@ func withoutColour(line string) string {
 	}
 	return strings.Join(parts, "")
 }
+
+// Done reports on stderr something that a hook did along the way.
+func (p *Printer) Done(format string, args ...any) {
+	p.err.marked(Automatic, fmt.Sprintf(format, args...))
+}
+
+// Ask prints a question on stderr, and leaves the line open for the answer.
+func (p *Printer) Ask(question string) {
+	fmt.Fprint(p.err, oneLine(question), " ")
+}

@@ -1,0 +1,33 @@
+package gitstate
+
+import (
+	"cmp"
+	"errors"
+)
+
+// ErrUnrelated reports two ledgers of one name that began apart.
+var ErrUnrelated = errors.New("the ledgers have different roots")
+
+// JoinPayload is the event of the entry that joins two diverged ledgers.
+const JoinPayload = `{"format": 1, "event": "join"}` + "\n"
+
+// Join returns a tip that holds the entries of both. That is one of them if it
+// holds the other, and else a new entry with both as parents. It moves no ref.
+// Ledgers that began apart give ErrUnrelated, unless that is allowed.
+func (r *Repo) Join(ours, theirs OID, allowUnrelated bool) (OID, error) {
+	if ours == "" || theirs == "" || ours == theirs {
+		return cmp.Or(ours, theirs), nil
+	}
+	base, err := r.MergeBase(ours, theirs)
+	switch {
+	case errors.Is(err, ErrNotFound) && !allowUnrelated:
+		return "", ErrUnrelated
+	case err != nil && !errors.Is(err, ErrNotFound):
+		return "", err
+	case base == ours:
+		return theirs, nil
+	case base == theirs:
+		return ours, nil
+	}
+	return r.Ledgers().Write(Entry{Parents: []OID{ours, theirs}, Message: "join two clones' events\n", Payload: []byte(JoinPayload)})
+}

@@ -1,0 +1,166 @@
+// Package audit checks that all content in a range of commits is covered by an
+// approval that the ledger bears out. Trailers and summaries only tell it where to look.
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+)
+
+// Rule is a kind of problem.
+type Rule string
+
+// The kinds of problem. The last three fail only a strict audit, or by policy.
+const (
+	Unapproved Rule = "unapproved"
+	Stale      Rule = "stale"
+	Forged     Rule = "forged"
+	Finding    Rule = "finding"
+	Uncovered  Rule = "uncovered"
+	Waiver     Rule = "waiver"
+	SelfReview Rule = "self-review"
+	NoRed      Rule = "no-red"
+)
+
+// Problem is one reason for an audit to fail.
+type Problem struct {
+	Rule    Rule         `json:"rule"`
+	Story   string       `json:"story"`
+	Commit  gitstate.OID `json:"commit"`
+	Message string       `json:"message"`
+}
+
+func (p Problem) String() string {
+	return fmt.Sprintf("%s %s: %s", p.Commit.Short(), p.Rule, p.Message)
+}
+
+// Covered is a story whose approved change is in the range.
+type Covered struct {
+	Story        string       `json:"story"`
+	Commit       gitstate.OID `json:"commit"`
+	Reviewer     string       `json:"reviewer"`
+	SelfReviewed bool         `json:"self_reviewed"`
+	Waivers      int          `json:"waivers"`
+}
+
+// Report is an audit's outcome.
+type Report struct {
+	OK         bool      `json:"ok"`
+	Problems   []Problem `json:"problems"`
+	Stories    []Covered `json:"stories"`
+	NotChecked []string  `json:"not_checked"`
+}
+
+// Refusal turns the problems into an error, or returns nil if there are none.
+func (r Report) Refusal() error {
+	if len(r.Problems) == 0 {
+		return nil
+	}
+	const shown = 20
+	refused := refusal.New("AUDIT_FAILED", "the audit failed").WithFix("%s", r.Problems[0].Rule.Remedy())
+	for _, problem := range r.Problems[:min(len(r.Problems), shown)] {
+		refused.Details = append(refused.Details, problem.String())
+	}
+	return refused
+}
+
+// Remedy says how a problem of this kind is mended.
+func (r Rule) Remedy() string {
+	switch r {
+	case Uncovered:
+		return `take the commits through a story: git pf start "TITLE" --here`
+	case Forged:
+		return "drop that commit, and let git pf record the step"
+	case Finding:
+		return "mend or waive what git pf verify reports, and have that reviewed"
+	case Waiver, NoRed:
+		return "do the story without the way round, or have a person accept it"
+	}
+	return "have the change as it is now approved (git pf review approve), then git pf sync"
+}
+
+// Job is one audit, of what Tip adds to Start.
+type Job struct {
+	Repo       *gitstate.Repo
+	Ledgers    gitstate.Store
+	Start, Tip gitstate.OID
+	// Config and Signers are those at Start. Without a policy there, only verify runs.
+	HasPolicy bool
+	Config    policy.Config
+	Signers   []byte
+	Workflows func(commit gitstate.OID) (policy.Catalog, error)
+	Strict    bool
+	// MayBeBehind means that a remote may have ledgers that were not fetched.
+	MayBeBehind bool
+	// Runner, if set, runs each story's tests again.
+	Runner *gate.Runner
+}
+
+// auditor is a Job under way.
+type auditor struct {
+	Job
+	*ledgers
+	report  Report
+	spans   []span
+	visited map[gitstate.OID]bool
+	// loose holds the commits whose content none covers.
+	loose    map[gitstate.OID]bool
+	catalogs map[gitstate.OID]*policy.Catalog
+}
+
+// Run audits. An error means that it could not.
+func (job Job) Run(ctx context.Context) (Report, error) {
+	a := &auditor{
+		Job: job, visited: map[gitstate.OID]bool{},
+		loose: map[gitstate.OID]bool{}, catalogs: map[gitstate.OID]*policy.Catalog{},
+		report: Report{Problems: []Problem{}, Stories: []Covered{}, NotChecked: []string{}},
+	}
+	var err error
+	if job.HasPolicy {
+		err = a.run(ctx)
+	} else {
+		a.report.NotChecked = append(a.report.NotChecked, "approvals: there is no "+policy.ConfigPath+" at the start of the range, so only verify ran")
+		err = a.verifyAlone()
+	}
+	a.report.OK = len(a.report.Problems) == 0
+	return a.report, err
+}
+
+func (a *auditor) run(ctx context.Context) (err error) {
+	if a.ledgers, err = openLedgers(a.Ledgers); err != nil {
+		return err
+	}
+	all, err := a.Repo.Commits(a.Tip, a.Start)
+	if err != nil {
+		return err
+	}
+	if err := a.requireLedgers(all); err != nil {
+		return err
+	}
+	if err := a.cover(a.Start, a.Tip); err != nil {
+		return err
+	}
+	a.checkRecords(all)
+	for _, span := range a.spans {
+		if err := a.checkSpan(ctx, span, all); err != nil {
+			return err
+		}
+	}
+	if a.MayBeBehind && len(a.summaries) == 0 && len(a.report.Problems) > 0 {
+		return missingLedger("there is no ledger in this clone", true)
+	}
+	return a.err
+}
+
+func (a *auditor) problem(rule Rule, story string, commit gitstate.OID, format string, args ...any) {
+	problem := Problem{Rule: rule, Story: story, Commit: commit, Message: fmt.Sprintf(format, args...)}
+	if !slices.Contains(a.report.Problems, problem) {
+		a.report.Problems = append(a.report.Problems, problem)
+	}
+}

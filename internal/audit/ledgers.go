@@ -1,0 +1,118 @@
+package audit
+
+import (
+	"slices"
+
+	"gitpf/branching"
+	"gitpf/commits"
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// ledgers folds the stories that an audit comes across, and no others.
+type ledgers struct {
+	store     gitstate.Store
+	summaries []story.Summary
+	// byName and byPaths are indexes made from summaries. A false one can only hide an approval.
+	byName, byPaths map[string][]string
+	loaded          map[string]*record
+	// err is the first failure of the store.
+	err error
+}
+
+// record is a story's ledger. If that cannot be read, it has only its id and the cause.
+type record struct {
+	story.State
+	approved *branching.Approved
+	damage   error
+}
+
+func openLedgers(store gitstate.Store) (*ledgers, error) {
+	l := &ledgers{store: store, byName: map[string][]string{}, byPaths: map[string][]string{}, loaded: map[string]*record{}}
+	tips, err := store.Tips(story.RefPrefix)
+	for _, tip := range tips {
+		summary, _ := story.Summarize(store, tip) // Damage shows when the story is needed.
+		l.summaries = append(l.summaries, summary)
+		for _, name := range append([]string{summary.Story}, summary.Formerly...) {
+			l.byName[name] = append(l.byName[name], summary.Story)
+		}
+		l.byPaths[summary.ApprovedPaths] = append(l.byPaths[summary.ApprovedPaths], summary.Story)
+	}
+	return l, err
+}
+
+func (l *ledgers) load(ids []string) []*record {
+	records := make([]*record, len(ids))
+	for i, id := range ids {
+		if l.loaded[id] == nil {
+			state, err := story.Load(l.store, id)
+			if err != nil && !refusal.HasCode(err, story.CodeDamaged) && l.err == nil {
+				l.err = err
+			}
+			state.ID = id
+			l.loaded[id] = &record{State: state, approved: state.Approved(), damage: err}
+		}
+		records[i] = l.loaded[id]
+	}
+	return records
+}
+
+// namedBy returns the stories that a commit names, now or under an earlier id.
+func (l *ledgers) namedBy(commit gitstate.Commit) []*record {
+	var ids []string
+	for _, name := range story.NamedIn(commit) {
+		ids = append(ids, l.byName[name]...)
+	}
+	return l.load(ids)
+}
+
+func approvals(records []*record) []*branching.Approved {
+	var approved []*branching.Approved
+	for _, r := range records {
+		if r.approved != nil {
+			approved = append(approved, r.approved)
+		}
+	}
+	return approved
+}
+
+func (l *ledgers) owner(approved *branching.Approved) *record {
+	for _, r := range l.loaded {
+		if r.approved == approved {
+			return r
+		}
+	}
+	return nil
+}
+
+func (r *record) event(id string) (story.Event, bool) {
+	at := slices.IndexFunc(r.Events, func(e story.Event) bool { return string(e.ID) == id })
+	if at < 0 {
+		return story.Event{}, false
+	}
+	return r.Events[at], true
+}
+
+// requireLedgers stops an audit that would blame commits for a ledger it has not seen.
+func (a *auditor) requireLedgers(all []gitstate.Commit) error {
+	for _, commit := range all {
+		trailers := commits.ParseTrailers(commit.Message)
+		// A record with no event's id was never in any ledger.
+		genuine := gitstate.OID(trailers.Get(story.IDKey)).Valid() || gitstate.OID(trailers.Get(story.ApprovalKey)).Valid()
+		for _, id := range story.NamedIn(commit) {
+			if len(a.byName[id]) == 0 && story.CheckID(id) == nil && (genuine || a.MayBeBehind && trailers.Get(story.VerdictKey) == "") {
+				return missingLedger("the ledger of story "+id+" is missing", a.MayBeBehind)
+			}
+		}
+	}
+	return nil
+}
+
+func missingLedger(cause string, mayBeBehind bool) error {
+	missing := refusal.CannotCheck("NO_LEDGER", "%s", cause)
+	if mayBeBehind {
+		return missing.WithFix("git pf audit --fetch")
+	}
+	return missing.WithFix("git pf sync, in the clone where the story was done")
+}

@@ -1,0 +1,104 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/branching"
+	"gitpf/commits"
+	"gitpf/gitstate"
+	"gitpf/internal/story"
+	"gitpf/verify"
+)
+
+// explain reports the commits that no run of approved content holds, story by story.
+func (a *auditor) explain(rest []loose) error {
+	var order []*record
+	groups := map[*record][]gitstate.Step{}
+	for _, l := range rest {
+		if _, known := groups[l.story]; !known {
+			order = append(order, l.story)
+		}
+		groups[l.story] = append(groups[l.story], l.Step)
+	}
+	for _, r := range order {
+		steps := groups[r]
+		var net branching.Net
+		for _, step := range steps {
+			net.Add(step.Files)
+		}
+		change := branching.Change{From: steps[0].Before, To: steps[len(steps)-1].Tree}
+		digest := net.Digest()
+		switch {
+		case r != nil && r.approved != nil && digest.Files != "" && digest.Files == r.approved.Digest.Files:
+			// On a shared branch, others' commits lie between the story's.
+			a.accept(span{stories: []*record{r}, Change: change, files: net.Files()}, steps)
+			continue
+		case digest.Files != "" && a.needingApproval(net.Files()) == "":
+			continue
+		}
+		a.reportLoose(r, steps)
+		var state story.State
+		if r != nil {
+			state = r.State
+		}
+		if err := a.verify(state, change, net.Files(), steps[len(steps)-1].ID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *auditor) reportLoose(r *record, steps []gitstate.Step) {
+	blamed := false
+	for _, step := range steps {
+		path := a.needingApproval(step.Files)
+		if path == "" {
+			continue
+		}
+		a.loose[step.ID] = true
+		what := commits.Shorten(step.Subject(), 50)
+		if isMerge(step) {
+			what = "beyond merging its parents, " + what
+		}
+		switch {
+		case r == nil:
+			a.problem(Uncovered, "", step.ID, "no approval covers %q, which changes %s", what, path)
+		case r.Status == story.Abandoned:
+			a.problem(Uncovered, r.ID, step.ID, "story %s was abandoned, so no approval covers %q, which changes %s", r.ID, what, path)
+		case r.approved != nil && !r.IsNamedBy(step.Commit) || isMerge(step):
+			a.problem(Uncovered, r.ID, step.ID, "no approval covers %q, which changes %s", what, path)
+			fallthrough
+		case !blamed:
+			a.blame(r, step.ID, path, &blamed)
+		}
+	}
+}
+
+// blame reports a story once, at its first commit that needs an approval.
+func (a *auditor) blame(r *record, commit gitstate.OID, path string, blamed *bool) {
+	wasApproved := slices.ContainsFunc(r.Events, func(e story.Event) bool { return e.Kind == story.WentStale }) && r.Rejections == 0
+	switch {
+	case *blamed:
+	case r.damage != nil:
+		a.problem(Forged, r.ID, commit, "%v", r.damage)
+	case r.approved != nil || wasApproved:
+		a.problem(Stale, r.ID, commit, "story %s was approved with other content than this, as in %s", r.ID, path)
+	default:
+		a.problem(Unapproved, r.ID, commit, "story %s is in %s, and has no approval", r.ID, r.Phase)
+	}
+	*blamed = true
+}
+
+// needingApproval returns a path that audit.exempt does not name, or "". The policy is never exempt.
+func (a *auditor) needingApproval(files []gitstate.FileChange) string {
+	for _, file := range files {
+		for _, path := range []string{file.Old.Path, file.New.Path} {
+			isPolicy := strings.HasPrefix(path, ".pf/") || path == a.Config.Review.Signers
+			if path != "" && (isPolicy || !verify.InScope(a.Config.Audit.Exempt, path)) {
+				return path
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"gitpf/internal/flow"
+	"gitpf/internal/plan"
+	"gitpf/internal/story"
+	"gitpf/internal/ui"
+)
+
+func (s *session) groupCommands() []*cli.Command {
+	return []*cli.Command{
+		{
+			Name: "epic", Usage: "group stories",
+			Subcommands: []*cli.Command{
+				{
+					Name: "add", Usage: "add an epic", ArgsUsage: `ID "TITLE"`,
+					Flags:  []cli.Flag{&cli.StringFlag{Name: "milestone", Usage: "the `VERSION` that it belongs to"}},
+					Action: s.inProject(2, 2, s.addEpic),
+				},
+				{Name: "finish", Usage: "close an epic, and land its branch", ArgsUsage: "[ID]", Flags: finishFlags(), Action: s.finishGroup(plan.Epic)},
+			},
+		},
+		{
+			Name: "milestone", Usage: "group epics into a release",
+			Subcommands: []*cli.Command{
+				{Name: "start", Usage: "start one; with no version, the suggested one", ArgsUsage: `[VERSION] ["TITLE"]`, Action: s.inProject(0, 2, s.startMilestone)},
+				{Name: "list", Usage: "list them, and suggest the next version", Action: s.inProject(0, 0, s.listMilestones)},
+				{Name: "finish", Usage: "close one, land its branch, and tag it", ArgsUsage: "[VERSION]", Flags: finishFlags(), Action: s.finishGroup(plan.Milestone)},
+			},
+		},
+	}
+}
+
+func (s *session) addEpic(c *cli.Context, project *flow.Project) error {
+	epic, err := project.AddEpic(c.Args().Get(0), c.Args().Get(1), c.String("milestone"))
+	if err != nil {
+		return err
+	}
+	return show(s, epic, func() {
+		s.Mark(ui.Done, "%s added", epic)
+		s.NextUp(ui.Advice{Step: "start its first story", Command: "git pf start " + epic.ID + `-1 "what it should do"`, Also: []string{"git pf board"}})
+	})
+}
+
+func (s *session) startMilestone(c *cli.Context, project *flow.Project) error {
+	milestone, err := project.StartMilestone(c.Args().Get(0), c.Args().Get(1))
+	if err != nil {
+		return err
+	}
+	return show(s, milestone, func() {
+		s.Mark(ui.Done, "%s started", milestone)
+		s.NextUp(adviseStart())
+	})
+}
+
+type milestonesJSON struct {
+	Milestones []plan.Group `json:"milestones"`
+	Next       string       `json:"next"`
+}
+
+func (s *session) listMilestones(_ *cli.Context, project *flow.Project) error {
+	all, next, err := project.Milestones()
+	if err != nil {
+		return err
+	}
+	return show(s, milestonesJSON{all, next}, func() {
+		var rows []ui.Row
+		for _, milestone := range all {
+			rows = append(rows, ui.Row{Symbol: ui.StatusSymbol(milestone.Status), Cells: []string{milestone.ID, string(milestone.Status), milestone.Title}})
+		}
+		s.Table(rows)
+		s.Line("next, by the commits since the last tag: %s", next)
+	})
+}
+
+func (s *session) finishGroup(kind plan.Kind) cli.ActionFunc {
+	return s.inProject(0, 1, func(c *cli.Context, project *flow.Project) error {
+		mode, err := finishMode(c)
+		if err != nil {
+			return err
+		}
+		ctx, stop := interruptible(c)
+		defer stop()
+		g, err := project.FinishGroup(ctx, flow.GroupRequest{Kind: kind, ID: c.Args().First(), Mode: mode, Confirm: s.confirm(c)})
+		if err != nil {
+			return err
+		}
+		return show(s, g, func() {
+			advice := adviseStart()
+			switch {
+			case mode == story.PullRequest:
+				s.showProposal(g.Branch, g.Target, ui.GroupPage(g.Group.String(), g.Title, g.Notes), "git pull, and "+c.Command.HelpName+" "+g.ID)
+				return
+			case mode == story.Discard:
+				s.Mark(ui.Failed, "%s discarded; to get the work back: %s", g.Group, restoreCommand(g.Branch, g.Tip))
+			case g.Tag != "":
+				s.Line("🎉 %s is done, and tagged on %s", g.Group, g.Landing.Commit.Short())
+				s.Text(g.Notes)
+				advice = ui.Advice{Step: "publish it", Command: "git push --follow-tags", Also: []string{"git pf sync", "git pf milestone start"}}
+			default:
+				s.Mark(ui.Done, "%s is done, at %s", g.Group, g.Landing.Commit.Short())
+			}
+			s.NextUp(advice)
+		})
+	})
+}

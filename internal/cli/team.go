@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/branching"
+	"gitpf/commits"
+	"gitpf/internal/audit"
+	"gitpf/internal/flow"
+	"gitpf/internal/refusal"
+	"gitpf/internal/ui"
+)
+
+func (s *session) teamCommands() []*cli.Command {
+	return []*cli.Command{
+		{Name: "sync", Usage: "exchange ledgers with a remote, and close what it has merged", ArgsUsage: "[REMOTE]", Action: s.inProject(0, 1, s.sync)},
+		{
+			Name: "audit", Usage: "check that approvals cover every change in a range", ArgsUsage: "[RANGE]",
+			Flags: []cli.Flag{
+				&cli.BoolFlag{Name: "fetch", Usage: "get the ledger first"},
+				&cli.BoolFlag{Name: "rerun", Usage: "run each story's tests again, red and green"},
+				&cli.BoolFlag{Name: "strict", Usage: "also fail waivers, self-review, and a large change without red"},
+			},
+			Action: s.inProject(0, 1, s.audit),
+		},
+		{
+			Name: "rename", Usage: "give an unpublished story another id", ArgsUsage: "OLD NEW",
+			Action: s.recording(2, 2, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
+				return project.Rename(c.Args().Get(0), c.Args().Get(1))
+			}),
+		},
+		{
+			Name: "worktree", Usage: "look after the stories' work trees",
+			Subcommands: []*cli.Command{
+				{Name: "list", Usage: "list them, with their ports", Action: s.inProject(0, 0, s.listWorktrees)},
+				{Name: "remove", Usage: "remove one that has no uncommitted work", ArgsUsage: "ID|PATH", Action: s.inProject(1, 1, s.removeWorktree)},
+			},
+		},
+		{Name: "env", Usage: "print this work tree's ports, for eval", Action: s.inProject(0, 0, s.env)},
+	}
+}
+
+func (s *session) sync(c *cli.Context, project *flow.Project) error {
+	synced, err := project.Sync(c.Args().First())
+	if err != nil {
+		return err
+	}
+	return show(s, synced, func() {
+		var rows []ui.Row
+		add := func(symbol ui.Symbol, what string, ids []string) {
+			if len(ids) > 0 {
+				rows = append(rows, ui.Row{Symbol: symbol, Cells: []string{what, commits.Shorten(strings.Join(ids, ", "), excerptLength)}})
+			}
+		}
+		add(ui.Done, "fetched", synced.Fetched)
+		add(ui.Done, "pushed", synced.Pushed)
+		add(ui.Automatic, "merged, so done", synced.Closed)
+		add(ui.Warning, "damaged", synced.Damaged)
+		if s.Table(rows); len(rows) == 0 {
+			s.Mark(ui.Done, "in step with %s", synced.Remote)
+		}
+	})
+}
+
+func (s *session) audit(c *cli.Context, project *flow.Project) error {
+	ctx, stop := interruptible(c)
+	defer stop()
+	report, err := project.Audit(ctx, flow.AuditRequest{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict")})
+	if err != nil {
+		return err
+	}
+	if err := show(s, report, func() { s.showAudit(report) }); err != nil || report.OK {
+		return err
+	}
+	return reported(refusal.Refused)
+}
+
+func (s *session) showAudit(report audit.Report) {
+	for _, covered := range report.Stories {
+		facts := []string{"approved by " + covered.Reviewer}
+		if covered.SelfReviewed {
+			facts = append(facts, "self-reviewed")
+		}
+		if covered.Waivers > 0 {
+			facts = append(facts, counted(covered.Waivers, "waiver"))
+		}
+		s.Line("  %s story %s: %s", covered.Commit.Short(), covered.Story, strings.Join(facts, ", "))
+	}
+	for _, gap := range report.NotChecked {
+		s.Mark(ui.Warning, "not checked: %s", gap)
+	}
+	for _, problem := range report.Problems {
+		s.Mark(ui.Failed, "%s", problem)
+	}
+	if report.OK {
+		s.Mark(ui.Done, "audit passed")
+	} else {
+		s.Mark(ui.Failed, "audit failed: %s. Fix: %s", counted(len(report.Problems), "problem"), report.Problems[0].Rule.Remedy())
+	}
+}
+
+type worktreesJSON struct {
+	Worktrees []flow.Worktree `json:"worktrees"`
+}
+
+func (s *session) listWorktrees(_ *cli.Context, project *flow.Project) error {
+	all, err := project.Worktrees()
+	if err != nil {
+		return err
+	}
+	return show(s, worktreesJSON{all}, func() {
+		var rows []ui.Row
+		for _, worktree := range all {
+			rows = append(rows, ui.Row{Cells: []string{worktree.Story, cmp.Or(worktree.Branch, "detached"), describePorts(worktree.Ports), worktree.Path}})
+		}
+		s.Table(rows)
+	})
+}
+
+func describePorts(ports *branching.Ports) string {
+	if ports == nil {
+		return "its folder is gone"
+	}
+	return fmt.Sprintf("API %d, WebSocket %d, UI %d", ports.API, ports.WebSocket, ports.UI)
+}
+
+func (s *session) removeWorktree(c *cli.Context, project *flow.Project) error {
+	removed, err := project.RemoveWorktree(c.Args().First())
+	if err != nil {
+		return err
+	}
+	return show(s, removed, func() { s.Mark(ui.Done, "removed %s", removed.Path) })
+}
+
+func (s *session) env(_ *cli.Context, project *flow.Project) error {
+	ports, err := branching.PortsOf(project.Repo)
+	if err != nil {
+		return err
+	}
+	return show(s, ports, func() {
+		for _, variable := range ports.Env() {
+			s.Line("export %s", variable)
+		}
+	})
+}

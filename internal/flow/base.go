@@ -1,0 +1,156 @@
+package flow
+
+import (
+	"errors"
+	"slices"
+
+	"gitpf/branching"
+	"gitpf/commits"
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// content finds a story's change as it stands on its branch.
+func (p *Project) content(state story.State) (story.Content, error) {
+	head, err := p.Repo.Lookup(gitstate.BranchRef(state.Branch))
+	if err != nil {
+		return story.Content{}, err
+	} else if head == "" {
+		return story.Content{}, refusal.CannotCheck("NO_BRANCH", "the branch %s of story %s is not here", state.Branch, state.ID).WithFix("git pf resume %s", state.ID)
+	}
+	return p.contentAt(state, head)
+}
+
+func (p *Project) contentAt(state story.State, head gitstate.OID) (story.Content, error) {
+	find := p.ownBranchContent
+	if state.Shared {
+		find = p.sharedContent
+	}
+	content, err := find(state, head)
+	if errors.Is(err, gitstate.ErrNotFound) {
+		return content, refusal.CannotCheck("NO_BASE", "the story's branch and %s share no history here", state.Target).
+			WithFix("git fetch --unshallow, or git rebase %s", state.Target)
+	}
+	return content, err
+}
+
+func (p *Project) ownBranchContent(state story.State, head gitstate.OID) (story.Content, error) {
+	// A story rebased onto the remote's target must not be charged with what the local one lacks.
+	tips, err := p.targetTips(state.Target)
+	if err != nil {
+		return story.Content{}, err
+	}
+	parents, err := p.parentTips(state, head)
+	if err != nil {
+		return story.Content{}, err
+	}
+	fork, err := p.Repo.MergeBase(head, slices.Concat(tips, parents)...)
+	if err != nil {
+		return story.Content{}, err
+	}
+	return p.contentBetween(fork, head)
+}
+
+// parentTips lists where a stacked story's parent has been. Its commits stay the
+// parent's after a squash, until the story has the target's copy of them too.
+func (p *Project) parentTips(state story.State, head gitstate.OID) ([]gitstate.OID, error) {
+	if state.Parent == "" {
+		return nil, nil
+	}
+	parent, err := p.parentOf(state)
+	if err != nil {
+		return nil, err
+	}
+	if landed, err := p.landedIn(parent, head); landed || err != nil {
+		return nil, err
+	}
+	names := []string{gitstate.BranchRef(state.Onto), "refs/remotes/origin/" + state.Onto}
+	if len(state.Events) > 0 {
+		names = append(names, string(state.Events[0].Content.Base))
+	}
+	for _, event := range parent.Events {
+		if event.Content != nil {
+			names = append(names, string(event.Content.Commit))
+		}
+	}
+	var tips []gitstate.OID
+	for _, name := range names {
+		if tip, err := p.Repo.Lookup(name); err != nil {
+			return nil, err
+		} else if tip != "" && !slices.Contains(tips, tip) {
+			tips = append(tips, tip)
+		}
+	}
+	return tips, nil
+}
+
+// parentOf gives an empty state for a parent whose ledger is not here.
+func (p *Project) parentOf(state story.State) (story.State, error) {
+	parent, err := story.Load(p.store, state.Parent)
+	if errors.Is(err, gitstate.ErrNotFound) || unreadable(err) || err == nil && parent.Branch != state.Onto {
+		return story.State{}, nil
+	}
+	return parent, err
+}
+
+// landedIn reports whether tip has the commit with which a story landed.
+func (p *Project) landedIn(state story.State, tip gitstate.OID) (bool, error) {
+	if state.Landing == nil || state.Landing.Commit == "" {
+		return false, nil
+	}
+	if known, err := p.Repo.Lookup(string(state.Landing.Commit)); known == "" {
+		return false, err
+	}
+	return p.Repo.IsAncestor(state.Landing.Commit, tip)
+}
+
+// sharedContent takes a commit for another's only if it is on a remote or the
+// target and does not name the story. Leaving trailers out hides no local work.
+func (p *Project) sharedContent(state story.State, head gitstate.OID) (story.Content, error) {
+	if len(state.Events) == 0 {
+		return p.contentBetween(head, head)
+	}
+	began := state.Events[0].Content.Base
+	var published []gitstate.OID
+	if state.Branch != state.Target {
+		var err error
+		if published, err = p.targetTips(state.Target); err != nil {
+			return story.Content{}, err
+		}
+	}
+	if remote, err := p.remoteTip(state.Branch); err != nil {
+		return story.Content{}, err
+	} else if remote != "" {
+		published = append(published, remote)
+	}
+	// A rebase may have replaced the commit on which the story began; its handoff commit marks the place.
+	local, err := p.Repo.Commits(head, append(published, began)...)
+	if err != nil {
+		return story.Content{}, err
+	}
+	unpublished, earlier := map[gitstate.OID]bool{}, map[gitstate.OID]bool{}
+	for i, commit := range local {
+		if unpublished[commit.ID] = true; commits.ParseTrailers(commit.Message).Get(story.IDKey) == string(state.Events[0].ID) && len(commit.Parents) == 1 {
+			for _, before := range local[:i] {
+				// Only another story's: moving the handoff commit must not hide work.
+				earlier[before.ID] = len(story.NamedIn(before)) > 0
+			}
+		}
+	}
+	base, tree, err := branching.SharedBase(p.Repo, began, head, func(commit gitstate.Commit) bool {
+		return !state.IsNamedBy(commit) && (!unpublished[commit.ID] || earlier[commit.ID])
+	})
+	if err != nil {
+		return story.Content{}, err
+	}
+	content, err := p.contentBetween(base, head)
+	content.BaseTree = tree
+	return content, err
+}
+
+func (p *Project) contentBetween(from, to gitstate.OID) (story.Content, error) {
+	base, baseErr := p.Repo.Commit(string(from))
+	tip, tipErr := p.Repo.Commit(string(to))
+	return story.Content{Commit: tip.ID, Tree: tip.Tree, Base: base.ID, BaseTree: base.Tree}, errors.Join(baseErr, tipErr)
+}

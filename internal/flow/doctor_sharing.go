@@ -1,0 +1,104 @@
+package flow
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/story"
+)
+
+const doctorFix = "git pf doctor --fix"
+
+// examineRefspecs finds the settings with which a plain fetch or push would overwrite or delete ledgers or notes.
+func (p *Project) examineRefspecs(fix bool) ([]Check, error) {
+	settings, err := p.Repo.Settings()
+	if err != nil {
+		return nil, err
+	}
+	var checks []Check
+	for _, setting := range settings {
+		if !strings.HasPrefix(setting.Key, "remote.") || !endangersLedgers(setting) {
+			continue
+		}
+		check := Check{Name: "refspecs", Detail: fmt.Sprintf("%s = %s can overwrite or delete events or notes", setting.Key, setting.Value), Fix: doctorFix}
+		// One that covers more than our refs is the user's to rewrite.
+		ours := strings.Contains(setting.Value, ":"+gitstate.LedgerPrefix) || strings.HasSuffix(setting.Value, ":"+gitstate.NotesRef)
+		switch {
+		case setting.Scope != "local" || !ours:
+			check.Fix = "narrow or remove that setting; git pf sync shares the ledger"
+		case fix:
+			if err := p.Repo.RemoveSetting(setting); err != nil {
+				return nil, err
+			}
+			check = Check{Name: "refspecs", OK: true, Detail: "removed " + setting.Key + " = " + setting.Value}
+		}
+		checks = append(checks, check)
+	}
+	return checks, nil
+}
+
+func endangersLedgers(setting gitstate.Setting) bool {
+	if strings.HasSuffix(setting.Key, ".mirror") {
+		return setting.Enabled()
+	}
+	spec, forced := strings.CutPrefix(setting.Value, "+")
+	source, destination, mapped := strings.Cut(spec, ":")
+	fetches := strings.HasSuffix(setting.Key, ".fetch")
+	if !fetches && !mapped {
+		destination = source
+	}
+	prefix, _, glob := strings.Cut(destination, "*")
+	reaches := func(ref string) bool { return destination == ref || glob && strings.HasPrefix(ref, prefix) }
+	ledgers := strings.HasPrefix(destination, gitstate.LedgerPrefix) || reaches(gitstate.LedgerPrefix)
+	// Even unforced, a fetch with --prune deletes the ledgers that were never pushed.
+	return fetches && ledgers || forced && (fetches || strings.HasSuffix(setting.Key, ".push")) && (ledgers || reaches(gitstate.NotesRef))
+}
+
+func (p *Project) examineNotes(fix bool) ([]Check, error) {
+	var lost int
+	err := p.locked(func() (err error) {
+		if lost, err = p.restoreNotes(fix); err != nil || !fix {
+			return err
+		}
+		return p.markNotes()
+	})
+	switch {
+	case err != nil:
+		return []Check{failedCheck("notes", err)}, nil
+	case lost == 0:
+		return nil, nil
+	case fix:
+		return []Check{{Name: "notes", OK: true, Detail: fmt.Sprintf("written again from the ledger: %d", lost)}}, nil
+	}
+	return []Check{{Name: "notes", Detail: fmt.Sprintf("lost, though the ledger has their events: %d", lost), Fix: doctorFix}}, nil
+}
+
+// examineDepth finds a ledger that a shallow fetch cut short, which fetching again does not mend.
+func (p *Project) examineDepth(fix bool) ([]Check, error) {
+	if !p.Repo.IsShallow() {
+		return nil, nil
+	}
+	tips, err := p.store.Tips(story.RefPrefix)
+	if err != nil {
+		return nil, err
+	}
+	for _, tip := range tips {
+		if _, err := gitstate.History(p.store, tip.ID); !errors.Is(err, gitstate.ErrNotFound) {
+			continue
+		}
+		if !fix {
+			return []Check{{Name: "ledger", Detail: ledgerName(tip.Ref) + " is shallow: its first events were not fetched", Fix: doctorFix}}, nil
+		}
+		remote, err := p.remote("", p.localConfig())
+		if err == nil {
+			err = p.Repo.FetchLedgers(remote, true)
+		}
+		if err != nil {
+			return []Check{failedCheck("ledger", unreachable(remote, err))}, nil
+		}
+		return []Check{{Name: "ledger", OK: true, Detail: "fetched the events that a shallow fetch left out"}}, nil
+	}
+	return nil, nil
+}

@@ -1,0 +1,111 @@
+package flow
+
+import (
+	"context"
+
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// closeInPlace finishes a story and moves no branch: its work is where it belongs, or is to stay where it is.
+func (p *Project) closeInPlace(ctx context.Context, c gate.Case, mode story.Mode) (Result, error) {
+	state := c.Story
+	if state.Shared && mode == story.Squash {
+		return Result{}, refusal.New("SHARED_BRANCH", "story %s shares %s, so its commits stay as they are", state.ID, state.Branch).WithFix("git pf finish")
+	}
+	outcome, err := c.Finishing(ctx, c.Content.Commit)
+	if err != nil {
+		return Result{}, p.failedAttempt(c, outcome, err)
+	}
+	event := outcome.Into(newEvent(state, story.Finished, ""), c.Content)
+	event.Landing = &story.Landing{Mode: story.Keep}
+	return p.record(state, event, withHandoff(c.Config, state.Title))
+}
+
+// Proposal is a branch that was pushed for a pull request.
+type Proposal struct {
+	State  story.State
+	Remote string
+}
+
+// Propose pushes an approved story's ledger and branch. The story stays open
+// until the host has merged it, which Sync notices.
+func (p *Project) Propose(ctx context.Context, id string) (Proposal, error) {
+	c, err := p.readyToFinish(id)
+	if err != nil {
+		return Proposal{}, err
+	}
+	state := c.Story
+	if state.Branch == state.Target {
+		return Proposal{}, refusal.New("ON_TARGET", "story %s is on the target, so there is nothing to pull", state.ID).WithFix("git pf finish")
+	}
+	remote, err := p.remote("", c.Config)
+	if err != nil {
+		return Proposal{}, err
+	}
+	// The host merges, and its CI tests the result.
+	if outcome, err := c.Finishing(ctx, c.Content.Commit); err != nil {
+		return Proposal{}, p.failedAttempt(c, outcome, err)
+	}
+	return Proposal{State: state, Remote: remote.Name}, p.publishBranch(remote, state.Branch, !state.Shared, story.Ref(state.ID), story.Ref(state.Parent))
+}
+
+// publishBranch sends the ledgers first, so that an audit set off by the branch finds them.
+func (p *Project) publishBranch(remote gitstate.Remote, branch string, own bool, ledgers ...string) error {
+	if _, err := p.exchange(remote, ledgers); err != nil {
+		return err
+	}
+	said, err := p.Repo.PushBranch(remote.Name, branch, own)
+	if gitstate.Refused(err) {
+		return refusal.New("PUSH_REFUSED", "%s was not pushed to %s", branch, remote.Name).
+			WithFix("mend what git reports, and try again").WithDetails(lines(said)...)
+	}
+	p.Observer.Relay(lines(said))
+	return err
+}
+
+// Discard abandons a story and deletes its branch. The event names the branch's last commit.
+func (p *Project) Discard(id string, confirm Confirm) (Result, error) {
+	state, err := p.openStory(id)
+	if err != nil {
+		return Result{}, err
+	}
+	if state.Shared {
+		return Result{}, refusal.New("SHARED_BRANCH", "story %s shares %s, which cannot be deleted", state.ID, state.Branch).
+			WithFix("git revert its commits, then git pf abandon")
+	}
+	c, err := p.prepare(state)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := confirm(state.Branch); err != nil {
+		return Result{}, err
+	}
+	event := newEvent(state, story.WasDropped, "The branch was discarded.")
+	event.Content = &c.Content
+	result, err := p.record(state, event, func(w *write, _ Result) error {
+		w.DropAt = c.Content.Commit
+		if err := p.planReturn(w, state); err != nil || w.Switch != nil {
+			return err
+		}
+		w.Switch = &switchover{From: state.Branch}
+		return nil
+	})
+	return result, p.returnToInterrupted(state, err)
+}
+
+// Confirm asks whether a branch may be deleted, and refuses if not.
+type Confirm func(branch string) error
+
+// returnToInterrupted takes up the story that a patch paused, unless closing the patch failed.
+func (p *Project) returnToInterrupted(patch story.State, closing error) error {
+	if closing != nil || patch.Interrupts == "" {
+		return closing
+	}
+	if _, err := p.Resume(patch.Interrupts); err != nil {
+		p.Observer.Warn("story %s is not resumed: %v", patch.Interrupts, err)
+	}
+	return nil
+}

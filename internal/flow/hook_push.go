@@ -1,0 +1,204 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// refUpdate is a line of a push hook's input. An empty id means that the ref is created, or deleted.
+type refUpdate struct {
+	local, ref string
+	old, new   gitstate.OID
+}
+
+func parseUpdates(input []byte, width int, read func(fields []string) refUpdate) []refUpdate {
+	var updates []refUpdate
+	for line := range strings.Lines(string(input)) {
+		if fields := strings.Fields(line); len(fields) >= width {
+			updates = append(updates, read(fields))
+		}
+	}
+	return updates
+}
+
+func idOrNone(field string) gitstate.OID {
+	if strings.Trim(field, "0") == "" || !gitstate.OID(field).Valid() {
+		return ""
+	}
+	return gitstate.OID(field)
+}
+
+// prePush audits a push to the target, and publishes the ledgers of the pushed stories.
+func (p *Project) prePush(remoteName string, input []byte) error {
+	// The local ref comes first, and may be any expression, with spaces in it.
+	updates := parseUpdates(input, 4, func(f []string) refUpdate {
+		n := len(f)
+		return refUpdate{local: f[0], new: idOrNone(f[n-3]), ref: f[n-2], old: idOrNone(f[n-1])}
+	})
+	// Pushing a ledger now would move it under a push that is sending it too.
+	sendsLedgers := slices.ContainsFunc(updates, func(u refUpdate) bool { return gitstate.LedgerRef(u.ref) != "" || u.ref == gitstate.NotesRef })
+	updates = slices.DeleteFunc(updates, func(u refUpdate) bool {
+		return u.new == "" || !strings.HasPrefix(u.ref, gitstate.BranchRef("")) || gitstate.LedgerRef(u.ref) != ""
+	})
+	if len(updates) == 0 {
+		return nil
+	}
+	config := p.localConfig()
+	ledgers, err := p.pushedLedgers(updates, config)
+	if err != nil {
+		return err
+	}
+	for _, update := range updates {
+		if err := p.auditPush(update, config); err != nil {
+			return err
+		}
+	}
+	if len(ledgers) > 0 && !sendsLedgers {
+		if _, err := p.exchange(gitstate.Remote{Name: remoteName, Branches: config.Sync.Branches}, ledgers); err != nil {
+			p.Observer.Warn("the ledger is not published: %v. Fix: git pf sync", err)
+		}
+	}
+	return nil
+}
+
+func (p *Project) auditPush(update refUpdate, config policy.Config) error {
+	old, err := p.Repo.Lookup(string(update.old))
+	if err != nil || update.old == "" {
+		return err
+	}
+	ruling := config
+	if old != "" {
+		ruling, _ = p.optionalConfig(old)
+	}
+	if update.ref != gitstate.BranchRef(ruling.Branching.Target) {
+		return nil
+	}
+	if old == "" || p.Repo.IsShallow() {
+		p.Observer.Warn("the push to %s is not audited, since this clone lacks some of its history", ruling.Branching.Target)
+		return nil
+	}
+	// A teammate's stories may be among the commits, so what is missing here is for the server to judge.
+	err = p.auditLanding(context.Background(), old, update.new)
+	if refusal.HasCode(err, "NO_LEDGER") {
+		p.Observer.Warn("the push is not audited: %v. Fix: git pf sync", err)
+		return nil
+	}
+	return err
+}
+
+// pushedLedgers finds the stories that work on a pushed branch, or that its new commits name.
+func (p *Project) pushedLedgers(updates []refUpdate, config policy.Config) ([]string, error) {
+	named := map[string]bool{}
+	for _, update := range updates {
+		known := []gitstate.OID{}
+		for _, name := range []string{string(update.old), "refs/remotes/origin/" + config.Branching.Target} {
+			if id, _ := p.Repo.Lookup(name); id != "" && name != "" {
+				known = append(known, id)
+			}
+		}
+		added, err := p.Repo.Commits(update.new, known...)
+		if err != nil {
+			return nil, err
+		}
+		for _, commit := range added {
+			for _, id := range story.NamedIn(commit) {
+				named[id] = true
+			}
+		}
+	}
+	board, err := p.Board()
+	var ledgers []string
+	for _, s := range board {
+		onBranch := slices.ContainsFunc(updates, func(u refUpdate) bool {
+			return u.local == gitstate.BranchRef(s.Branch) || u.ref == gitstate.BranchRef(s.Branch)
+		})
+		if onBranch || named[s.Story] || slices.ContainsFunc(s.Formerly, func(id string) bool { return named[id] }) {
+			ledgers = append(ledgers, story.Ref(s.Story))
+		}
+	}
+	return ledgers, err
+}
+
+// postMerge closes the stories that the merge or pull brought to their target.
+func (p *Project) postMerge() error {
+	closed, err := p.closeLanded("")
+	for _, id := range closed {
+		p.Observer.Done("story %s has landed, and is done", id)
+	}
+	return err
+}
+
+// preReceive is the audit on a server. It also keeps ledgers from being deleted or rewound.
+func (p *Project) preReceive(input []byte) error {
+	updates := parseUpdates(input, 3, func(f []string) refUpdate { return refUpdate{old: idOrNone(f[0]), new: idOrNone(f[1]), ref: f[2]} })
+	var incoming []gitstate.Ref
+	for _, update := range updates {
+		if gitstate.LedgerRef(update.ref) == "" {
+			continue
+		}
+		if err := p.requireOnlyAdds(update, "git pf sync, which only adds to a ledger"); err != nil {
+			return err
+		}
+		incoming = append(incoming, gitstate.Ref{Name: update.ref, ID: update.new})
+	}
+	for _, update := range updates {
+		if guarded, err := p.guards(update); err != nil {
+			return err
+		} else if !guarded {
+			continue
+		}
+		// Going back to before the policy would leave the next push unguarded.
+		if err := p.requireOnlyAdds(update, "git revert, in a story"); err != nil {
+			return err
+		}
+		job, err := p.auditJob(update.old, update.new)
+		if err != nil {
+			return err
+		}
+		if job.Ledgers, err = p.Repo.Served(incoming); err != nil {
+			return err
+		}
+		report, err := job.Run(context.Background())
+		if err != nil {
+			return err
+		} else if !report.OK {
+			return report.Refusal()
+		}
+	}
+	return nil
+}
+
+// guards reports whether an update is to the target: the branch that its own policy
+// names, or the default branch once it has a policy.
+func (p *Project) guards(update refUpdate) (bool, error) {
+	branch, isBranch := strings.CutPrefix(update.ref, gitstate.BranchRef(""))
+	if !isBranch || update.old == "" {
+		return false, nil
+	}
+	if found, err := p.Repo.Lookup(gitstate.FileName(update.old, policy.ConfigPath)); found == "" {
+		return false, err
+	}
+	head, err := p.Repo.Head()
+	config, _ := p.optionalConfig(update.old)
+	return branch == cmp.Or(config.Branching.Target, head.Branch), err
+}
+
+func (p *Project) requireOnlyAdds(update refUpdate, fix string) error {
+	if update.old == "" {
+		return nil
+	}
+	if update.new == "" {
+		return refusal.New("REWRITE_REFUSED", "%s cannot be deleted", update.ref).WithFix("%s", fix)
+	}
+	if adds, err := p.Repo.IsAncestor(update.old, update.new); adds || err != nil {
+		return err
+	}
+	return refusal.New("REWRITE_REFUSED", "%s cannot be rewound", update.ref).WithFix("%s", fix)
+}

@@ -1,0 +1,116 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gitpf/commits"
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// landingCommit builds the commit that would land the story, and moves nothing.
+func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
+	state := c.Story
+	if len(c.Files) == 0 {
+		return "", refusal.New("NO_CHANGE", "story %s has no change that %s lacks", state.ID, state.Target).WithFix("git pf abandon")
+	}
+	work, err := p.Repo.Commits(c.Content.Commit, c.Content.Base)
+	if err != nil {
+		return "", err
+	}
+	if i := slices.IndexFunc(work, func(commit gitstate.Commit) bool { return commits.IsFixup(commit.Subject()) }); i >= 0 && mode == story.Merge {
+		return "", refusal.New("LEFTOVER_FIXUP", "a fixup commit is left over: %s", commits.Shorten(work[i].Subject(), 60)).
+			WithFix("git -c sequence.editor=: rebase -i --autosquash %s, or git pf finish --squash", state.Target)
+	}
+	merged, err := p.mergeStory(c, target)
+	if err != nil {
+		return "", err
+	}
+	if !merged.Clean {
+		return "", refusal.New("MERGE_CONFLICT", "story %s conflicts with %s", state.ID, state.Target).
+			WithFix("git rebase %s, resolve the conflicts, and have that reviewed", state.Target).WithDetails(merged.Conflicts...)
+	}
+	if mode == story.Squash {
+		if hasBase, err := p.Repo.IsAncestor(c.Content.Base, target); err != nil {
+			return "", err
+		} else if !hasBase && state.Parent == "" {
+			return "", refusal.New("TARGET_DIVERGED", "story %s builds on commits that %s lacks, and a squash would take them for its own", state.ID, state.Target).
+				WithFix("git pull on %s, or git pf finish --merge", state.Target)
+		}
+		message := story.LandingMessage(state, squashSubject(state.ID, state.Title, c.Config, work), false)
+		return p.Repo.WriteCommit(merged.Tree, []gitstate.OID{target}, message.String())
+	}
+	message := story.LandingMessage(state, "Merge branch '"+state.Branch+"'", c.Config.Commits.Handoff)
+	return p.Repo.WriteCommit(merged.Tree, []gitstate.OID{target, c.Content.Commit}, message.String())
+}
+
+// mergeStory brings only a stacked story's own change, since its parent may have been squashed.
+func (p *Project) mergeStory(c gate.Case, target gitstate.OID) (gitstate.Merged, error) {
+	if c.Story.Parent == "" {
+		return p.Repo.Merge(target, c.Content.Commit)
+	}
+	onto, err := p.Repo.Resolve(string(target) + "^{tree}")
+	if err != nil {
+		return gitstate.Merged{}, err
+	}
+	return p.Repo.Replay(c.Content.BaseTree, c.Content.Tree, onto)
+}
+
+// requireParentLanded keeps a stacked story from bringing its parent's work along.
+func (p *Project) requireParentLanded(state story.State, target gitstate.OID) error {
+	if state.Parent == "" {
+		return nil
+	}
+	parent, err := p.parentOf(state)
+	if err != nil {
+		return err
+	}
+	if landed, err := p.landedIn(parent, target); landed || err != nil {
+		return err
+	}
+	content, err := p.content(state)
+	if err != nil {
+		return err
+	}
+	if onTarget, err := p.Repo.IsAncestor(content.Base, target); onTarget || err != nil {
+		return err
+	}
+	return refusal.New("PARENT_NOT_LANDED", "story %s builds on story %s, which is not on %s", state.ID, state.Parent, state.Target).
+		WithFix("finish %s first, or git rebase --onto %s %s", state.Parent, state.Target, content.Base.Short())
+}
+
+// squashSubject names the story by its title, and by the weightiest type among its commits.
+func squashSubject(id, title string, config policy.Config, work []gitstate.Commit) string {
+	byWeight := []string{"feat", "fix", "perf", "refactor", "revert", "docs", "build", "ci", "style", "test"}
+	subject, weight := ownSubject(config, id), len(byWeight)
+	for _, commit := range work {
+		parsed, _ := commits.ParseSubject(commit.Subject())
+		subject.Breaking = subject.Breaking || parsed.Breaking
+		if i := slices.Index(byWeight, parsed.Type); i >= 0 && i < weight {
+			subject.Type, weight = parsed.Type, i
+		}
+	}
+	// Conventional rules want no capital first and no full stop last.
+	const maxSubject, minDescription = 72, 24
+	subject.Description = ""
+	title = commits.Inline(strings.TrimRight(title, ". "), max(minDescription, maxSubject-len(subject.String())))
+	first, size := utf8.DecodeRuneInString(title)
+	second, _ := utf8.DecodeRuneInString(title[size:])
+	switch {
+	case title == "":
+		title = "finish the story"
+	case !unicode.IsUpper(second):
+		title = string(unicode.ToLower(first)) + title[size:]
+	case config.Commits.Scope == scopeFree:
+		acronym, _, _ := strings.Cut(title, " ")
+		title = strings.ToLower(acronym) + title[len(acronym):]
+	}
+	subject.Description = title
+	return subject.String()
+}

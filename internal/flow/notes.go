@@ -1,0 +1,103 @@
+package flow
+
+import (
+	"os"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/story"
+)
+
+// notesMarkPath names the file that says where git pf left the notes ref. If the
+// ref is elsewhere, something such as a forced fetch has moved it.
+func (p *Project) notesMarkPath() string { return p.Repo.LocalPath("notes-mark") }
+
+func (p *Project) notesAreAsLeft() (bool, error) {
+	mark, _ := os.ReadFile(p.notesMarkPath())
+	tip, err := p.Repo.Lookup(gitstate.NotesRef)
+	return string(mark) == string(tip), err
+}
+
+func (p *Project) markNotes() error {
+	tip, err := p.Repo.Lookup(gitstate.NotesRef)
+	if err != nil {
+		return err
+	}
+	return gitstate.WriteLocal(p.notesMarkPath(), []byte(tip))
+}
+
+// appendNote leaves the mark wrong if it was, so that the loss is still noticed.
+func (p *Project) appendNote(n note) error {
+	asLeft, err := p.notesAreAsLeft()
+	if err != nil {
+		return err
+	}
+	if err := p.Repo.AppendNote(n.On, n.Text); err != nil || !asLeft {
+		return err
+	}
+	return p.markNotes()
+}
+
+// joinNotes merges the remote's notes and writes lost ones again. It returns the
+// notes ref if the remote lacks some of it. The caller holds the lock.
+func (p *Project) joinNotes(remote gitstate.Remote) ([]gitstate.Ref, error) {
+	asLeft, err := p.notesAreAsLeft()
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := p.Repo.Lookup(remote.Tracking(gitstate.NotesRef))
+	if err != nil {
+		return nil, err
+	}
+	ours, err := p.Repo.Lookup(gitstate.NotesRef)
+	if err != nil || ours == theirs && asLeft {
+		return nil, err
+	}
+	if theirs != "" && theirs != ours {
+		if err := p.Repo.MergeNotes(theirs); err != nil {
+			p.Observer.Warn("the notes of %s are not merged: %v", remote.Name, err)
+			return nil, nil
+		}
+	}
+	if !asLeft {
+		if _, err := p.restoreNotes(true); err != nil {
+			return nil, err
+		}
+	}
+	if err := p.markNotes(); err != nil {
+		return nil, err
+	}
+	if ours, err = p.Repo.Lookup(gitstate.NotesRef); err != nil || ours == theirs {
+		return nil, err
+	}
+	return []gitstate.Ref{{Name: gitstate.NotesRef, ID: ours}}, nil
+}
+
+// restoreNotes counts the events whose notes are missing from commits that are
+// here, and with write adds them. The caller holds the lock.
+func (p *Project) restoreNotes(write bool) (lost int, err error) {
+	notes, err := p.Repo.Notes()
+	if err != nil {
+		return 0, err
+	}
+	err = p.eachStory(func(state story.State) error {
+		for _, event := range state.Events {
+			on := event.NotedOn()
+			if commit, _ := p.Repo.Lookup(string(on) + "^{commit}"); on == "" || commit != on {
+				continue
+			}
+			if blob, noted := notes[on]; noted {
+				if text, _ := p.Repo.Blob(string(blob), gitstate.MaxPayload); strings.Contains(string(text), string(event.ID)) {
+					continue
+				}
+			}
+			if lost++; write {
+				if err := p.Repo.AppendNote(on, story.NoteText(event)); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+	return lost, err
+}

@@ -1,0 +1,139 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gitpf/branching"
+	"gitpf/gitstate"
+	"gitpf/internal/plan"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// opening is all that is decided about a story before it is recorded.
+type opening struct {
+	id     string
+	start  story.Start
+	config policy.Config
+	// at is where the story's branch begins, unless it exists.
+	at gitstate.OID
+	// elsewhere leaves this work tree as it is.
+	elsewhere bool
+}
+
+// place chooses the story's branch, and where it lands.
+func (p *Project) place(o *opening, request StartRequest, workflow policy.Definition, head gitstate.Head) (err error) {
+	groups, err := p.groupsOf(o)
+	if err != nil {
+		return err
+	}
+	start, strategy := &o.start, branching.Strategy(o.config.Branching.Strategy)
+	names := branching.Names{Story: o.id, Title: start.Title, Phase: start.Epic, Milestone: start.Milestone}
+	interrupted, inStory, err := p.active()
+	switch {
+	case err != nil:
+		return err
+	case workflow.Interrupts && inStory:
+		start.Trunk, start.Target, start.Interrupts = start.Target, interrupted.Branch, interrupted.Story
+		start.Branch, err = branchName(branching.PatchTemplate, names)
+	case workflow.Interrupts && workflow.Source == policy.BuiltIn:
+		return refusal.New(CodeNoStory, "%s interrupts a story, and none is active", workflow.Name).WithFix(`git pf start ID "TITLE" --type fix`)
+	case request.Here && head.Branch == start.Target && strategy != branching.None:
+		return refusal.New("ON_TARGET", "--here adopts a work branch, and this is the target").WithFix("git switch -c BRANCH, or leave --here out")
+	case request.Here && head.Branch != start.Target:
+		start.Branch = head.Branch
+	case request.Onto != "" || strategy == branching.Story:
+		start.Branch, err = branchName(o.config.Branching.Template(branching.Story), names)
+	case strategy == branching.None:
+		start.Branch, start.Shared = head.Branch, true
+	default:
+		start.Shared = true
+		start.Branch, err = p.sharedBranch(strategy, groups, o.config)
+	}
+	if err == nil && request.Onto != "" {
+		err = p.stack(o, request.Onto)
+	}
+	if err == nil && request.Worktree && (start.Shared || start.Branch == head.Branch || start.Interrupts != "") {
+		err = refusal.New("NO_OWN_BRANCH", "--worktree needs a new branch of the story's own, and it would work on %s", start.Branch).WithFix("leave --worktree out")
+	}
+	return err
+}
+
+func branchName(template string, names branching.Names) (string, error) {
+	name, err := branching.Name(template, names)
+	if err != nil {
+		return "", refusal.New("BAD_BRANCH", "%v", err).WithFix("mend the template in %s, or choose another id", policy.ConfigPath)
+	}
+	return name, nil
+}
+
+// groupsOf finds the story's epic, also by an id such as 5-2, and its milestone.
+func (p *Project) groupsOf(o *opening) (map[plan.Kind]plan.Group, error) {
+	groups := map[plan.Kind]plan.Group{}
+	epics, err := plan.All(p.store, plan.Epic)
+	if err != nil {
+		return nil, err
+	}
+	prefix, _, _ := strings.Cut(o.id, "-")
+	for _, epic := range epics {
+		if plan.Epic.Same(epic.ID, cmp.Or(o.start.Epic, prefix)) && (o.start.Epic != "" || epic.Status == story.Open) {
+			groups[plan.Epic], o.start.Epic = epic, epic.ID
+		}
+	}
+	milestones, err := plan.All(p.store, plan.Milestone)
+	if err != nil {
+		return nil, err
+	}
+	wanted := groups[plan.Epic].Milestone
+	if at := slices.IndexFunc(milestones, func(m plan.Group) bool {
+		return plan.Milestone.Same(m.ID, wanted) || wanted == "" && m.Status == story.Open
+	}); at >= 0 {
+		groups[plan.Milestone], o.start.Milestone = milestones[at], milestones[at].ID
+	}
+	for _, kind := range []plan.Kind{plan.Epic, plan.Milestone} {
+		if group, found := groups[kind]; found && group.Status != story.Open {
+			return nil, refusal.New("GROUP_CLOSED", "%s is %s", group, group.Status).WithFix(`git pf epic add ID "TITLE"`)
+		}
+	}
+	return groups, nil
+}
+
+func (p *Project) sharedBranch(strategy branching.Strategy, groups map[plan.Kind]plan.Group, config policy.Config) (string, error) {
+	if strategy == branching.Phase {
+		if epic, found := groups[plan.Epic]; found {
+			return p.groupBranch(epic, config)
+		}
+		return "", refusal.New("NO_EPIC", "with the strategy phase, a story needs an epic that was added").
+			WithFix(`git pf epic add ID "TITLE", then start with --epic ID`)
+	}
+	if milestone, found := groups[plan.Milestone]; found {
+		return p.groupBranch(milestone, config)
+	}
+	return "", refusal.New("NO_MILESTONE", "with the strategy milestone, a story needs an open milestone").WithFix(`git pf milestone start v1.0.0 "TITLE"`)
+}
+
+// stack builds a story on another one, named by its branch or id. Any other branch becomes the story's target.
+func (p *Project) stack(o *opening, onto string) error {
+	all, err := p.Board()
+	if err != nil {
+		return err
+	}
+	for _, other := range all {
+		if !other.Shared && other.Status != story.Damaged && (other.Branch == onto || other.Story == onto) && (o.start.Parent == "" || other.Status == story.Open) {
+			o.start.Parent, o.start.Onto = other.Story, other.Branch
+		}
+	}
+	tips, err := p.targetTips(cmp.Or(o.start.Onto, onto))
+	if refusal.HasCode(err, "NO_TARGET") {
+		return refusal.New("NO_BRANCH", "there is no branch %.80q to build on", cmp.Or(o.start.Onto, onto)).WithFix("git fetch, or git pf board")
+	} else if err != nil {
+		return err
+	}
+	if o.at = tips[0]; o.start.Parent == "" && onto != o.start.Target {
+		o.start.Trunk, o.start.Target = o.start.Target, onto
+	}
+	return nil
+}

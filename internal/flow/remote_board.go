@@ -1,0 +1,28 @@
+package flow
+
+import (
+	"context"
+
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// RemoteBoard sums up the stories of a repository that is not cloned here. It
+// folds each ledger, since a stranger's summaries may say anything.
+func RemoteBoard(ctx context.Context, url string) ([]Status, error) {
+	shown := gitstate.WithoutCredentials(url)
+	store, err := gitstate.ReadRemote(ctx, url)
+	if err != nil {
+		return nil, refusal.CannotCheck("REMOTE_UNREACHABLE", "cannot read %s: %v", shown, err).WithFix("check the URL, or clone it and git pf sync")
+	}
+	board, err := boardOf(store, func(tip gitstate.Tip) (story.Summary, error) {
+		tip.Message = ""
+		return story.Summarize(store, tip)
+	})
+	statuses := make([]Status, len(board))
+	for i, summary := range board {
+		statuses[i] = Status{Summary: summary, Remote: shown}
+	}
+	return statuses, err
+}

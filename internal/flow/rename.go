@@ -1,0 +1,67 @@
+package flow
+
+import (
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// Rename gives an unpublished story another id. Its events, commits and branch stay as they are.
+func (p *Project) Rename(from, to string) (result Result, err error) {
+	if err := story.CheckID(to); err != nil {
+		return result, err
+	}
+	err = p.locked(func() error {
+		state, err := p.Story(from)
+		if err != nil {
+			return err
+		}
+		if err := p.requireFree(to, ""); err != nil {
+			return err
+		}
+		if err := p.requireUnpublished(state); err != nil {
+			return err
+		}
+		event := newEvent(state, story.Renamed, "It was "+from+".")
+		state.ID = to
+		result, err = p.append(state, event, func(w *write, result Result) error {
+			w.From, w.Renames, w.Claims = "", &renaming{ID: from, Tip: state.Tip}, result.State.Status == story.Open
+			return nil
+		})
+		return err
+	})
+	return result, err
+}
+
+// requireUnpublished keeps a remote's copy from coming back under the old id.
+func (p *Project) requireUnpublished(state story.State) error {
+	refs, err := p.Repo.Refs("refs/pf-remotes/*/pf/stories/" + state.ID)
+	for _, ref := range refs {
+		if _, err := p.Repo.MergeBase(ref.ID, state.Tip); err == nil {
+			remote := strings.Split(ref.Name, "/")[2]
+			return refusal.New("PUBLISHED", "story %s is on %s, where nothing is rewritten or deleted", state.ID, remote).
+				WithFix(`git pf abandon %s, then git pf start NEW-ID "TITLE" --here`, state.ID)
+		}
+	}
+	return err
+}
+
+type renaming struct {
+	ID  string       `json:"id"`
+	Tip gitstate.OID `json:"tip"`
+}
+
+func (p *Project) dropOldName(w write) error {
+	if w.Renames == nil {
+		return nil
+	}
+	if tip, err := p.Repo.Lookup(story.Ref(w.Renames.ID)); tip != w.Renames.Tip || err != nil {
+		return err
+	}
+	if err := p.release(w.Branch, w.Renames.ID); err != nil {
+		return err
+	}
+	return p.Repo.UpdateRef(story.Ref(w.Renames.ID), w.Renames.Tip, "", "rename")
+}

@@ -1,0 +1,60 @@
+package story
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/branching"
+	"gitpf/commits"
+	"gitpf/gitstate"
+)
+
+// Approved returns the change that the story's approval covers, or nil.
+func (s State) Approved() *branching.Approved {
+	if s.Approval == nil || s.Status == Abandoned {
+		return nil
+	}
+	content := s.Approval.Content
+	return &branching.Approved{Change: content.Change(), Digest: content.Digest, Owns: s.IsNamedBy}
+}
+
+// IsNamedBy reports whether a commit's trailers name the story, by any id that it has had.
+func (s State) IsNamedBy(commit gitstate.Commit) bool {
+	return slices.ContainsFunc(NamedIn(commit), func(id string) bool { return id == s.ID || slices.Contains(s.Formerly, id) })
+}
+
+// NamedIn lists the stories that a commit's trailers name. A squash may name several.
+func NamedIn(commit gitstate.Commit) []string {
+	var ids []string
+	for _, trailer := range commits.ParseTrailers(commit.Message) {
+		if strings.EqualFold(trailer.Key, StoryKey) && !slices.Contains(ids, trailer.Value) {
+			ids = append(ids, trailer.Value)
+		}
+	}
+	return ids
+}
+
+// AsApproved returns the story as its reviewer saw it: without the waivers and scope that came after.
+func (s State) AsApproved() State {
+	s.Waivers, s.Scope = nil, nil
+	for _, event := range s.Events {
+		if s.Waivers = append(s.Waivers, event.Waivers...); event.Start != nil {
+			s.Scope = event.Start.Scope
+		}
+		if s.Scope = slices.Concat(s.Scope, event.Scope); s.Approval != nil && event.ID == s.Approval.ID {
+			break
+		}
+	}
+	return s
+}
+
+// NotedOn returns the commit whose note shows an event, or "".
+func (e Event) NotedOn() gitstate.OID {
+	switch {
+	case e.Landing != nil && e.Landing.Commit != "":
+		return e.Landing.Commit
+	case e.Content != nil && (e.Verdict != "" || e.Evidence != nil && (e.Evidence.Tests != nil || e.Evidence.Report != nil)):
+		return e.Content.Commit
+	}
+	return ""
+}

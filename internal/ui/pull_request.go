@@ -1,0 +1,43 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"gitpf/internal/story"
+)
+
+// PullRequest writes the body of a story's pull request: what was said, what was run, and what was waived.
+func PullRequest(state story.State) string {
+	var page strings.Builder
+	fmt.Fprintf(&page, "# Story %s: %s\n\n## Evidence\n\n| Step | By | Verify |\n|---|---|---|\n", state.ID, Inline(state.Title))
+	for _, event := range state.Events {
+		if event.Kind != story.Moved && event.Kind != story.Judged {
+			continue
+		}
+		by, verified := event.Agent, ""
+		if event.SelfReviewed {
+			by += ", self-reviewed"
+		}
+		if event.Evidence != nil && event.Evidence.Report != nil {
+			verified = event.Evidence.Report.Tally()
+		}
+		fmt.Fprintf(&page, "| %s | %s | %s |\n", Inline(Outcome(event)), Inline(by), Inline(verified))
+	}
+	if last, found := state.LastReport(); found {
+		report := last.Evidence.Report
+		page.WriteString(section("To look at", report.Findings) + section("For a person to verify", report.HumanVerification))
+	}
+	page.WriteString(Statements(state))
+	page.WriteString("\nCheck all this with `git pf audit --fetch`.\n")
+	return page.String()
+}
+
+// GroupPage writes the body of an epic's or milestone's pull request.
+func GroupPage(name, title, notes string) string {
+	page := "# " + Inline(strings.TrimSuffix(name+": "+title, ": ")) + "\n\n"
+	for line := range strings.Lines(notes) {
+		page += Inline(strings.TrimSpace(line)) + "\n"
+	}
+	return page
+}
