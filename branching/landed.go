@@ -18,6 +18,8 @@ const (
 type Approved struct {
 	Change
 	Digest Digest
+	// Weight is from a Scale, or empty.
+	Weight string
 	// Owns reports whether a commit says that it belongs to the change. That only
 	// suggests where to look. It may be nil.
 	Owns func(gitstate.Commit) bool
@@ -45,7 +47,8 @@ func (a *Approved) Matches(repo *gitstate.Repo, present Change, digest Digest) (
 
 // Finder looks for approved changes by their content, however a host merged, squashed or rebased them.
 type Finder struct {
-	Repo *gitstate.Repo
+	Repo  *gitstate.Repo
+	Scale *Scale
 	// ByPaths returns the approvals whose Digest has these Paths.
 	ByPaths func(paths string) []*Approved
 	// ByCommit returns the approvals that a commit says it belongs to.
@@ -74,16 +77,23 @@ func (f Finder) Prefix(line []gitstate.Step) (found *Approved, length int, err e
 			if _, known := digests[i+1]; !known {
 				digests[i+1] = net.Digest()
 			}
-			switch {
-			case digests[i+1].Files == approved.Digest.Files:
+			if digests[i+1].Files == approved.Digest.Files {
 				guesses = append(guesses, guess{approved, i + 1, exact})
-			case approved.merges < mergesPerApproval && approved.mayOwn(line[0].Commit, f.ByCommit):
+			} else if likely, err := f.mayBe(approved, &net, line[0].Commit); err != nil {
+				return nil, 0, err
+			} else if likely {
 				guesses = append(guesses, guess{approved, i + 1, possible})
 			}
 		}
 	}
 	for _, approved := range f.ByCommit(line[0].Commit) {
-		guesses = append(guesses, guess{approved, approved.ownedLength(line), owned})
+		// The target may have renamed a file, so the paths need not be the same.
+		length := approved.ownedLength(line)
+		if likely, err := f.mayBe(approved, netOf(line[:length]), line[0].Commit); err != nil {
+			return nil, 0, err
+		} else if likely {
+			guesses = append(guesses, guess{approved, length, owned})
+		}
 	}
 
 	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Or(a.rank-b.rank, b.length-a.length) })
@@ -96,10 +106,25 @@ func (f Finder) Prefix(line []gitstate.Step) (found *Approved, length int, err e
 	return nil, 0, nil
 }
 
-// mayOwn is false for a commit that names other approvals only.
-func (a *Approved) mayOwn(commit gitstate.Commit, byCommit func(gitstate.Commit) []*Approved) bool {
-	named := byCommit(commit)
-	return len(named) == 0 || slices.Contains(named, a)
+// mayBe reports whether a change that begins with the given commit is worth a merge to find out.
+func (f Finder) mayBe(approved *Approved, net *Net, first gitstate.Commit) (bool, error) {
+	if approved.merges >= mergesPerApproval {
+		return false, nil
+	}
+	if approved.Weight == "" {
+		named := f.ByCommit(first)
+		return len(named) == 0 || slices.Contains(named, approved), nil
+	}
+	weight, err := f.Scale.Weigh(net.Files())
+	return weight == approved.Weight, err
+}
+
+func netOf(steps []gitstate.Step) *Net {
+	var net Net
+	for _, step := range steps {
+		net.Add(step.Files)
+	}
+	return &net
 }
 
 // ownedLength counts the commits at the start of line, up to the last with content that says it belongs.
@@ -143,6 +168,7 @@ func Landed(repo *gitstate.Repo, line []gitstate.Step, approved *Approved) (gits
 	}
 	finder := Finder{
 		Repo:     repo,
+		Scale:    NewScale(repo),
 		ByPaths:  func(paths string) []*Approved { return only(paths == approved.Digest.Paths) },
 		ByCommit: func(commit gitstate.Commit) []*Approved { return only(approved.Owns != nil && approved.Owns(commit)) },
 	}

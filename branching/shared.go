@@ -1,6 +1,7 @@
 package branching
 
 import (
+	"errors"
 	"slices"
 
 	"gitpf/gitstate"
@@ -17,19 +18,13 @@ func SharedBase(repo *gitstate.Repo, start, head gitstate.OID, foreign func(gits
 	if err != nil {
 		return "", "", err
 	}
-	trees := func(c gitstate.Commit) (before gitstate.OID, err error) {
-		if len(c.Parents) == 0 {
-			return repo.EmptyTree()
-		}
-		return repo.Resolve(string(c.Parents[0]) + "^{tree}")
-	}
 
 	// holdsOwn marks the commits that have some of the story's work in them.
 	holdsOwn := map[gitstate.OID]bool{}
-	var apart []gitstate.OID
+	apart := map[gitstate.OID]bool{}
 	var entangled []gitstate.Commit
 	for _, c := range since {
-		before, err := trees(c)
+		before, err := treeBefore(repo, c)
 		if err != nil {
 			return "", "", err
 		}
@@ -38,21 +33,18 @@ func SharedBase(repo *gitstate.Repo, start, head gitstate.OID, foreign func(gits
 		case !foreign(c):
 			holdsOwn[c.ID] = inherits || before != c.Tree
 		case !inherits:
-			apart = append(apart, c.ID)
+			apart[c.ID] = true
 		case len(c.Parents) == 1:
 			holdsOwn[c.ID], entangled = true, append(entangled, c)
 		default:
 			holdsOwn[c.ID] = true
 		}
 	}
-	if len(apart) > 0 {
-		commit = apart[len(apart)-1]
-	}
-	if tree, err = repo.Resolve(string(commit) + "^{tree}"); err != nil {
+	if commit, tree, err = combine(repo, latest(commit, since, apart)); err != nil {
 		return "", "", err
 	}
 	for _, c := range entangled {
-		before, err := trees(c)
+		before, err := treeBefore(repo, c)
 		if err != nil {
 			return "", "", err
 		}
@@ -64,4 +56,65 @@ func SharedBase(repo *gitstate.Repo, start, head gitstate.OID, foreign func(gits
 		}
 	}
 	return commit, tree, nil
+}
+
+// latest lists those of start and the chosen commits after it that no chosen one builds on, oldest first.
+func latest(start gitstate.OID, since []gitstate.Commit, chosen map[gitstate.OID]bool) []gitstate.OID {
+	var tips []gitstate.OID
+	builtOn := map[gitstate.OID]bool{}
+	for _, c := range slices.Backward(since) {
+		if !chosen[c.ID] && !builtOn[c.ID] {
+			continue
+		}
+		if !builtOn[c.ID] {
+			tips = append(tips, c.ID)
+		}
+		for _, parent := range c.Parents {
+			builtOn[parent] = true
+		}
+	}
+	if !builtOn[start] {
+		tips = append(tips, start)
+	}
+	slices.Reverse(tips)
+	return tips
+}
+
+// combine merges lines of others' work, and names the last one that it took. A line
+// that conflicts is left out, so that it is reviewed along with its resolution.
+func combine(repo *gitstate.Repo, tips []gitstate.OID) (last, tree gitstate.OID, err error) {
+	taken := []gitstate.OID{tips[0]}
+	if tree, err = treeOf(repo, tips[0]); err != nil {
+		return "", "", err
+	}
+	for _, tip := range tips[1:] {
+		fork, err := repo.MergeBase(tip, taken...)
+		if errors.Is(err, gitstate.ErrNotFound) {
+			continue
+		} else if err != nil {
+			return "", "", err
+		}
+		before, beforeErr := treeOf(repo, fork)
+		after, afterErr := treeOf(repo, tip)
+		if err := errors.Join(beforeErr, afterErr); err != nil {
+			return "", "", err
+		}
+		if merged, err := repo.Replay(before, after, tree); err != nil {
+			return "", "", err
+		} else if merged.Clean {
+			taken, tree = append(taken, tip), merged.Tree
+		}
+	}
+	return taken[len(taken)-1], tree, nil
+}
+
+func treeOf(repo *gitstate.Repo, commit gitstate.OID) (gitstate.OID, error) {
+	return repo.Resolve(string(commit) + "^{tree}")
+}
+
+func treeBefore(repo *gitstate.Repo, c gitstate.Commit) (gitstate.OID, error) {
+	if len(c.Parents) == 0 {
+		return repo.EmptyTree()
+	}
+	return treeOf(repo, c.Parents[0])
 }

@@ -13,10 +13,17 @@ const JoinPayload = `{"format": 1, "event": "join"}` + "\n"
 
 // Join returns a tip that holds the entries of both. That is one of them if it
 // holds the other, and else a new entry with both as parents. It moves no ref.
-// Ledgers that began apart give ErrUnrelated, unless that is allowed.
+// Ledgers that began apart give ErrUnrelated, unless that is allowed. What is no
+// commit holds no entries: ours gives way, and theirs gives ErrDamaged.
 func (r *Repo) Join(ours, theirs OID, allowUnrelated bool) (OID, error) {
 	if ours == "" || theirs == "" || ours == theirs {
 		return cmp.Or(ours, theirs), nil
+	}
+	if info, err := r.ask("info", string(theirs)); err != nil || info.kind != "commit" {
+		return "", cmp.Or(err, ErrDamaged)
+	}
+	if info, err := r.ask("info", string(ours)); err != nil || info.kind != "commit" {
+		return theirs, err
 	}
 	base, err := r.MergeBase(ours, theirs)
 	switch {

@@ -33,7 +33,7 @@ type Tip struct {
 
 // Store keeps ledgers: append-only chains of entries, each under a ref.
 type Store interface {
-	// Tip gives ErrNotFound if there is no such ref.
+	// Tip gives ErrNotFound if there is no such ref. A tip that is no readable commit has no message.
 	Tip(ref string) (Tip, error)
 	// Tips lists the refs under a prefix that ends in a slash, sorted by name.
 	Tips(prefix string) ([]Tip, error)

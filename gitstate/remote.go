@@ -25,6 +25,9 @@ type Remote struct {
 	Branches bool
 }
 
+// String is the remote's name as it may be shown.
+func (m Remote) String() string { return WithoutCredentials(m.Name) }
+
 // LedgerRef returns the name that a ledger has in a clone, given its name on a
 // remote of either kind. It returns "" for any other ref.
 func LedgerRef(remoteRef string) string {
@@ -115,13 +118,16 @@ type Rejection struct {
 // which may be the caller. It returns what the remote did not take.
 func (r *Repo) PushLedgers(remote Remote, refs []Ref) ([]Rejection, error) {
 	const refsPerPush = 200 // Windows limits a command line to 32 KB.
+	// A push sets the refs that the fetch refspecs map it to, which must not be our own: they may have moved on.
+	key := "remote." + remote.Name
+	config := []string{key + ".mirror=false", key + ".fetch=^" + LedgerPrefix + "*", key + ".fetch=^" + NotesRef}
 	var rejections []Rejection
 	for batch := range slices.Chunk(refs, refsPerPush) {
 		args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", "--", remote.Name}
 		for _, ref := range batch {
 			args = append(args, string(ref.ID)+":"+remote.there(ref.Name))
 		}
-		out, pushErr := r.run(call{args: args, config: []string{"remote." + remote.Name + ".mirror=false"}, env: []string{NestedVariable + "=1"}})
+		out, pushErr := r.run(call{args: args, config: config, env: []string{NestedVariable + "=1"}})
 		outcomes := parsePush(out)
 		var taken []RefUpdate
 		for _, ref := range batch {

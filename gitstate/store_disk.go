@@ -1,6 +1,7 @@
 package gitstate
 
 import (
+	"errors"
 	"slices"
 	"strings"
 )
@@ -14,6 +15,9 @@ type diskStore struct {
 
 func (s diskStore) Tip(ref string) (Tip, error) {
 	commit, err := s.repo.Commit(ref)
+	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLarge) {
+		commit.ID, err = s.repo.Resolve(ref)
+	}
 	return Tip{Ref: ref, ID: commit.ID, Message: commit.Message}, err
 }
 

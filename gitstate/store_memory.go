@@ -33,11 +33,15 @@ func (s *memoryStore) Tip(ref string) (Tip, error) {
 	if err != nil {
 		return Tip{}, fmt.Errorf("%s: %w", ref, ErrNotFound)
 	}
-	commit, err := gitobject.GetCommit(s.storage, found.Hash())
-	if err != nil {
-		return Tip{}, fmt.Errorf("%s: %w", ref, ErrNotFound)
+	return s.tipOf(found), nil
+}
+
+func (s *memoryStore) tipOf(ref *plumbing.Reference) Tip {
+	tip := Tip{Ref: ref.Name().String(), ID: OID(ref.Hash().String())}
+	if commit, err := gitobject.GetCommit(s.storage, ref.Hash()); err == nil {
+		tip.Message = commit.Message
 	}
-	return Tip{Ref: ref, ID: OID(commit.Hash.String()), Message: commit.Message}, nil
+	return tip
 }
 
 func (s *memoryStore) Tips(prefix string) ([]Tip, error) {
@@ -45,14 +49,9 @@ func (s *memoryStore) Tips(prefix string) ([]Tip, error) {
 	defer s.mu.Unlock()
 	var tips []Tip
 	for name, ref := range s.storage.ReferenceStorage {
-		if !strings.HasPrefix(name.String(), prefix) {
-			continue
+		if strings.HasPrefix(name.String(), prefix) {
+			tips = append(tips, s.tipOf(ref))
 		}
-		tip := Tip{Ref: name.String(), ID: OID(ref.Hash().String())}
-		if commit, err := gitobject.GetCommit(s.storage, ref.Hash()); err == nil {
-			tip.Message = commit.Message
-		}
-		tips = append(tips, tip)
 	}
 	slices.SortFunc(tips, func(a, b Tip) int { return strings.Compare(a.Ref, b.Ref) })
 	return tips, nil

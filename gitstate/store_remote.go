@@ -63,9 +63,7 @@ func (s servedStore) Tips(prefix string) ([]Tip, error) {
 			continue
 		}
 		tip, err := s.Tip(ref)
-		if errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLarge) {
-			tip = Tip{Ref: ref, ID: s.tips[ref]}
-		} else if err != nil {
+		if err != nil {
 			return nil, err
 		}
 		tips = append(tips, tip)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gitpf/branching"
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/policy"
@@ -110,15 +111,17 @@ type auditor struct {
 	spans   []span
 	visited map[gitstate.OID]bool
 	// loose holds the commits whose content none covers.
-	loose    map[gitstate.OID]bool
-	catalogs map[gitstate.OID]*policy.Catalog
+	loose map[gitstate.OID]bool
+	// catalogs is keyed by the id of the workflows' folder.
+	catalogs map[gitstate.OID]policy.Catalog
+	scale    *branching.Scale
 }
 
 // Run audits. An error means that it could not.
 func (job Job) Run(ctx context.Context) (Report, error) {
 	a := &auditor{
 		Job: job, visited: map[gitstate.OID]bool{},
-		loose: map[gitstate.OID]bool{}, catalogs: map[gitstate.OID]*policy.Catalog{},
+		loose: map[gitstate.OID]bool{}, catalogs: map[gitstate.OID]policy.Catalog{}, scale: branching.NewScale(job.Repo),
 		report: Report{Problems: []Problem{}, Stories: []Covered{}, NotChecked: []string{}},
 	}
 	var err error
@@ -147,13 +150,16 @@ func (a *auditor) run(ctx context.Context) (err error) {
 		return err
 	}
 	a.checkRecords(all)
-	for _, span := range a.spans {
-		if err := a.checkSpan(ctx, span, all); err != nil {
+	for i, span := range a.spans {
+		if err := a.checkSpan(ctx, span, a.spans[:i], all); err != nil {
 			return err
 		}
 	}
-	if a.MayBeBehind && len(a.summaries) == 0 && len(a.report.Problems) > 0 {
-		return missingLedger("there is no ledger in this clone", true)
+	if a.MayBeBehind && len(a.report.Problems) > 0 {
+		if len(a.summaries) == 0 {
+			return missingLedger("there is no ledger in this clone", true)
+		}
+		a.report.NotChecked = append(a.report.NotChecked, "events that only the remote has: git pf audit --fetch")
 	}
 	return a.err
 }

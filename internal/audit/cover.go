@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"errors"
 	"slices"
 
 	"gitpf/branching"
@@ -12,9 +11,9 @@ import (
 type span struct {
 	stories []*record
 	branching.Change
-	// files is set where the span's commits have others between them.
 	files []gitstate.FileChange
-	last  gitstate.OID
+	// after is the commit that the span follows, and onto the one that its line is merged into.
+	after, onto, last gitstate.OID
 }
 
 // loose is a commit that no approval was found for, and the story that it seems to belong to, or nil.
@@ -26,6 +25,7 @@ type loose struct {
 func (a *auditor) finder() branching.Finder {
 	return branching.Finder{
 		Repo:     a.Repo,
+		Scale:    a.scale,
 		ByPaths:  func(paths string) []*branching.Approved { return approvals(a.load(a.byPaths[paths])) },
 		ByCommit: func(commit gitstate.Commit) []*branching.Approved { return approvals(a.namedBy(commit)) },
 	}
@@ -38,21 +38,37 @@ func (a *auditor) cover(from, tip gitstate.OID) error {
 		return err
 	}
 	a.visited[tip] = true
-	if slices.ContainsFunc(line, isMerge) {
-		if whole, err := a.coverWhole(from, line); whole || err != nil {
-			return err
-		}
+	fork, err := a.caughtUp(from, line)
+	if err != nil {
+		return err
+	} else if fork.ID == "" {
+		return a.coverLine(from, line, nil)
 	}
+	if whole, err := a.coverWhole(from, fork, line); whole || err != nil {
+		return err
+	}
+	catchUps, err := a.catchUps(from, line)
+	if err != nil {
+		return err
+	}
+	return a.coverLine(from, line, catchUps)
+}
 
+func (a *auditor) coverLine(from gitstate.OID, line []gitstate.Step, catchUps map[gitstate.OID]gitstate.Commit) error {
+	catchesUp := func(step gitstate.Step) bool { return catchUps[step.ID].ID != "" }
 	var rest []loose
 	var current *record
 	for i := 0; i < len(line); {
 		current = a.storyAt(line[i].Commit, current)
-		if len(line[i].Files) == 0 {
+		if len(line[i].Files) == 0 && !catchesUp(line[i]) {
 			i++
 			continue
 		}
-		length, err := a.coverPrefix(line[i:])
+		run := line[i:]
+		if end := slices.IndexFunc(run, catchesUp); end >= 0 {
+			run = run[:end]
+		}
+		length, err := a.coverPrefix(from, run)
 		if err != nil {
 			return err
 		}
@@ -64,7 +80,7 @@ func (a *auditor) cover(from, tip gitstate.OID) error {
 			}
 			continue
 		}
-		unexplained, err := a.coverMerge(line[i])
+		unexplained, err := a.coverMerge(line[i], catchUps[line[i].ID])
 		if err != nil {
 			return err
 		}
@@ -73,10 +89,8 @@ func (a *auditor) cover(from, tip gitstate.OID) error {
 		}
 		i++
 	}
-	return a.explain(rest)
+	return a.explain(from, rest)
 }
-
-func isMerge(step gitstate.Step) bool { return len(step.Parents) > 1 }
 
 // storyAt guesses a commit's story: the one it names, or else the open one before it.
 func (a *auditor) storyAt(commit gitstate.Commit, before *record) *record {
@@ -90,50 +104,34 @@ func (a *auditor) storyAt(commit gitstate.Commit, before *record) *record {
 	return named[0]
 }
 
-func (a *auditor) accept(s span, steps []gitstate.Step) {
-	s.last = steps[len(steps)-1].ID
+// accept takes a change, made by the given steps, as approved in the given stories.
+func (a *auditor) accept(stories []*record, change branching.Change, onto gitstate.OID, steps []gitstate.Step) (err error) {
+	s := span{stories: stories, Change: change, onto: onto, last: steps[len(steps)-1].ID}
+	if len(steps[0].Parents) > 0 {
+		s.after = steps[0].Parents[0]
+	}
+	s.files, err = a.Repo.Diff(change.From, change.To)
 	a.spans = append(a.spans, s)
-}
-
-// coverWhole takes a line as one change. That finds a story into which the target was merged.
-func (a *auditor) coverWhole(from gitstate.OID, line []gitstate.Step) (bool, error) {
-	last := line[len(line)-1]
-	fork, err := a.Repo.MergeBase(last.ID, from, a.Start)
-	if errors.Is(err, gitstate.ErrNotFound) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	whole := gitstate.Step{Commit: last.Commit}
-	if whole.Before, err = a.Repo.Resolve(string(fork) + "^{tree}"); err != nil || whole.Before == line[0].Before {
-		return false, err
-	}
-	if whole.Files, err = a.Repo.Diff(whole.Before, last.Tree); err != nil {
-		return false, err
-	}
-	approved, _, err := a.finder().Prefix([]gitstate.Step{whole})
-	if approved == nil || err != nil {
-		return false, err
-	}
-	a.accept(span{stories: []*record{a.owner(approved)}, Change: branching.Change{From: whole.Before, To: last.Tree}}, line)
-	return true, nil
+	return err
 }
 
 // coverPrefix returns how many commits at the start of line are approved as one change.
-func (a *auditor) coverPrefix(line []gitstate.Step) (int, error) {
+func (a *auditor) coverPrefix(from gitstate.OID, line []gitstate.Step) (int, error) {
+	if len(line) == 0 {
+		return 0, nil
+	}
 	approved, length, err := a.finder().Prefix(line)
 	if err != nil {
 		return 0, err
 	}
 	stories := []*record{a.owner(approved)}
 	if approved == nil {
-		if stories, err = a.squashedTogether(line[0]); stories == nil {
+		if stories, err = a.squashedTogether(line[0]); stories == nil || err != nil {
 			return 0, err
 		}
 		length = 1
 	}
-	a.accept(span{stories: stories, Change: branching.Change{From: line[0].Before, To: line[length-1].Tree}}, line[:length])
-	return length, nil
+	return length, a.accept(stories, branching.Change{From: line[0].Before, To: line[length-1].Tree}, from, line[:length])
 }
 
 // squashedTogether returns the stories that a commit names if it is the sum of
@@ -160,37 +158,4 @@ func (a *auditor) squashedTogether(step gitstate.Step) ([]*record, error) {
 		}
 	}
 	return nil, nil
-}
-
-// coverMerge audits the side that a merge brings in, and returns what the merge
-// holds beyond a clean merge of its parents. Any other commit is returned as it is.
-func (a *auditor) coverMerge(step gitstate.Step) (gitstate.Step, error) {
-	if len(step.Parents) != 2 {
-		return step, nil
-	}
-	fork, err := a.Repo.MergeBase(step.Parents[0], step.Parents[1])
-	if errors.Is(err, gitstate.ErrNotFound) {
-		return step, nil
-	} else if err != nil {
-		return step, err
-	}
-	if err := a.cover(step.Parents[0], step.Parents[1]); err != nil {
-		return step, err
-	}
-	forkTree, forkErr := a.Repo.Resolve(string(fork) + "^{tree}")
-	sideTree, sideErr := a.Repo.Resolve(string(step.Parents[1]) + "^{tree}")
-	if err := errors.Join(forkErr, sideErr); err != nil {
-		return step, err
-	}
-	clean, err := a.Repo.Replay(forkTree, sideTree, step.Before)
-	if err != nil {
-		return step, err
-	}
-	if !clean.Clean && clean.Tree == step.Tree {
-		// It committed the conflict markers.
-		return step, nil
-	}
-	step.Before = clean.Tree
-	step.Files, err = a.Repo.Diff(clean.Tree, step.Tree)
-	return step, err
 }

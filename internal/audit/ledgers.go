@@ -116,3 +116,16 @@ func missingLedger(cause string, mayBeBehind bool) error {
 	}
 	return missing.WithFix("git pf sync, in the clone where the story was done")
 }
+
+// original returns the story whose ledger this one is a copy of, with events left out, or nil.
+func (l *ledgers) original(r *record) *record {
+	for _, other := range l.load(l.byName[r.Events[0].Story]) {
+		if other.damage != nil || other.Events[0].ID != r.Events[0].ID {
+			continue
+		}
+		if _, has := r.event(string(other.Last().ID)); !has {
+			return other
+		}
+	}
+	return nil
+}

@@ -12,7 +12,7 @@ import (
 )
 
 // explain reports the commits that no run of approved content holds, story by story.
-func (a *auditor) explain(rest []loose) error {
+func (a *auditor) explain(from gitstate.OID, rest []loose) error {
 	var order []*record
 	groups := map[*record][]gitstate.Step{}
 	for _, l := range rest {
@@ -28,13 +28,9 @@ func (a *auditor) explain(rest []loose) error {
 			net.Add(step.Files)
 		}
 		change := branching.Change{From: steps[0].Before, To: steps[len(steps)-1].Tree}
-		digest := net.Digest()
-		switch {
-		case r != nil && r.approved != nil && digest.Files != "" && digest.Files == r.approved.Digest.Files:
-			// On a shared branch, others' commits lie between the story's.
-			a.accept(span{stories: []*record{r}, Change: change, files: net.Files()}, steps)
-			continue
-		case digest.Files != "" && a.needingApproval(net.Files()) == "":
+		if covered, err := a.coverScattered(from, r, steps); err != nil {
+			return err
+		} else if covered || net.Digest().Files != "" && a.needingApproval(net.Files()) == "" {
 			continue
 		}
 		a.reportLoose(r, steps)
@@ -47,6 +43,42 @@ func (a *auditor) explain(rest []loose) error {
 		}
 	}
 	return nil
+}
+
+// coverScattered finds a story that has others' commits between its own, as on a shared
+// branch. Undoing its runs of commits, the last first, leaves the base of its change.
+func (a *auditor) coverScattered(from gitstate.OID, r *record, steps []gitstate.Step) (bool, error) {
+	if r == nil || r.approved == nil {
+		return false, nil
+	}
+	var runs []branching.Change
+	var all []gitstate.FileChange
+	for _, step := range steps {
+		if all = append(all, step.Files...); len(runs) == 0 || runs[len(runs)-1].To != step.Before {
+			runs = append(runs, branching.Change{From: step.Before})
+		}
+		runs[len(runs)-1].To = step.Tree
+	}
+	if weight, err := a.scale.Weigh(all); err != nil || r.approved.Weight != "" && weight != r.approved.Weight {
+		return false, err
+	}
+	end := runs[len(runs)-1].To
+	change := branching.Change{From: end, To: end}
+	for _, run := range slices.Backward(runs) {
+		undone, err := a.Repo.Replay(run.To, run.From, change.From)
+		if err != nil || !undone.Clean {
+			return false, err
+		}
+		change.From = undone.Tree
+	}
+	files, err := a.Repo.Diff(change.From, change.To)
+	if err != nil {
+		return false, err
+	}
+	if same, err := r.approved.Matches(a.Repo, change, branching.DigestOf(files)); !same || err != nil {
+		return false, err
+	}
+	return true, a.accept([]*record{r}, change, from, steps)
 }
 
 func (a *auditor) reportLoose(r *record, steps []gitstate.Step) {
@@ -94,11 +126,12 @@ func (a *auditor) blame(r *record, commit gitstate.OID, path string, blamed *boo
 func (a *auditor) needingApproval(files []gitstate.FileChange) string {
 	for _, file := range files {
 		for _, path := range []string{file.Old.Path, file.New.Path} {
-			isPolicy := strings.HasPrefix(path, ".pf/") || path == a.Config.Review.Signers
-			if path != "" && (isPolicy || !verify.InScope(a.Config.Audit.Exempt, path)) {
+			if path != "" && (isPolicy(path) || path == a.Config.Review.Signers || !verify.InScope(a.Config.Audit.Exempt, path)) {
 				return path
 			}
 		}
 	}
 	return ""
 }
+
+func isPolicy(path string) bool { return strings.HasPrefix(path, ".pf/") }

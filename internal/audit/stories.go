@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -15,16 +16,28 @@ import (
 const largeLines, largeFiles = 200, 15
 
 // checkSpan asks whether the approvals that match some content deserve belief.
-func (a *auditor) checkSpan(ctx context.Context, s span, all []gitstate.Commit) error {
+func (a *auditor) checkSpan(ctx context.Context, s span, earlier []span, all []gitstate.Commit) error {
 	var asked story.State
-	for _, r := range s.stories {
-		if err := a.checkStory(r, s); err != nil {
+	for i, r := range s.stories {
+		if usable, err := a.unspent(r, s); err != nil {
+			return err
+		} else if usable == nil {
+			a.problem(Stale, r.ID, s.last, "the change of story %s landed before and was undone, so its approval is used up", r.ID)
+		} else {
+			r, s.stories[i] = usable, usable
+		}
+		if err := errors.Join(a.checkLedger(r, s, earlier), a.checkApproval(r, s)); err != nil {
+			return err
+		}
+		// Only the waivers and scope that the reviewer saw count: those of the approval's ancestors.
+		seen, err := story.LoadAt(a.Ledgers, r.ID, r.Approval.ID)
+		if err != nil {
 			return err
 		}
 		if len(s.stories) == 1 {
-			asked = r.AsApproved()
+			asked = seen
 		} else {
-			asked.Waivers = append(asked.Waivers, r.AsApproved().Waivers...)
+			asked.Waivers = append(asked.Waivers, seen.Waivers...)
 		}
 	}
 	if err := a.verify(asked, s.Change, s.files, s.last); err != nil || a.Runner == nil {
@@ -33,16 +46,29 @@ func (a *auditor) checkSpan(ctx context.Context, s span, all []gitstate.Commit) 
 	return a.rerun(ctx, s, all)
 }
 
-func (a *auditor) checkStory(r *record, s span) error {
+// checkLedger wants a ledger that git pf could have written under the policy.
+func (a *auditor) checkLedger(r *record, s span, earlier []span) error {
+	if follows, err := a.followsPolicy(r, earlier); err != nil {
+		return err
+	} else if !follows {
+		a.problem(Forged, r.ID, s.last, "story %s follows a workflow %.40s that is not the policy's", r.ID, r.Workflow.Name)
+	}
+	if fault := illegalMove(r.State, a.Config.Test.Waived()); fault != "" {
+		a.problem(Forged, r.ID, s.last, "in the ledger of story %s, %s", r.ID, fault)
+	}
+	if original := a.original(r); original != nil {
+		a.problem(Forged, r.ID, s.last, "the ledger of story %s is a copy of story %s's, without its later events", r.ID, original.ID)
+	}
+	return nil
+}
+
+func (a *auditor) checkApproval(r *record, s span) error {
 	approval := *r.Approval
 	selfReviewed := approval.SelfReviewed || r.SelfReview(approval, nil)
 	a.report.Stories = append(a.report.Stories, Covered{Story: r.ID, Commit: s.last, Reviewer: approval.By, SelfReviewed: selfReviewed, Waivers: len(r.Waivers)})
 
-	if err := a.checkWorkflow(r, s.last); err != nil {
-		return err
-	}
-	if fault := illegalMove(r.State, a.Config.Test.Waived()); fault != "" {
-		a.problem(Forged, r.ID, s.last, "in the ledger of story %s, %s", r.ID, fault)
+	if !r.InLastPhase() {
+		a.problem(Unapproved, r.ID, s.last, "story %s is in %s, and has that gate still to pass", r.ID, r.Phase)
 	}
 	if a.Signers != nil {
 		if signed, err := a.Repo.SignedBy(approval.ID, a.Signers); err != nil {
@@ -71,8 +97,7 @@ func (a *auditor) checkSize(r *record, s span) error {
 	files, lines := 0, 0
 	for name, count := range added {
 		prose := slices.Contains([]string{".md", ".rst", ".txt", ".adoc"}, strings.ToLower(path.Ext(name)))
-		inSpan := s.files == nil || slices.ContainsFunc(s.files, func(f gitstate.FileChange) bool { return f.Path() == name })
-		if inSpan && !prose && !verify.IsLockFile(name) {
+		if !prose && !verify.IsLockFile(name) {
 			files, lines = files+1, lines+count
 		}
 	}
@@ -80,40 +105,4 @@ func (a *auditor) checkSize(r *record, s span) error {
 		a.problem(NoRed, r.ID, s.last, "story %s adds %d lines in %d files on the workflow %s, which has no red", r.ID, lines, files, r.Workflow.Name)
 	}
 	return err
-}
-
-// checkWorkflow wants the story's own copy of its workflow to run every check that the
-// policy's does: as it is at the range's start, or as it was there when the story began.
-func (a *auditor) checkWorkflow(r *record, commit gitstate.OID) error {
-	for _, source := range []gitstate.OID{a.Start, r.Events[0].Content.Base} {
-		if source != a.Start {
-			if known, err := a.Repo.Lookup(string(source)); known == "" {
-				a.problem(Forged, r.ID, commit, "story %s follows a workflow %s that is not the policy's", r.ID, r.Workflow.Name)
-				return err
-			} else if inHistory, err := a.Repo.IsAncestor(source, a.Tip); err != nil {
-				return err
-			} else if !inHistory {
-				break
-			}
-		}
-		if a.catalogs[source] == nil {
-			catalog, err := a.Workflows(source)
-			if err != nil {
-				return err
-			}
-			a.catalogs[source] = &catalog
-		}
-		if defined, err := a.catalogs[source].Get(r.Workflow.Name); err == nil && runsAllOf(r.Workflow, defined.Workflow) {
-			return nil
-		}
-	}
-	a.problem(Forged, r.ID, commit, "story %s follows a workflow %s that is not the policy's", r.ID, r.Workflow.Name)
-	return nil
-}
-
-func runsAllOf(copied, defined story.Workflow) bool {
-	return !slices.ContainsFunc(defined.Phases, func(wanted story.Phase) bool {
-		phase, _ := copied.Phase(wanted.Name)
-		return wanted.Gate != nil && (!phase.Checks(wanted.Gate.Kind) || !slices.Equal(phase.Successors(), wanted.Successors()))
-	}) && copied.Phases[0].Name == defined.Phases[0].Name
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"gitpf/gitstate"
@@ -12,33 +13,42 @@ import (
 // admit takes fetched ledgers in, and returns the stories that cannot be read. A
 // summary is believed only once it has been held against the events. The caller holds the lock.
 func (p *Project) admit(updates []gitstate.RefUpdate) (damaged []string, err error) {
-	var states []story.State
-	doubted, _ := os.ReadFile(p.doubtedPath())
+	if len(updates) == 0 {
+		return nil, nil
+	}
+	var doubted []gitstate.OID
+	var closed, open []story.Summary
 	for _, update := range updates {
 		id, isStory := strings.CutPrefix(update.Name, story.RefPrefix)
 		if !isStory {
 			continue
 		}
 		state, err := story.LoadAt(p.store, id, update.To)
-		if err != nil && !unreadable(err) {
+		switch {
+		case unreadable(err):
+			// Its branch is set free, so that the hooks do not stop all work there.
+			before, _ := p.identify(id)
+			damaged, closed = append(damaged, id), append(closed, story.Summary{Story: id, Branch: before.Branch, Status: story.Damaged})
+		case err != nil:
 			return nil, err
+		case state.Status == story.Open:
+			open = append(open, state.Summary())
+		default:
+			closed = append(closed, state.Summary())
 		}
-		if err != nil {
-			damaged = append(damaged, id)
-		} else if states = append(states, story.State{ID: id, Start: state.Start, Status: state.Status}); p.summaryHolds(state) {
-			continue
+		if err != nil || !p.summaryHolds(state) {
+			doubted = append(doubted, update.To)
 		}
-		doubted = append(doubted, update.To+"\n"...)
 	}
-	if err := gitstate.WriteLocal(p.doubtedPath(), doubted); err != nil {
+	if err := p.doubt(doubted); err != nil {
 		return nil, err
 	}
 	if err := p.Repo.UpdateRefs(updates, "sync"); err != nil {
 		return nil, err
 	}
-	p.doubted = nil
-	for _, state := range states {
-		if err := p.updateFetchedClaim(state); err != nil {
+	// A branch that one story leaves may be the next one's, so the closed go first.
+	for _, summary := range slices.Concat(closed, open) {
+		if err := p.updateFetchedClaim(summary); err != nil {
 			return nil, err
 		}
 	}
@@ -47,19 +57,22 @@ func (p *Project) admit(updates []gitstate.RefUpdate) (damaged []string, err err
 
 func (p *Project) summaryHolds(state story.State) bool {
 	tip, err := p.store.Tip(string(state.Tip))
-	tip.Ref = story.Ref(state.ID)
-	written, summaryErr := story.Summarize(p.store, tip)
-	return err == nil && summaryErr == nil && reflect.DeepEqual(written, state.Summary())
+	// Git's listings cut a message short at a NUL, and so would show another summary.
+	if tip.Ref = story.Ref(state.ID); err != nil || strings.Contains(tip.Message, "\x00") {
+		return false
+	}
+	written, err := story.Summarize(p.store, tip)
+	return err == nil && reflect.DeepEqual(written, state.Summary())
 }
 
 // updateFetchedClaim leaves a shared branch alone: a teammate's story there is not active here.
-func (p *Project) updateFetchedClaim(state story.State) error {
-	claimed, _ := os.ReadFile(p.claimPath(state.Branch))
+func (p *Project) updateFetchedClaim(s story.Summary) error {
+	claimed, _ := os.ReadFile(p.claimPath(s.Branch))
 	switch {
-	case state.Status != story.Open && string(claimed) == state.ID:
-		return p.release(state.Branch, state.ID)
-	case state.Status == story.Open && !state.Shared && len(claimed) == 0:
-		return p.claim(state.Branch, state.ID)
+	case s.Status != story.Open && string(claimed) == s.Story:
+		return p.release(s.Branch, s.Story)
+	case s.Status == story.Open && !s.Shared && len(claimed) == 0:
+		return p.claim(s.Branch, s.Story)
 	}
 	return nil
 }
@@ -67,8 +80,20 @@ func (p *Project) updateFetchedClaim(state story.State) error {
 // doubtedPath names the list of ledger tips whose summaries are not to be believed.
 func (p *Project) doubtedPath() string { return p.Repo.LocalPath("doubted") }
 
-// summarize is the one way from a ledger's tip to its summary.
-func (p *Project) summarize(tip gitstate.Tip) (story.Summary, error) {
+// doubt adds to that list. The caller holds the lock.
+func (p *Project) doubt(tips []gitstate.OID) error {
+	if len(tips) == 0 {
+		return nil
+	}
+	listed, _ := os.ReadFile(p.doubtedPath())
+	for _, tip := range tips {
+		listed = append(listed, tip+"\n"...)
+	}
+	p.doubted = nil
+	return gitstate.WriteLocal(p.doubtedPath(), listed)
+}
+
+func (p *Project) isDoubted(tip gitstate.OID) bool {
 	if p.doubted == nil {
 		listed, _ := os.ReadFile(p.doubtedPath())
 		p.doubted = map[gitstate.OID]bool{}
@@ -76,7 +101,12 @@ func (p *Project) summarize(tip gitstate.Tip) (story.Summary, error) {
 			p.doubted[gitstate.OID(id)] = true
 		}
 	}
-	if p.doubted[tip.ID] {
+	return p.doubted[tip]
+}
+
+// summarize is the one way from a ledger's tip to its summary.
+func (p *Project) summarize(tip gitstate.Tip) (story.Summary, error) {
+	if p.isDoubted(tip.ID) {
 		tip.Message = ""
 	}
 	return story.Summarize(p.store, tip)

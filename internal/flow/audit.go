@@ -8,6 +8,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/audit"
 	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -24,7 +25,7 @@ func (p *Project) Audit(ctx context.Context, request AuditRequest) (audit.Report
 	if p.Repo.IsShallow() {
 		return audit.Report{}, refusal.CannotCheck("SHALLOW", "this clone is shallow, and an audit needs its history").WithFix("git fetch --unshallow")
 	}
-	span, err := p.parseRange(request.Range)
+	span, err := p.auditRange(request.Range)
 	if err != nil {
 		return audit.Report{}, err
 	}
@@ -33,7 +34,8 @@ func (p *Project) Audit(ctx context.Context, request AuditRequest) (audit.Report
 		return audit.Report{}, err
 	}
 	job.Strict = request.Strict
-	remote, err := p.remote("", p.localConfig())
+	// The audited branch must not choose which ledgers are fetched.
+	remote, err := p.remote("", job.Config)
 	switch {
 	case refusal.HasCode(err, codeNoRemote):
 	case !request.Fetch:
@@ -51,6 +53,26 @@ func (p *Project) Audit(ctx context.Context, request AuditRequest) (audit.Report
 		}
 	}
 	return job.Run(ctx)
+}
+
+// auditRange starts by default at the target as the remote has it. The policy on the remote's
+// default branch names that target, since the audited branch could name itself.
+func (p *Project) auditRange(written string) (inspect.Range, error) {
+	if written != "" {
+		return p.parseRange(written)
+	}
+	config := p.localConfig()
+	if published, _, err := p.configAt("refs/remotes/origin/HEAD"); err == nil {
+		config = published
+	}
+	if config.Branching.Target == "" {
+		return p.parseRange("")
+	}
+	tips, err := p.targetTips(config.Branching.Target)
+	if err != nil {
+		return inspect.Range{}, err
+	}
+	return p.parseRange(string(tips[len(tips)-1]))
 }
 
 func (p *Project) rerunner(config policy.Config) (*gate.Runner, error) {
@@ -77,6 +99,9 @@ func (p *Project) auditJob(start, tip gitstate.OID) (audit.Job, error) {
 		return job, err
 	}
 	if job.Config, err = p.optionalConfig(start); err != nil {
+		return job, err
+	}
+	if err := job.Config.Allows(p.Version); err != nil {
 		return job, err
 	}
 	job.Signers, err = p.signers(job.Config, start)

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"gitpf/branching"
-	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -87,7 +85,7 @@ func (p *Project) parentTips(state story.State, head gitstate.OID) ([]gitstate.O
 
 // parentOf gives an empty state for a parent whose ledger is not here.
 func (p *Project) parentOf(state story.State) (story.State, error) {
-	parent, err := story.Load(p.store, state.Parent)
+	parent, err := story.Load(p.store, p.presentID(state.Parent, state.Onto))
 	if errors.Is(err, gitstate.ErrNotFound) || unreadable(err) || err == nil && parent.Branch != state.Onto {
 		return story.State{}, nil
 	}
@@ -103,50 +101,6 @@ func (p *Project) landedIn(state story.State, tip gitstate.OID) (bool, error) {
 		return false, err
 	}
 	return p.Repo.IsAncestor(state.Landing.Commit, tip)
-}
-
-// sharedContent takes a commit for another's only if it is on a remote or the
-// target and does not name the story. Leaving trailers out hides no local work.
-func (p *Project) sharedContent(state story.State, head gitstate.OID) (story.Content, error) {
-	if len(state.Events) == 0 {
-		return p.contentBetween(head, head)
-	}
-	began := state.Events[0].Content.Base
-	var published []gitstate.OID
-	if state.Branch != state.Target {
-		var err error
-		if published, err = p.targetTips(state.Target); err != nil {
-			return story.Content{}, err
-		}
-	}
-	if remote, err := p.remoteTip(state.Branch); err != nil {
-		return story.Content{}, err
-	} else if remote != "" {
-		published = append(published, remote)
-	}
-	// A rebase may have replaced the commit on which the story began; its handoff commit marks the place.
-	local, err := p.Repo.Commits(head, append(published, began)...)
-	if err != nil {
-		return story.Content{}, err
-	}
-	unpublished, earlier := map[gitstate.OID]bool{}, map[gitstate.OID]bool{}
-	for i, commit := range local {
-		if unpublished[commit.ID] = true; commits.ParseTrailers(commit.Message).Get(story.IDKey) == string(state.Events[0].ID) && len(commit.Parents) == 1 {
-			for _, before := range local[:i] {
-				// Only another story's: moving the handoff commit must not hide work.
-				earlier[before.ID] = len(story.NamedIn(before)) > 0
-			}
-		}
-	}
-	base, tree, err := branching.SharedBase(p.Repo, began, head, func(commit gitstate.Commit) bool {
-		return !state.IsNamedBy(commit) && (!unpublished[commit.ID] || earlier[commit.ID])
-	})
-	if err != nil {
-		return story.Content{}, err
-	}
-	content, err := p.contentBetween(base, head)
-	content.BaseTree = tree
-	return content, err
 }
 
 func (p *Project) contentBetween(from, to gitstate.OID) (story.Content, error) {

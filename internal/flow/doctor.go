@@ -155,21 +155,37 @@ func (p *Project) examineHooks(fix bool) ([]Check, error) {
 	return checks, nil
 }
 
-func (p *Project) examineLedgers(bool) ([]Check, error) {
+// examineLedgers also finds what came in by a plain fetch, which holds no summary against its events.
+func (p *Project) examineLedgers(fix bool) ([]Check, error) {
 	tips, err := p.store.Tips(story.RefPrefix)
 	if err != nil {
 		return nil, err
 	}
 	var checks []Check
+	var misleading []gitstate.OID
 	for _, tip := range tips {
-		if _, err := story.LoadAt(p.store, strings.TrimPrefix(tip.Ref, story.RefPrefix), tip.ID); unreadable(err) {
+		state, err := story.LoadAt(p.store, ledgerName(tip.Ref), tip.ID)
+		switch {
+		case unreadable(err):
 			checks = append(checks, failedCheck("ledger", err))
-		} else if err != nil {
+		case err != nil:
 			return nil, err
+		case p.isDoubted(tip.ID) || p.summaryHolds(state):
+			continue
+		case fix:
+			checks = append(checks, Check{Name: "ledger", OK: true, Detail: "story " + state.ID + " is now read from its events"})
+		default:
+			checks = append(checks, Check{Name: "ledger", Detail: "the summary of story " + state.ID + " is not what its events say", Fix: doctorFix})
+		}
+		if fix && !p.isDoubted(tip.ID) {
+			misleading = append(misleading, tip.ID)
 		}
 	}
 	if len(checks) == 0 {
 		checks = append(checks, Check{Name: "ledger", OK: true, Detail: fmt.Sprintf("stories readable: %d", len(tips))})
 	}
-	return checks, nil
+	if len(misleading) == 0 {
+		return checks, nil
+	}
+	return checks, p.locked(func() error { return p.doubt(misleading) })
 }

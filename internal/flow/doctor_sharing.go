@@ -3,10 +3,10 @@ package flow
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/story"
 )
 
 const doctorFix = "git pf doctor --fix"
@@ -18,20 +18,18 @@ func (p *Project) examineRefspecs(fix bool) ([]Check, error) {
 		return nil, err
 	}
 	var checks []Check
-	for _, setting := range settings {
-		if !strings.HasPrefix(setting.Key, "remote.") || !endangersLedgers(setting) {
+	for i, setting := range settings {
+		if !strings.HasPrefix(setting.Key, "remote.") || !endangersLedgers(setting) || slices.Contains(settings[:i], setting) {
 			continue
 		}
 		check := Check{Name: "refspecs", Detail: fmt.Sprintf("%s = %s can overwrite or delete events or notes", setting.Key, setting.Value), Fix: doctorFix}
 		// One that covers more than our refs is the user's to rewrite.
 		ours := strings.Contains(setting.Value, ":"+gitstate.LedgerPrefix) || strings.HasSuffix(setting.Value, ":"+gitstate.NotesRef)
 		switch {
-		case setting.Scope != "local" || !ours:
+		// Removing fails for a setting in an included file.
+		case setting.Scope != "local" || !ours || fix && p.Repo.RemoveSetting(setting) != nil:
 			check.Fix = "narrow or remove that setting; git pf sync shares the ledger"
 		case fix:
-			if err := p.Repo.RemoveSetting(setting); err != nil {
-				return nil, err
-			}
 			check = Check{Name: "refspecs", OK: true, Detail: "removed " + setting.Key + " = " + setting.Value}
 		}
 		checks = append(checks, check)
@@ -77,28 +75,44 @@ func (p *Project) examineNotes(fix bool) ([]Check, error) {
 
 // examineDepth finds a ledger that a shallow fetch cut short, which fetching again does not mend.
 func (p *Project) examineDepth(fix bool) ([]Check, error) {
-	if !p.Repo.IsShallow() {
-		return nil, nil
-	}
-	tips, err := p.store.Tips(story.RefPrefix)
-	if err != nil {
+	cut, err := p.shallowLedger()
+	if err != nil || cut == "" {
 		return nil, err
 	}
-	for _, tip := range tips {
-		if _, err := gitstate.History(p.store, tip.ID); !errors.Is(err, gitstate.ErrNotFound) {
+	if !fix {
+		return []Check{{Name: "ledger", Detail: cut + " is shallow: its first events were not fetched", Fix: doctorFix}}, nil
+	}
+	remote, err := p.remote("", p.localConfig())
+	if err == nil {
+		err = p.Repo.FetchLedgers(remote, true)
+	}
+	if err != nil {
+		return []Check{failedCheck("ledger", unreachable(remote, err))}, nil
+	}
+	if cut, err = p.shallowLedger(); cut != "" {
+		return []Check{{Name: "ledger", Detail: fmt.Sprintf("%s is shallow, and %s lacks its first events", cut, remote), Fix: "git pf sync in a clone that has them, then " + doctorFix}}, err
+	}
+	return []Check{{Name: "ledger", OK: true, Detail: "fetched the events that a shallow fetch left out"}}, err
+}
+
+// shallowLedger names a ledger with an entry whose parent is not here, if there is one.
+func (p *Project) shallowLedger() (string, error) {
+	if !p.Repo.IsShallow() {
+		return "", nil
+	}
+	refs, err := p.Repo.Refs(gitstate.LedgerPrefix)
+	for _, ref := range refs {
+		if _, err := gitstate.History(p.store, ref.ID); !errors.Is(err, gitstate.ErrNotFound) {
 			continue
 		}
-		if !fix {
-			return []Check{{Name: "ledger", Detail: ledgerName(tip.Ref) + " is shallow: its first events were not fetched", Fix: doctorFix}}, nil
+		entries, _ := p.Repo.Commits(ref.ID) // Other damage is for examineLedgers.
+		for _, entry := range entries {
+			for _, parent := range entry.Parents {
+				if here, _ := p.Repo.Lookup(string(parent)); here == "" {
+					return ledgerName(ref.Name), nil
+				}
+			}
 		}
-		remote, err := p.remote("", p.localConfig())
-		if err == nil {
-			err = p.Repo.FetchLedgers(remote, true)
-		}
-		if err != nil {
-			return []Check{failedCheck("ledger", unreachable(remote, err))}, nil
-		}
-		return []Check{{Name: "ledger", OK: true, Detail: "fetched the events that a shallow fetch left out"}}, nil
 	}
-	return nil, nil
+	return "", err
 }

@@ -26,7 +26,11 @@ func (p *Project) Finish(ctx context.Context, id string, mode story.Mode) (Resul
 			result, err := p.closeInPlace(ctx, c, mode)
 			return result, p.returnToInterrupted(c.Story, err)
 		}
-		if result, err := p.land(ctx, c, mode); !errors.Is(err, errTargetMoved) {
+		result, err := p.land(ctx, c, mode)
+		if refusal.HasCode(err, codeNoChange) {
+			return p.closeIfLanded(c.Story, err)
+		}
+		if !errors.Is(err, errTargetMoved) {
 			return result, p.returnToInterrupted(c.Story, err)
 		}
 	}
@@ -46,6 +50,9 @@ func (p *Project) readyToFinish(id string) (gate.Case, error) {
 		return gate.Case{}, refused.WithFix(`git pf next -m "what you did and found"`)
 	}
 	if err := requireReady(state); err != nil {
+		return gate.Case{}, err
+	}
+	if err := p.requireInterruptedOpen(state); err != nil {
 		return gate.Case{}, err
 	}
 	c, err := p.prepare(state)
@@ -70,15 +77,9 @@ func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	// A story that builds on the remote's target must not squash the remote's commits into its own.
-	onto := tips[0]
-	if err := p.requireParentLanded(state, onto); err != nil {
+	onto, err := p.landingPlace(c, tips)
+	if err != nil {
 		return Result{}, err
-	}
-	if behind, err := p.Repo.IsAncestor(onto, c.Content.Base); err != nil {
-		return Result{}, err
-	} else if behind {
-		onto = c.Content.Base
 	}
 	commit, err := p.landingCommit(c, mode, onto)
 	if err != nil {
@@ -102,8 +103,12 @@ func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Resul
 	})
 }
 
-// planReturn leaves a closed story's branch for its target, unless another work tree has that.
+// planReturn leaves a closed story's branch for its target, unless another work tree has
+// that. A linked work tree does not take the target, which would keep it from the main one.
 func (p *Project) planReturn(w *write, state story.State) error {
+	if p.Repo.GitDir != p.Repo.CommonDir && state.Interrupts == "" {
+		return nil
+	}
 	elsewhere, err := p.Repo.CheckedOut(state.Target)
 	if elsewhere == "" {
 		w.Switch = &switchover{From: state.Branch, To: state.Target}
@@ -116,5 +121,5 @@ func cannotLand(target string, err error) error {
 		return err
 	}
 	return refusal.New("TARGET_IN_USE", "%s cannot be moved: %v", target, err).
-		WithFix("commit or stash the work in %s's checkout, then git pf finish", target)
+		WithFix("commit or stash the work in %s's checkout, then finish again", target)
 }

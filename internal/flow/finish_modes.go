@@ -45,11 +45,19 @@ func (p *Project) Propose(ctx context.Context, id string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
+	if state.Interrupts != "" {
+		return Proposal{}, refusal.New("IS_PATCH", "story %s is reviewed with story %s, and has no pull request of its own", state.ID, state.Interrupts).WithFix("git pf finish")
+	}
+	if state.Parent != "" {
+		if parent, _ := p.parentOf(state); parent.Status != story.Done {
+			p.Observer.Warn("the pull request shows the work of story %s too, which must be merged first", state.Parent)
+		}
+	}
 	// The host merges, and its CI tests the result.
 	if outcome, err := c.Finishing(ctx, c.Content.Commit); err != nil {
 		return Proposal{}, p.failedAttempt(c, outcome, err)
 	}
-	return Proposal{State: state, Remote: remote.Name}, p.publishBranch(remote, state.Branch, !state.Shared, story.Ref(state.ID), story.Ref(state.Parent))
+	return Proposal{State: state, Remote: remote.Name}, p.publishBranch(remote, state.Branch, !state.Shared, story.Ref(state.ID), story.Ref(p.presentID(state.Parent, state.Onto)))
 }
 
 // publishBranch sends the ledgers first, so that an audit set off by the branch finds them.
@@ -90,8 +98,11 @@ func (p *Project) Discard(id string, confirm Confirm) (Result, error) {
 		if err := p.planReturn(w, state); err != nil || w.Switch != nil {
 			return err
 		}
-		w.Switch = &switchover{From: state.Branch}
-		return nil
+		tips, err := p.targetTips(state.Target)
+		if err == nil {
+			w.Switch = &switchover{From: state.Branch, Detach: tips[0]}
+		}
+		return err
 	})
 	return result, p.returnToInterrupted(state, err)
 }
@@ -99,13 +110,3 @@ func (p *Project) Discard(id string, confirm Confirm) (Result, error) {
 // Confirm asks whether a branch may be deleted, and refuses if not.
 type Confirm func(branch string) error
 
-// returnToInterrupted takes up the story that a patch paused, unless closing the patch failed.
-func (p *Project) returnToInterrupted(patch story.State, closing error) error {
-	if closing != nil || patch.Interrupts == "" {
-		return closing
-	}
-	if _, err := p.Resume(patch.Interrupts); err != nil {
-		p.Observer.Warn("story %s is not resumed: %v", patch.Interrupts, err)
-	}
-	return nil
-}

@@ -1,14 +1,13 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
 	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -61,15 +60,14 @@ func (p *Project) FinishGroup(ctx context.Context, request GroupRequest) (GroupR
 		return g, p.closeGroup(&g, nil)
 	}
 
-	tips, err := p.targetTips(g.Target)
-	if err != nil {
-		return g, err
+	landing := story.Landing{Mode: request.Mode, Commit: g.Tip}
+	if g.Tip == "" || request.Mode != story.Keep {
+		if landing.Commit, err = p.newestTip(g.Target); err != nil {
+			return g, err
+		}
 	}
-	landing := story.Landing{Mode: request.Mode, Commit: tips[0]}
-	if g.Tip != "" && request.Mode == story.Keep {
-		landing.Commit = g.Tip
-	} else if g.Tip != "" && g.Status == story.Open {
-		if landing.Commit, err = p.groupLanding(ctx, g, request.Mode, tips); err != nil {
+	if g.Tip != "" && request.Mode != story.Keep && g.Status == story.Open {
+		if landing.Commit, err = p.groupLanding(ctx, g, request.Mode, landing.Commit); err != nil {
 			return g, err
 		}
 	}
@@ -109,19 +107,24 @@ func (p *Project) readyGroup(request GroupRequest) (g GroupResult, err error) {
 	if err := p.requireEpicsLanded(g); err != nil {
 		return g, err
 	}
-	g.Notes = plan.Notes(g.stories)
-	if g.Branch, err = p.groupBranch(g.Group, g.config); err != nil || g.Branch == "" {
+	if g.Branch, err = p.groupBranch(g.Group, g.config); err != nil {
 		return g, err
 	}
-	if tips, _ := p.targetTips(g.Branch); len(tips) > 0 {
-		g.Tip = tips[0]
+	if g.Branch != "" {
+		if g.Tip, err = p.newestTip(g.Branch); err != nil && !refusal.HasCode(err, "NO_TARGET") {
+			return g, err
+		}
 	}
-	return g, nil
+	if request.Mode != story.Discard {
+		g.stories, err = p.delivered(g)
+	}
+	g.Notes = plan.Notes(g.stories)
+	return g, err
 }
 
 // requireEpicsLanded keeps a tag from promising stories that are still on an epic's branch.
 func (p *Project) requireEpicsLanded(g GroupResult) error {
-	if g.Kind != plan.Milestone || g.config.Branching.Strategy != "phase" {
+	if g.Kind != plan.Milestone || g.config.Branching.Strategy != string(branching.Phase) {
 		return nil
 	}
 	epics, err := plan.All(p.store, plan.Epic)
@@ -131,114 +134,4 @@ func (p *Project) requireEpicsLanded(g GroupResult) error {
 		}
 	}
 	return err
-}
-
-// groupLanding builds and tests the commit that lands a group's branch. If the
-// target has that work already, as after a pull request, it is the target's tip.
-func (p *Project) groupLanding(ctx context.Context, g GroupResult, mode story.Mode, tips []gitstate.OID) (gitstate.OID, error) {
-	for _, tip := range tips {
-		if merged, err := p.Repo.Merge(tip, g.Tip); err != nil {
-			return "", err
-		} else if tree, _ := p.Repo.Lookup(string(tip) + "^{tree}"); merged.Clean && merged.Tree == tree {
-			return tip, nil
-		}
-	}
-	if err := gate.RequireCommitted(p.Repo, ""); err != nil {
-		return "", err
-	}
-	if err := p.auditLanding(ctx, tips[0], g.Tip); err != nil {
-		return "", err
-	}
-	merged, err := p.Repo.Merge(tips[0], g.Tip)
-	if err != nil {
-		return "", err
-	}
-	if !merged.Clean {
-		return "", refusal.New("MERGE_CONFLICT", "%s conflicts with %s", g.Branch, g.Target).
-			WithFix("start a story in %s, and git merge %s in it", g.Group, g.Target).WithDetails(merged.Conflicts...)
-	}
-	message := commits.Message{Subject: "Merge branch '" + g.Branch + "'", Body: commits.Quote(g.Title) + "\n" + g.Notes, Trailers: commits.Trailers{g.Trailer()}}
-	parents := []gitstate.OID{tips[0], g.Tip}
-	if mode == story.Squash {
-		work, err := p.Repo.Commits(g.Tip, tips[0])
-		if err != nil {
-			return "", err
-		}
-		message.Subject, parents = squashSubject(g.ID, cmp.Or(g.Title, g.Group.String()), g.config, work), parents[:1]
-		for _, member := range g.stories {
-			if member.Status == story.Done && member.Branch == g.Branch {
-				message.Trailers = message.Trailers.With(story.StoryKey, member.Story)
-			}
-		}
-	}
-	commit, err := p.Repo.WriteCommit(merged.Tree, parents, message.String())
-	if err != nil || g.config.Test.Waived() {
-		return commit, err
-	}
-	here, err := p.Repo.Lookup("HEAD^{tree}")
-	if err != nil {
-		return "", err
-	}
-	_, err = gate.Runner{Repo: p.Repo, Config: g.config.Test, Observer: p.Observer, Tree: here}.MergedPass(ctx, commit, g.Target)
-	return commit, err
-}
-
-// closeGroup lands, tags, records and tidies up, in that order. A nil landing discards.
-func (p *Project) closeGroup(g *GroupResult, landing *story.Landing) error {
-	return p.locked(func() (err error) {
-		if landing != nil {
-			if err := p.landGroup(g, *landing); err != nil {
-				return err
-			}
-		} else if err := p.leaveGroupBranch(*g); err != nil {
-			return err
-		}
-		if g.Status == story.Open {
-			if g.Group, err = g.Close(p.store, landing); err != nil {
-				return err
-			}
-		}
-		if g.Tip == "" || g.Landing != nil && g.Landing.Mode == story.Keep {
-			return nil
-		}
-		if err := p.leaveGroupBranch(*g); err != nil {
-			p.Observer.Warn("%s stays: %v", g.Branch, err)
-			return nil
-		}
-		return p.dropBranch(write{Branch: g.Branch, DropAt: g.Tip})
-	})
-}
-
-func (p *Project) landGroup(g *GroupResult, landing story.Landing) error {
-	tagged, err := p.Repo.Lookup(gitstate.TagPrefix + g.ID + "^{commit}")
-	if err != nil {
-		return err
-	}
-	if g.Kind == plan.Milestone && tagged != "" && tagged != landing.Commit {
-		return refusal.New("TAG_EXISTS", "the tag %s is on %s, not on %s, and a tag is never moved", g.ID, tagged.Short(), landing.Commit.Short()).
-			WithFix("git pf milestone start, for the next version")
-	}
-	if g.Status == story.Open && g.Tip != "" && landing.Mode != story.Keep {
-		if err := p.Repo.FastForward(g.Target, landing.Commit); err != nil {
-			return cannotLand(g.Target, err)
-		}
-	}
-	if g.Kind != plan.Milestone {
-		return nil
-	}
-	if g.Tag = g.ID; tagged != "" {
-		return nil
-	}
-	heading := strings.TrimSpace(g.ID + " " + commits.Inline(g.Title, maxTitle))
-	return p.Repo.Tag(g.Tag, landing.Commit, commits.Message{Subject: heading, Body: g.Notes}.String())
-}
-
-func (p *Project) leaveGroupBranch(g GroupResult) error {
-	if head, err := p.Repo.Head(); err != nil || head.Branch != g.Branch {
-		return err
-	}
-	if err := gate.RequireCommitted(p.Repo, ""); err != nil {
-		return err
-	}
-	return p.Repo.Switch(g.Target)
 }

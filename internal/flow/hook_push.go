@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -51,7 +50,7 @@ func (p *Project) prePush(remoteName string, input []byte) error {
 		return nil
 	}
 	config := p.localConfig()
-	ledgers, err := p.pushedLedgers(updates, config)
+	ledgers, err := p.pushedLedgers(updates, "refs/remotes/"+remoteName+"/"+config.Branching.Target)
 	if err != nil {
 		return err
 	}
@@ -94,11 +93,11 @@ func (p *Project) auditPush(update refUpdate, config policy.Config) error {
 }
 
 // pushedLedgers finds the stories that work on a pushed branch, or that its new commits name.
-func (p *Project) pushedLedgers(updates []refUpdate, config policy.Config) ([]string, error) {
+func (p *Project) pushedLedgers(updates []refUpdate, remoteTarget string) ([]string, error) {
 	named := map[string]bool{}
 	for _, update := range updates {
 		known := []gitstate.OID{}
-		for _, name := range []string{string(update.old), "refs/remotes/origin/" + config.Branching.Target} {
+		for _, name := range []string{string(update.old), remoteTarget} {
 			if id, _ := p.Repo.Lookup(name); id != "" && name != "" {
 				known = append(known, id)
 			}
@@ -133,72 +132,4 @@ func (p *Project) postMerge() error {
 		p.Observer.Done("story %s has landed, and is done", id)
 	}
 	return err
-}
-
-// preReceive is the audit on a server. It also keeps ledgers from being deleted or rewound.
-func (p *Project) preReceive(input []byte) error {
-	updates := parseUpdates(input, 3, func(f []string) refUpdate { return refUpdate{old: idOrNone(f[0]), new: idOrNone(f[1]), ref: f[2]} })
-	var incoming []gitstate.Ref
-	for _, update := range updates {
-		if gitstate.LedgerRef(update.ref) == "" {
-			continue
-		}
-		if err := p.requireOnlyAdds(update, "git pf sync, which only adds to a ledger"); err != nil {
-			return err
-		}
-		incoming = append(incoming, gitstate.Ref{Name: update.ref, ID: update.new})
-	}
-	for _, update := range updates {
-		if guarded, err := p.guards(update); err != nil {
-			return err
-		} else if !guarded {
-			continue
-		}
-		// Going back to before the policy would leave the next push unguarded.
-		if err := p.requireOnlyAdds(update, "git revert, in a story"); err != nil {
-			return err
-		}
-		job, err := p.auditJob(update.old, update.new)
-		if err != nil {
-			return err
-		}
-		if job.Ledgers, err = p.Repo.Served(incoming); err != nil {
-			return err
-		}
-		report, err := job.Run(context.Background())
-		if err != nil {
-			return err
-		} else if !report.OK {
-			return report.Refusal()
-		}
-	}
-	return nil
-}
-
-// guards reports whether an update is to the target: the branch that its own policy
-// names, or the default branch once it has a policy.
-func (p *Project) guards(update refUpdate) (bool, error) {
-	branch, isBranch := strings.CutPrefix(update.ref, gitstate.BranchRef(""))
-	if !isBranch || update.old == "" {
-		return false, nil
-	}
-	if found, err := p.Repo.Lookup(gitstate.FileName(update.old, policy.ConfigPath)); found == "" {
-		return false, err
-	}
-	head, err := p.Repo.Head()
-	config, _ := p.optionalConfig(update.old)
-	return branch == cmp.Or(config.Branching.Target, head.Branch), err
-}
-
-func (p *Project) requireOnlyAdds(update refUpdate, fix string) error {
-	if update.old == "" {
-		return nil
-	}
-	if update.new == "" {
-		return refusal.New("REWRITE_REFUSED", "%s cannot be deleted", update.ref).WithFix("%s", fix)
-	}
-	if adds, err := p.Repo.IsAncestor(update.old, update.new); adds || err != nil {
-		return err
-	}
-	return refusal.New("REWRITE_REFUSED", "%s cannot be rewound", update.ref).WithFix("%s", fix)
 }

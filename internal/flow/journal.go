@@ -50,8 +50,9 @@ type note struct {
 
 type switchover struct {
 	From string `json:"from"`
-	// To is empty to detach HEAD.
-	To string `json:"to"`
+	// To is empty to detach HEAD, at Detach.
+	To     string       `json:"to"`
+	Detach gitstate.OID `json:"detach,omitempty"`
 }
 
 func (p *Project) journalPath() string { return p.Repo.LocalPath("pending.json") }
@@ -225,7 +226,7 @@ func (p *Project) switchBranch(w write) error {
 		return err
 	}
 	if w.Switch.To == "" {
-		return p.Repo.Visit(w.DropAt)
+		return p.Repo.Visit(w.Switch.Detach)
 	}
 	if w.replayed {
 		// The kill may have come in the middle of this very switch.

@@ -1,12 +1,12 @@
 package flow
 
 import (
-	"os"
-	"path/filepath"
+	"cmp"
 	"slices"
 
 	"gitpf/branching"
 	"gitpf/gitstate"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
@@ -32,39 +32,33 @@ func (p *Project) closeLanded(remote string) ([]string, error) {
 		if commit == "" {
 			continue
 		}
-		event := newEvent(state, story.Finished, "")
-		event.Landing = &story.Landing{Mode: story.Found, Commit: commit}
-		if _, err := p.record(state, event, nil); err != nil {
+		// Another work tree may have found it first.
+		if _, err := p.recordFound(state, commit); err == nil {
+			closed = append(closed, state.ID)
+		} else if !refusal.HasCode(err, "STORY_MOVED") {
 			return closed, err
 		}
-		closed = append(closed, state.ID)
 	}
 	return closed, nil
 }
 
-// waitingToLand reads the claims, so that it costs the same however many stories are done.
-func (p *Project) waitingToLand() ([]story.State, error) {
-	dir := filepath.Dir(p.claimPath(""))
-	claims, _ := os.ReadDir(dir)
-	var waiting []story.State
-	for _, claim := range claims {
-		id, _ := os.ReadFile(filepath.Join(dir, claim.Name()))
-		if len(id) == 0 {
-			continue
-		}
-		if summary, err := p.identify(string(id)); err != nil || summary.ApprovedTree == "" || summary.Branch == summary.Target {
-			continue
-		}
-		state, err := story.Load(p.store, string(id))
-		if err != nil && !unreadable(err) {
-			return nil, err
-		}
-		if err == nil && state.Approved() != nil {
-			waiting = append(waiting, state)
-		}
+// closeIfLanded finishes a story that has nothing left to land because it has landed. Any other gets the refusal.
+func (p *Project) closeIfLanded(state story.State, refused error) (Result, error) {
+	tips, err := p.targetTips(state.Target)
+	if err != nil || state.Approval == nil {
+		return Result{}, refused
 	}
-	slices.SortFunc(waiting, func(a, b story.State) int { return story.CompareIDs(a.ID, b.ID) })
-	return waiting, nil
+	commit, err := p.findLanding(state, tips)
+	if err != nil || commit == "" {
+		return Result{}, cmp.Or(err, refused)
+	}
+	return p.recordFound(state, commit)
+}
+
+func (p *Project) recordFound(state story.State, commit gitstate.OID) (Result, error) {
+	event := newEvent(state, story.Finished, "")
+	event.Landing = &story.Landing{Mode: story.Found, Commit: commit}
+	return p.record(state, event, nil)
 }
 
 func (p *Project) freshTips(remote, target string) ([]gitstate.OID, error) {

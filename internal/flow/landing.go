@@ -14,11 +14,51 @@ import (
 	"gitpf/internal/story"
 )
 
+const codeNoChange = "NO_CHANGE"
+
+// landingPlace picks the commit to land on: the target here, or the remote's if the story needs what only that has.
+func (p *Project) landingPlace(c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
+	if c.Story.Parent != "" {
+		return p.placeAfterParent(c, tips)
+	}
+	// A story that builds on the remote's target must not squash the remote's commits into its own.
+	if behind, err := p.Repo.IsAncestor(tips[0], c.Content.Base); behind || err != nil {
+		return c.Content.Base, err
+	}
+	return tips[0], nil
+}
+
+// placeAfterParent keeps a stacked story from bringing its parent's work along.
+func (p *Project) placeAfterParent(c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
+	state := c.Story
+	parent, err := p.parentOf(state)
+	if err != nil {
+		return "", err
+	}
+	for i, tip := range tips {
+		ready, err := p.Repo.IsAncestor(c.Content.Base, tip)
+		if err == nil && !ready {
+			ready, err = p.landedIn(parent, tip)
+		}
+		switch {
+		case err != nil:
+			return "", err
+		case ready && i == 0:
+			return tip, nil
+		case ready:
+			return p.newestTip(state.Target)
+		}
+	}
+	return "", refusal.New("PARENT_NOT_LANDED", "story %s builds on story %s, which is not on %s", state.ID, state.Parent, state.Target).
+		WithFix("finish %s first (git pf sync, if the host merged it), or git rebase --onto %s %s", state.Parent, state.Target, c.Content.Base.Short())
+}
+
 // landingCommit builds the commit that would land the story, and moves nothing.
 func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
 	state := c.Story
+	noChange := refusal.New(codeNoChange, "story %s has no change that %s lacks", state.ID, state.Target).WithFix("git pf abandon")
 	if len(c.Files) == 0 {
-		return "", refusal.New("NO_CHANGE", "story %s has no change that %s lacks", state.ID, state.Target).WithFix("git pf abandon")
+		return "", noChange
 	}
 	work, err := p.Repo.Commits(c.Content.Commit, c.Content.Base)
 	if err != nil {
@@ -35,6 +75,11 @@ func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OI
 	if !merged.Clean {
 		return "", refusal.New("MERGE_CONFLICT", "story %s conflicts with %s", state.ID, state.Target).
 			WithFix("git rebase %s, resolve the conflicts, and have that reviewed", state.Target).WithDetails(merged.Conflicts...)
+	}
+	if before, err := p.Repo.Lookup(string(target) + "^{tree}"); err != nil {
+		return "", err
+	} else if before == merged.Tree {
+		return "", noChange
 	}
 	if mode == story.Squash {
 		if hasBase, err := p.Repo.IsAncestor(c.Content.Base, target); err != nil {
@@ -60,29 +105,6 @@ func (p *Project) mergeStory(c gate.Case, target gitstate.OID) (gitstate.Merged,
 		return gitstate.Merged{}, err
 	}
 	return p.Repo.Replay(c.Content.BaseTree, c.Content.Tree, onto)
-}
-
-// requireParentLanded keeps a stacked story from bringing its parent's work along.
-func (p *Project) requireParentLanded(state story.State, target gitstate.OID) error {
-	if state.Parent == "" {
-		return nil
-	}
-	parent, err := p.parentOf(state)
-	if err != nil {
-		return err
-	}
-	if landed, err := p.landedIn(parent, target); landed || err != nil {
-		return err
-	}
-	content, err := p.content(state)
-	if err != nil {
-		return err
-	}
-	if onTarget, err := p.Repo.IsAncestor(content.Base, target); onTarget || err != nil {
-		return err
-	}
-	return refusal.New("PARENT_NOT_LANDED", "story %s builds on story %s, which is not on %s", state.ID, state.Parent, state.Target).
-		WithFix("finish %s first, or git rebase --onto %s %s", state.Parent, state.Target, content.Base.Short())
 }
 
 // squashSubject names the story by its title, and by the weightiest type among its commits.

@@ -55,7 +55,7 @@ func (p *Project) joinNotes(remote gitstate.Remote) ([]gitstate.Ref, error) {
 	}
 	if theirs != "" && theirs != ours {
 		if err := p.Repo.MergeNotes(theirs); err != nil {
-			p.Observer.Warn("the notes of %s are not merged: %v", remote.Name, err)
+			p.Observer.Warn("the notes of %s are not merged: %v", remote, err)
 			return nil, nil
 		}
 	}
@@ -83,7 +83,10 @@ func (p *Project) restoreNotes(write bool) (lost int, err error) {
 	err = p.eachStory(func(state story.State) error {
 		for _, event := range state.Events {
 			on := event.NotedOn()
-			if commit, _ := p.Repo.Lookup(string(on) + "^{commit}"); on == "" || commit != on {
+			if !on.Valid() {
+				continue
+			}
+			if commit, _ := p.Repo.Lookup(string(on) + "^{commit}"); commit != on {
 				continue
 			}
 			if blob, noted := notes[on]; noted {

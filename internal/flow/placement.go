@@ -36,6 +36,8 @@ func (p *Project) place(o *opening, request StartRequest, workflow policy.Defini
 	switch {
 	case err != nil:
 		return err
+	case workflow.Interrupts && inStory && (request.Onto != "" || request.Here):
+		return refusal.BadUsage("%s lands on the branch of story %s, and nowhere else", workflow.Name, interrupted.Story).WithFix("leave --onto and --here out")
 	case workflow.Interrupts && inStory:
 		start.Trunk, start.Target, start.Interrupts = start.Target, interrupted.Branch, interrupted.Story
 		start.Branch, err = branchName(branching.PatchTemplate, names)
@@ -56,8 +58,28 @@ func (p *Project) place(o *opening, request StartRequest, workflow policy.Defini
 	if err == nil && request.Onto != "" {
 		err = p.stack(o, request.Onto)
 	}
-	if err == nil && request.Worktree && (start.Shared || start.Branch == head.Branch || start.Interrupts != "") {
-		err = refusal.New("NO_OWN_BRANCH", "--worktree needs a new branch of the story's own, and it would work on %s", start.Branch).WithFix("leave --worktree out")
+	switch {
+	case err != nil:
+		return err
+	case slices.Contains([]string{start.Target, start.Trunk, start.Onto}, start.Branch) && (!start.Shared || strategy != branching.None):
+		return refusal.New("BAD_BRANCH", "the story would work on %s, which it is to build on", start.Branch).
+			WithFix("choose another title or branch, or mend the template in %s", policy.ConfigPath)
+	case request.Worktree && (start.Shared || start.Branch == head.Branch || start.Interrupts != ""):
+		return refusal.New("NO_OWN_BRANCH", "--worktree needs a new branch of the story's own, and it would work on %s", start.Branch).WithFix("leave --worktree out")
+	}
+	return p.requireRoomFor(start.Branch)
+}
+
+// requireRoomFor refuses a name that git cannot keep beside another, as feature/x beside feature.
+func (p *Project) requireRoomFor(branch string) error {
+	top, _, _ := strings.Cut(branch, "/")
+	refs, err := p.Repo.Refs(gitstate.BranchRef(top))
+	for _, ref := range refs {
+		other := strings.TrimPrefix(ref.Name, gitstate.BranchRef(""))
+		if strings.HasPrefix(branch, other+"/") || strings.HasPrefix(other, branch+"/") {
+			return refusal.New("BAD_BRANCH", "git cannot make the branch %s while there is one named %s", branch, other).
+				WithFix("git branch -m %s NAME, or set another template in %s", refusal.ShellWord(other), policy.ConfigPath)
+		}
 	}
 	return err
 }
@@ -115,15 +137,17 @@ func (p *Project) sharedBranch(strategy branching.Strategy, groups map[plan.Kind
 	return "", refusal.New("NO_MILESTONE", "with the strategy milestone, a story needs an open milestone").WithFix(`git pf milestone start v1.0.0 "TITLE"`)
 }
 
-// stack builds a story on another one, named by its branch or id. Any other branch becomes the story's target.
+// stack builds a story on another one, named by its branch or id, and gives it that one's
+// target. Any other branch becomes the story's target.
 func (p *Project) stack(o *opening, onto string) error {
 	all, err := p.Board()
 	if err != nil {
 		return err
 	}
+	target := onto
 	for _, other := range all {
 		if !other.Shared && other.Status != story.Damaged && (other.Branch == onto || other.Story == onto) && (o.start.Parent == "" || other.Status == story.Open) {
-			o.start.Parent, o.start.Onto = other.Story, other.Branch
+			o.start.Parent, o.start.Onto, target = other.Story, other.Branch, other.Target
 		}
 	}
 	tips, err := p.targetTips(cmp.Or(o.start.Onto, onto))
@@ -132,8 +156,8 @@ func (p *Project) stack(o *opening, onto string) error {
 	} else if err != nil {
 		return err
 	}
-	if o.at = tips[0]; o.start.Parent == "" && onto != o.start.Target {
-		o.start.Trunk, o.start.Target = o.start.Target, onto
+	if o.at = tips[0]; target != o.start.Target {
+		o.start.Trunk, o.start.Target = o.start.Target, target
 	}
 	return nil
 }

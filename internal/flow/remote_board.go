@@ -17,7 +17,9 @@ func RemoteBoard(ctx context.Context, url string) ([]Status, error) {
 		return nil, refusal.CannotCheck("REMOTE_UNREACHABLE", "cannot read %s: %v", shown, err).WithFix("check the URL, or clone it and git pf sync")
 	}
 	board, err := boardOf(store, func(tip gitstate.Tip) (story.Summary, error) {
-		tip.Message = ""
+		if tip.Message = ""; !isLedgerName(tip.Ref) {
+			return story.Summary{Story: ledgerName(tip.Ref), Status: story.Damaged, Phases: []string{}}, nil
+		}
 		return story.Summarize(store, tip)
 	})
 	statuses := make([]Status, len(board))

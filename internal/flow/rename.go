@@ -1,9 +1,12 @@
 package flow
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -24,8 +27,8 @@ func (p *Project) Rename(from, to string) (result Result, err error) {
 		if err := p.requireUnpublished(state); err != nil {
 			return err
 		}
-		event := newEvent(state, story.Renamed, "It was "+from+".")
-		state.ID = to
+		event := newEvent(state, story.Renamed, "It was "+state.ID+".")
+		from, state.ID = state.ID, to
 		result, err = p.append(state, event, func(w *write, result Result) error {
 			w.From, w.Renames, w.Claims = "", &renaming{ID: from, Tip: state.Tip}, result.State.Status == story.Open
 			return nil
@@ -48,6 +51,23 @@ func (p *Project) requireUnpublished(state story.State) error {
 	return err
 }
 
+// presentID follows a rename of the story that had an id on a branch. The old id may be a stranger's by now.
+func (p *Project) presentID(id, branch string) string {
+	if id == "" {
+		return ""
+	}
+	if named, err := p.identify(id); err == nil && named.Branch == branch {
+		return id
+	}
+	board, _ := p.Board()
+	for _, summary := range board {
+		if summary.Branch == branch && slices.Contains(summary.Formerly, id) {
+			return summary.Story
+		}
+	}
+	return id
+}
+
 type renaming struct {
 	ID  string       `json:"id"`
 	Tip gitstate.OID `json:"tip"`
@@ -60,7 +80,7 @@ func (p *Project) dropOldName(w write) error {
 	if tip, err := p.Repo.Lookup(story.Ref(w.Renames.ID)); tip != w.Renames.Tip || err != nil {
 		return err
 	}
-	if err := p.release(w.Branch, w.Renames.ID); err != nil {
+	if err := errors.Join(p.release(w.Branch, w.Renames.ID), gate.RenameStrays(p.Repo, w.Renames.ID, w.Story)); err != nil {
 		return err
 	}
 	return p.Repo.UpdateRef(story.Ref(w.Renames.ID), w.Renames.Tip, "", "rename")

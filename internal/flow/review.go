@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"gitpf/branching"
 	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -75,6 +76,9 @@ func (p *Project) Review(ctx context.Context, request ReviewRequest) (Result, er
 	} else if err != nil {
 		return Result{}, p.failedAttempt(c, outcome, err)
 	}
+	if c.Content.Weight, err = branching.NewScale(p.Repo).Weigh(c.Files); err != nil {
+		return Result{}, err
+	}
 	if key, _ := p.Repo.Setting("user.signingkey"); key.Value != "" && (c.Config.Review.Signers != "" || len(c.Config.Review.SignerLines) > 0) {
 		p.Repo.AlwaysSign()
 	}
@@ -97,10 +101,11 @@ func (p *Project) selfReview(c gate.Case) (bool, error) {
 	work, err := p.Repo.Commits(c.Content.Commit, c.Content.Base)
 	var authors []string
 	for _, commit := range work {
-		// The reviewer's earlier verdicts left handoff commits, which hold no work.
-		if len(commit.Parents) != 1 {
+		// On a shared branch, a pull may have brought in the reviewer's own stories.
+		if len(commit.Parents) != 1 || c.Story.Shared && !c.Story.IsNamedBy(commit) {
 			continue
 		}
+		// The reviewer's earlier verdicts left handoff commits, which hold no work.
 		if before, _ := p.Repo.Lookup(string(commit.Parents[0]) + "^{tree}"); before != commit.Tree {
 			authors = append(authors, commit.Author)
 		}

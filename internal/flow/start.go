@@ -88,17 +88,6 @@ func (p *Project) Start(ctx context.Context, request StartRequest) (started Star
 	return started, err
 }
 
-// interrupt pauses the active story, and returns the commit that holds its work.
-func (p *Project) interrupt(o opening) (gitstate.OID, error) {
-	if err := p.requireFree(o.id, o.start.Branch); err != nil {
-		return "", err
-	}
-	if _, _, err := p.Pause(o.start.Interrupts, "Interrupted by story "+o.id+"."); err != nil {
-		return "", err
-	}
-	return p.Repo.Resolve("HEAD")
-}
-
 func checkTitle(title, usage string) error {
 	if utf8.RuneCountInString(title) > maxTitle {
 		return refusal.New("TOO_LARGE", "the title is over %d characters", maxTitle).WithFix("shorten it, and put the rest in an assessment")

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"gitpf/gitstate"
-	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -46,9 +45,19 @@ func (p *Project) Sync(name string) (Synced, error) {
 		return synced, cmp.Or(err, exchangeErr)
 	}
 	again, err := p.exchange(remote, nil)
-	synced.Pushed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(synced.Pushed, again.Pushed))))
+	synced.Fetched, synced.Pushed, synced.Damaged = union(synced.Fetched, again.Fetched), union(synced.Pushed, again.Pushed), union(synced.Damaged, again.Damaged)
 	return synced, err
 }
+
+// union is sorted, and never nil.
+func union(a, b []string) []string {
+	all := append(append([]string{}, a...), b...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// backOff waits longer with each try, and at random, so that rivals fall out of step.
+func backOff(try int) { time.Sleep(time.Duration(try) * rand.N(40*time.Millisecond)) }
 
 // localConfig is for settings that guard nothing, and must not stop a command.
 func (p *Project) localConfig() policy.Config {
@@ -88,35 +97,37 @@ const (
 
 // exchange fetches and joins every ledger, and pushes those named, or with nil all.
 func (p *Project) exchange(remote gitstate.Remote, only []string) (Synced, error) {
-	synced := Synced{Remote: remote.Name, Fetched: []string{}, Pushed: []string{}, Closed: []string{}, Damaged: []string{}}
+	synced := Synced{Remote: remote.String(), Fetched: []string{}, Pushed: []string{}, Closed: []string{}, Damaged: []string{}}
 	var rejected []gitstate.Rejection
 	for try := range syncTries {
-		time.Sleep(time.Duration(try) * rand.N(40*time.Millisecond))
+		backOff(try)
 		round, err := p.receive(remote)
 		if err != nil {
 			return synced, err
 		}
-		synced.Fetched, synced.Damaged = append(synced.Fetched, round.fetched...), append(synced.Damaged, round.damaged...)
+		synced.Fetched, synced.Damaged = union(synced.Fetched, round.fetched), union(synced.Damaged, round.damaged)
 		outgoing := slices.DeleteFunc(round.ahead, func(ref gitstate.Ref) bool {
 			return only != nil && ref.Name != gitstate.NotesRef && !slices.Contains(only, ref.Name)
 		})
 		if rejected, err = p.Repo.PushLedgers(remote, outgoing); err != nil {
 			return synced, unreachable(remote, err)
 		}
+		var pushed []string
 		for _, ref := range outgoing {
 			if ref.Name != gitstate.NotesRef && !slices.ContainsFunc(rejected, func(r gitstate.Rejection) bool { return r.Ref == ref.Name }) {
-				synced.Pushed = append(synced.Pushed, ledgerName(ref.Name))
+				pushed = append(pushed, ledgerName(ref.Name))
 			}
 		}
+		synced.Pushed = union(synced.Pushed, pushed)
 		if at := slices.IndexFunc(rejected, func(r gitstate.Rejection) bool { return !r.Raced }); at >= 0 {
-			return synced, refusal.New("LEDGER_REFUSED", "%s refused %s: %s", remote.Name, rejected[at].Ref, rejected[at].Reason).
+			return synced, refusal.New("LEDGER_REFUSED", "%s refused %s: %s", remote, rejected[at].Ref, rejected[at].Reason).
 				WithFix("if the host takes only branches, set sync.ledger: branches in %s", policy.ConfigPath)
 		}
 		if len(rejected) == 0 {
 			return synced, clashError(remote, round.clashes, only)
 		}
 	}
-	return synced, refusal.CannotCheck("LOST_RACE", "%s kept changing on %s: %s", rejected[0].Ref, remote.Name, rejected[0].Reason).WithFix("git pf sync")
+	return synced, refusal.CannotCheck("LOST_RACE", "%s kept changing on %s: %s", rejected[0].Ref, remote, rejected[0].Reason).WithFix("git pf sync")
 }
 
 func clashError(remote gitstate.Remote, clashes, only []string) error {
@@ -129,7 +140,7 @@ func clashError(remote gitstate.Remote, clashes, only []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	return refusal.New(codeClash, "the id clashes with another story's on %s: %s", remote.Name, strings.Join(ids, ", ")).
+	return refusal.New(codeClash, "the id clashes with another story's on %s: %s", remote, strings.Join(ids, ", ")).
 		WithFix("git pf rename %s NEW-ID, then git pf sync", ids[0])
 }
 
@@ -137,126 +148,7 @@ func unreachable(remote gitstate.Remote, err error) error {
 	if !gitstate.Refused(err) || errors.Is(err, gitstate.ErrRefMoved) {
 		return err
 	}
-	return refusal.CannotCheck("REMOTE_UNREACHABLE", "cannot sync with %s: %v", remote.Name, err).WithFix("git pf sync, once it can be reached; all else works without it")
-}
-
-// round is what one fetch showed.
-type round struct {
-	fetched, damaged, clashes []string
-	// ahead are the refs that hold something the remote lacks.
-	ahead []gitstate.Ref
-}
-
-// receive fetches, and joins the remote's ledgers into ours. It holds the lock, but not over the network.
-func (p *Project) receive(remote gitstate.Remote) (r round, err error) {
-	for try := range syncTries {
-		// Another work tree may be fetching into the same refs.
-		err = p.Repo.FetchLedgers(remote, false)
-		if _, locked := errors.AsType[*gitstate.LockedError](err); !locked && !errors.Is(err, gitstate.ErrRefMoved) {
-			break
-		}
-		time.Sleep(time.Duration(try+1) * rand.N(40*time.Millisecond))
-	}
-	if err != nil {
-		return r, unreachable(remote, err)
-	}
-	err = p.locked(func() error {
-		if last, _ := os.ReadFile(p.lastRemotePath()); string(last) != remote.Name {
-			if err := gitstate.WriteLocal(p.lastRemotePath(), []byte(remote.Name)); err != nil {
-				return err
-			}
-		}
-		if r, err = p.joinLedgers(remote); err != nil {
-			return err
-		}
-		notes, err := p.joinNotes(remote)
-		r.ahead = append(r.ahead, notes...)
-		return err
-	})
-	return r, err
-}
-
-func (p *Project) lastRemotePath() string { return p.Repo.LocalPath("remote") }
-
-func (p *Project) joinLedgers(remote gitstate.Remote) (round, error) {
-	var r round
-	tracking := remote.Tracking(gitstate.LedgerPrefix)
-	refs, err := p.Repo.Refs(gitstate.LedgerPrefix, tracking)
-	if err != nil {
-		return r, err
-	}
-	ours, theirs := map[string]gitstate.OID{}, map[string]gitstate.OID{}
-	var names []string
-	for _, ref := range refs {
-		if name, fetched := strings.CutPrefix(ref.Name, tracking); fetched {
-			ref.Name = gitstate.LedgerPrefix + name
-			theirs[ref.Name] = ref.ID
-		} else {
-			ours[ref.Name] = ref.ID
-		}
-		names = append(names, ref.Name)
-	}
-
-	var updates []gitstate.RefUpdate
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if ours[name] == theirs[name] {
-			continue
-		}
-		if !isLedgerName(name) {
-			p.Observer.Warn("%.100s is no ledger that this git pf knows, and is left alone", name)
-			continue
-		}
-		joined, err := p.Repo.Join(ours[name], theirs[name], !strings.HasPrefix(name, story.RefPrefix))
-		switch {
-		case errors.Is(err, gitstate.ErrUnrelated):
-			r.clashes = append(r.clashes, name)
-			continue
-		case gitstate.Refused(err):
-			r.damaged = append(r.damaged, ledgerName(name))
-			continue
-		case err != nil:
-			return r, err
-		}
-		if joined != ours[name] {
-			updates, r.fetched = append(updates, gitstate.RefUpdate{Name: name, From: ours[name], To: joined}), append(r.fetched, ledgerName(name))
-		}
-		if joined != theirs[name] {
-			r.ahead = append(r.ahead, gitstate.Ref{Name: name, ID: joined})
-		}
-	}
-	r.holdBackCaseClashes(ours, theirs, &updates)
-	if len(updates) == 0 {
-		return r, nil
-	}
-	damaged, err := p.admit(updates)
-	r.damaged = append(r.damaged, damaged...)
-	return r, err
-}
-
-// holdBackCaseClashes keeps ids that differ only by case apart: on some file systems they are one ref.
-func (r *round) holdBackCaseClashes(ours, theirs map[string]gitstate.OID, updates *[]gitstate.RefUpdate) {
-	incoming := map[string]bool{}
-	for _, update := range *updates {
-		incoming[strings.ToLower(update.Name)] = ours[update.Name] == ""
-	}
-	r.ahead = slices.DeleteFunc(r.ahead, func(ref gitstate.Ref) bool {
-		if theirs[ref.Name] != "" || !incoming[strings.ToLower(ref.Name)] || !strings.HasPrefix(ref.Name, story.RefPrefix) {
-			return false
-		}
-		r.clashes = append(r.clashes, ref.Name)
-		*updates = slices.DeleteFunc(*updates, func(u gitstate.RefUpdate) bool { return strings.EqualFold(u.Name, ref.Name) })
-		r.fetched = slices.DeleteFunc(r.fetched, func(id string) bool { return strings.EqualFold(id, ledgerName(ref.Name)) })
-		return true
-	})
-}
-
-func isLedgerName(ref string) bool {
-	for _, prefix := range []string{story.RefPrefix, plan.Epic.Prefix(), plan.Milestone.Prefix()} {
-		if id, found := strings.CutPrefix(ref, prefix); found {
-			return story.CheckID(id) == nil
-		}
-	}
-	return false
+	return refusal.CannotCheck("REMOTE_UNREACHABLE", "cannot sync with %s: %v", remote, err).WithFix("git pf sync, once it can be reached; all else works without it")
 }
 
 // unpublished reports whether a ledger has events that the remote was not last

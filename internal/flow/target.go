@@ -50,3 +50,20 @@ func (p *Project) guessTarget(current string) (string, error) {
 	}
 	return current, nil
 }
+
+// newestTip returns where a branch is here, or on its remote if that is further on.
+func (p *Project) newestTip(branch string) (gitstate.OID, error) {
+	tips, err := p.targetTips(branch)
+	if err != nil {
+		return "", err
+	} else if len(tips) == 1 {
+		return tips[0], nil
+	}
+	switch fork, err := p.Repo.MergeBase(tips[0], tips[1]); {
+	case fork == tips[0]:
+		return tips[1], nil
+	case fork == tips[1] || err != nil:
+		return tips[0], err
+	}
+	return "", refusal.New("TARGET_DIVERGED", "%s and its remote each have commits that the other lacks", branch).WithFix("git pull on %s", branch)
+}

@@ -3,8 +3,10 @@ package flow
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gitpf/branching"
 	"gitpf/gitstate"
@@ -35,7 +37,13 @@ func (p *Project) openWorktree(ctx context.Context, state story.State, config po
 		return "", err
 	}
 	root := cmp.Or(chosen.Value, all[0].Path+"-worktrees")
-	if !filepath.IsAbs(root) {
+	if below, inHome := strings.CutPrefix(root, "~/"); inHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		root = filepath.Join(home, below)
+	} else if !filepath.IsAbs(root) {
 		root = filepath.Join(all[0].Path, root)
 	}
 	path := filepath.Join(root, state.ID)

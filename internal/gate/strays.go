@@ -30,6 +30,14 @@ func RememberStrays(repo *gitstate.Repo, storyID string, untracked []string) err
 	return gitstate.WriteLocal(straysPath(repo, storyID), []byte(strings.Join(stamps, "\x00")))
 }
 
+// RenameStrays keeps what was noted for a story that gets another id.
+func RenameStrays(repo *gitstate.Repo, from, to string) error {
+	if err := os.Rename(straysPath(repo, from), straysPath(repo, to)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
 // NewSinceStart leaves out the strays that were there when the story started, and
 // what tools leave behind. A source file that was edited since is the story's work.
 func NewSinceStart(repo *gitstate.Repo, storyID string, strays []string) ([]string, error) {

@@ -15,7 +15,7 @@ func (s State) Approved() *branching.Approved {
 		return nil
 	}
 	content := s.Approval.Content
-	return &branching.Approved{Change: content.Change(), Digest: content.Digest, Owns: s.IsNamedBy}
+	return &branching.Approved{Change: content.Change(), Digest: content.Digest, Weight: content.Weight, Owns: s.IsNamedBy}
 }
 
 // IsNamedBy reports whether a commit's trailers name the story, by any id that it has had.
@@ -32,20 +32,6 @@ func NamedIn(commit gitstate.Commit) []string {
 		}
 	}
 	return ids
-}
-
-// AsApproved returns the story as its reviewer saw it: without the waivers and scope that came after.
-func (s State) AsApproved() State {
-	s.Waivers, s.Scope = nil, nil
-	for _, event := range s.Events {
-		if s.Waivers = append(s.Waivers, event.Waivers...); event.Start != nil {
-			s.Scope = event.Start.Scope
-		}
-		if s.Scope = slices.Concat(s.Scope, event.Scope); s.Approval != nil && event.ID == s.Approval.ID {
-			break
-		}
-	}
-	return s
 }
 
 // NotedOn returns the commit whose note shows an event, or "".

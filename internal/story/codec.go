@@ -55,6 +55,10 @@ func decode(id string, entry gitstate.Entry) (Event, error) {
 	if event.Format < 1 {
 		return Event{}, damaged(id, fmt.Errorf("event %s has no format version", entry.ID.Short()))
 	}
+	// Some times can be read but not written, and would break every listing that holds them.
+	if _, err := event.At.MarshalText(); err != nil {
+		return Event{}, damaged(id, fmt.Errorf("event %s: %w", entry.ID.Short(), err))
+	}
 	event.ID, event.By, event.Parents = entry.ID, entry.Author, entry.Parents
 	return event, nil
 }

@@ -15,7 +15,7 @@ const maxJoinedEvents = 20_000
 
 // node is an event of a ledger in which clones have been joined.
 type node struct {
-	Event
+	*Event
 	// bit is this event's place in the sets; ancestors leaves joins out.
 	bit       int
 	ancestors *big.Int
@@ -28,8 +28,8 @@ func (n node) concurrentWith(other node) bool {
 }
 
 // linearize puts the events of joined clones, given parents first, in the order in
-// which they are folded, and drops the joins. The order depends on neither clocks
-// nor on who joined what, and the move that wins comes after all that it beats.
+// which they are folded, and drops the joins. The order depends on neither clocks nor
+// on who joined what, and an event that follows all the others leaves their order alone.
 func linearize(events []Event) ([]Event, error) {
 	if !slices.ContainsFunc(events, func(e Event) bool { return e.Kind == Joined || len(e.Parents) > 1 }) {
 		return events, nil
@@ -38,29 +38,66 @@ func linearize(events []Event) ([]Event, error) {
 	if err != nil || len(nodes) == 0 || nodes[0].Start == nil {
 		return nil, cmp.Or(err, fmt.Errorf("it does not begin with a %s event", Started))
 	}
-	finish := slices.IndexFunc(nodes, func(n node) bool { return n.Kind == Finished })
-	for i, n := range nodes {
-		landed := finish >= 0 && nodes[finish].follows(n)
-		nodes[i].overruled = n.Verdict == Approved && !landed &&
-			slices.ContainsFunc(nodes, func(other node) bool { return other.goesBack() && other.concurrentWith(n) })
+	workflow, open := nodes[0].Start.Workflow, nodes
+	// Done is final: the story ends as its finisher saw it, and all else comes too late.
+	if at := slices.IndexFunc(nodes, func(n node) bool { return n.Kind == Finished }); at >= 0 {
+		finish := nodes[at]
+		open = nodes[:gather(nodes, finish, finish.follows)]
 	}
-
-	winner := winningMove(nodes)
-	place := func(n node) int {
-		switch {
-		case n.bit == winner.bit:
-			return 1
-		case n.follows(winner), winner.Kind == Finished && !winner.follows(n):
-			return 2
+	for _, stretch := range stretches(open) {
+		overrule(stretch)
+		if winner, found := winningMove(stretch, workflow); found {
+			gather(stretch, winner, func(n node) bool { return !n.follows(winner) })
 		}
-		return 0
 	}
-	slices.SortStableFunc(nodes, func(a, b node) int { return place(a) - place(b) })
 	ordered := make([]Event, len(nodes))
 	for i, n := range nodes {
-		ordered[i] = n.Event
+		ordered[i] = *n.Event
 	}
 	return ordered, nil
+}
+
+// gather puts the pivot after the nodes that go before it and ahead of the rest, and returns its place.
+func gather(nodes []node, pivot node, goesBefore func(node) bool) int {
+	var before, after []node
+	for _, n := range nodes {
+		switch {
+		case n.bit == pivot.bit:
+		case goesBefore(n):
+			before = append(before, n)
+		default:
+			after = append(after, n)
+		}
+	}
+	copy(nodes, slices.Concat(before, []node{pivot}, after))
+	return len(before)
+}
+
+// stretches cuts wherever the clones were in step: no event is concurrent with one of another stretch.
+func stretches(nodes []node) [][]node {
+	var cut [][]node
+	end, knownToAll := len(nodes), new(big.Int).Not(new(big.Int))
+	for i, n := range slices.Backward(nodes) {
+		if size(knownToAll.And(knownToAll, n.ancestors)) == i {
+			cut, end = append(cut, nodes[i:end]), i
+		}
+	}
+	return cut
+}
+
+// overrule marks the approvals that were given while another clone sent the story back.
+func overrule(nodes []node) {
+	back := slices.DeleteFunc(slices.Clone(nodes), func(n node) bool { return !n.goesBack() })
+	for _, n := range nodes {
+		n.overruled = n.Kind == Judged && n.Verdict == Approved && slices.ContainsFunc(back, n.concurrentWith)
+	}
+}
+
+func size(set *big.Int) (members int) {
+	for _, word := range set.Bits() {
+		members += bits.OnesCount(uint(word))
+	}
+	return members
 }
 
 // relate finds each event's ancestors, and sorts by their number, then by id.
@@ -83,24 +120,19 @@ func relate(events []Event) ([]node, error) {
 			continue
 		}
 		upTo[event.ID] = new(big.Int).SetBit(ancestors, bit, 1)
-		for _, word := range ancestors.Bits() {
-			counts[bit] += bits.OnesCount(uint(word))
-		}
-		nodes = append(nodes, node{Event: event, bit: bit, ancestors: ancestors})
+		counts[bit] = size(ancestors)
+		nodes = append(nodes, node{Event: &event, bit: bit, ancestors: ancestors})
 	}
 	slices.SortFunc(nodes, func(a, b node) int { return cmp.Or(counts[a.bit]-counts[b.bit], cmp.Compare(a.ID, b.ID)) })
 	return nodes, nil
 }
 
-// winningMove picks among the moves that no other came after. Done is final, and
-// otherwise doubt closes the gate: abandoning wins, then the earlier phase, then a rejection.
-func winningMove(nodes []node) node {
-	if finish := slices.IndexFunc(nodes, func(n node) bool { return n.Kind == Finished }); finish >= 0 {
-		return nodes[finish]
-	}
+// winningMove picks among the moves that no other came after. Doubt closes the
+// gate: abandoning wins, then the earlier phase, then a rejection.
+func winningMove(nodes []node, workflow Workflow) (winner node, found bool) {
 	moves := slices.DeleteFunc(slices.Clone(nodes), func(n node) bool { return n.overruled || n.To == "" && n.Kind != WasDropped })
 	if len(moves) == 0 {
-		return nodes[0]
+		return node{}, false
 	}
 	superseded := new(big.Int)
 	for _, move := range moves {
@@ -109,13 +141,13 @@ func winningMove(nodes []node) node {
 	moves = slices.DeleteFunc(moves, func(n node) bool { return superseded.Bit(n.bit) == 1 })
 	rank := func(n node) int {
 		// Abandoning has no phase, and so the index -1.
-		rank := 2 * nodes[0].Start.Workflow.Index(n.To)
+		rank := 2 * workflow.Index(n.To)
 		if n.Verdict != Rejected {
 			rank++
 		}
 		return rank
 	}
-	return slices.MinFunc(moves, func(a, b node) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.ID, b.ID)) })
+	return slices.MinFunc(moves, func(a, b node) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.ID, b.ID)) }), true
 }
 
 func (e Event) goesBack() bool {

@@ -79,6 +79,8 @@ type Content struct {
 	Base     gitstate.OID     `json:"base"`
 	BaseTree gitstate.OID     `json:"base_tree"`
 	Digest   branching.Digest `json:"digest,omitzero"`
+	// Weight is set on an approval: see branching.Scale.
+	Weight string `json:"weight,omitempty"`
 }
 
 // Change returns the two trees.

@@ -68,6 +68,7 @@ func (s *State) apply(event Event) error {
 			s.withdrawAssertion(event.Evidence)
 		}
 	case Moved:
+		s.withdrawApproval(event.To)
 		if leavesRed {
 			others := slices.DeleteFunc(slices.Clone(s.Reds), func(red Event) bool { return red.Phase == event.Phase })
 			s.Reds = slices.Concat(others, []Event{event})
@@ -78,9 +79,7 @@ func (s *State) apply(event Event) error {
 			s.Rejections, s.Approval = s.Rejections+1, nil
 		}
 	case Reopened, WentStale:
-		if s.Approval != nil && s.Workflow.Index(event.To) <= s.Workflow.Index(s.Approval.Phase) {
-			s.Approval = nil
-		}
+		s.withdrawApproval(event.To)
 	case Resumed:
 		s.Failures = 0
 	case WasDropped:
@@ -96,6 +95,13 @@ func (s *State) apply(event Event) error {
 		s.Assessment, s.Assertions, s.Failures = "", nil, 0
 	}
 	return nil
+}
+
+// withdrawApproval ends an approval once the story has its review ahead again.
+func (s *State) withdrawApproval(phase string) {
+	if s.Approval != nil && s.Workflow.Index(phase) <= s.Workflow.Index(s.Approval.Phase) {
+		s.Approval = nil
+	}
 }
 
 // withdrawAssertion lets "gate fail" take back an earlier "gate pass".
@@ -135,7 +141,7 @@ func (s *State) admit(event Event) error {
 		return fmt.Errorf("%.40q is no kind of event", event.Kind)
 	}
 	switch {
-	case !complete || moves != (event.To != ""):
+	case !complete || moves != (event.To != "") || event.Lock != nil && event.Content == nil:
 		return fmt.Errorf("the %s event is incomplete", event.Kind)
 	case moves && workflow.Index(event.To) < 0:
 		return fmt.Errorf("the workflow has no phase %.40q", event.To)
@@ -156,5 +162,5 @@ func (s Start) valid() bool {
 	badBranch := func(name string) bool { return name != "" && !gitstate.ValidBranch(name) }
 	badID := func(id string) bool { return id != "" && CheckID(id) != nil }
 	return s.Branch != "" && s.Target != "" && !slices.ContainsFunc([]string{s.Branch, s.Target, s.Onto, s.Trunk}, badBranch) &&
-		!slices.ContainsFunc([]string{s.Parent, s.Interrupts}, badID)
+		!slices.ContainsFunc([]string{s.Parent, s.Interrupts, s.Epic, s.Milestone}, badID)
 }

@@ -1,0 +1,125 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"gitpf/commits"
+	"gitpf/gitstate"
+	"gitpf/internal/plan"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// delivered lists the finished stories whose work a group's branch or target has. It
+// refuses if one should be there and is not, as when it was finished in another clone.
+func (p *Project) delivered(g GroupResult) ([]story.Summary, error) {
+	tips, err := p.targetTips(g.Target)
+	if err != nil {
+		return nil, err
+	}
+	if g.Tip != "" {
+		tips = append(tips, g.Tip)
+	}
+	var found []story.Summary
+	for _, member := range slices.Backward(g.stories) {
+		if member.Status != story.Done {
+			continue
+		}
+		state, err := story.Load(p.store, member.Story)
+		if err != nil {
+			return nil, err
+		} else if state.Interrupts != "" {
+			continue
+		}
+		arrived, err := p.arrived(state, tips)
+		expected := state.Target == g.Target && (state.Landing.Commit != "" || state.Branch == g.Branch || state.Branch == g.Target)
+		switch {
+		case err != nil:
+			return nil, err
+		case arrived:
+			// After a squash, a later story may be all that shows an earlier one to be there.
+			if last, _ := p.Repo.Lookup(string(workOf(state))); last != "" && state.Shared && len(found) == 0 {
+				tips = append(tips, last)
+			}
+			found = append(found, member)
+		case expected && g.Status == story.Open:
+			return nil, refusal.CannotCheck("WORK_MISSING", "story %s is done, but its work is not in this clone's %s", state.ID, cmp.Or(g.Branch, g.Target)).
+				WithFix("git fetch, once whoever finished it has pushed")
+		default:
+			p.Observer.Warn("story %s is not on %s, and is left out of the notes", state.ID, g.Target)
+		}
+	}
+	slices.Reverse(found)
+	return found, nil
+}
+
+func finishOf(done story.State) story.Event {
+	return done.Events[slices.IndexFunc(done.Events, func(e story.Event) bool { return e.Kind == story.Finished })]
+}
+
+// workOf returns the commit with which a story landed, or else the one on which it was closed.
+func workOf(done story.State) gitstate.OID {
+	if content := finishOf(done).Content; done.Landing.Commit == "" && content != nil {
+		return content.Commit
+	}
+	return done.Landing.Commit
+}
+
+// arrived reports whether one of the tips has a finished story's work, however it got there.
+func (p *Project) arrived(state story.State, tips []gitstate.OID) (bool, error) {
+	work := workOf(state)
+	if state.Shared && state.Epic != "" {
+		// Only the epic's landing is left of a branch that the host squashed.
+		if epic, err := p.group(plan.Epic, state.Epic); err == nil && epic.Landing != nil && epic.Landing.Mode != story.Keep {
+			work = epic.Landing.Commit
+		}
+	}
+	for _, tip := range tips {
+		if held, err := p.holds(tip, work); held || err != nil {
+			return held, err
+		}
+	}
+	// A rebase or a squash gives the work other ids.
+	if named, err := p.namedOn(state, tips); named || err != nil || state.Approval == nil {
+		return named, err
+	}
+	commit, err := p.findLanding(state, tips)
+	return commit != "", err
+}
+
+// namedOn reports whether the tips have a commit that shows the story in its last phase.
+func (p *Project) namedOn(state story.State, tips []gitstate.OID) (bool, error) {
+	var before []gitstate.OID
+	if began, _ := p.Repo.Lookup(string(state.Events[0].Content.Base)); began != "" {
+		before = append(before, began)
+	}
+	for _, tip := range tips {
+		since, err := p.Repo.Commits(tip, before...)
+		if err != nil {
+			return false, err
+		}
+		if slices.ContainsFunc(since, func(c gitstate.Commit) bool {
+			id := gitstate.OID(commits.ParseTrailers(c.Message).Get(story.IDKey))
+			return id == state.Entered.ID || id == finishOf(state).ID
+		}) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// holds reports whether tip has all that another commit would bring, by a merge or as a copy.
+func (p *Project) holds(tip, work gitstate.OID) (bool, error) {
+	for _, commit := range []gitstate.OID{tip, work} {
+		if known, err := p.Repo.Lookup(string(commit)); known == "" {
+			return false, err
+		}
+	}
+	merged, err := p.Repo.Merge(tip, work)
+	if err != nil {
+		return false, err
+	}
+	tree, err := p.Repo.Lookup(string(tip) + "^{tree}")
+	return merged.Clean && merged.Tree == tree, err
+}

@@ -1,0 +1,183 @@
+package flow
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/plan"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// round is what one fetch showed.
+type round struct {
+	fetched, damaged, clashes []string
+	// ahead are the refs that hold something the remote lacks.
+	ahead []gitstate.Ref
+}
+
+// receive fetches, and joins the remote's ledgers into ours. It holds the lock, but not over the network.
+func (p *Project) receive(remote gitstate.Remote) (r round, err error) {
+	for try := range syncTries {
+		// Another work tree may be fetching into the same refs.
+		err = p.Repo.FetchLedgers(remote, false)
+		if _, locked := errors.AsType[*gitstate.LockedError](err); !locked && !errors.Is(err, gitstate.ErrRefMoved) {
+			break
+		}
+		backOff(try + 1)
+	}
+	if err != nil {
+		return r, unreachable(remote, err)
+	}
+	err = p.locked(func() error {
+		if last, _ := os.ReadFile(p.lastRemotePath()); string(last) != remote.Name {
+			if err := gitstate.WriteLocal(p.lastRemotePath(), []byte(remote.Name)); err != nil {
+				return err
+			}
+		}
+		if r, err = p.joinLedgers(remote); err != nil {
+			return err
+		}
+		if err := p.await(r.fetched); err != nil {
+			return err
+		}
+		notes, err := p.joinNotes(remote)
+		r.ahead = append(r.ahead, notes...)
+		return cmp.Or(err, p.Repo.PackRefsIfPiledUp(remote.Tracking(story.RefPrefix)))
+	})
+	return r, err
+}
+
+func (p *Project) lastRemotePath() string { return p.Repo.LocalPath("remote") }
+
+// sides is where a ledger is here, and where the remote has it.
+type sides struct {
+	name         string
+	ours, theirs gitstate.OID
+}
+
+// differing lists, by name, the ledgers that are not here as they are on the remote.
+func (p *Project) differing(remote gitstate.Remote) ([]sides, error) {
+	tracking := remote.Tracking(gitstate.LedgerPrefix)
+	refs, err := p.Repo.Refs(gitstate.LedgerPrefix, tracking)
+	all := map[string]sides{}
+	for _, ref := range refs {
+		rest, fetched := strings.CutPrefix(ref.Name, tracking)
+		if fetched {
+			ref.Name = gitstate.LedgerPrefix + rest
+		}
+		ledger := all[ref.Name]
+		if ledger.name = ref.Name; fetched {
+			ledger.theirs = ref.ID
+		} else {
+			ledger.ours = ref.ID
+		}
+		all[ref.Name] = ledger
+	}
+	var differing []sides
+	for _, ledger := range all {
+		if ledger.ours != ledger.theirs {
+			differing = append(differing, ledger)
+		}
+	}
+	slices.SortFunc(differing, func(a, b sides) int { return strings.Compare(a.name, b.name) })
+	return differing, err
+}
+
+func (p *Project) joinLedgers(remote gitstate.Remote) (r round, err error) {
+	ledgers, err := p.differing(remote)
+	if err != nil {
+		return r, err
+	}
+	ledgers, r.clashes = withoutNameClashes(ledgers)
+	var updates []gitstate.RefUpdate
+	for _, ledger := range ledgers {
+		if !isLedgerName(ledger.name) {
+			p.Observer.Warn("%.100s is no ledger that this git pf knows, and is left alone", ledger.name)
+			continue
+		}
+		joined, err := p.Repo.Join(ledger.ours, ledger.theirs, !strings.HasPrefix(ledger.name, story.RefPrefix))
+		switch {
+		case errors.Is(err, gitstate.ErrUnrelated):
+			r.clashes = append(r.clashes, ledger.name)
+			continue
+		case errors.Is(err, gitstate.ErrDamaged):
+			r.damaged = append(r.damaged, ledgerName(ledger.name))
+			continue
+		case err != nil:
+			return r, err
+		}
+		if joined != ledger.ours {
+			updates = append(updates, gitstate.RefUpdate{Name: ledger.name, From: ledger.ours, To: joined})
+			r.fetched = append(r.fetched, ledgerName(ledger.name))
+		}
+		if joined != ledger.theirs {
+			r.ahead = append(r.ahead, gitstate.Ref{Name: ledger.name, ID: joined})
+		}
+	}
+	damaged, err := p.admit(updates)
+	if err != nil {
+		return r, err
+	}
+	// Damage is not passed on, or no remote could ever be rid of it.
+	r.ahead = slices.DeleteFunc(r.ahead, func(ref gitstate.Ref) bool {
+		held := p.isDamagedStory(ref.Name)
+		if held {
+			damaged = append(damaged, ledgerName(ref.Name))
+		}
+		return held
+	})
+	r.damaged = union(r.damaged, damaged)
+	return r, nil
+}
+
+func (p *Project) isDamagedStory(ref string) bool {
+	id, isStory := strings.CutPrefix(ref, story.RefPrefix)
+	if !isStory {
+		return false
+	}
+	_, err := p.identify(id)
+	return refusal.HasCode(err, story.CodeDamaged)
+}
+
+// withoutNameClashes holds back a new story of ours and a new one of theirs that cannot
+// both be refs everywhere: their ids differ only by case, or theirs lies under ours.
+func withoutNameClashes(ledgers []sides) (rest []sides, clashes []string) {
+	place := func(ledger sides) string {
+		id, isStory := strings.CutPrefix(ledger.name, story.RefPrefix)
+		if id, _, _ = strings.Cut(id, "/"); !isStory {
+			return ledger.name
+		}
+		return strings.ToLower(id)
+	}
+	incoming, outgoing := map[string]bool{}, map[string]bool{}
+	for _, ledger := range ledgers {
+		if ledger.ours == "" {
+			incoming[place(ledger)] = true
+		} else if ledger.theirs == "" && isLedgerName(ledger.name) {
+			outgoing[place(ledger)] = true
+		}
+	}
+	for _, ledger := range ledgers {
+		switch clash := incoming[place(ledger)] && outgoing[place(ledger)]; {
+		case clash && ledger.theirs == "":
+			clashes = append(clashes, ledger.name)
+		case !clash || ledger.ours != "":
+			rest = append(rest, ledger)
+		}
+	}
+	return rest, clashes
+}
+
+func isLedgerName(ref string) bool {
+	for _, prefix := range []string{story.RefPrefix, plan.Epic.Prefix(), plan.Milestone.Prefix()} {
+		if id, found := strings.CutPrefix(ref, prefix); found {
+			return story.CheckID(id) == nil
+		}
+	}
+	return false
+}
