@@ -9,6 +9,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/flow"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -103,6 +104,9 @@ func (s *session) board(_ *cli.Context, project *flow.Project) error {
 func (s *session) remoteBoard(c *cli.Context) error {
 	stories := []flow.Status{}
 	for _, url := range c.StringSlice("remote") {
+		if url == "" {
+			return refusal.BadUsage("the URL is empty").WithFix("git pf board --remote URL")
+		}
 		found, err := flow.RemoteBoard(c.Context, url)
 		if err != nil {
 			return err
