@@ -64,7 +64,7 @@ type guess struct {
 
 // Prefix finds an approved change that the first commits of line add up to, and says how many they are.
 func (f Finder) Prefix(line []gitstate.Step) (found *Approved, length int, err error) {
-	const exact, owned, possible = 0, 1, 2
+	const exactAndOwned, exact, owned, possible = 0, 1, 2, 3
 	var net Net
 	var guesses []guess
 	digests := map[int]Digest{}
@@ -78,7 +78,11 @@ func (f Finder) Prefix(line []gitstate.Step) (found *Approved, length int, err e
 				digests[i+1] = net.Digest()
 			}
 			if digests[i+1].Files == approved.Digest.Files {
-				guesses = append(guesses, guess{approved, i + 1, exact})
+				rank := exact
+				if approved.Owns != nil && approved.Owns(step.Commit) {
+					rank = exactAndOwned
+				}
+				guesses = append(guesses, guess{approved, i + 1, rank})
 			} else if likely, err := f.mayBe(approved, &net, line[0].Commit); err != nil {
 				return nil, 0, err
 			} else if likely {

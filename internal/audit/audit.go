@@ -150,6 +150,9 @@ func (a *auditor) run(ctx context.Context) (err error) {
 		return err
 	}
 	a.checkRecords(all)
+	if a.Runner != nil && a.Config.Test.Waived() {
+		a.Runner, a.report.NotChecked = nil, append(a.report.NotChecked, "tests: test.command is none")
+	}
 	for i, span := range a.spans {
 		if err := a.checkSpan(ctx, span, a.spans[:i], all); err != nil {
 			return err

@@ -2,55 +2,17 @@ package audit
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
-	"gitpf/internal/inspect"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
-	"gitpf/verify"
 )
-
-// verify runs verify again, and trusts no stored report. files may be nil.
-func (a *auditor) verify(state story.State, change branching.Change, files []gitstate.FileChange, commit gitstate.OID) (err error) {
-	if files == nil {
-		if files, err = a.Repo.Diff(change.From, change.To); err != nil {
-			return err
-		}
-	}
-	// Only these can block; the other checks would cost searches for warnings that an audit does not show.
-	checks := []string{verify.Stubs, verify.Tests, verify.Scope}
-	if state.MustHaves != nil && state.Approval != nil {
-		checks = append(checks, verify.Wiring)
-	}
-	found, err := verify.Run(inspect.Of(a.Repo, change.From, change.To, files), gate.VerifyOptions(a.Config, state, checks))
-	for _, gap := range story.NewReport(found, commit, "", state.Waivers).Gaps {
-		a.problem(Finding, state.ID, commit, "%s", gap)
-	}
-	return err
-}
-
-func (a *auditor) verifyAlone() error {
-	fork, err := a.Repo.MergeBase(a.Tip, a.Start)
-	if errors.Is(err, gitstate.ErrNotFound) {
-		fork, err = a.Start, nil
-	}
-	if err != nil {
-		return err
-	}
-	return a.verify(story.State{}, branching.Change{From: fork, To: a.Tip}, nil, a.Tip)
-}
 
 // rerun wants the tests to pass on the covered content, and to fail where the ledger says that they did.
 func (a *auditor) rerun(ctx context.Context, s span, all []gitstate.Commit) error {
-	if a.Config.Test.Waived() {
-		a.report.NotChecked = append(a.report.NotChecked, "tests: test.command is none")
-		return nil
-	}
 	run, err := a.Runner.RunAt(ctx, s.last)
 	if err != nil {
 		return err

@@ -41,12 +41,12 @@ func (p *Project) Propose(ctx context.Context, id string) (Proposal, error) {
 	if state.Branch == state.Target {
 		return Proposal{}, refusal.New("ON_TARGET", "story %s is on the target, so there is nothing to pull", state.ID).WithFix("git pf finish")
 	}
+	if state.Interrupts != "" {
+		return Proposal{}, refusal.New("IS_PATCH", "story %s is reviewed with story %s, and has no pull request of its own", state.ID, state.Interrupts).WithFix("git pf finish")
+	}
 	remote, err := p.remote("", c.Config)
 	if err != nil {
 		return Proposal{}, err
-	}
-	if state.Interrupts != "" {
-		return Proposal{}, refusal.New("IS_PATCH", "story %s is reviewed with story %s, and has no pull request of its own", state.ID, state.Interrupts).WithFix("git pf finish")
 	}
 	if state.Parent != "" {
 		if parent, _ := p.parentOf(state); parent.Status != story.Done {

@@ -225,5 +225,8 @@ func (p *Project) Abandon(id, reason string) (Result, error) {
 		}
 		return p.planReturn(w, state)
 	})
+	if err == nil && state.Shared {
+		p.Observer.Warn("the story's commits stay on %s, where an audit refuses them until they are reverted", state.Branch)
+	}
 	return result, p.returnToInterrupted(state, err)
 }

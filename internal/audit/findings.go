@@ -1,0 +1,39 @@
+package audit
+
+import (
+	"cmp"
+
+	"gitpf/branching"
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
+	"gitpf/internal/story"
+	"gitpf/verify"
+)
+
+// verify runs verify again, and trusts no stored report. files may be nil.
+func (a *auditor) verify(state story.State, change branching.Change, files []gitstate.FileChange, commit gitstate.OID) (err error) {
+	if files == nil {
+		if files, err = a.Repo.Diff(change.From, change.To); err != nil {
+			return err
+		}
+	}
+	// Only these can block; the other checks would cost searches for warnings that an audit does not show.
+	checks := []string{verify.Stubs, verify.Tests, verify.Scope}
+	if state.MustHaves != nil && state.Approval != nil {
+		checks = append(checks, verify.Wiring)
+	}
+	found, err := verify.Run(inspect.Of(a.Repo, change.From, change.To, files), gate.VerifyOptions(a.Config, state, checks))
+	for _, gap := range story.NewReport(found, commit, "", state.Waivers).Gaps {
+		a.problem(Finding, state.ID, commit, "%s", gap)
+	}
+	return err
+}
+
+func (a *auditor) verifyAlone() error {
+	fork, err := a.fork(a.Tip, a.Start)
+	if err != nil {
+		return err
+	}
+	return a.verify(story.State{}, branching.Change{From: cmp.Or(fork.ID, a.Start), To: a.Tip}, nil, a.Tip)
+}
