@@ -37,6 +37,9 @@ func advise(summary story.Summary, worked bool) ui.Advice {
 	case story.Advance:
 		return by("completes "+summary.Phase, nextCommand, "git pf status")
 	case story.Finish:
+		if summary.Shared {
+			return by("closes the story", "git pf finish", "git pf status")
+		}
 		return by("lands the story on "+summary.Target, "git pf finish", "git pf finish --squash", "git pf finish --pr")
 	case story.Resume:
 		return by("takes the story up again", "git pf resume "+summary.Story, "git pf board")

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 
 	"gitpf/gitstate"
@@ -48,16 +49,34 @@ func (p *Project) Propose(ctx context.Context, id string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	if state.Parent != "" {
-		if parent, _ := p.parentOf(state); parent.Status != story.Done {
-			p.Observer.Warn("the pull request shows the work of story %s too, which must be merged first", state.Parent)
-		}
+	if err := p.checkParentFirst(c); err != nil {
+		return Proposal{}, err
 	}
 	// The host merges, and its CI tests the result.
 	if outcome, err := c.Finishing(ctx, c.Content.Commit); err != nil {
 		return Proposal{}, p.failedAttempt(c, outcome, err)
 	}
 	return Proposal{State: state, Remote: remote.Name}, p.publishBranch(remote, state.Branch, !state.Shared, story.Ref(state.ID), story.Ref(p.presentID(state.Parent, state.Onto)))
+}
+
+// checkParentFirst looks at what a stacked story's pull request would bring along.
+func (p *Project) checkParentFirst(c gate.Case) error {
+	if c.Story.Parent == "" {
+		return nil
+	}
+	tips, err := p.targetTips(c.Story.Target)
+	if err != nil {
+		return err
+	}
+	_, refused := p.placeAfterParent(c, tips)
+	if !refusal.HasCode(refused, codeParentNotLanded) {
+		return nil
+	}
+	if parent, err := p.parentOf(c.Story); err != nil || parent.Status == story.Abandoned {
+		return cmp.Or(err, refused)
+	}
+	p.Observer.Warn("the pull request shows the work of story %s too, which must be merged first", c.Story.Parent)
+	return nil
 }
 
 // publishBranch sends the ledgers first, so that an audit set off by the branch finds them.

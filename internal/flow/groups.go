@@ -123,11 +123,22 @@ func (p *Project) group(kind plan.Kind, id string) (plan.Group, error) {
 	return plan.Group{}, refusal.BadUsage("several %ss are open", kind).WithFix("git pf %s finish %s", kind, open[0].ID)
 }
 
-// members lists a group's stories.
+// members lists a group's stories. An open group also has those that were started before it was added.
 func (p *Project) members(group plan.Group) ([]story.Summary, error) {
+	epics := []plan.Group{group}
+	if group.Kind == plan.Milestone {
+		all, err := plan.All(p.store, plan.Epic)
+		if err != nil {
+			return nil, err
+		}
+		epics = slices.DeleteFunc(all, func(epic plan.Group) bool { return !plan.Milestone.Same(group.ID, epic.Milestone) })
+	}
 	board, err := p.Board()
 	return slices.DeleteFunc(board, func(s story.Summary) bool {
-		return !group.Kind.Same(group.ID, map[plan.Kind]string{plan.Epic: s.Epic, plan.Milestone: s.Milestone}[group.Kind])
+		if group.Kind == plan.Milestone && s.Milestone != "" {
+			return !plan.Milestone.Same(group.ID, s.Milestone)
+		}
+		return !slices.ContainsFunc(epics, func(epic plan.Group) bool { return epic.Takes(s.Story, s.Epic) })
 	}), err
 }
 

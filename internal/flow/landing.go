@@ -14,7 +14,10 @@ import (
 	"gitpf/internal/story"
 )
 
-const codeNoChange = "NO_CHANGE"
+const (
+	codeNoChange        = "NO_CHANGE"
+	codeParentNotLanded = "PARENT_NOT_LANDED"
+)
 
 // landingPlace picks the commit to land on: the target here, or the remote's if the story needs what only that has.
 func (p *Project) landingPlace(c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
@@ -49,7 +52,7 @@ func (p *Project) placeAfterParent(c gate.Case, tips []gitstate.OID) (gitstate.O
 			return p.newestTip(state.Target)
 		}
 	}
-	return "", refusal.New("PARENT_NOT_LANDED", "story %s builds on story %s, which is not on %s", state.ID, state.Parent, state.Target).
+	return "", refusal.New(codeParentNotLanded, "story %s builds on story %s, which is not on %s", state.ID, state.Parent, state.Target).
 		WithFix("finish %s first (git pf sync, if the host merged it), or git rebase --onto %s %s", state.Parent, state.Target, c.Content.Base.Short())
 }
 

@@ -99,9 +99,8 @@ func (p *Project) groupsOf(o *opening) (map[plan.Kind]plan.Group, error) {
 	if err != nil {
 		return nil, err
 	}
-	prefix, _, _ := strings.Cut(o.id, "-")
 	for _, epic := range epics {
-		if plan.Epic.Same(epic.ID, cmp.Or(o.start.Epic, prefix)) && (o.start.Epic != "" || epic.Status == story.Open) {
+		if epic.Takes(o.id, o.start.Epic) {
 			groups[plan.Epic], o.start.Epic = epic, epic.ID
 		}
 	}

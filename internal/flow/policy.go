@@ -63,7 +63,11 @@ func (p *Project) configFor(state story.State) (policy.Config, gitstate.OID, err
 	if err != nil {
 		return policy.Config{}, "", err
 	}
-	return p.announcedConfig(content.Base)
+	config, source, err := p.announcedConfig(content.Base)
+	if errors.Is(err, gitstate.ErrNotFound) {
+		return p.config(state.Target) // The branch is older than the policy.
+	}
+	return config, source, err
 }
 
 func (p *Project) announcedConfig(source gitstate.OID) (policy.Config, gitstate.OID, error) {

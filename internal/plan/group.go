@@ -140,6 +140,15 @@ func (g Group) Close(store gitstate.Store, landing *story.Landing) (Group, error
 	return g, g.write(store, closing)
 }
 
+// Takes reports whether a story belongs to this epic: it names it, or names none and has an id such as 5-2 while the epic is open.
+func (g Group) Takes(id, epic string) bool {
+	if epic != "" {
+		return Epic.Same(g.ID, epic)
+	}
+	prefix, _, _ := strings.Cut(id, "-")
+	return g.Status == story.Open && Epic.Same(g.ID, prefix)
+}
+
 // Trailer names the group in a commit message.
 func (g Group) Trailer() commits.Trailer {
 	return commits.Trailer{Key: map[Kind]string{Epic: story.EpicKey, Milestone: story.MilestoneKey}[g.Kind], Value: g.ID}
