@@ -59,6 +59,18 @@ func (m Remote) Tracking(ref string) string {
 	return trackingPrefix + name + "/" + strings.TrimPrefix(ref, "refs/")
 }
 
+// overrides words settings of the remote for git -c. That cuts a key at "=", so a path or URL that has one gets none.
+func (m Remote) overrides(settings ...string) []string {
+	if strings.Contains(m.Name, "=") {
+		return nil
+	}
+	config := make([]string, len(settings))
+	for i, setting := range settings {
+		config[i] = "remote." + m.Name + "." + setting
+	}
+	return config
+}
+
 // Remotes lists the configured remotes.
 func (r *Repo) Remotes() ([]string, error) {
 	settings, err := r.Settings()
@@ -86,7 +98,7 @@ func (r *Repo) FetchLedgers(remote Remote, whole bool) error {
 	// The notes are asked for by a pattern, since a missing ref named in full is an error.
 	args = append(args, "--", remote.Name,
 		"+"+remote.there(LedgerPrefix)+"*:"+remote.Tracking(LedgerPrefix)+"*", "+"+remote.there(NotesRef)+"*:"+remote.Tracking(NotesRef)+"*")
-	return r.change(call{args: args, config: []string{"fetch.pruneTags=false", "remote." + remote.Name + ".pruneTags=false"}})
+	return r.change(call{args: args, config: append(remote.overrides("pruneTags=false"), "fetch.pruneTags=false")})
 }
 
 // FetchBranch brings a remote's branch up to date, and returns where it is, or "".
@@ -110,6 +122,8 @@ func (r *Repo) FetchBranch(remote, branch string) (OID, error) {
 type Rejection struct {
 	Ref    string
 	Reason string
+	// Said is what the remote's hooks printed.
+	Said []string
 	// Raced means that the remote had moved, so that fetching and trying again may help.
 	Raced bool
 }
@@ -119,16 +133,17 @@ type Rejection struct {
 func (r *Repo) PushLedgers(remote Remote, refs []Ref) ([]Rejection, error) {
 	const refsPerPush = 200 // Windows limits a command line to 32 KB.
 	// A push sets the refs that the fetch refspecs map it to, which must not be our own: they may have moved on.
-	key := "remote." + remote.Name
-	config := []string{key + ".mirror=false", key + ".fetch=^" + LedgerPrefix + "*", key + ".fetch=^" + NotesRef}
+	config := remote.overrides("fetch=^"+LedgerPrefix+"*", "fetch=^"+NotesRef, "mirror=false")
 	var rejections []Rejection
 	for batch := range slices.Chunk(refs, refsPerPush) {
 		args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", "--", remote.Name}
 		for _, ref := range batch {
 			args = append(args, string(ref.ID)+":"+remote.there(ref.Name))
 		}
-		out, pushErr := r.run(call{args: args, config: config, env: []string{NestedVariable + "=1"}})
+		var said strings.Builder
+		out, pushErr := r.run(call{args: args, config: config, said: &said, env: []string{NestedVariable + "=1"}})
 		outcomes := parsePush(out)
+		words := remoteLines(said.String())
 		var taken []RefUpdate
 		for _, ref := range batch {
 			switch reason, reported := outcomes[remote.there(ref.Name)]; {
@@ -137,7 +152,7 @@ func (r *Repo) PushLedgers(remote Remote, refs []Ref) ([]Rejection, error) {
 			case reason == "":
 				taken = append(taken, RefUpdate{Name: remote.Tracking(ref.Name), To: ref.ID, Forced: true})
 			default:
-				rejections = append(rejections, Rejection{Ref: ref.Name, Reason: reason, Raced: lostRace(reason)})
+				rejections = append(rejections, Rejection{Ref: ref.Name, Reason: reason, Said: words, Raced: lostRace(reason)})
 			}
 		}
 		if err := r.UpdateRefs(taken, "push"); err != nil {
@@ -159,6 +174,17 @@ func parsePush(out string) map[string]string {
 		}
 	}
 	return outcomes
+}
+
+func remoteLines(output string) []string {
+	const most = 10
+	var lines []string
+	for line := range strings.Lines(output) {
+		if strings.HasPrefix(line, "remote: ") && len(lines) < most {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
 }
 
 func lostRace(reason string) bool {

@@ -10,6 +10,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/githooks"
+	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -35,7 +36,7 @@ func failedCheck(name string, err error) Check {
 func (p *Project) Doctor(fix bool) ([]Check, error) {
 	var checks []Check
 	for _, examine := range []func(bool) ([]Check, error){
-		p.examineLocks, p.examinePolicy, p.examineHooks, p.examineRefspecs, p.examineDepth, p.examineLedgers, p.examineNotes,
+		p.examineLocks, p.examinePolicy, p.examineHooks, p.examineRefspecs, p.examineDepth, p.examineLedgers, p.examineGroups, p.examineNotes,
 	} {
 		found, err := examine(fix)
 		if err != nil {
@@ -188,4 +189,21 @@ func (p *Project) examineLedgers(fix bool) ([]Check, error) {
 		return checks, nil
 	}
 	return checks, p.locked(func() error { return p.doubt(misleading) })
+}
+
+func (p *Project) examineGroups(bool) ([]Check, error) {
+	var checks []Check
+	for _, kind := range []plan.Kind{plan.Epic, plan.Milestone} {
+		groups, err := plan.All(p.store, kind)
+		if err != nil {
+			return nil, err
+		}
+		for _, group := range groups {
+			if group.Status == story.Damaged {
+				fix := "look for its last good entry with git reflog " + refusal.ShellWord(kind.Prefix()+group.ID)
+				checks = append(checks, Check{Name: "ledger", Detail: group.String() + " cannot be read", Fix: fix})
+			}
+		}
+	}
+	return checks, nil
 }

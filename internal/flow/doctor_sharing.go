@@ -55,6 +55,9 @@ func endangersLedgers(setting gitstate.Setting) bool {
 }
 
 func (p *Project) examineNotes(fix bool) ([]Check, error) {
+	if _, err := p.Repo.Notes(); gitstate.Refused(err) {
+		return []Check{{Name: "notes", Detail: err.Error(), Fix: "git update-ref -d " + gitstate.NotesRef + ", then " + doctorFix}}, nil
+	}
 	var lost int
 	err := p.locked(func() (err error) {
 		if lost, err = p.restoreNotes(fix); err != nil || !fix {

@@ -121,7 +121,7 @@ func (p *Project) exchange(remote gitstate.Remote, only []string) (Synced, error
 		synced.Pushed = union(synced.Pushed, pushed)
 		if at := slices.IndexFunc(rejected, func(r gitstate.Rejection) bool { return !r.Raced }); at >= 0 {
 			return synced, refusal.New("LEDGER_REFUSED", "%s refused %s: %s", remote, rejected[at].Ref, rejected[at].Reason).
-				WithFix("if the host takes only branches, set sync.ledger: branches in %s", policy.ConfigPath)
+				WithFix("if the host takes only branches, set sync.ledger: branches in %s", policy.ConfigPath).WithDetails(rejected[at].Said...)
 		}
 		if len(rejected) == 0 {
 			return synced, clashError(remote, round.clashes, only)

@@ -96,7 +96,7 @@ const (
 
 func damaged(id string, cause error) error {
 	return refusal.CannotCheck(CodeDamaged, "story %s cannot be read: %v", id, cause).
-		WithFix("look for its last good entry with git reflog %s", Ref(id))
+		WithFix("look for its last good entry with git reflog %s", refusal.ShellWord(Ref(id)))
 }
 
 func newerFormat(id string, format int) error {
