@@ -17,7 +17,9 @@ func BenchmarkIdleSync(b *testing.B) {
 			p.run("git", "clone", "-q", "--bare", ".", origin)
 			p.run("git", "remote", "add", "origin", origin)
 			p.importStories(origin, stories)
-			p.run(p.binary, "sync")
+			if first := p.output(p.binary, "sync"); !strings.Contains(first, "fetched") || strings.Contains(first, "damaged") {
+				b.Fatalf("the stories did not arrive sound: %s", first)
+			}
 
 			// The floor has a clone of its own, so that our tracking refs do not slow it.
 			floor := []string{"git", "-C", plain, "fetch", "-q", "origin", "refs/pf/*:refs/pf/*"}
