@@ -25,7 +25,9 @@ func TestEightAgentsFinishAtOnce(t *testing.T) {
 		}
 	}
 
-	together(func(i int) answer { return p.ask("start", strconv.Itoa(i), "Add a page", "--type", "docs", "--worktree") })
+	together(func(i int) answer {
+		return p.ask("start", strconv.Itoa(i), "Add a page", "--type", "docs", "--worktree")
+	})
 	ports := map[string]bool{}
 	for i := range agents {
 		agent(i).write(file(i), "A page.\n")

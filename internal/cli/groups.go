@@ -91,7 +91,7 @@ func (s *session) finishGroup(kind plan.Kind) cli.ActionFunc {
 			advice := adviseStart()
 			switch {
 			case mode == story.PullRequest:
-				s.showProposal(g.Branch, g.Target, ui.GroupPage(g.Group.String(), g.Title, g.Notes), "git pull, and "+c.Command.HelpName+" "+g.ID)
+				s.showProposal(g.Branch, g.Target, ui.GroupPage(g.String(), g.Title, g.Notes), "git pull, and "+c.Command.HelpName+" "+g.ID)
 				return
 			case mode == story.Discard:
 				s.Mark(ui.Failed, "%s discarded; to get the work back: %s", g.Group, restoreCommand(g.Branch, g.Tip))

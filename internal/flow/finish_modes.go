@@ -128,4 +128,3 @@ func (p *Project) Discard(id string, confirm Confirm) (Result, error) {
 
 // Confirm asks whether a branch may be deleted, and refuses if not.
 type Confirm func(branch string) error
-

@@ -40,7 +40,7 @@ func (p *Project) groupLanding(ctx context.Context, g GroupResult, mode story.Mo
 		if err != nil {
 			return "", err
 		}
-		message.Subject, parents = squashSubject(g.ID, cmp.Or(g.Title, g.Group.String()), g.config, work), parents[:1]
+		message.Subject, parents = squashSubject(g.ID, cmp.Or(g.Title, g.String()), g.config, work), parents[:1]
 		for _, member := range g.stories {
 			if member.Status == story.Done && member.Branch == g.Branch {
 				message.Trailers = message.Trailers.With(story.StoryKey, member.Story)
