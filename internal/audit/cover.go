@@ -84,6 +84,16 @@ func (a *auditor) coverLine(from gitstate.OID, line []gitstate.Step, catchUps ma
 		if err != nil {
 			return err
 		}
+		if len(unexplained.Files) > 0 && len(catchUps) == 0 {
+			own, length, err := a.coverResolved(from, line, i)
+			if err != nil {
+				return err
+			} else if length > 0 {
+				rest = slices.DeleteFunc(rest, func(l loose) bool { return own[l.ID] })
+				i += length
+				continue
+			}
+		}
 		if len(unexplained.Files) > 0 {
 			rest = append(rest, loose{unexplained, current})
 		}

@@ -70,6 +70,34 @@ func (a *auditor) coverWhole(from gitstate.OID, fork gitstate.Commit, line []git
 	return true, a.accept([]*record{a.owner(approved)}, branching.Change{From: whole.Before, To: whole.Tree}, from, []gitstate.Step{whole})
 }
 
+// coverResolved finds a story that merged the target in at line[at], resolved a conflict, and then
+// became the target by a fast-forward. Its change is to the merge's second parent. It returns the
+// story's commits before the merge, and how many follow from the merge on.
+func (a *auditor) coverResolved(from gitstate.OID, line []gitstate.Step, at int) (own map[gitstate.OID]bool, length int, err error) {
+	merge := line[at]
+	if len(merge.Parents) != 2 {
+		return nil, 0, nil
+	}
+	fork, err := a.fork(merge.Parents[0], merge.Parents[1])
+	first := slices.IndexFunc(line[:at], func(step gitstate.Step) bool { return len(step.Parents) > 0 && step.Parents[0] == fork.ID })
+	if err != nil || first < 0 {
+		return nil, 0, err
+	}
+	side, err := a.Repo.Commit(string(merge.Parents[1]))
+	if err != nil {
+		return nil, 0, err
+	}
+	if merge, err = a.against(side.Tree, merge); err != nil {
+		return nil, 0, err
+	}
+	merge.Parents, own = []gitstate.OID{side.ID}, map[gitstate.OID]bool{}
+	for _, step := range line[first:at] {
+		own[step.ID] = true
+	}
+	length, err = a.coverPrefix(from, slices.Concat([]gitstate.Step{merge}, line[at+1:]))
+	return own, length, err
+}
+
 // coverMerge audits the side that a merge brings in, and returns what the merge holds beyond
 // a clean merge of its parents. Where there is no such merge to compare with, it returns the
 // step against the target's commit that it brings, or else as it is.
