@@ -77,6 +77,11 @@ func (l loader) load(changed FileChange) *review.File {
 	if changed.NewPath != "" {
 		file.New, newProblem = l.repo.Load(After, changed.NewPath)
 	}
+	if newProblem == review.Binary && file.Old != nil && file.Old.Language != nil {
+		// Some runners pass over a NUL in a comment, so source that turns binary counts as gone.
+		skip(newProblem)
+		newProblem = ""
+	}
 	latest := cmp.Or(file.New, file.Old)
 	switch {
 	case newProblem != "" || latest == nil:
