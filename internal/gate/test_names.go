@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -41,7 +42,10 @@ func (run Run) runsOf(file string, declared []string) []testrun.Test {
 		for _, ran := range suite.Tests {
 			fit := likeness(declared, ran)
 			if ran.File != "" && ran.File != file {
-				fit = min(fit, ownNameOnly)
+				// Go inherits no tests, so a namesake in another package is another test.
+				if fit = min(fit, ownNameOnly); path.Ext(file) == ".go" && path.Dir(ran.File) != path.Dir(file) {
+					continue
+				}
 			}
 			if fit > best {
 				best, fitting = fit, nil
