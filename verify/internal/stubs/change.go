@@ -99,7 +99,7 @@ type lineFinding struct {
 // findInText applies the rules that need no function, and keeps one finding for each line, in order.
 func findInText(c change, functions spans) []lineFinding {
 	found := slices.Concat(findElisions(c), findPlaceholders(c), findEmptyMarkup(c), findEmptyViews(c), findSchemas(c),
-		findFakeRows(c), findDelayedRows(c), findHollowBlocks(c, functions))
+		findFakeRows(c), findDelayedRows(c), findHollowBlocks(c, functions), findFillerHelp(c), findEmptyClaims(c))
 	slices.SortStableFunc(found, func(a, b lineFinding) int {
 		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.severity, b.severity))
 	})

@@ -98,7 +98,7 @@ func inspect(c change) []suspect {
 	for _, found := range slices.DeleteFunc(inText, func(found lineFinding) bool { return outranked[found.line] }) {
 		suspects = append(suspects, suspect{Finding: found.rule.At(found.severity, c.Path, found.line, found.message), evidence: found.rule.ID + squeeze(found.evidence)})
 	}
-	return suspects
+	return slices.DeleteFunc(suspects, func(s suspect) bool { return c.inPreview(s.Line) })
 }
 
 // outermost returns the functions before an offset that lie in none of the others.

@@ -11,7 +11,8 @@ import (
 var (
 	isJSXFile = oneOf(`.jsx .tsx`)
 	// mayShowNothing marks a component whose job is to take up room, or to show one fixed thing.
-	mayShowNothing = oneOf(`spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot default blank error found forbidden unauthorized`)
+	mayShowNothing = oneOf(`spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot splash default blank error found forbidden unauthorized`)
+	isFixedStyle   = pattern(`^style=\{(styles\.\w+|\{(\s*\w+: ([\d.]+|"[^"(]*"|'[^'(]*'),?)*\s*\})\}$`)
 	isPlainTag     = pattern(`^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment)$`)
 )
 
@@ -39,7 +40,7 @@ func judgeComponent(s subject) verdict {
 		return verdict{rule: emptyComponent, severity: review.Block, says: "renders nothing"}
 	case len(unused) > 0 && len(unused) == len(s.parameters) && !strings.HasPrefix(unused[0], "_"):
 		return verdict{rule: unusedProps, severity: blockIf(shown.static || len(unused) > 1), says: "uses none of its props"}
-	case len(unused) > 0 && len(unused) == len(s.parameters) && shown.static && s.declaresProps(name):
+	case len(unused) > 0 && len(unused) == len(s.parameters) && shown.static && (s.declaresProps(name) || namesContent(name) && strings.Count(s.header, ": _") > 1):
 		return verdict{rule: unusedProps, severity: review.Block, says: "uses none of its props"}
 	case alone && shown.static && shown.plain && isOwnName(says, name):
 		return verdict{rule: emptyComponent, severity: blockIf(shown.elements == 1 && !shown.styled || hasWord(name, isContentWord)), says: "renders only its own name"}
@@ -104,7 +105,7 @@ func readMarkup(root *syntax.Node) markup {
 		case "jsx_text":
 			m.text += node.Text()
 		case "jsx_expression":
-			m.static = m.static && len(node.Children()) == 0
+			m.static = m.static && (len(node.Children()) == 0 || isFixedStyle(node.Parent.Text()))
 		case "jsx_attribute":
 			m.styled = true
 			m.plain = m.plain && !strings.HasPrefix(node.Text(), "id=")

@@ -11,19 +11,22 @@ var (
 	// saysElided matches the whole of a comment that stands for left-out code.
 	saysElided = phrases(`^(the |all )?(rest|remainder|remaining|existing|previous|other|original|everything else|all else)\b[\w ,/'-]{0,50}\b(unchanged|(remains?|stays?|is|are) (the )?same|as (before|is|they were|it was)|omitted|not shown|untouched|go(es)? here)( as before| here| below| above| for brevity)?$` +
 		`|^(the )?rest of (the |your |this )?(\w+ ){0,2}(code|file|function|method|class|implementation|logic|component|module|config\w*|routes|methods|template)( here)?$` +
-		`|^[\w ]{0,40}(omitted|truncated|removed|skipped|elided) for brevity$|^(keep|leave) (the |all )?(existing|rest|other|remaining)\b[\w ]{0,30}(code|logic|implementation|methods|as is|unchanged)$` +
+		`|^[\w ]{0,40}(omitted|truncated|removed|skipped|elided) for brevity$|^(keep|leave) (the |all )?(existing|previous|original|rest|other|remaining)\b[\w ]{0,30}(code|logic|implementation|methods|cases|routes|handlers|as (is|before|they (are|were)|it (is|was))|unchanged)$` +
 		`|^(your )?existing (\w+ )?(code|logic|implementation|methods)( here)?$`)
 	// hintsElided is enough next to an ellipsis.
 	hintsElided = phrases(`\b(rest|remainder|remaining|existing|previous|other|original|unchanged|same|omitted|keep)\b`)
 	saysSame    = phrases(`^(unchanged|same as before|as before|no changes?( here| below)?|[\w ]{0,40} (unchanged|same as before))$`)
-	namesCode   = phrases(`\b(code|file|function|methods?|class|implementation|logic|component|module|routes|cases|handlers)\b`)
-	isConfig    = oneOf(`.yml .yaml .toml .tf .css .scss .sql .prisma .graphql .proto .xml .gradle`)
+	cutsShort   = phrases(`^(the |all )?(rest|remainder|remaining|other)\b.* for brevity$`)
+	// namesData matches what a type may leave out of a larger record and still work.
+	namesData = phrases(`\b(fields|properties|attributes|keys|columns|members|options)\b`)
+	namesCode = phrases(`\b(code|file|function|methods?|class|implementation|logic|component|module|routes|cases|handlers)\b`)
+	isConfig  = oneOf(`.yml .yaml .toml .tf .css .scss .sql .prisma .graphql .proto .xml .gradle`)
 )
 
 // findElisions finds a comment that stands for code which the file no longer has.
 func findElisions(c change) []lineFinding {
 	var found []lineFinding
-	for line := range c.addedLines("...", "…", "rest", "remain", "existing", "unchanged", "same", "before", "brevity", "omitted", "no change") {
+	for line := range c.addedLines("...", "…", "rest", "remain", "existing", "unchanged", "same", "before", "brevity", "omitted", "no change", "keep", "leave") {
 		text := strings.TrimSpace(line.text)
 		// A sentence of a longer comment, or an example in documentation, stands for nothing.
 		if !isCommentLine(text) || strings.HasPrefix(text, "* ") || strings.HasPrefix(text, "///") || strings.HasPrefix(text, "//!") {
@@ -35,7 +38,7 @@ func findElisions(c change) []lineFinding {
 		alone := !isCommentLine(strings.TrimSpace(c.New.Line(line.number-1))) && !isCommentLine(strings.TrimSpace(c.New.Line(line.number+1)))
 		lost := c.lostAround(line.number)
 		sure := dotted && hintsElided(prose) && len(strings.Fields(prose)) <= 8 && (lost > 0 || strings.HasPrefix(inner, "..."))
-		stands := sure || saysElided(prose) && (lost > 0 || dotted || c.endsBlock(line.number) && namesCode(prose)) ||
+		stands := sure || saysElided(prose) && (lost > 0 || dotted || cutsShort(prose) && !namesData(prose) || c.endsBlock(line.number) && namesCode(prose)) ||
 			(saysSame(prose) || dotted && prose == "") && lost > 1
 		if stands && (alone || lost > 0 && dotted) && !c.inString(line) {
 			severity := blockIf(lost > 0 || saysElided(prose) || c.endsBlock(line.number))

@@ -40,3 +40,23 @@ func judgeFiller(s subject) verdict {
 	}
 	return verdict{}
 }
+
+// isFillerHelp matches a command's help that its generator wrote, or that is a note to write it.
+var isFillerHelp = phrases(`\b(short|long|help|usage|about|description)\s*[:=(]\s*["'\x60]` +
+	`(a (brief|longer) description (of your|that spans)|(todo|fixme)\W+(add|write|fill in) (an? |the )?(description|help|usage))`)
+
+// findFillerHelp finds filler in what a program says of its own commands.
+func findFillerHelp(c change) []lineFinding {
+	if c.New.Language == nil || hasWord(c.Path, isSampleWord) || hasWord(c.Path, isScaffoldWord) {
+		return nil
+	}
+	var found []lineFinding
+	for line := range c.addedLines("description", "todo", "fixme") {
+		if isFillerHelp(line.text) && !isCommentLine(strings.TrimSpace(line.text)) && !c.inString(line) {
+			found = append(found, lineFinding{placeholderText, review.Block, line.number, showsFiller, line.text})
+		}
+	}
+	return found
+}
+
+var isScaffoldWord = oneOf(`scaffold init new starter skeleton boilerplate generate generator templates`)

@@ -20,7 +20,7 @@ func judgeHandler(s subject) verdict {
 	case s.isRoute():
 		switch {
 		// An empty Rails action renders its template.
-		case s.isProbe(), b.logs > 0, b.guards > 0 && !b.result.responds && !b.returns, s.Is(syntax.Ruby) && silent && !s.writes(), s.name == "create" && silent && s.Is(syntax.PHP):
+		case s.isProbe(), b.logs > 0, s.onlyVets(), s.Is(syntax.Ruby) && silent && !s.writes(), s.name == "create" && silent && s.Is(syntax.PHP):
 		case b.result.fixed() && slices.ContainsFunc(b.result.strings, isFillerAnswer):
 			v.rule, v.severity, v.says = placeholderText, review.Block, "answers with filler text"
 		case silent && s.hasOwnWords():
@@ -34,12 +34,18 @@ func judgeHandler(s subject) verdict {
 		}
 	case !s.isEventHandler() || b.guards > 0 || !b.result.blank() || b.logs > 0 || b.passes:
 	case !b.prevents:
-		v.severity = blockIf(!s.hasOwnWords())
+		v.severity = blockIf(!s.hasOwnWords() && !s.fillsRequiredProp())
 	case strings.Contains(strings.ToLower(s.name+s.mount), "submit") && (!s.attribute || s.name == "onSubmit"):
 		// A form with live fields and no button only keeps Enter from reloading the page.
 		v.severity, v.says = blockIf(!s.attribute || hasSubmitButton(s.Text)), "only stops the form from being sent"
 	}
 	return v
+}
+
+// onlyVets reports whether the function refuses bad requests, and leaves the answer to good ones to its caller.
+func (s subject) onlyVets() bool {
+	b := s.does
+	return b.guards > 0 && !b.result.responds && (!b.returns || b.result.blank() && !b.result.collection && (!s.writes() || strings.HasSuffix(s.header, " bool")))
 }
 
 var (

@@ -66,6 +66,8 @@ func (s subject) weigh(r remark) review.Severity {
 		return blockIf(!isTicketed(prose) || b.idle())
 	case kind == unconditional && simulatesCall(prose) && !isTicketed(prose) && hasDelay(s.Line(s.LineAt(r.end-1)+1)+strings.Replace(s.Line(s.LineAt(r.start)), r.text, "", 1)):
 		return review.Block
+	case kind == unconditional && !isTicketed(prose) && s.ordersOwnJob(prose) && s.ignoresInput():
+		return review.Block
 	case wish:
 		return ""
 	case !isTicketed(prose) && (s.standsForValue(r) || kind != namedCase && ordersEffect(prose) && s.promisesEffect() && !handlesFailure(s.Line(label)) && !b.throws && s.onlyAcknowledges()):
@@ -122,6 +124,13 @@ func (s subject) namesJob(prose string) bool {
 	verb := s.verb()
 	words := wordsOf(prose)
 	return len(verb) > 3 && slices.ContainsFunc(words[:min(len(words), 5)], func(word string) bool { return strings.HasPrefix(word, stem(verb)) })
+}
+
+// ordersOwnJob reports whether a comment asks to implement the very thing that a wrapper such as withTimeout is named for.
+func (s subject) ordersOwnJob(prose string) bool {
+	name, words := wordsOf(s.name), wordsOf(prose)
+	at := slices.Index(name, "with") + 1
+	return at > 0 && at < len(name) && asksToImplement(prose) && slices.Contains(words[:min(len(words), 4)], name[at])
 }
 
 // ignoresInput reports whether the code never mentions one of the parameters.

@@ -9,12 +9,13 @@ import (
 
 var (
 	saysUnfinished = phrases(`(not|n['’]t)[ _-]?(yet[ _-]?)?(been )?implemented|unimplemented|\btodo\b|\bimplement (me|this|later)|to be implemented|\bnyi\b|coming soon|under construction|work in progress|\bstub\b|\bwip\b|implementation (pending|missing)` +
-		`|not (yet (supported|available|done|written|ready|wired|built)|(supported|available|done|written|ready|wired up|built) yet)`)
+		`|not (yet (supported|available|done|written|ready|wired|built)|(supported|available|done|written|ready|wired up|built) yet)|^\W*\w+(\(\))? (has|is)( not|n['’]t) (yet been (written|coded)\W*$|(been )?(written|coded) yet\W*$)`)
 	saysLater = phrases(`\byet\b|\btodo\b|\blater\b|\bsoon\b|implement (me|this)`)
 	// statesLimit matches a refusal that names where or why it holds.
 	statesLimit = phrases(`implemented (on|for|by|in|with|when|under)\b|\b(platform|goos|read-?only|immutable|use \S+ instead|deprecated|cannot|can't|does not support|doesn't support)\b|not supported|unsupported `)
 	// raisesUnfinished matches, in spaced tokens, the ways to fail with such words.
 	raisesUnfinished = pattern(`(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo|exit|Fatal|Fatalf|Fatalln|errx|failure) `)
+	returnsFailure   = pattern(`^(return )?(Promise \. reject|(Future|Mono|Flux|Single|Observable) \. error|\w+ \. (failedFuture|failed|failure|FromException)|throwError) `)
 	isUnfinishedCall = pattern(`(^| )(todo|unimplemented) ! [({]|(^|[^.] )TODO \(`)
 	has501           = pattern(`(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`)
 	isComparison     = pattern(`^(\} )?(if|case|except|catch|rescue|when|elif) |errors \. Is|[=!]= `)
@@ -77,7 +78,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 	says := slices.ContainsFunc(code, func(t token) bool {
 		return saysUnfinished(t.text) && (t.kind == quoted && !isTodoData(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
 	})
-	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.lastIsResult && s.takesInput()) ||
+	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && returnsFailure(text) && len(s.statements) == 1 || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.lastIsResult && s.takesInput()) ||
 		whole && strings.Contains(strings.ToLower(text), "implemented") && len(s.statements) <= 3 && !s.does.result.derived() && !s.hasBranches() && s.onlyAcknowledges()
 	kind, _ := s.branchAt(start)
 	fails = fails || kind == namedCase && printsExcuse(text) && !fallsBack(text)

@@ -70,20 +70,27 @@ func (f *function) isEventHandler() bool {
 		action := strings.TrimPrefix(f.name, "on")
 		return (isEventName(f.name) || action != f.name && (isEffectVerb(action) || isActionWord(action))) && !isInert(f.mount)
 	}
-	return hasEventMount(f.mount) || f.bound()[f.name] || !f.property && isEventName(f.name) && !f.overrides() && (f.Is(syntax.JavaScript, syntax.TypeScript) || !strings.HasPrefix(f.name, "handle"))
+	return hasEventMount(f.mount) || f.isBound() || !f.property && isEventName(f.name) && !f.overrides() && (f.Is(syntax.JavaScript, syntax.TypeScript) || !strings.HasPrefix(f.name, "handle"))
 }
 
-var binding = expression(`(?:(?:@|v-on:|\bon:?)(?:[cC]lick|[sS]ubmit|Press)(?:\.prevent|\|preventDefault)?=["{](?:this\.)?|\bButton\((?:".*", )?action: |\bonPressed: )(\w+)["}(),]`)
+// isBound reports whether a control calls the function. A prop's default only stands in for whatever the caller passes.
+func (f *function) isBound() bool {
+	if !f.bound()[f.name] {
+		return false
+	}
+	return !strings.HasPrefix(f.name, "on") || !f.property && (!f.lambda || strings.HasPrefix(strings.TrimSpace(f.Line(f.line())), "const "+f.name+" ="))
+}
+
+var binding = expression(`(?:(?:@|v-on:|\bon:?)(?:[cC]lick|[sS]ubmit|Press)(?:\.prevent|\|preventDefault)?=["{](?:this\.)?|\bButton\((?:".*", )?action: |\bonPressed: |\.(?:clicked|triggered)\.connect\((?:self\.)?|Button\(.*\bcommand=(?:self\.)?)(\w+)["}(),]`)
 
 func boundHandlers(file *syntax.File) map[string]bool {
 	names := map[string]bool{}
-	if ending := path.Ext(file.Path); !isComponentFile(ending) && !isJSXFile(ending) && !isNativeUI(ending) {
+	if ending := path.Ext(file.Path); !isComponentFile(ending) && !isJSXFile(ending) && !isNativeUI(ending) && ending != ".py" {
 		return names
 	}
 	for line := range strings.Lines(file.Text) {
 		if match := binding().FindStringSubmatch(line); match != nil && !isInert(line) {
-			// A prop's own name stands for whatever the caller passes.
-			names[match[1]] = !strings.HasPrefix(match[1], "on")
+			names[match[1]] = true
 		}
 	}
 	return names
@@ -120,7 +127,8 @@ var (
 	isBaseWord        = oneOf(`base abstract mixin interface protocol`)
 	hasOverrideHeader = pattern(`@[oO]verride\b|\boverride\b`)
 	hasParent         = pattern(`\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`)
-	isPlatformWord    = oneOf(`windows win linux darwin macos unix posix bsd freebsd wasm wasi other others fallback compat shim polyfill nocgo`)
+	isPlatformWord    = oneOf(`windows win linux darwin macos unix posix bsd freebsd wasm wasi fallback compat shim polyfill nocgo`)
+	isPlatformFolder  = oneOf(`sys os platform platforms arch`)
 	isDoublePrefix    = oneOf(`noop nop null dummy fake mock stub empty always never identity`)
 	isNullName        = phrases(`no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)`)
 	hasDoubleSuffix   = pattern(`(_no_?op|_nop|_none|No[oO]p|Nothing|_nothing)$`)
@@ -158,9 +166,21 @@ func (f *function) isStandIn() bool {
 	isDouble := func(name string) bool {
 		return hasWord(name, isDoubleWord) || firstWord(name) == "no" || isNullName(name)
 	}
-	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || hasDoubleSuffix(f.name) || f.owner == "()" || isDouble(stem) || hasWord(stem, isPlatformWord) ||
-		isPlatformWord(firstWord(path.Base(path.Dir(f.Path)))) || f.isReassigned() ||
+	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || hasDoubleSuffix(f.name) || f.owner == "()" || isDouble(stem) || f.isForOnePlatform(stem) ||
+		f.isReassigned() || isTestServer(f.Path) && f.isRoute() ||
 		f.property && isDefaultsMount(f.mount+f.owner) || f.Is(syntax.Go) && strings.Contains(f.Text[:min(len(f.Text), 1000)], "//go:build ")
+}
+
+// isForOnePlatform goes by the path. "Other" names a platform only as a suffix or among platforms, and never in Go, which needs a constraint for it.
+func (f *function) isForOnePlatform(stem string) bool {
+	folder := path.Base(path.Dir(f.Path))
+	if hasWord(stem, isPlatformWord) || isPlatformWord(firstWord(folder)) {
+		return true
+	}
+	isOther := func(word string) bool { return word == "other" || word == "others" }
+	words := wordsOf(stem)
+	return !f.Is(syntax.Go) && (len(words) > 1 && isOther(words[len(words)-1]) || isOther(stem) && isPlatformFolder(folder) ||
+		isOther(folder) && isPlatformFolder(path.Base(path.Dir(path.Dir(f.Path)))))
 }
 
 // isReassigned reports whether a script soon gives an empty function's name another value, so that it is only a default.
@@ -175,21 +195,3 @@ func (f *function) isExplained() bool {
 }
 
 var saysNullObject = phrases(`no-?op|does nothing|do-nothing|null object|discards|\b(is|are) (switched |turned )?(off|disabled)|in tests|for test|dry.run`)
-
-var (
-	isAsideFolder = oneOf(`doc docs documentation example examples _examples sample samples demo demos tutorial tutorials exercises bench benches benchmark benchmarks
-		stories .storybook mock fake fakes stubs stub testhelpers testsupport test_files playground scaffold scaffolds generators snippets typings seeds seeders factories`)
-	isAsideName = pattern(`\.(stories|story|example|sample|mock|fixture|d)\.`)
-)
-
-// isAside reports whether a path holds examples, documentation or doubles, where unfinished code is in order.
-func isAside(name string) bool {
-	folders := strings.Split(path.Dir(name), "/")
-	// Below a source root, com/example/demo is only a package name.
-	if root := slices.IndexFunc(folders, isSourceRoot); root >= 0 {
-		folders = folders[:root]
-	}
-	return slices.ContainsFunc(folders, isAsideFolder) || isAsideName(path.Base(name))
-}
-
-var isSourceRoot = oneOf(`java kotlin scala com org`)

@@ -10,7 +10,7 @@ import (
 
 // mayDoNothing reports whether the function's place or its comments make an idle body right.
 func (s subject) mayDoNothing() bool {
-	return s.isDeclaration() || s.isInBase() || s.isConstructor() || s.isExplained()
+	return s.isDeclaration() || s.isInBase() || s.isConstructor() || s.isExplained() || s.fillsContract()
 }
 
 // isHook reports whether the name is that of a callback which may do nothing.
@@ -95,6 +95,10 @@ func (s subject) weighBlank() review.Severity {
 	verb := s.verb()
 	specific := len(wordsOf(s.name)) > 1
 	switch {
+	case s.declines():
+		return review.Warn
+	case len(s.statements) == 0 && isEntryPoint(s.name) && !s.property && s.isInServiceObject():
+		return review.Block
 	case s.Is(syntax.Ruby) && !s.takesInput() && s.mayBeRequired() && verb != "perform":
 		return ""
 	case !s.takesInput() && (strings.HasSuffix(s.name, "?") || slices.Contains(s.parameters, "args") && s.name != "main" || s.mayBeRequired() && s.does.returns && !s.does.result.collection && !s.Is(syntax.Go)):
@@ -128,4 +132,9 @@ func (s subject) weighBlank() review.Severity {
 		}
 	}
 	return ""
+}
+
+// isInServiceObject reports whether the function's class is named, or filed, as one job.
+func (s subject) isInServiceObject() bool {
+	return len(wordsOf(s.owner)) > 1 && !s.mayBeRequired() && (isEffectVerb(firstWord(s.owner)) || strings.Contains(s.Path, "app/services/"))
 }

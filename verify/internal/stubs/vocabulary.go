@@ -43,6 +43,7 @@ var (
 	confesses = phrases(`\b(in|for) (a|the|an) (real|actual|full|complete|proper|production|final)[- ](world |life )?(implementation|app|application|system|version|scenario|service|project|setup|code)\b` +
 		`|\b(real|actual|production|full|proper|complete) (implementation|version|code|app|system|logic) (would|will|should|goes|to follow|comes)` +
 		`|\b(real|actual) (\w+ ){1,2}(logic|implementation|integration) (will|would|goes|to follow|comes later)|\bjust echo\w* .{0,40}\b(until we|for now)\b` +
+		`|\b(assume|pretend)\b.{0,80}\b(real|actual) (\w+ ){1,3}((to|will) be (added|implemented|written)|comes later)` +
 		`|\bin (production|reality|real life|practice),? (this|we|you|it)('d| would)` +
 		`|\b(this|we|you) would (normally|actually|typically|usually)\b|\b(normally|here) (we|you|this) would\b` +
 		`|\b(implementation|logic|code) (goes|will go|would go|to go|to be added) here|\b(your|add|insert|put) (\w+ ){0,3}(code|logic|implementation) here` +

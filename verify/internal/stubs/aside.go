@@ -1,0 +1,58 @@
+package stubs
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+var (
+	isAsideFolder = oneOf(`doc docs documentation example examples _examples sample samples demo demos tutorial tutorials exercises bench benches benchmark benchmarks
+		stories .storybook mock fake fakes stubs stub testhelpers testsupport test_files playground scaffold scaffolds generators snippets typings seeds seeders factories`)
+	isAsideName = pattern(`\.(stories|story|example|sample|mock|fixture|d)\.`)
+)
+
+// isAside reports whether a path holds examples, documentation or doubles, where unfinished code is in order.
+func isAside(name string) bool {
+	folders := strings.Split(path.Dir(name), "/")
+	// Below a source root, com/example/demo is only a package name.
+	if root := slices.IndexFunc(folders, isSourceRoot); root >= 0 {
+		folders = folders[:root]
+	}
+	return slices.ContainsFunc(folders, isAsideFolder) || isAsideName(path.Base(name))
+}
+
+var isSourceRoot = oneOf(`java kotlin scala com org`)
+
+// isTestServer matches the path of a server that exists for tests to call. Deeper down, "integration" is often product code.
+var isTestServer = phrases(`^(integration|e2e|smoke|acceptance|conformance)/|(^|/)(integration|e2e|smoke|test|mock|fake|stub|fixture)[-_]?(servers?|apps?|tests?)[/.]|[-_](tests|e2e)/`)
+
+var (
+	marksPreview = pattern(`^\s*(@\w*Preview\w*|#Preview)\b|: PreviewProvider\b`)
+	isAnnotation = pattern(`^\s*[@)]`)
+)
+
+// inPreview reports whether a line belongs to a view that only the editor draws.
+func (c change) inPreview(number int) bool {
+	const farthest = 200
+	if !isNativeUI(c.ending) {
+		return false
+	}
+	depth := indentOf(c.New.Line(number)) + 1
+	for at, annotated := number, false; at > max(0, number-farthest); at-- {
+		line := c.New.Line(at)
+		switch indent := indentOf(line); {
+		case strings.TrimSpace(line) == "":
+			annotated = false
+		case indent > depth:
+		case indent < depth, annotated && isAnnotation(line):
+			if marksPreview(line) {
+				return true
+			}
+			depth, annotated = indent, true
+		default:
+			annotated = false
+		}
+	}
+	return false
+}

@@ -1,0 +1,62 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/syntax"
+)
+
+// contract names the methods that a framework's parent types demand, and for which a constant or nothing is a full answer.
+type contract struct{ parents, methods string }
+
+var contracts = []contract{
+	{"Node", "updateDOM importDOM exportDOM updateFromJSON"},
+	{"Kernel", "schedule commands"},
+	{"ServiceProvider", "register registerPolicies"},
+	{"FormRequest", "authorize rules"},
+	{"Notification Mailable", "toArray attachments"},
+	{"Representable", "updateUIView updateUIViewController updateNSView updateNSViewController"},
+	{"Accessor", "registerOnChange registerOnTouched"},
+	{"Component", "getSnapshotBeforeUpdate getDerivedStateFromProps"},
+	{"WidgetType", "updateDOM ignoreEvent"},
+	{"ContentProvider", "insert update delete getType"},
+}
+
+// fillsContract reports whether the method is there because its parent demands it, and rightly has nothing to do.
+func (s subject) fillsContract() bool {
+	if !s.mayBeRequired() || !s.does.hollow() || !s.does.result.blank() {
+		return false
+	}
+	return slices.ContainsFunc(contracts, func(c contract) bool {
+		return mentions(c.methods, s.name) && slices.ContainsFunc(strings.Fields(c.parents), s.extendsKind)
+	})
+}
+
+// extendsKind reports whether the name of one of the owner's parents has an ending.
+func (f *function) extendsKind(ending string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(f.ownerHeader, isSeparator), func(name string) bool { return name != f.owner && strings.HasSuffix(name, ending) })
+}
+
+var returnsFalse = pattern(`^(return )?[fF]alse (; )?$`)
+
+// declines reports whether a subclass answers a request to act with "I did not", which claims no work.
+func (s subject) declines() bool {
+	return (s.overrides() || mentions(s.ownerHeader, "extends")) && isEffectVerb(s.verb()) && len(s.statements) == 1 && returnsFalse(s.code(s.statements[0]).String())
+}
+
+var (
+	isWidgetWord = oneOf(`button btn form input field textarea select checkbox switch toggle link item pressable touchable fab`)
+	// isNotice tells a parent what happened, which it need not care about.
+	isNotice = oneOf(`change update select toggle click press tap move reset clear refresh edit`)
+)
+
+// fillsRequiredProp reports whether the function is a callback for a component that is no control, and that may demand one.
+func (f *function) fillsRequiredProp() bool {
+	if !f.attribute || !f.Is(syntax.JavaScript, syntax.TypeScript) {
+		return false
+	}
+	element, words := f.node.Enclosing(syntax.Element), wordsOf(f.name)
+	names := strings.FieldsFunc(element.Text()[:min(len(element.Text()), 100)], func(r rune) bool { return r != '.' && isSeparator(r) })
+	return len(names) > 0 && isCapitalized(names[0]) && !hasWord(names[0], isWidgetWord) && len(words) > 1 && isNotice(words[len(words)-1])
+}
