@@ -20,7 +20,8 @@ func endsInAny(name, endings string) bool {
 func IsVendored(name string) bool {
 	// Further down, "vendor" is as often the project's own word, unless a host's name follows.
 	_, below, nested := strings.Cut(name, "/vendor/")
-	return inFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv pods") ||
+	return inFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv") ||
+		strings.Contains("/"+name, "/Pods/") || // in lower case it is the project's own word
 		strings.HasPrefix(name, "vendor/") || nested && strings.Contains(below, "/") && strings.Contains(path.Dir(below), ".")
 }
 

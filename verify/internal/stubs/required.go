@@ -38,7 +38,7 @@ func (f *function) extendsKind(ending string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(f.ownerHeader, isSeparator), func(name string) bool { return name != f.owner && strings.HasSuffix(name, ending) })
 }
 
-var returnsFalse = pattern(`^(return )?[fF]alse (; )?$`)
+var returnsFalse = phrases(`^(return )?false (; )?$`)
 
 // declines reports whether a subclass answers a request to act with "I did not", which claims no work.
 func (s subject) declines() bool {
