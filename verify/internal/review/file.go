@@ -44,6 +44,15 @@ func (f *File) Changed(node *syntax.Node) bool {
 	return slices.Contains(lines[min(len(lines), node.Line()-1):min(len(lines), node.EndLine())], true)
 }
 
+// ParseBoth builds both trees at once, for a check that will need them. One large
+// file would otherwise keep one core busy twice over while the others wait.
+func (f *File) ParseBoth() {
+	var old sync.WaitGroup
+	old.Go(func() { f.Old.Root() })
+	f.New.Root()
+	old.Wait()
+}
+
 // Counts returns how many lines were added and removed.
 func (f *File) Counts() (added, removed int) {
 	f.diff.Do(f.compare)

@@ -66,6 +66,9 @@ type draft struct {
 
 // touchedProfiles reads the tests, helpers and groups that differ between the two versions of a file.
 func touchedProfiles(file *review.File) (before, after []*profile) {
+	if review.IsTestPath(file.Path) && !isOutOfReach(file.Path) {
+		file.ParseBoth()
+	}
 	old, now := drafts(file.Old), drafts(file.New)
 	if file.Old.Problem() != "" || file.New.Problem() != "" {
 		return nil, nil
