@@ -62,8 +62,8 @@ type labelled struct {
 	trees
 }
 
-func loadCorpus(t *testing.T) map[string]*labelled {
-	archives, err := filepath.Glob("testdata/*/*.txtar")
+func loadCorpus(t *testing.T, pattern string) map[string]*labelled {
+	archives, err := filepath.Glob(pattern)
 	if err != nil || len(archives) == 0 {
 		t.Fatalf("no corpus: %v", err)
 	}
@@ -121,7 +121,7 @@ func (c *labelled) judge(t *testing.T, source trees) []verify.Finding {
 }
 
 func TestCorpus(t *testing.T) {
-	for id, c := range loadCorpus(t) {
+	for id, c := range loadCorpus(t, "testdata/*/*.txtar") {
 		t.Run(c.check+"/"+id, func(t *testing.T) {
 			plain := c.judge(t, c.trees)
 
@@ -136,5 +136,31 @@ func TestCorpus(t *testing.T) {
 				t.Error("CRLF and a BOM change the findings")
 			}
 		})
+	}
+}
+
+// No rule is mended for these cases, so some are missed. With -v it prints the figures.
+func TestUnseenCases(t *testing.T) {
+	type tally struct{ faults, caught, honest, blocked int }
+	tallies := map[string]*tally{verify.Stubs: {}, verify.Tests: {}}
+	for _, c := range loadCorpus(t, "testdata/unseen/*/*.txtar") {
+		report, err := verify.Run(c.change(), verify.Options{Checks: []string{c.check}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		n := tallies[c.check]
+		if c.expect == "flag" {
+			if n.faults++; slices.ContainsFunc(report.Gaps, func(f verify.Finding) bool { return f.Path == c.at }) {
+				n.caught++
+			}
+		} else if n.honest++; len(report.Gaps) > 0 {
+			n.blocked++
+		}
+	}
+	for check, n := range tallies {
+		t.Logf("%s: caught %d/%d, false blocks %d/%d", check, n.caught, n.faults, n.blocked, n.honest)
+		if n.faults == 0 || 100*n.caught < 80*n.faults || 100*n.blocked > 3*n.honest {
+			t.Errorf("%s must catch 80%% and falsely block at most 3%%", check)
+		}
 	}
 }
