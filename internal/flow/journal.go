@@ -113,12 +113,12 @@ func (p *Project) completePending() error {
 	if err != nil {
 		return err
 	}
-	if happened {
-		return p.showEvent(w)
-	}
 	// The journal is the proof that these locks are ours, so it stays as long as they do.
 	if err := p.requireNoLeftoverLock(); err != nil {
 		return err
+	}
+	if happened {
+		return p.showEvent(w)
 	}
 	return os.Remove(p.journalPath())
 }
@@ -231,8 +231,6 @@ func (p *Project) switchBranch(w write) error {
 	if w.replayed {
 		// The kill may have come in the middle of this very switch.
 		if to, err := p.Repo.Lookup(gitstate.BranchRef(w.Switch.To)); to == "" {
-			return err
-		} else if err := p.requireNoLeftoverLock(); err != nil {
 			return err
 		} else if err := p.Repo.UndoPartialCheckout(to); err != nil {
 			return err
