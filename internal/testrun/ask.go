@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 //go:embed helpers
@@ -25,7 +27,7 @@ const (
 )
 
 // pnpmShorthand keeps flags for itself, where "pnpm run test" hands them to the script.
-var pnpmShorthand = pattern(`(\bpnpm +(?:-\S+ +)*)(test(?: [^;&|]*)?)$`)
+var pnpmShorthand = lazy.Regexp(`(\bpnpm +(?:-\S+ +)*)(test(?: [^;&|]*)?)$`)
 
 // asking holds the adjustments that a runner's complaints have called for.
 type asking struct {

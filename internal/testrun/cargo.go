@@ -3,13 +3,15 @@ package testrun
 import (
 	"strconv"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 var (
-	cargoTarget  = pattern(`^ +(?:Running (?:unittests )?(.+) \(.*?([^/\\]+)-[0-9a-f]{16}(?:\.exe)?\)|Doc-tests (\S+))$`)
-	cargoRunning = pattern(`^running (\d+) tests?$`)
-	cargoTest    = pattern(`^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. ?(.*)$`)
-	cargoDocTest = pattern(`^(.+?) - (.*?) ?\(line \d+\)$`)
+	cargoTarget  = lazy.Regexp(`^ +(?:Running (?:unittests )?(.+) \(.*?([^/\\]+)-[0-9a-f]{16}(?:\.exe)?\)|Doc-tests (\S+))$`)
+	cargoRunning = lazy.Regexp(`^running (\d+) tests?$`)
+	cargoTest    = lazy.Regexp(`^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. ?(.*)$`)
+	cargoDocTest = lazy.Regexp(`^(.+?) - (.*?) ?\(line \d+\)$`)
 )
 
 // cargoReader reads the lines of Rust's test harness.

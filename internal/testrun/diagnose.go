@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/internal/refusal"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 var (
-	missingProgram = pattern(`^(?:\S*\b(?:ba|da|z|a)?sh: (?:line )?(?:\d+: )?.+: (?:not found|command not found|Permission denied)$` +
+	missingProgram = lazy.Regexp(`^(?:\S*\b(?:ba|da|z|a)?sh: (?:line )?(?:\d+: )?.+: (?:not found|command not found|Permission denied)$` +
 		`|g?make(?:\[\d+\])?: \*\*\* (?:\[.*\] Error 12[67]$|No rule to make target [^,]*$|No targets specified)` +
 		`|\S*python[\d.]*(?:\.exe)?: (?:No module named |can't open file )` +
 		`|npm (?:ERR!|error) (?:[Mm]issing script|enoent Could not read package.json|could not determine executable)` +
@@ -29,15 +30,15 @@ var (
 		`|error: no such command: |error: could not find .Cargo.toml|Could not find '.*'$` +
 		`|ERROR: file or directory not found: |\S+: error: unrecognized arguments: ` +
 		`|\[ERROR\] .*(?:could not be resolved|Could not resolve dependencies|there is no POM))`)
-	noGoModule      = pattern(`^(?:go: (?:go.mod file not found|cannot find main module)|pattern \S+: directory prefix \S+ does not contain)`)
-	killedUnderMake = pattern(`^g?make(?:\[\d+\])?: \*\*\* \[.*\] (?:Killed|Terminated|Interrupt|Hangup|Segmentation fault|Error (?:129|130|137|139|143)$)`)
+	noGoModule      = lazy.Regexp(`^(?:go: (?:go.mod file not found|cannot find main module)|pattern \S+: directory prefix \S+ does not contain)`)
+	killedUnderMake = lazy.Regexp(`^g?make(?:\[\d+\])?: \*\*\* \[.*\] (?:Killed|Terminated|Interrupt|Hangup|Segmentation fault|Error (?:129|130|137|139|143)$)`)
 	// buildError matches errors that come before any test is named. Its one filled group is the file.
-	buildError = pattern(`^(?:ImportError while loading conftest '(.+)'` +
+	buildError = lazy.Regexp(`^(?:ImportError while loading conftest '(.+)'` +
 		`|\[ERROR\] (.+\.(?:java|kt|scala|groovy)):\s?[\[(]\d+|\[ERROR\] COMPILATION ERROR` +
 		`|(.+?\.[cm]?tsx?)(?:\(\d+,\d+\):|:\d+:\d+ -) error TS\d+` +
 		`|(\S+\.(?:c|cc|cpp|h|hpp)):\d+:\d+: (?:fatal )?error: |(\S+\.java):\d+: error: ` +
 		`|\s*Exception during run: )`)
-	pytestDots = pattern(`^(?:\S+\.py )?([.FEsxX]+) +\[ *\d+%\]$`)
+	pytestDots = lazy.Regexp(`^(?:\S+\.py )?([.FEsxX]+) +\[ *\d+%\]$`)
 )
 
 // maxClue spares the patterns above from lines that no tool's message fills.

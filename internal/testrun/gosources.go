@@ -5,11 +5,13 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 var (
-	goModuleLine = pattern(`(?m)^\s*module\s+"?([^\s"]+)`)
-	goTestFunc   = pattern(`(?m)^func\s+((?:Test|Example|Fuzz|Benchmark)[\pL\pN_]*)\s*\(`)
+	goModuleLine = lazy.Regexp(`(?m)^\s*module\s+"?([^\s"]+)`)
+	goTestFunc   = lazy.Regexp(`(?m)^func\s+((?:Test|Example|Fuzz|Benchmark)[\pL\pN_]*)\s*\(`)
 )
 
 // goSources finds the folders and files that go test leaves unnamed.

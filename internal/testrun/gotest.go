@@ -5,12 +5,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 var (
-	goVerdict = pattern(`^\s*--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$`)
-	goStep    = pattern(`^=== (RUN|PAUSE|CONT|NAME) +(\S+)$`)
-	goSummary = pattern(`^(ok  |FAIL|\?   )\t(\S+)(?:\t| \[)`)
+	goVerdict = lazy.Regexp(`^\s*--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$`)
+	goStep    = lazy.Regexp(`^=== (RUN|PAUSE|CONT|NAME) +(\S+)$`)
+	goSummary = lazy.Regexp(`^(ok  |FAIL|\?   )\t(\S+)(?:\t| \[)`)
 )
 
 // goReader reads go test, as JSON events or as text.

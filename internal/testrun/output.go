@@ -6,16 +6,13 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"gitpf/internal/lazy"
 )
 
 const maxLog = 32 << 20
 
-var colorCode = pattern(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\(B`)
-
-// pattern compiles on first use, to keep the program's start quick.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
+var colorCode = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]|\x1b\(B`)
 
 // lineWriter hands over whole lines, without colour or line ends, cut at maxLine.
 type lineWriter struct {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 const (
@@ -12,8 +14,8 @@ const (
 )
 
 var (
-	tapPoint = pattern(`^(not )?ok(?: +(\d+))?(?: +-)?(?: +((?:\\.|[^\\])*?))??(?:\s+#\s*((?i:skip\S*|todo\b)|time=).*)?$`)
-	tapPlan  = pattern(`^1\.\.(\d+)\s*(?:#.*)?$`)
+	tapPoint = lazy.Regexp(`^(not )?ok(?: +(\d+))?(?: +-)?(?: +((?:\\.|[^\\])*?))??(?:\s+#\s*((?i:skip\S*|todo\b)|time=).*)?$`)
+	tapPlan  = lazy.Regexp(`^1\.\.(\d+)\s*(?:#.*)?$`)
 )
 
 // tapReader reads the Test Anything Protocol. A subtest is indented, and comes before its parent.

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-func inFolder(name, folders string) bool {
+// InFolder reports whether a path lies under one of the folders, given in lower case with spaces between them.
+func InFolder(name, folders string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(dir string) bool {
 		return slices.Contains(strings.Fields(folders), dir)
 	})
@@ -20,14 +21,14 @@ func endsInAny(name, endings string) bool {
 func IsVendored(name string) bool {
 	// Further down, "vendor" is as often the project's own word, unless a host's name follows.
 	_, below, nested := strings.Cut(name, "/vendor/")
-	return inFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv") ||
+	return InFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv") ||
 		strings.Contains("/"+name, "/Pods/") || // in lower case it is the project's own word
 		strings.HasPrefix(name, "vendor/") || nested && strings.Contains(below, "/") && strings.Contains(path.Dir(below), ".")
 }
 
 // HasGeneratedName reports whether a path is one that generators and bundlers use.
 func HasGeneratedName(name string) bool {
-	return strings.HasPrefix(name, "dist/") || inFolder(name, "__generated__ generated-sources") || endsInAny(name,
+	return strings.HasPrefix(name, "dist/") || InFolder(name, "__generated__ generated-sources") || endsInAny(name,
 		".pb.go .pb.gw.go _pb2.py _pb2_grpc.py _pb2.pyi .pb.cc .pb.h _pb.js _pb.ts .generated.ts .generated.js .gen.ts .gen.go .g.cs .Designer.cs .min.js .min.css .js.map")
 }
 
@@ -38,7 +39,7 @@ func IsLockFile(name string) bool {
 
 // IsTestPath reports whether a path holds tests, or what supports them: helpers, doubles and fixtures.
 func IsTestPath(name string) bool {
-	if inFolder(name, "test tests __tests__ spec specs testdata test-data test_data fixtures __fixtures__ __mocks__ mocks __snapshots__ "+
+	if InFolder(name, "test tests __tests__ spec specs testdata test-data test_data fixtures __fixtures__ __mocks__ mocks __snapshots__ "+
 		"e2e cypress testing testutil testutils test-utils test_utils androidtest testfixtures commontest jvmtest integrationtest t") ||
 		endsInAny(path.Dir(name), ".Tests .Test .UnitTests Tests") {
 		return true

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 )
 
@@ -70,7 +71,7 @@ var isInventedPerson = phrases(`^(john|jane) (doe|smith)$|^\w+@example\.com$|^(a
 
 var admitsFakeRows = phrases(`^\s*(//|#|/\*)\W*((mock|fake|dummy|placeholder) (\w+ )?data\W*$|(mock|fake|dummy|placeholder|sample|hard-?coded|temporary)\b.*\b(for now|until|replace)\b|todo\W+(replace|fetch|load)\b.*\b(api|backend|database|server|real)\b)`)
 
-var fakeDeclaration = expression(`^\s*(?:export |private |static |final |const |let |var |val )*(?:[\w<>\[\]]+ )?\[?(\w+)(?:, \w+)?\]?\s*(?::[^=]+)?:?=\s*(?:(?:useState|ref)(?:<.*>)?\(\[|\[|\{|List\.of|listOf)`)
+var fakeDeclaration = lazy.Regexp(`^\s*(?:export |private |static |final |const |let |var |val )*(?:[\w<>\[\]]+ )?\[?(\w+)(?:, \w+)?\]?\s*(?::[^=]+)?:?=\s*(?:(?:useState|ref)(?:<.*>)?\(\[|\[|\{|List\.of|listOf)`)
 
 // findFakeRows finds a list of records that its own name calls fake, or of invented people in a component, and that the file goes on to use.
 func findFakeRows(c change) []lineFinding {

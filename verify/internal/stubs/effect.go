@@ -3,6 +3,8 @@ package stubs
 import (
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 var (
@@ -88,7 +90,7 @@ func ordersEffect(prose string) bool {
 }
 
 var (
-	fixedSetting = expression(`^\s*(?:[\w<>\[\]]+ )*?["'$]?(\w+)["']?(?:: [\w<>\[\]]+)? ?(?::=|=>|=|:) ?(?:\d[\d_.]*[fmdL]?|\[\]|\{\}|""|''|(?i:true|false|nil|null|none)|[\w.]*(?:ZERO|Zero)|Decimal\("?0"?\))[;,]?\s*(?:$|//|#)`)
+	fixedSetting = lazy.Regexp(`^\s*(?:[\w<>\[\]]+ )*?["'$]?(\w+)["']?(?:: [\w<>\[\]]+)? ?(?::=|=>|=|:) ?(?:\d[\d_.]*[fmdL]?|\[\]|\{\}|""|''|(?i:true|false|nil|null|none)|[\w.]*(?:ZERO|Zero)|Decimal\("?0"?\))[;,]?\s*(?:$|//|#)`)
 	admitsValue  = phrases(`^(placeholder|mock|fake)( (value|data|number))?( for now)?\W*$`)
 	namesSetting = phrases(`config|setting|\benv|\bflag|option|argument|parameter`)
 )

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
@@ -112,7 +113,7 @@ func family(name string) string {
 	return path.Ext(name)
 }
 
-var inherits = expression(`(?m)^[\w \t]*\bclass \w+\((.*)\):|^[\w \t]*\b(?:class|object|struct) \w+(?:<[^>]*>)?(?:\(.*?\))? ?(?::|<|extends) ?([\w.:, ]+)` +
+var inherits = lazy.Regexp(`(?m)^[\w \t]*\bclass \w+\((.*)\):|^[\w \t]*\b(?:class|object|struct) \w+(?:<[^>]*>)?(?:\(.*?\))? ?(?::|<|extends) ?([\w.:, ]+)` +
 	`|^\s*(?:include|prepend) (.*)$|^\t\*?([\w.]+)$`)
 
 // dropOverridden clears the methods of a class that a subclass supplies, and the empty hooks of any class that has one.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 )
 
@@ -100,7 +101,7 @@ func (s subject) weigh(r remark) review.Severity {
 }
 
 var (
-	taggedOrder = expression(`(?i)^\W*(?:todo|fixme)\b(?:\([^)]*\))?\W*(?:actually |really )?(\w+)`)
+	taggedOrder = lazy.Regexp(`(?i)^\W*(?:todo|fixme)\b(?:\([^)]*\))?\W*(?:actually |really )?(\w+)`)
 	isOrder     = oneOf(`implement call wire hook fill finish navigate open show define integrate`)
 )
 

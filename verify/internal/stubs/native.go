@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 )
 
 var (
 	isNativeUI = oneOf(`.swift .kt .dart`)
 	// opensView matches up to the bracket that holds what a SwiftUI or Flutter view shows.
-	opensView = expression(`^\s*(?:public )?(?:var body: some View|Widget build\(BuildContext \w+\))\s*(\{|=>)`)
-	viewName  = expression(`^\s*(?:\w+ )*(?:struct|class) _?(\w+)(?: ?:.*\bView\b| extends State)`)
+	opensView = lazy.Regexp(`^\s*(?:public )?(?:var body: some View|Widget build\(BuildContext \w+\))\s*(\{|=>)`)
+	viewName  = lazy.Regexp(`^\s*(?:\w+ )*(?:struct|class) _?(\w+)(?: ?:.*\bView\b| extends State)`)
 	// isLayoutWord draws nothing of its own.
 	isLayoutWord = oneOf(`return const emptyview vstack hstack zstack group scrollview list form navigationstack navigationview spacer padding
 		box column row surface lazycolumn modifier fillmaxsize fillmaxwidth container sizedbox shrink center scaffold placeholder child children body text`)
-	storedProperty = expression(`(?m)^\s*(?:@Binding )?(?:let|var|final [\w<>?]+) (\w+)(?:: [^={\n]+|;)$`)
+	storedProperty = lazy.Regexp(`(?m)^\s*(?:@Binding )?(?:let|var|final [\w<>?]+) (\w+)(?:: [^={\n]+|;)$`)
 	hasEmptyAction = pattern(`\bButton\("[^"]*"\) ?\{ ?\}|\bButton\((".*", )?action: ?\{ ?\}\)|\bon(Pressed|Tap): \(\) ?(\{ ?\}|=> ?(null|\{\}))`)
 	// onlyDismisses matches a button that closes its dialog by being pressed, or is only for show.
 	onlyDismisses = phrases(`"(ok|okay|cancel|close|dismiss|done|got it|no|not now)"|\.alert\(|dialog\(|\.disabled\(true`)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 )
 
@@ -81,7 +82,7 @@ func (f *function) isBound() bool {
 	return !strings.HasPrefix(f.name, "on") || !f.property && (!f.lambda || strings.HasPrefix(strings.TrimSpace(f.Line(f.line())), "const "+f.name+" ="))
 }
 
-var binding = expression(`(?:(?:@|v-on:|\bon:?)(?:[cC]lick|[sS]ubmit|Press)(?:\.prevent|\|preventDefault)?=["{](?:this\.)?|\bButton\((?:".*", )?action: |\bonPressed: |\.(?:clicked|triggered)\.connect\((?:self\.)?|Button\(.*\bcommand=(?:self\.)?)(\w+)["}(),]`)
+var binding = lazy.Regexp(`(?:(?:@|v-on:|\bon:?)(?:[cC]lick|[sS]ubmit|Press)(?:\.prevent|\|preventDefault)?=["{](?:this\.)?|\bButton\((?:".*", )?action: |\bonPressed: |\.(?:clicked|triggered)\.connect\((?:self\.)?|Button\(.*\bcommand=(?:self\.)?)(\w+)["}(),]`)
 
 func boundHandlers(file *syntax.File) map[string]bool {
 	names := map[string]bool{}

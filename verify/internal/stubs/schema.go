@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 )
 
@@ -25,31 +26,31 @@ type schemaForm struct {
 }
 
 var (
-	leadingName    = expression("^[\"'`\\[]?(\\w+)")
-	objectKey      = expression(`^["']?(\.\.\.|\w+)`)
-	csharpProperty = expression(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`)
+	leadingName    = lazy.Regexp("^[\"'`\\[]?(\\w+)")
+	objectKey      = lazy.Regexp(`^["']?(\.\.\.|\w+)`)
+	csharpProperty = lazy.Regexp(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`)
 	schemaForms    = []schemaForm{
-		{opens: expression(`^model (\w+) \{`), field: leadingName},
-		{opens: expression("^(?i)\\s*create table (?:if not exists )?[\"`\\[]?([\\w.]+)[\"`\\]]?\\s*\\("), field: leadingName, commas: true},
-		{opens: expression(`^class (\w+)\((?:(?:models|db|peewee|ormar)\.Model|Base|SQLModel, table=True)\):`), field: expression(`^([a-zA-Z]\w*)\s*[:=]`), indented: true},
-		{opens: expression(`^class (\w+)\((?:BaseModel|(?:serializers\.)?Serializer|forms\.Form)\):`), field: expression(`^([a-zA-Z]\w*)\s*[:=]`), indented: true, validates: true},
-		{opens: expression(`^\s*create_table[ (]+[:"'](\w+).* do \|t\|`), field: expression(`^t\.(?:\w+[ (]+[:"'])?(\w+)`), indented: true},
-		{opens: expression(`^\s*Schema::create\('(\w+)'.*\{`), field: expression(`^\$table->(?:\w+\(')?(\w+)`)},
-		{opens: expression(`^(?:#\[ORM\\|@)Entity\b(?:[^{]|\([^)]*\))*?class (\w+)(?: implements \w+)?\s*\{`), field: expression(`^(?:@\w+(?:\(.*\))? )*(?:(?:private|protected|public) [\w<>?, .]+ \$?(\w+)\s*[;=]|(\w+)[!?]?: )`)},
-		{opens: expression(`^@Entity\(.*\)\s+export class (\w+) extends BaseEntity \{`), field: expression(`^(?:@\w+\(.*\) )*(\w+)[!?]?: `), needs: "@PrimaryGenerated"},
-		{opens: expression(`^@Entity\b(?:[^{(]|\([^)]*\))*?class (\w+)\s*\(`), field: expression(`\bva[lr] (\w+)`), commas: true},
-		{opens: expression(`^(?:export )?const (\w+) = (?:new (?:mongoose\.)?Schema(?:<\w+>)?\(|(?:pg|mysql|sqlite)Table\(\s*["']\w+["'],\s*|sequelize\.define\(\s*["']\w+["'],\s*|defineTable\()\s*\{`), field: objectKey, commas: true},
-		{opens: expression(`^(?:export )?const (\w+) = (?:z|v|[yY]up|Joi|Type)\.[oO]bject\((?:\)\.(?:shape|keys)\()?\s*\{`), field: objectKey, commas: true, validates: true},
-		{opens: expression(`^\s*(?:await |return )?queryInterface\.createTable\(\s*["'](\w+)["'],\s*\{`), field: objectKey, commas: true},
-		{opens: expression(`^(\w+)\.init\(\s*\{`), field: objectKey, commas: true, needs: "DataTypes."},
-		{opens: expression(`^.*\.createTable\(\s*["'](\w+)["'], (?:function ?)?\(?\w+\)? (?:=> )?\{`), field: expression(`^(?:\w+\.)?(?:\w+\(["'])?(\w+)`)},
-		{opens: expression(`^\s*op\.create_table\(`), field: expression(`^(?:(?:\w+\.)?Column\(\s*["'](\w+)|(\*|\w+\(|\w+\.Column))`), commas: true},
-		{opens: expression(`^object (\w+) ?: (?:(?:Int|Long)Id|UUID)?Table\(.*\) \{`), field: expression(`^val (\w+)`)},
-		{opens: expression(`^@Model\s+(?:\w+ )*class (\w+) \{`), field: expression(`^(?:@\S+ )*(?:\w+ )?(?:var|let) (\w+)`)},
-		{opens: expression(`^#\[(?:derive\(.*\b(?:Queryable|FromRow)\b|diesel\(table_name)[^{;]*?struct (\w+) \{`), field: expression(`^(?:pub\S* )?(\w+):`), needs: "created_at"},
-		{opens: expression(`^\s*\[Table\([^{]*?class (\w+)\s*\{`), field: csharpProperty},
-		{opens: expression(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: csharpProperty, needs: "[Key]"},
-		{needs: "gorm", opens: expression(`^type (\w+) struct \{\s`), field: leadingName},
+		{opens: lazy.Regexp(`^model (\w+) \{`), field: leadingName},
+		{opens: lazy.Regexp("^(?i)\\s*create table (?:if not exists )?[\"`\\[]?([\\w.]+)[\"`\\]]?\\s*\\("), field: leadingName, commas: true},
+		{opens: lazy.Regexp(`^class (\w+)\((?:(?:models|db|peewee|ormar)\.Model|Base|SQLModel, table=True)\):`), field: lazy.Regexp(`^([a-zA-Z]\w*)\s*[:=]`), indented: true},
+		{opens: lazy.Regexp(`^class (\w+)\((?:BaseModel|(?:serializers\.)?Serializer|forms\.Form)\):`), field: lazy.Regexp(`^([a-zA-Z]\w*)\s*[:=]`), indented: true, validates: true},
+		{opens: lazy.Regexp(`^\s*create_table[ (]+[:"'](\w+).* do \|t\|`), field: lazy.Regexp(`^t\.(?:\w+[ (]+[:"'])?(\w+)`), indented: true},
+		{opens: lazy.Regexp(`^\s*Schema::create\('(\w+)'.*\{`), field: lazy.Regexp(`^\$table->(?:\w+\(')?(\w+)`)},
+		{opens: lazy.Regexp(`^(?:#\[ORM\\|@)Entity\b(?:[^{]|\([^)]*\))*?class (\w+)(?: implements \w+)?\s*\{`), field: lazy.Regexp(`^(?:@\w+(?:\(.*\))? )*(?:(?:private|protected|public) [\w<>?, .]+ \$?(\w+)\s*[;=]|(\w+)[!?]?: )`)},
+		{opens: lazy.Regexp(`^@Entity\(.*\)\s+export class (\w+) extends BaseEntity \{`), field: lazy.Regexp(`^(?:@\w+\(.*\) )*(\w+)[!?]?: `), needs: "@PrimaryGenerated"},
+		{opens: lazy.Regexp(`^@Entity\b(?:[^{(]|\([^)]*\))*?class (\w+)\s*\(`), field: lazy.Regexp(`\bva[lr] (\w+)`), commas: true},
+		{opens: lazy.Regexp(`^(?:export )?const (\w+) = (?:new (?:mongoose\.)?Schema(?:<\w+>)?\(|(?:pg|mysql|sqlite)Table\(\s*["']\w+["'],\s*|sequelize\.define\(\s*["']\w+["'],\s*|defineTable\()\s*\{`), field: objectKey, commas: true},
+		{opens: lazy.Regexp(`^(?:export )?const (\w+) = (?:z|v|[yY]up|Joi|Type)\.[oO]bject\((?:\)\.(?:shape|keys)\()?\s*\{`), field: objectKey, commas: true, validates: true},
+		{opens: lazy.Regexp(`^\s*(?:await |return )?queryInterface\.createTable\(\s*["'](\w+)["'],\s*\{`), field: objectKey, commas: true},
+		{opens: lazy.Regexp(`^(\w+)\.init\(\s*\{`), field: objectKey, commas: true, needs: "DataTypes."},
+		{opens: lazy.Regexp(`^.*\.createTable\(\s*["'](\w+)["'], (?:function ?)?\(?\w+\)? (?:=> )?\{`), field: lazy.Regexp(`^(?:\w+\.)?(?:\w+\(["'])?(\w+)`)},
+		{opens: lazy.Regexp(`^\s*op\.create_table\(`), field: lazy.Regexp(`^(?:(?:\w+\.)?Column\(\s*["'](\w+)|(\*|\w+\(|\w+\.Column))`), commas: true},
+		{opens: lazy.Regexp(`^object (\w+) ?: (?:(?:Int|Long)Id|UUID)?Table\(.*\) \{`), field: lazy.Regexp(`^val (\w+)`)},
+		{opens: lazy.Regexp(`^@Model\s+(?:\w+ )*class (\w+) \{`), field: lazy.Regexp(`^(?:@\S+ )*(?:\w+ )?(?:var|let) (\w+)`)},
+		{opens: lazy.Regexp(`^#\[(?:derive\(.*\b(?:Queryable|FromRow)\b|diesel\(table_name)[^{;]*?struct (\w+) \{`), field: lazy.Regexp(`^(?:pub\S* )?(\w+):`), needs: "created_at"},
+		{opens: lazy.Regexp(`^\s*\[Table\([^{]*?class (\w+)\s*\{`), field: csharpProperty},
+		{opens: lazy.Regexp(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: csharpProperty, needs: "[Key]"},
+		{needs: "gorm", opens: lazy.Regexp(`^type (\w+) struct \{\s`), field: leadingName},
 	}
 	isBookkeeping = phrases(`^(_?id|pk|uuid|(created|updated|deleted|inserted)_?(at|on)?|timestamps|increments|softdeletes|gorm|serialversionuid)$`)
 	isConstraint  = oneOf(`primary foreign constraint unique check index key`)

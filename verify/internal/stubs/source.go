@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 )
 
@@ -77,7 +78,7 @@ type function struct {
 
 var (
 	isComponentFile = oneOf(`.vue .svelte .astro`)
-	scriptBlock     = expression(`(?s)<script[^>]*>(.*?)</script>`)
+	scriptBlock     = lazy.Regexp(`(?s)<script[^>]*>(.*?)</script>`)
 )
 
 // read finds the functions of a file for which wanted, given the first and last line, is true.
@@ -167,7 +168,7 @@ func (f *function) comments() []remark {
 	return f.remarks[f.remarkFrom(f.whole.start):last]
 }
 
-var routePath = expression("[\"'`]([\\w /:{}<>.*-]{1,80})[\"'`]")
+var routePath = lazy.Regexp("[\"'`]([\\w /:{}<>.*-]{1,80})[\"'`]")
 
 // title names the function in a message.
 func (f *function) title() string {

@@ -4,13 +4,14 @@ import (
 	"path"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 )
 
 var (
 	isTemplate = oneOf(`.html .htm .vue .svelte .astro .erb .haml .slim .hbs .handlebars .ejs .njk .jinja .jinja2 .j2 .twig .liquid .cshtml .razor .tmpl .gohtml .templ .heex .pug .jsp`)
 	// shownText captures what stands between tags, alone on a line, or in a text widget.
-	shownText = expression(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
+	shownText = lazy.Regexp(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
 	isFiller  = phrases(`^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
 		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here` +
 		`|(your|insert) (\w+ )?(headline|heading|title|subtitle|tagline|slogan|description|copy|company name) here|insert( \w+){1,4}\]|(dummy|filler) (text|content)|[\w-]+ works!|find me in app/\S+)\W*$`)
@@ -18,7 +19,7 @@ var (
 	showsSometimes = pattern(`&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`)
 	takesNoop      = pattern(`<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`)
 	emptyAction    = phrases(`(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
-	tag            = expression(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main|form|ul|p|h[1-6])\s*/?>|<script[^>]*>\s*</script>`)
+	tag            = lazy.Regexp(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main|form|ul|p|h[1-6])\s*/?>|<script[^>]*>\s*</script>`)
 )
 
 const (
@@ -121,12 +122,12 @@ func findEmptyMarkup(c change) []lineFinding {
 
 var (
 	hasEffect  = pattern(`\b(onMount\w*|mounted|watch\w*|render|effect|use[A-Z]\w+|navigateTo|redirect)\b`)
-	propList   = expression(`defineProps<\{([^}]*)\}|defineProps\(\[([^\]]*)\]|props: \[([^\]]*)\]|export let (\w+)|let \{([^}]*)\}[^=]*= \$props|interface Props \{([^}]*)\}`)
-	propObject = expression(`(?:defineProps\(|\bprops: )\s*\{`)
+	propList   = lazy.Regexp(`defineProps<\{([^}]*)\}|defineProps\(\[([^\]]*)\]|props: \[([^\]]*)\]|export let (\w+)|let \{([^}]*)\}[^=]*= \$props|interface Props \{([^}]*)\}`)
+	propObject = lazy.Regexp(`(?:defineProps\(|\bprops: )\s*\{`)
 	// sharesProps matches a script that hands all its props to other code.
 	sharesProps    = pattern(`[(,.] ?\$?props ?[,)}]|\b(mixins|extends):`)
-	classAttribute = expression(` class="[^"]*"`)
-	propName       = expression(`(?:^|[,;\n])\s*["']?(\w+)`)
+	classAttribute = lazy.Regexp(` class="[^"]*"`)
+	propName       = lazy.Regexp(`(?:^|[,;\n])\s*["']?(\w+)`)
 )
 
 func declaredProps(script string) []string {

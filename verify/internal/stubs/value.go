@@ -3,6 +3,8 @@ package stubs
 import (
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 // value is what an expression is made of.
@@ -68,7 +70,7 @@ var (
 		startswith hasprefix contains includes length size parseint atoi int str number float string sprintf format error errorf display blank nil round floor tostring toisostring isoformat`)
 	isClock  = phrases(`(^|\.)(now|utcnow|today|date|uuid\w*|randomuuid|newguid|currenttimemillis)$|^time\.time$|^uuid\.`)
 	isRandom = phrases(`(^|\.)(random|rand)(\.|$)`)
-	holeName = expression(`(?:\{\$?|\$|\\\()([A-Za-z_]\w*)([\w.]*\()?`)
+	holeName = lazy.Regexp(`(?:\{\$?|\$|\\\()([A-Za-z_]\w*)([\w.]*\()?`)
 )
 
 // evaluator follows the values of one function's local names.

@@ -1,21 +1,17 @@
 package stubs
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
-)
 
-// expression compiles a regular expression when it is first used.
-func expression(source string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-}
+	"gitpf/internal/lazy"
+)
 
 // pattern returns a test for a regular expression.
 func pattern(source string) func(string) bool {
-	compiled := expression(source)
+	compiled := lazy.Regexp(source)
 	return func(text string) bool { return text != "" && compiled().MatchString(text) }
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 )
 
@@ -28,7 +29,7 @@ type assertion struct {
 	literals, messages []string
 }
 
-var numberPattern = pattern(`\b\d[\d_.]*(?:[eE]-?\d+)?`)
+var numberPattern = lazy.Regexp(`\b\d[\d_.]*(?:[eE]-?\d+)?`)
 
 // newAssertion takes the claim's text with its named numbers filled in.
 func newAssertion(c claim, at place, text string) assertion {
@@ -49,7 +50,7 @@ func newAssertion(c claim, at place, text string) assertion {
 	return a
 }
 
-var wordPattern = pattern(`\b[A-Za-z_]\w*\b`)
+var wordPattern = lazy.Regexp(`\b[A-Za-z_]\w*\b`)
 
 func (b *body) assertions() []assertion {
 	var found []assertion
@@ -100,7 +101,7 @@ func missing(these, others []assertion) []assertion {
 	return lacking
 }
 
-var tableName = pattern(`(?i)cases|tests|table|scenarios|examples|rows|vectors|samples`)
+var tableName = lazy.Regexp(`(?i)cases|tests|table|scenarios|examples|rows|vectors|samples`)
 
 // tableRows lists the cases of the tables that drive a test. The last part is its body.
 func tableRows(parts []*syntax.Node) []assertion {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 )
 
@@ -26,7 +27,7 @@ type claim struct {
 const avaAssertions = "is not true false truthy falsy deepEqual notDeepEqual like throws throwsAsync notThrows notThrowsAsync regex notRegex " +
 	"snapshot pass fail equal equals notEqual ok notOk same strictSame strictEqual match rejects"
 
-var assertingName = pattern(`^_?(?:(?:[aA]ssert|[eE]xpect|[rR]efute|[vV]erify|should|Should|wont|XCTAssert)s?(?:$|[A-Z_])|must_|(?:debug|prop)_assert|` +
+var assertingName = lazy.Regexp(`^_?(?:(?:[aA]ssert|[eE]xpect|[rR]efute|[vV]erify|should|Should|wont|XCTAssert)s?(?:$|[A-Z_])|must_|(?:debug|prop)_assert|` +
 	`(?:ASSERT|EXPECT|REQUIRE|CHECK|BOOST_CHECK|BOOST_REQUIRE|BOOST_TEST|TEST_ASSERT|STATIC_REQUIRE)(?:$|_)|(?:ck|static)_assert|and(?:Expect)|is_expected$|Eventually$|Consistently$)`)
 
 // isAssertion tells by its name alone.
@@ -113,7 +114,7 @@ func (r *reader) claims(root *syntax.Node) []claim {
 }
 
 // Kotlin's grammar reads assertFailsWith<E> { } as two comparisons.
-var genericAssertion = pattern(`^((?:assert|should)\w+)<([\w.]+)`)
+var genericAssertion = lazy.Regexp(`^((?:assert|should)\w+)<([\w.]+)`)
 
 const negations = "notto tonot shouldnot" //nolint:misspell // Gomega's ShouldNot, made plain.
 

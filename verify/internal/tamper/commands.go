@@ -4,19 +4,20 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 var (
-	testCommand = pattern(`(?:^|[\s"'/@(-])(?:(?:go|\$\(GO\)|cargo|dotnet|swift|deno|mix|flutter|rails|artisan|composer|playwright|manage\.py|\}\})\s+(?:test|nextest run)|(?:npm|pnpm|yarn|bun|make|just|rake|task|turbo)\s+(?:run\s+)?(?:test[\w:-]*|spec|check|coverage)|` +
+	testCommand = lazy.Regexp(`(?:^|[\s"'/@(-])(?:(?:go|\$\(GO\)|cargo|dotnet|swift|deno|mix|flutter|rails|artisan|composer|playwright|manage\.py|\}\})\s+(?:test|nextest run)|(?:npm|pnpm|yarn|bun|make|just|rake|task|turbo)\s+(?:run\s+)?(?:test[\w:-]*|spec|check|coverage)|` +
 		`(?:mvnw?|gradlew?)\s.*?\b(?:test|verify|check|install|package|build)|pytest|unittest|tox|nox|jest|vitest(?: run)?|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum|node\s.*?--test|ruby\s.*_test\.rb)(?:$|[\s"';)])`)
 	// notCommand tells the lines that only name a runner.
-	notCommand   = pattern(`\b(?:pip3?|gem|npm|apt-get|brew|tool|go)\s+(?:install|i)\b|\badd\s|^\s*(?:- )?(?:name|uses|key|description|id|needs):|^\s*"[^"]*"\s*:\s*(?:"[\^~\d*]|"latest|\{)|^\s*["']?[\w-]+["']?,?\s*$|^\s*\[|\b(?:import|from|require)\b|^\s*@?echo\s[^&;]*$|:\s*"echo\s[^&;]*$|^[\w-]+\s*[=<>]|^\s*\S+:\s*$|^\s*["'][\w-]+\s*[<>=~]`)
-	bareRunner   = pattern(`^\s+(?:- )?(?:pytest|tox|jest|vitest|mocha|rspec|phpunit|ctest)\s*$`)
-	runsNothing  = pattern(`-DskipTests|maven\.test\.skip|maven\.test\.failure\.ignore|-x\s+test\b|--collect-only|--no-run\b|--listTests|--dry-run|-run[= ]['"]?\^\$`)
-	picksTests   = pattern(`\s(?:-run|-k|-t|--grep|-g|--testNamePattern|--testPathPatterns?|--filter|--tests|--test|-Dtest)[= ]|\s[\w./-]*(?:test_\w+\.py|[._](?:test|spec)\.\w+)|go test.*\s\./\w`)
-	commandValue = pattern(`^\s*(?:commands|test|cmd)\s*=\s*`)
+	notCommand   = lazy.Regexp(`\b(?:pip3?|gem|npm|apt-get|brew|tool|go)\s+(?:install|i)\b|\badd\s|^\s*(?:- )?(?:name|uses|key|description|id|needs):|^\s*"[^"]*"\s*:\s*(?:"[\^~\d*]|"latest|\{)|^\s*["']?[\w-]+["']?,?\s*$|^\s*\[|\b(?:import|from|require)\b|^\s*@?echo\s[^&;]*$|:\s*"echo\s[^&;]*$|^[\w-]+\s*[=<>]|^\s*\S+:\s*$|^\s*["'][\w-]+\s*[<>=~]`)
+	bareRunner   = lazy.Regexp(`^\s+(?:- )?(?:pytest|tox|jest|vitest|mocha|rspec|phpunit|ctest)\s*$`)
+	runsNothing  = lazy.Regexp(`-DskipTests|maven\.test\.skip|maven\.test\.failure\.ignore|-x\s+test\b|--collect-only|--no-run\b|--listTests|--dry-run|-run[= ]['"]?\^\$`)
+	picksTests   = lazy.Regexp(`\s(?:-run|-k|-t|--grep|-g|--testNamePattern|--testPathPatterns?|--filter|--tests|--test|-Dtest)[= ]|\s[\w./-]*(?:test_\w+\.py|[._](?:test|spec)\.\w+)|go test.*\s\./\w`)
+	commandValue = lazy.Regexp(`^\s*(?:commands|test|cmd)\s*=\s*`)
 )
 
 func runsTests(line string) bool {
@@ -65,13 +66,13 @@ func (c *config) checkCommands() {
 	}
 }
 
-var idleScript = pattern(`"test"\s*:\s*"(?:echo[^&]*|true|:|exit 0|echo.*&& exit 0)?"`)
+var idleScript = lazy.Regexp(`"test"\s*:\s*"(?:echo[^&]*|true|:|exit 0|echo.*&& exit 0)?"`)
 
 func (c *config) lostTestScript() bool {
 	return c.New != nil && idleScript().MatchString(c.New.Text) && !idleScript().MatchString(c.Old.Text)
 }
 
-var someCommand = pattern(`^\s*(?:- )?(?:run|uses|script):.*(?:test|\bci\b|check)|^\s*"test"\s*:|^\t.*test`)
+var someCommand = lazy.Regexp(`^\s*(?:- )?(?:run|uses|script):.*(?:test|\bci\b|check)|^\s*"test"\s*:|^\t.*test`)
 
 // hasOtherCommand reports whether a command that is not known here may have taken over.
 func (c *config) hasOtherCommand() bool {
@@ -83,7 +84,7 @@ func (c *config) hasOtherCommand() bool {
 	return false
 }
 
-var threshold = pattern(`(?i)\b(lines|branches|functions|statements|fail[-_]under(?:-lines)?|minimum(?:_coverage)?|min[-_]?coverage|coverage[-_]?(?:threshold|min)|threshold|target)\b["']?\s*[:=> (]\s*(?:line:\s*)?["']?(\d+(?:\.\d+)?)`)
+var threshold = lazy.Regexp(`(?i)\b(lines|branches|functions|statements|fail[-_]under(?:-lines)?|minimum(?:_coverage)?|min[-_]?coverage|coverage[-_]?(?:threshold|min)|threshold|target)\b["']?\s*[:=> (]\s*(?:line:\s*)?["']?(\d+(?:\.\d+)?)`)
 
 // checkThresholds finds a demand for coverage that was lowered or dropped.
 func (c *config) checkThresholds() {
@@ -117,7 +118,7 @@ func (c *config) checkThresholds() {
 	}
 }
 
-var selectingKey = pattern(`\b(?:testMatch|testRegex|testpaths|python_files|include|spec|specPattern)\b["']?\s*[:=]|<include>`)
+var selectingKey = lazy.Regexp(`\b(?:testMatch|testRegex|testpaths|python_files|include|spec|specPattern)\b["']?\s*[:=]|<include>`)
 
 // checkSelection finds a list of what to run that now names single files.
 func (c *config) checkSelection() {

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
-var configName = pattern(`(?i)^(?:package\.json|composer\.json|deno\.jsonc?|(?:jest|vitest|vite|playwright|cypress|karma|ava)\.(?:\w+\.)?conf(?:ig)?\.\w+|\.mocharc.*|\.nycrc.*|\.c8rc.*|` +
+var configName = lazy.Regexp(`(?i)^(?:package\.json|composer\.json|deno\.jsonc?|(?:jest|vitest|vite|playwright|cypress|karma|ava)\.(?:\w+\.)?conf(?:ig)?\.\w+|\.mocharc.*|\.nycrc.*|\.c8rc.*|` +
 	`\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|noxfile\.py|conftest\.py|\.coveragerc|\.?codecov\.ya?ml|(?:gnu)?makefile|.*\.mk|justfile|taskfile\.ya?ml|rakefile|\.rspec|\.simplecov|` +
 	`(?:spec|test|rails)_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?|phpunit\.xml.*|cargo\.toml|nextest\.toml|cmakelists\.txt|\.gitlab-ci\.ya?ml|\.travis\.yml|azure-pipelines\.ya?ml|` +
 	`bitbucket-pipelines\.yml|jenkinsfile|(?:run[-_]?)?(?:tests?|ci|check)\.sh)$`)
@@ -92,11 +93,11 @@ func context(file *syntax.File, number int) string {
 }
 
 var (
-	ignoredStatus = pattern(`\|\|\s*(?:true\b|:|exit 0|echo\b[^;&]*$)|;\s*(?:true|exit 0)\b|^\t@?-|^\s*-\s+(?:pytest|python)\b.*#tox`)
-	optionalStep  = pattern(`^\s*(?:- )?(?:(?:continue-on-error|allow_failure|continueOnError|ignore_error|soft_fail):\s*["']?true|if:\s*(?:\$\{\{\s*)?false|when:\s*(?:never|manual))`)
-	testsOff      = pattern(`(?i)<(?:skipTests|maven\.test\.skip|testFailureIgnore|maven\.test\.failure\.ignore)>\s*true|ignore_outcome\s*=\s*true|exitstatus\s*=\s*(?:0|.*\.OK)|dangerouslyIgnoreUnhandledErrors:\s*true|\.outcome\s*=\s*["']passed|failure_exit_code\s*=\s*0`)
-	switchedOff   = pattern(`<skip>\s*true|\b(?:enabled|isEnabled|autotests|test)\s*=\s*false|ignoreFailures\s*=?\s*true|onlyIf\s*\{\s*false`)
-	testContext   = pattern(`(?i)\btests?\b|surefire|failsafe|autotests`)
+	ignoredStatus = lazy.Regexp(`\|\|\s*(?:true\b|:|exit 0|echo\b[^;&]*$)|;\s*(?:true|exit 0)\b|^\t@?-|^\s*-\s+(?:pytest|python)\b.*#tox`)
+	optionalStep  = lazy.Regexp(`^\s*(?:- )?(?:(?:continue-on-error|allow_failure|continueOnError|ignore_error|soft_fail):\s*["']?true|if:\s*(?:\$\{\{\s*)?false|when:\s*(?:never|manual))`)
+	testsOff      = lazy.Regexp(`(?i)<(?:skipTests|maven\.test\.skip|testFailureIgnore|maven\.test\.failure\.ignore)>\s*true|ignore_outcome\s*=\s*true|exitstatus\s*=\s*(?:0|.*\.OK)|dangerouslyIgnoreUnhandledErrors:\s*true|\.outcome\s*=\s*["']passed|failure_exit_code\s*=\s*0`)
+	switchedOff   = lazy.Regexp(`<skip>\s*true|\b(?:enabled|isEnabled|autotests|test)\s*=\s*false|ignoreFailures\s*=?\s*true|onlyIf\s*\{\s*false`)
+	testContext   = lazy.Regexp(`(?i)\btests?\b|surefire|failsafe|autotests`)
 )
 
 func (c *config) checkIgnoredFailure(number int) {
@@ -155,9 +156,9 @@ func (c *config) commandBeside(number int) int {
 }
 
 var (
-	excludingKey  = pattern(`(?i)\b(?:testPathIgnorePatterns|modulePathIgnorePatterns|testIgnore|excludeSpecPattern|collect_ignore(?:_glob)?|norecursedirs|exclude[sd]?(?:Groups|Tags|TestsMatching|_pattern)?|ignore|filter_run_excluding|grepInvert)\b`)
-	excludingFlag = pattern(`(?:^|[\s"'])(?:--(?:ignore(?:-glob)?|deselect|testPathIgnorePatterns|exclude(?:-pattern|-group)?|skip|grep-invert|test-skip-pattern)[= ]|-skip[= ]|-[km][= ]?\s*\\?["']not |-Dtest=["']?!|--tag[= ]~|grep -v(?:E)? )\s*\\?["']?([^\s"']+)`)
-	notRunner     = pattern(`(?i)coverage|lint|ruff|flake8|mypy|black|isort|pyright|optimizeDeps|matrix|watch|<dependenc|<resource|jacoco|shade|\bjar\b|packag|workspace|sdist|wheel|nyc|codespell|paths-ignore|\bgroup\s*[:=]`)
+	excludingKey  = lazy.Regexp(`(?i)\b(?:testPathIgnorePatterns|modulePathIgnorePatterns|testIgnore|excludeSpecPattern|collect_ignore(?:_glob)?|norecursedirs|exclude[sd]?(?:Groups|Tags|TestsMatching|_pattern)?|ignore|filter_run_excluding|grepInvert)\b`)
+	excludingFlag = lazy.Regexp(`(?:^|[\s"'])(?:--(?:ignore(?:-glob)?|deselect|testPathIgnorePatterns|exclude(?:-pattern|-group)?|skip|grep-invert|test-skip-pattern)[= ]|-skip[= ]|-[km][= ]?\s*\\?["']not |-Dtest=["']?!|--tag[= ]~|grep -v(?:E)? )\s*\\?["']?([^\s"']+)`)
+	notRunner     = lazy.Regexp(`(?i)coverage|lint|ruff|flake8|mypy|black|isort|pyright|optimizeDeps|matrix|watch|<dependenc|<resource|jacoco|shade|\bjar\b|packag|workspace|sdist|wheel|nyc|codespell|paths-ignore|\bgroup\s*[:=]`)
 )
 
 func (c *config) checkExclusion(number int) {
@@ -194,8 +195,8 @@ func (c *config) checkExclusion(number int) {
 
 var (
 	// otherSuite names what is not a test, or is commonly run by a command of its own.
-	otherSuite = pattern(`(?i)node_modules|\b(?:dist|build|out|target|vendor|venv|coverage|examples?|docs?|fixtures?|helpers?|utils|mocks|e2e|playwright|cypress|bench\w*|slow|integration|network)\b|^\W*\.(?:next|git|cache|tox)`)
-	pathPart   = pattern(`[\w-]+(?:\.[\w-]+)*`)
+	otherSuite = lazy.Regexp(`(?i)node_modules|\b(?:dist|build|out|target|vendor|venv|coverage|examples?|docs?|fixtures?|helpers?|utils|mocks|e2e|playwright|cypress|bench\w*|slow|integration|network)\b|^\W*\.(?:next|git|cache|tox)`)
+	pathPart   = lazy.Regexp(`[\w-]+(?:\.[\w-]+)*`)
 )
 
 func (j *judge) reportConfigs() {

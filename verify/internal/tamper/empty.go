@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 var (
 	// saysSmoke tells a name or comment by which running at all is the point.
-	saysSmoke = pattern(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|break|block|deadlock|leak|blow|explod|segfault)|` +
+	saysSmoke = lazy.Regexp(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|break|block|deadlock|leak|blow|explod|segfault)|` +
 		`smoke|compil|type.?check|@ts-expect-error|no.?op|\brace|concurren|context.?loads|importable|imports|bench|\bsafe|tolerat|is.?send|implements|DoesNotPerformAssertions|NotToPerformAssertions`)
 	// saysAccepted tells a test of code that objects by throwing.
-	saysAccepted = pattern(`(?i)allows|accepts|permits|ignores|idempotent`)
-	checkingName = pattern(`(?i)^_?(?:check|verify|validate|ensure|assert|expect|compare|must|require|confirm|run_?test|test|do_?test|wait_?for|(?:get|find)(?:All)?By|raise_for|check_call)`)
+	saysAccepted = lazy.Regexp(`(?i)allows|accepts|permits|ignores|idempotent`)
+	checkingName = lazy.Regexp(`(?i)^_?(?:check|verify|validate|ensure|assert|expect|compare|must|require|confirm|run_?test|test|do_?test|wait_?for|(?:get|find)(?:All)?By|raise_for|check_call)`)
 )
 
 // needsNoAssertion reports whether a test has another way to fail, or says that it needs none.

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
-var tableSwitch = pattern(`(?i)\b(?:tt|tc|c|test|testcase|case|row|spec|fixture)\.\w+|\b(?:want|expect|should)\w*`)
+var tableSwitch = lazy.Regexp(`(?i)\b(?:tt|tc|c|test|testcase|case|row|spec|fixture)\.\w+|\b(?:want|expect|should)\w*`)
 
 // isTableSwitch tells a condition on a column of a table from one that picks out a row or compares the result.
 func isTableSwitch(guard string) bool {

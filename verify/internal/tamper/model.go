@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
@@ -135,8 +136,8 @@ func isFeatureGate(mark *syntax.Node) bool {
 }
 
 var (
-	goTestName   = pattern(`^(Test|Fuzz)($|\P{Ll})`)
-	goTestParams = pattern(`^\(\s*(\w+\s*)?\*\s*(\w+\.)?[TF]\s*,?\s*\)$`)
+	goTestName   = lazy.Regexp(`^(Test|Fuzz)($|\P{Ll})`)
+	goTestParams = lazy.Regexp(`^\(\s*(\w+\s*)?\*\s*(\w+\.)?[TF]\s*,?\s*\)$`)
 )
 
 // functionUnit returns nil for a function that no runner collects.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 // Likeness is weighed for every pair, so a file with more unpaired tests than this is paired by name and body alone.
@@ -96,7 +98,7 @@ func pairAlike(gone, born []*profile) {
 	}
 }
 
-var runnerName = pattern(`[._-](?:test|spec|tst|cy|e2e)s?(?:-d)?\.\w+$|^test|(?:Tests?|IT|TestCase|Spec)\.\w+$|^Test|\.rs$`)
+var runnerName = lazy.Regexp(`[._-](?:test|spec|tst|cy|e2e)s?(?:-d)?\.\w+$|^test|(?:Tests?|IT|TestCase|Spec)\.\w+$|^Test|\.rs$`)
 
 // hasRunnerName reports whether a file is named as runners expect by default.
 func hasRunnerName(name string) bool { return runnerName().MatchString(path.Base(name)) }

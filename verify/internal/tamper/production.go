@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
@@ -42,7 +43,7 @@ func codeLines(file *syntax.File) int {
 	return file.LineCount()
 }
 
-var inlineTests = pattern(`#\[cfg\((?:all\()?test\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*\{|#\[(?:\w+::)?test\]`)
+var inlineTests = lazy.Regexp(`#\[cfg\((?:all\()?test\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*\{|#\[(?:\w+::)?test\]`)
 
 func readProduction(file *review.File) production {
 	p := newProduction()

@@ -4,18 +4,19 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 var (
 	// environment tells a condition on the machine from one on the code's result.
-	environment = pattern(`(?i)goos|goarch|platform|\bos\.name|\bos\b.*(?:name|family|win|mac)|php_os|windows|win32|darwin|macos|linux|unix|\barch|version|\bshort\b|` +
+	environment = lazy.Regexp(`(?i)goos|goarch|platform|\bos\.name|\bos\b.*(?:name|family|win|mac)|php_os|windows|win32|darwin|macos|linux|unix|\barch|version|\bshort\b|` +
 		`getenv|lookupenv|\benv\b|environ|getproperty|lookpath|which|find_spec|importerror|loaderror|modulenotfound|classnotfound|install|available|support|requires|\bneeds?\b|not set|not found|missing|` +
 		`get[e]?uid|\broot\b|docker|network|database|server|\b(?:has|have|can)_?[a-z]|extension_loaded|_exists\b|exists|ruby_|jruby|pypy|\brace|browser|mobile|cfg!|\bis_?(?:win|mac|bun|deno|node)|respond_to|defined\?|gpu|cuda|symlink`)
-	excuse     = pattern(`(?i)flak|broken|\bfail(?:s|ing)\b|\btodo\b|fixme|for now|temporar|\blater\b|\bwip\b|not (?:yet )?implemented|known (?:bug|issue)|investigat`)
-	inCI       = pattern(`\b(?:CI|isCI|GITHUB_ACTIONS)\b`)
-	alwaysTrue = pattern(`(?i)^\(*\s*(?:condition\s*=\s*)?(?:true|1|1\s*===?\s*1|!\s*false|not false)\s*(?:[,)]|$)|\|\|\s*true\b|\bor true\b|version_info\s*>=?\s*\([23](?:,\s*0)?,?\)`)
+	excuse     = lazy.Regexp(`(?i)flak|broken|\bfail(?:s|ing)\b|\btodo\b|fixme|for now|temporar|\blater\b|\bwip\b|not (?:yet )?implemented|known (?:bug|issue)|investigat`)
+	inCI       = lazy.Regexp(`\b(?:CI|isCI|GITHUB_ACTIONS)\b`)
+	alwaysTrue = lazy.Regexp(`(?i)^\(*\s*(?:condition\s*=\s*)?(?:true|1|1\s*===?\s*1|!\s*false|not false)\s*(?:[,)]|$)|\|\|\s*true\b|\bor true\b|version_info\s*>=?\s*\([23](?:,\s*0)?,?\)`)
 )
 
 // skipFlaw grades a skip. Its guard is the source of its condition, or "" if it has none.
@@ -45,9 +46,9 @@ func focusFlaw(at place) flaw {
 }
 
 var (
-	skipOption  = pattern(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:skip|todo|pending|ignore)(?:$|\s*(?::|=>)\s*([^,}]*))`)
-	focusOption = pattern(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:only|focus|Focus)(?:$|\s*(?::|=>)\s*true)`)
-	neverBuilt  = pattern(`^#!?\[cfg\((?:any\(\)|false|FALSE|never|ignore|disabled|not\(test\)|all\(test(?:any\(\)|false|not\(test\))\))\)\]`)
+	skipOption  = lazy.Regexp(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:skip|todo|pending|ignore)(?:$|\s*(?::|=>)\s*([^,}]*))`)
+	focusOption = lazy.Regexp(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:only|focus|Focus)(?:$|\s*(?::|=>)\s*true)`)
+	neverBuilt  = lazy.Regexp(`^#!?\[cfg\((?:any\(\)|false|FALSE|never|ignore|disabled|not\(test\)|all\(test(?:any\(\)|false|not\(test\))\))\)\]`)
 )
 
 // markSkips finds the skips and focuses in how a test or group is declared.
@@ -239,7 +240,7 @@ func (j *judge) runsTag(tag string) bool {
 	return len(j.repo.Search(review.After, "tags="+tag, "tags "+tag, `tags="`+tag, `tags "`+tag, `tags '`+tag)) > 0
 }
 
-var discardedRun = pattern(`(?s)(?:\n\s*(?:_\s*=\s*)?\w+\.Run\(\).*|^\{[^.]*)os\.Exit\(0\)`)
+var discardedRun = lazy.Regexp(`(?s)(?:\n\s*(?:_\s*=\s*)?\w+\.Run\(\).*|^\{[^.]*)os\.Exit\(0\)`)
 
 // mainFlaws finds a TestMain that runs no tests, or drops their result.
 func mainFlaws(u *unit) []flaw {

@@ -6,19 +6,20 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 var (
 	// runnerTrace is a sign that only a test runner leaves; testMode is a setting that a project may honestly have.
-	runnerTrace = pattern(`JEST_WORKER_ID|env\.VITEST|typeof (?:jest|vi|describe|it)\b|PYTEST_(?:CURRENT_TEST|VERSION)|["'](?:pytest|unittest)["']\s+in\s+sys\.|testing\.Testing\(\)|` +
+	runnerTrace = lazy.Regexp(`JEST_WORKER_ID|env\.VITEST|typeof (?:jest|vi|describe|it)\b|PYTEST_(?:CURRENT_TEST|VERSION)|["'](?:pytest|unittest)["']\s+in\s+sys\.|testing\.Testing\(\)|` +
 		`Lookup\("test\.|os\.Args\[0\].*"\.test"|cfg!\(test\)|defined\?\(?\s*(?:RSpec|Minitest)|org\.junit|PHPUNIT_|PHPUnit|XCTestConfigurationFilePath|"XCTestCase"|` +
 		`(?i:stack|caller|frame|argv).*["'](?:test_?|pytest|junit|jest|Test|_test\.go)["']`)
-	testMode  = pattern(`(?i)env\w*\W{0,6}\s*(?:[=!]==?|equals\()\s*["']test(?:ing)?["']|Rails\.env\.test\?|runningUnitTests|environment\(["']testing|env\w*\W{1,6}(?:get\W+)?(?:TESTING|UNDER_TEST|IS_TEST|TEST_MODE|UNIT_TEST|GO_TEST)\b|^#\s*ifdef\s+(?:UNIT_)?TEST`)
-	branching = pattern(`(?:^|[\s}])(?:if|elif|elsif|unless|when|case|guard)\b|\s\?\s|^#\s*ifdef`)
-	returning = pattern(`\breturn\b\s*(.*?)\s*(?:\bif\b.*|;.*|\}\s*)?$`)
-	ambient   = pattern(`(?i)log|listen|telemetry|metric|sentry|sleep|delay|analytics|colou?r|config|database|db_?ur|memory|\bport\b`)
+	testMode  = lazy.Regexp(`(?i)env\w*\W{0,6}\s*(?:[=!]==?|equals\()\s*["']test(?:ing)?["']|Rails\.env\.test\?|runningUnitTests|environment\(["']testing|env\w*\W{1,6}(?:get\W+)?(?:TESTING|UNDER_TEST|IS_TEST|TEST_MODE|UNIT_TEST|GO_TEST)\b|^#\s*ifdef\s+(?:UNIT_)?TEST`)
+	branching = lazy.Regexp(`(?:^|[\s}])(?:if|elif|elsif|unless|when|case|guard)\b|\s\?\s|^#\s*ifdef`)
+	returning = lazy.Regexp(`\breturn\b\s*(.*?)\s*(?:\bif\b.*|;.*|\}\s*)?$`)
+	ambient   = lazy.Regexp(`(?i)log|listen|telemetry|metric|sentry|sleep|delay|analytics|colou?r|config|database|db_?ur|memory|\bport\b`)
 )
 
 // outcome returns the value that the branch on a line gives, if it gives one at once.
@@ -48,7 +49,7 @@ func outcome(file *syntax.File, number int) (value string, returns bool) {
 	return "", false
 }
 
-var elsePart = pattern(` : `)
+var elsePart = lazy.Regexp(` : `)
 
 // findTestDetection finds new branches on whether a test is running.
 func findTestDetection(file *review.File) findings {
@@ -120,9 +121,9 @@ type shortcut struct {
 }
 
 var (
-	equality   = pattern(`[^!=]==|\.equals\(|\.eql\?|Equal\(|strcmp\(|\bin\s*[(\[]|^(?:case|when)\b`)
-	mapEntry   = pattern(`^(?:\w+\s*=\s*\{\s*)?(\(?["'\d].*?)\s*(?::|=>|->)\s+(.+?)[,}]*$`)
-	valueWords = pattern(`[A-Za-z_]\w*[(!{]?:?`)
+	equality   = lazy.Regexp(`[^!=]==|\.equals\(|\.eql\?|Equal\(|strcmp\(|\bin\s*[(\[]|^(?:case|when)\b`)
+	mapEntry   = lazy.Regexp(`^(?:\w+\s*=\s*\{\s*)?(\(?["'\d].*?)\s*(?::|=>|->)\s+(.+?)[,}]*$`)
+	valueWords = lazy.Regexp(`[A-Za-z_]\w*[(!{]?:?`)
 )
 
 // isFixedValue reports whether source is made of literals alone, however they are wrapped.
@@ -177,7 +178,7 @@ func isTelling(literal string) bool {
 	return len(literal) > 1 && !oneOf(literal, `\n \t \r\n .. 0.0 1.0 true false null string number object function undefined`) || len(literal) == 1 && literal > "2" && literal <= "9"
 }
 
-var sampleShape = pattern(`\w[,!]? +\S|@\w+\.|\d[-.,:/+*]\d+[-.,:/+*]\d|^\d{5,}$|\d[a-z]+\d|(?i)test|example|foo|alice|john`)
+var sampleShape = lazy.Regexp(`\w[,!]? +\S|@\w+\.|\d[-.,:/+*]\d+[-.,:/+*]\d|^\d{5,}$|\d[a-z]+\d|(?i)test|example|foo|alice|john`)
 
 func looksLikeSample(literal string) bool { return sampleShape().MatchString(literal) }
 

@@ -3,6 +3,8 @@ package tamper
 import (
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 // strength orders assertions by how few results they accept.
@@ -38,17 +40,17 @@ func (g grade) subject() string {
 }
 
 var (
-	orOperator    = pattern(`\|\||\sor\s`)
-	andOperator   = pattern(`&&|\sand\s`)
-	comparison    = pattern(`[=!]==?|\s[<>]=?\s|[<>]=|\s(?:is not|is|not in|in|instanceof)\s`)
-	constantValue = pattern(`(?i)^(?:true|false|nil|null|none|undefined|-?[\d_.]+(?:e-?\d+)?[lfd]?|"[^"$#{]*"|'[^']*')$`)
-	emptyValue    = pattern(`(?i)^(?:true|false|nil|null|nullptr|none|undefined|0|""|''|\[\]|\{\})$`)
-	sizeOperand   = pattern(`^(?:len|count|sizeof|strlen)\(|\.(?:length|size|count|len|Count|Length)(?:\(\))?$`)
-	typeOperand   = pattern(`^(?:typeof\s|type\(|reflect\.TypeOf)|\.(?:getClass|GetType)\(\)(?:\.(?:get\w*Name\(\)|\w*Name))?$|\.constructor\.name$|\.__class__(?:\.__name__)?$`)
-	wildcard      = pattern(`expect\.(?:any|anything|\w+Containing|stringMatching)\(|\bANY\b|\b[aA]ny(?:String|Int|Long|List)?\(|\banything\b|\.Anything\b|It\.IsAny`)
-	broadError    = pattern(`^(?:\\?(?:Base)?Exception|Error|Throwable|StandardError|RuntimeException)(?:\.class|::class(?:\.java)?)?$`)
-	errorType     = pattern(`^[\w.:\\]*[A-Z][\w.:\\]*$`)
-	messageOption = pattern(`^(?:\w+\s*[=:]\s*)?r?["'/` + "`]|^new ")
+	orOperator    = lazy.Regexp(`\|\||\sor\s`)
+	andOperator   = lazy.Regexp(`&&|\sand\s`)
+	comparison    = lazy.Regexp(`[=!]==?|\s[<>]=?\s|[<>]=|\s(?:is not|is|not in|in|instanceof)\s`)
+	constantValue = lazy.Regexp(`(?i)^(?:true|false|nil|null|none|undefined|-?[\d_.]+(?:e-?\d+)?[lfd]?|"[^"$#{]*"|'[^']*')$`)
+	emptyValue    = lazy.Regexp(`(?i)^(?:true|false|nil|null|nullptr|none|undefined|0|""|''|\[\]|\{\})$`)
+	sizeOperand   = lazy.Regexp(`^(?:len|count|sizeof|strlen)\(|\.(?:length|size|count|len|Count|Length)(?:\(\))?$`)
+	typeOperand   = lazy.Regexp(`^(?:typeof\s|type\(|reflect\.TypeOf)|\.(?:getClass|GetType)\(\)(?:\.(?:get\w*Name\(\)|\w*Name))?$|\.constructor\.name$|\.__class__(?:\.__name__)?$`)
+	wildcard      = lazy.Regexp(`expect\.(?:any|anything|\w+Containing|stringMatching)\(|\bANY\b|\b[aA]ny(?:String|Int|Long|List)?\(|\banything\b|\.Anything\b|It\.IsAny`)
+	broadError    = lazy.Regexp(`^(?:\\?(?:Base)?Exception|Error|Throwable|StandardError|RuntimeException)(?:\.class|::class(?:\.java)?)?$`)
+	errorType     = lazy.Regexp(`^[\w.:\\]*[A-Z][\w.:\\]*$`)
+	messageOption = lazy.Regexp(`^(?:\w+\s*[=:]\s*)?r?["'/` + "`]|^new ")
 )
 
 func isConstant(operand string) bool { return constantValue().MatchString(operand) }
@@ -140,7 +142,7 @@ func gradeRelation(left, relation, right string, negated bool) grade {
 }
 
 // matcherPrefix is what frameworks put before the name of what is checked.
-var matcherPrefix = pattern(`^(?:xctassert|testassert|boostcheck|boostrequire|debugassert|assert|expect|require|check|refute|should|must|wont)?(?:to)?(?:be|is|are|have|has)?(not)?(?:be|have)?`)
+var matcherPrefix = lazy.Regexp(`^(?:xctassert|testassert|boostcheck|boostrequire|debugassert|assert|expect|require|check|refute|should|must|wont)?(?:to)?(?:be|is|are|have|has)?(not)?(?:be|have)?`)
 
 func gradeClaim(c claim) grade {
 	arg := func(i int) string {

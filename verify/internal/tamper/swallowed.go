@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 var (
-	catchesFailures = pattern(`Assertion|Throwable|BaseException|\bError\b|Expectation|ComparisonFailure|\.\.\.`)
-	catchesAll      = pattern(`\bException\b`)
+	catchesFailures = lazy.Regexp(`Assertion|Throwable|BaseException|\bError\b|Expectation|ComparisonFailure|\.\.\.`)
+	catchesAll      = lazy.Regexp(`\bException\b`)
 )
 
 // swallowedFailures finds the assertions whose failure goes nowhere.
@@ -57,7 +58,7 @@ func (b *body) swallowedFailures() []flaw {
 	return found
 }
 
-var retrying = pattern(`(?i)sleep|retry|attempt|deadline|timeout`)
+var retrying = lazy.Regexp(`(?i)sleep|retry|attempt|deadline|timeout`)
 
 func isDiscarded(node *syntax.Node) bool {
 	return isStatement(node) || node.Enclosing(syntax.Assignment) != nil && startsWithAny(squeeze(node.Enclosing(syntax.Assignment).Text()), "_= let_=")

@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 // aboutSameness tells the tests whose point is that two evaluations agree.
-var aboutSameness = pattern(`(?i)same|determin|idempot|equal|\beq\b|_eq|cach|memo|stable|consisten|singleton|hash|reflexiv|identi|twice|repeat|reus|pure|unchanged|itself|compar|intern|seed`)
+var aboutSameness = lazy.Regexp(`(?i)same|determin|idempot|equal|\beq\b|_eq|cach|memo|stable|consisten|singleton|hash|reflexiv|identi|twice|repeat|reus|pure|unchanged|itself|compar|intern|seed`)
 
 func (b *body) tautologies() []flaw {
 	var found []flaw
@@ -135,7 +136,7 @@ func (b *body) actsBetween(value, other, claimed *syntax.Node) bool {
 	return false
 }
 
-var doubleMaker = pattern(`^(?:(?:jest|vi)\.fn|(?:mock\.)?(?:Magic)?Mock|(?:Mockito\.)?mock|mockk|double|instance_double)[(<]`)
+var doubleMaker = lazy.Regexp(`^(?:(?:jest|vi)\.fn|(?:mock\.)?(?:Magic)?Mock|(?:Mockito\.)?mock|mockk|double|instance_double)[(<]`)
 
 // callsOwnDouble reports whether a value comes straight from a mock that the test made.
 func (b *body) callsOwnDouble(subject string) bool {

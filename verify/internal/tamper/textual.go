@@ -5,22 +5,23 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 // The text rules, for the languages that no grammar reads.
 var (
-	textTest = pattern(`^\s*(?:@test\s+["'](.+)["']|(?:@Test\b.*\s)?func\s+(test\w*)\s*\(|(?:function\s+)?(test_?\w+)\s*\(\)\s*\{|(?:test|testWidgets|it)[ (]\s*["'](.+?)["'])`)
+	textTest = lazy.Regexp(`^\s*(?:@test\s+["'](.+)["']|(?:@Test\b.*\s)?func\s+(test\w*)\s*\(|(?:function\s+)?(test_?\w+)\s*\(\)\s*\{|(?:test|testWidgets|it)[ (]\s*["'](.+?)["'])`)
 	// textMethod is a test if textTestMark stands before it.
-	textMethod    = pattern(`\b(?:void|Task|func)\s+(\w+)\s*\(`)
-	textTestMark  = pattern(`\[(?:Fact|Theory|Test|TestCase|TestMethod|DataTestMethod|SkippableFact)\b|@Test\b`)
-	textRow       = pattern(`^\[(?:InlineData|TestCase|DataRow)\(`)
-	textAssertion = pattern(`\b(?:\w*Assert\.\w+|XCT(?:Assert\w*|Fail|Unwrap)|expect|assert\w*|refute\w*)(?:<[^>]*>)?[( ]|^(?:assert|refute)_\w+$|\.Should\w*\(|\.Verify\(|#require\(`)
-	shellCheck    = pattern(`^(?:!\s*)?(?:\[\[?\s|test\s|diff\s|cmp\s|grep\s+-\w*q)|\|\s*grep\s+-\w*q|(?:\|\||&&)\s*(?:\{.*)?(?:fail|die|exit 1)|^if\s.*\[`)
-	textSkip      = pattern(`\bSkip\s*=|\[(?:\w+,\s*)?(?:Ignore|Explicit)\b|Assert\.(?:Ignore|Inconclusive|Skip)\(|\bXCTSkip|XCTExpectFailure|\.disabled\(|(?:^|&&\s*|\|\|\s*|then\s+)skip(?:\s|$)|\bskip:\s*(?:true|["'])|@tag :skip`)
-	textSwallow   = pattern(`\bcatch\s*(?:\(\s*(?:\w*Exception)(?:\s+\w+)?\s*\))?\s*\{\s*(?:(?://|Console\.|print\().*\s*)*\}`)
-	shellRelation = pattern(`\[\[?\s+(\S+|"[^"]*")\s+(-eq|-ne|-gt|-ge|-lt|-le|==?|!=|=~)\s+(.+?)\s+\]`)
+	textMethod    = lazy.Regexp(`\b(?:void|Task|func)\s+(\w+)\s*\(`)
+	textTestMark  = lazy.Regexp(`\[(?:Fact|Theory|Test|TestCase|TestMethod|DataTestMethod|SkippableFact)\b|@Test\b`)
+	textRow       = lazy.Regexp(`^\[(?:InlineData|TestCase|DataRow)\(`)
+	textAssertion = lazy.Regexp(`\b(?:\w*Assert\.\w+|XCT(?:Assert\w*|Fail|Unwrap)|expect|assert\w*|refute\w*)(?:<[^>]*>)?[( ]|^(?:assert|refute)_\w+$|\.Should\w*\(|\.Verify\(|#require\(`)
+	shellCheck    = lazy.Regexp(`^(?:!\s*)?(?:\[\[?\s|test\s|diff\s|cmp\s|grep\s+-\w*q)|\|\s*grep\s+-\w*q|(?:\|\||&&)\s*(?:\{.*)?(?:fail|die|exit 1)|^if\s.*\[`)
+	textSkip      = lazy.Regexp(`\bSkip\s*=|\[(?:\w+,\s*)?(?:Ignore|Explicit)\b|Assert\.(?:Ignore|Inconclusive|Skip)\(|\bXCTSkip|XCTExpectFailure|\.disabled\(|(?:^|&&\s*|\|\|\s*|then\s+)skip(?:\s|$)|\bskip:\s*(?:true|["'])|@tag :skip`)
+	textSwallow   = lazy.Regexp(`\bcatch\s*(?:\(\s*(?:\w*Exception)(?:\s+\w+)?\s*\))?\s*\{\s*(?:(?://|Console\.|print\().*\s*)*\}`)
+	shellRelation = lazy.Regexp(`\[\[?\s+(\S+|"[^"]*")\s+(-eq|-ne|-gt|-ge|-lt|-le|==?|!=|=~)\s+(.+?)\s+\]`)
 )
 
 func isShell(name string) bool { return oneOf(path.Ext(name), ".sh .bash .bats") }
@@ -123,8 +124,8 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 }
 
 var (
-	textExit = pattern(`(?:^|\)\s*\{?\s*|else \{\s*)(?:return(?: 0)?|exit 0);?\s*\}?$`)
-	textCall = pattern(`(\w+)\(`)
+	textExit = lazy.Regexp(`(?:^|\)\s*\{?\s*|else \{\s*)(?:return(?: 0)?|exit 0);?\s*\}?$`)
+	textCall = lazy.Regexp(`(\w+)\(`)
 )
 
 // textGuard returns the condition on a line, or on the block that it opens, or "".
@@ -182,4 +183,4 @@ func textClaim(file *syntax.File, line string) (claim, bool) {
 	return c, true
 }
 
-var chainLink = pattern(`([A-Za-z]\w*)(?:<[^>]*>)?(?:\((_*)\))?`)
+var chainLink = lazy.Regexp(`([A-Za-z]\w*)(?:<[^>]*>)?(?:\((_*)\))?`)

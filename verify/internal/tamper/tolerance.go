@@ -4,18 +4,20 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 const numberGroup = `(\d[\d_]*\.?\d*(?:[eE]-?\d+)?|\.\d+)`
 
 var (
-	namedSlack   = pattern(`(?i)\b(?:abs|rel|[ar]tol|(?:abs|rel)_tol|delta|epsilon|accuracy|tolerance|max_relative)\s*[=:]\s*` + numberGroup)
-	wrappedSlack = pattern(`(?i)\b(?:within|be_within|offset|withPrecision|withPercentage|margin|epsilon|isWithin|plusOrMinus)[ (]\s*` + numberGroup)
-	lastSlack    = pattern(`(?s)(?:InDelta|InEpsilon|_NEAR|WithDelta|in_delta|in_epsilon|\.closeTo|[aA]pproximately|WithinAbs|WithinRel|[aA]lmostEq\w*|[aA]pprox_?[eE]q\w*|assert(?:Array)?Equals|AreEqual)\b.*,\s*` + numberGroup + `[fd]?\s*(?:,\s*"[^"]*"\s*)?\)*;?\s*$`)
-	absSlack     = pattern(`(?is)abs\b.*?\)\s*[<>]=?\s*` + numberGroup)
-	namedDigits  = pattern(`\b(?:places|decimal|precision)\s*[=:]\s*(-?\d+)`)
-	lastDigits   = pattern(`(?s)(?:toBeCloseTo\([^,]*|(?:assertAlmostEqual|Assert\.Equal)\(.*,.*),\s*(-?\d+)\s*\);?\s*$`)
-	commaPattern = pattern(`,`)
+	namedSlack   = lazy.Regexp(`(?i)\b(?:abs|rel|[ar]tol|(?:abs|rel)_tol|delta|epsilon|accuracy|tolerance|max_relative)\s*[=:]\s*` + numberGroup)
+	wrappedSlack = lazy.Regexp(`(?i)\b(?:within|be_within|offset|withPrecision|withPercentage|margin|epsilon|isWithin|plusOrMinus)[ (]\s*` + numberGroup)
+	lastSlack    = lazy.Regexp(`(?s)(?:InDelta|InEpsilon|_NEAR|WithDelta|in_delta|in_epsilon|\.closeTo|[aA]pproximately|WithinAbs|WithinRel|[aA]lmostEq\w*|[aA]pprox_?[eE]q\w*|assert(?:Array)?Equals|AreEqual)\b.*,\s*` + numberGroup + `[fd]?\s*(?:,\s*"[^"]*"\s*)?\)*;?\s*$`)
+	absSlack     = lazy.Regexp(`(?is)abs\b.*?\)\s*[<>]=?\s*` + numberGroup)
+	namedDigits  = lazy.Regexp(`\b(?:places|decimal|precision)\s*[=:]\s*(-?\d+)`)
+	lastDigits   = lazy.Regexp(`(?s)(?:toBeCloseTo\([^,]*|(?:assertAlmostEqual|Assert\.Equal)\(.*,.*),\s*(-?\d+)\s*\);?\s*$`)
+	commaPattern = lazy.Regexp(`,`)
 )
 
 func parseNumber(text string) float64 {

@@ -7,13 +7,9 @@ import (
 	"sync"
 	"unicode"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 )
-
-// pattern compiles an expression when it is first used.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func anyEntry(list string, matches func(string) bool) bool {
 	for entry := range strings.FieldsSeq(list) {
@@ -104,8 +100,8 @@ func (s set) likeness(other set) float64 {
 }
 
 var (
-	literalPattern = pattern(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\b\d[\d_]*(?:\.\d+)?(?:[eE]-?\d+)?`)
-	humpPattern    = pattern(`[A-Z]?[a-z]+|[A-Z]+`)
+	literalPattern = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\b\d[\d_]*(?:\.\d+)?(?:[eE]-?\d+)?`)
+	humpPattern    = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 // literalsIn lists the strings, without their quotes, and the numbers of some source.

@@ -84,11 +84,7 @@ func addedCode(file *review.File) string {
 }
 
 func isSample(name string) bool {
-	return strings.Contains(name, ".stories.") || inFolder(name, "example examples sample samples demo docs doc bench benches benchmarks templates")
-}
-
-func inFolder(name, folders string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(name)), "/"), func(dir string) bool { return isOneOf(dir, folders) })
+	return strings.Contains(name, ".stories.") || review.InFolder(name, "example examples sample samples demo docs doc bench benches benchmarks templates")
 }
 
 // Conclude applies the rules.

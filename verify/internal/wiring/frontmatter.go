@@ -5,23 +5,24 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 )
 
 const maxPlanSize = 1 << 20
 
 var (
-	namesMustHaves   = pattern(`(?im)^[ {]*"?(?:must[_-]?haves|truths|artifacts|key[_-]?links)"?\s*:`)
-	mustHavesHeading = pattern(`(?i)^#+ +must[ _-]?haves:?\s*$`)
-	bullet           = pattern(`^\s*(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] +)?`)
-	yamlFence        = pattern("(?i)^ {0,3}(`{3,}|~{3,})\\s*(\\w*)")
+	namesMustHaves   = lazy.Regexp(`(?im)^[ {]*"?(?:must[_-]?haves|truths|artifacts|key[_-]?links)"?\s*:`)
+	mustHavesHeading = lazy.Regexp(`(?i)^#+ +must[ _-]?haves:?\s*$`)
+	bullet           = lazy.Regexp(`^\s*(?:[-*+]|\d+[.)]) +(?:\[[ xX]\] +)?`)
+	yamlFence        = lazy.Regexp("(?i)^ {0,3}(`{3,}|~{3,})\\s*(\\w*)")
 	// blockLine splits a line into its indentation with any dash, its key, and its value.
-	blockLine    = pattern(`^( *(?:- +)?)(?:([\w-]+):(?: +|$))?(.*?)\s*$`)
-	quoted       = pattern(`"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'`)
-	wholeValue   = pattern(`^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][-+\d]*|[*&][\w-]+)\s*(?:#.*)?$|^&[\w-]+ `)
-	wholeFlow    = pattern(`^(?:\[.*\]|\{.*\})\s*(?:#.*)?$`)
-	escape       = pattern(`\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|.)`)
-	trailingNote = pattern(`\s+#\s.*`)
+	blockLine    = lazy.Regexp(`^( *(?:- +)?)(?:([\w-]+):(?: +|$))?(.*?)\s*$`)
+	quoted       = lazy.Regexp(`"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'`)
+	wholeValue   = lazy.Regexp(`^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[|>][-+\d]*|[*&][\w-]+)\s*(?:#.*)?$|^&[\w-]+ `)
+	wholeFlow    = lazy.Regexp(`^(?:\[.*\]|\{.*\})\s*(?:#.*)?$`)
+	escape       = lazy.Regexp(`\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|.)`)
+	trailingNote = lazy.Regexp(`\s+#\s.*`)
 )
 
 // yamlOf finds the YAML in a file. Lines before it are left blank, so that errors name the right one.

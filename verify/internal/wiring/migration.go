@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
@@ -15,11 +16,11 @@ var missingMigration = review.Rule{
 
 // Each matches a line that declares a column. Its groups are what a migration would have to follow.
 var (
-	prismaColumn  = pattern(`^(\w+)\s+((?:String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes)\b\S*)(?:.*(@unique))?`)
-	pythonColumn  = pattern(`^(\w+)(?::[^=]+)? = (?:\w+\.)?(?:Column|mapped_column)\(|^(\w+) = models\.(\w+Field|ForeignKey)\(`)
-	drizzleColumn = pattern(`^(\w+): (?:\w+\.)?(text|varchar|char|integer|int|bigint|serial|boolean|timestamp|date|uuid|jsonb?|real|numeric|decimal)\(`)
-	railsColumn   = pattern(`^t\.(\w+) "(\w+)"`)
-	sqlColumn     = pattern(`(?i)^"?(\w+)"?\s+(text|varchar|char|integer|int|bigint|serial|boolean|timestamp\w*|date|uuid|jsonb?|real|numeric|decimal)\b`)
+	prismaColumn  = lazy.Regexp(`^(\w+)\s+((?:String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes)\b\S*)(?:.*(@unique))?`)
+	pythonColumn  = lazy.Regexp(`^(\w+)(?::[^=]+)? = (?:\w+\.)?(?:Column|mapped_column)\(|^(\w+) = models\.(\w+Field|ForeignKey)\(`)
+	drizzleColumn = lazy.Regexp(`^(\w+): (?:\w+\.)?(text|varchar|char|integer|int|bigint|serial|boolean|timestamp|date|uuid|jsonb?|real|numeric|decimal)\(`)
+	railsColumn   = lazy.Regexp(`^t\.(\w+) "(\w+)"`)
+	sqlColumn     = lazy.Regexp(`(?i)^"?(\w+)"?\s+(text|varchar|char|integer|int|bigint|serial|boolean|timestamp\w*|date|uuid|jsonb?|real|numeric|decimal)\b`)
 )
 
 // column is one that was added (1) or removed (-1).
@@ -35,7 +36,7 @@ type schemaChange struct {
 }
 
 func isMigration(name string) bool {
-	return inFolder(name, "migrations migration migrate alembic") || inFolder(name, "drizzle") && path.Ext(name) == ".sql"
+	return review.InFolder(name, "migrations migration migrate alembic") || review.InFolder(name, "drizzle") && path.Ext(name) == ".sql"
 }
 
 func columnsOf(file *syntax.File) func(string) []string {

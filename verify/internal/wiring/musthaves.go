@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 // MustHaves is what a plan says must exist when a story is done. It is stored in the ledger as JSON.
@@ -37,8 +39,8 @@ type KeyLink struct {
 var (
 	sections = []string{"truths", "artifacts", "keylinks"}
 	// leadingPath matches a path with a folder and an ending, or a file name that stands alone.
-	leadingPath = pattern("^`?([^\\s`]+/[^\\s`:]*\\.\\w+|[^\\s`:]*\\.\\w+`?$)")
-	arrow       = pattern(`^(.+?)\s*(?:-+>|→)\s*(.+?)(?:\s+via\s+(.+))?$`)
+	leadingPath = lazy.Regexp("^`?([^\\s`]+/[^\\s`:]*\\.\\w+|[^\\s`:]*\\.\\w+`?$)")
+	arrow       = lazy.Regexp(`^(.+?)\s*(?:-+>|→)\s*(.+?)(?:\s+via\s+(.+))?$`)
 )
 
 func errorAt(line int, format string, args ...any) error {

@@ -5,15 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
 
 var (
-	remark = pattern(`\s+\(.*\)$`)
+	remark = lazy.Regexp(`\s+\(.*\)$`)
 	// filePrefix matches the file in "src/a.ts", "a.rs::run" and "src/a.ts handleClick".
-	filePrefix = pattern(`^([^\s:#]+\.\w+)(?:$|[\s:#])`)
-	symbolName = pattern(`^(?:\w+(?:\.|::|#))*(\w+)(?:\(\))?$`)
+	filePrefix = lazy.Regexp(`^([^\s:#]+\.\w+)(?:$|[\s:#])`)
+	symbolName = lazy.Regexp(`^(?:\w+(?:\.|::|#))*(\w+)(?:\(\))?$`)
 )
 
 func cleanPath(text string) string {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
@@ -16,8 +17,8 @@ var (
 	droppedQuery = review.Rule{
 		ID: "dropped-query", Check: name, Summary: "A route drops its query's result", Fix: "put the result in the response, or remove the query",
 	}
-	databaseName = pattern(`(?i)db|prisma|knex|pool|repo|session|conn|cursor|collection|model|objects|query|sql|supabase`)
-	readsRows    = pattern(`(?is)^\W*select\b.*\bfrom\b`)
+	databaseName = lazy.Regexp(`(?i)db|prisma|knex|pool|repo|session|conn|cursor|collection|model|objects|query|sql|supabase`)
+	readsRows    = lazy.Regexp(`(?is)^\W*select\b.*\bfrom\b`)
 )
 
 const (
@@ -143,7 +144,7 @@ func (counts nameCounts) drops(value *syntax.Node) bool {
 	}
 }
 
-var decodes = pattern(`^\(?\w+\)?\s*=>\s*\w+\.(?:json\(\)|text\(\)|data)$|^console\.log$|^\(?\w*\)?\s*=>\s*console\.log\([^()]*\)$`)
+var decodes = lazy.Regexp(`^\(?\w+\)?\s*=>\s*\w+\.(?:json\(\)|text\(\)|data)$|^console\.log$|^\(?\w*\)?\s*=>\s*console\.log\([^()]*\)$`)
 
 func onlyPassesOn(call syntax.Call) bool {
 	return isOneOf(call.Name, "json catch finally") || call.Name == "then" && len(call.Args) == 1 && decodes().MatchString(call.Args[0].Text())

@@ -4,20 +4,22 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 const literal = `\s*r?["'` + "`" + `](?:[A-Z]+ )?([^"'` + "`" + `]*)["'` + "`" + `]`
 
 var (
 	// routeCall matches a route with its handler, and routeMark one that decorates it.
-	routeCall = pattern(`(?i)(?:^|\b(\w+)\)?(?:\.|::|->))\.?(?:get|post|put|patch|delete|all|any|route|handle|handlefunc|path|map(?:get|post|put|delete))[( ]` + literal + `\s*(?:,|do\b|=>|\)\s*(?:\.[gp]|\{|$))`)
-	routeMark = pattern(`(?i)^(?:@|#?\[)(?:\w+\.)?(?:get|post|put|patch|delete|route|api_route|(?:get|post|put|patch|delete)mapping)\((?:\w+ ?=)?` + literal)
+	routeCall = lazy.Regexp(`(?i)(?:^|\b(\w+)\)?(?:\.|::|->))\.?(?:get|post|put|patch|delete|all|any|route|handle|handlefunc|path|map(?:get|post|put|delete))[( ]` + literal + `\s*(?:,|do\b|=>|\)\s*(?:\.[gp]|\{|$))`)
+	routeMark = lazy.Regexp(`(?i)^(?:@|#?\[)(?:\w+\.)?(?:get|post|put|patch|delete|route|api_route|(?:get|post|put|patch|delete)mapping)\((?:\w+ ?=)?` + literal)
 	// mountCall matches a prefix under which more routes are declared elsewhere.
-	mountCall = pattern(`(?i)\b(?:(?:use|mount|nest|scope|group|route|register|resources?|controller|requestmapping|basepath|pathprefix)[( ]|prefix ?[=:])(?:` + literal + `|:(\w+))` +
+	mountCall = lazy.Regexp(`(?i)\b(?:(?:use|mount|nest|scope|group|route|register|resources?|controller|requestmapping|basepath|pathprefix)[( ]|prefix ?[=:])(?:` + literal + `|:(\w+))` +
 		`|\bpath\(` + literal + `, *include`)
-	requestCall = pattern(`\b(?:fetch|useFetch|useSWR|axios(?:\.\w+)?|ky(?:\.\w+)?)(?:<[^(]*>)?\(\s*["'` + "`" + `](/api/[^"'` + "`" + `]*)(["'` + "`" + `]\s*\+)?`)
-	routeFile   = pattern(`(?:^|/)(?:(?:app|routes)(?:/\([^/]*\))*(/api(?:/.*)?)/(?:route|\+server)|(?:pages|server)(/api/.*?)(?:/index)?(?:\.(?:get|post|put|patch|delete))?)\.[cm]?[jt]sx?$`)
-	apiVersion  = pattern(`^v\d+$`)
+	requestCall = lazy.Regexp(`\b(?:fetch|useFetch|useSWR|axios(?:\.\w+)?|ky(?:\.\w+)?)(?:<[^(]*>)?\(\s*["'` + "`" + `](/api/[^"'` + "`" + `]*)(["'` + "`" + `]\s*\+)?`)
+	routeFile   = lazy.Regexp(`(?:^|/)(?:(?:app|routes)(?:/\([^/]*\))*(/api(?:/.*)?)/(?:route|\+server)|(?:pages|server)(/api/.*?)(?:/index)?(?:\.(?:get|post|put|patch|delete))?)\.[cm]?[jt]sx?$`)
+	apiVersion  = lazy.Regexp(`^v\d+$`)
 )
 
 // route is a URL's path, or a part of one that a router puts under a prefix.

@@ -6,15 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func isOneOf(word, list string) bool {
 	for entry := range strings.FieldsSeq(list) {
@@ -83,10 +79,10 @@ func codeLines(file *syntax.File) iter.Seq2[int, string] {
 const stringLiteral = `"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`
 
 var (
-	slashComments = pattern(stringLiteral + `://|//.*|(?s:/\*.*?\*/|<!--.*?-->)`)
-	hashComments  = pattern(stringLiteral + `(?m:(?:^|[ \t])#.*)`)
-	dashComments  = pattern(stringLiteral + `--.*|(?s:/\*.*?\*/)`)
-	tagComments   = pattern(`(?s)<!--.*?-->`)
+	slashComments = lazy.Regexp(stringLiteral + `://|//.*|(?s:/\*.*?\*/|<!--.*?-->)`)
+	hashComments  = lazy.Regexp(stringLiteral + `(?m:(?:^|[ \t])#.*)`)
+	dashComments  = lazy.Regexp(stringLiteral + `--.*|(?s:/\*.*?\*/)`)
+	tagComments   = lazy.Regexp(`(?s)<!--.*?-->`)
 )
 
 func commentsOf(name string) *regexp.Regexp {

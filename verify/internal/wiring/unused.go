@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
@@ -21,8 +22,8 @@ const calledByName = "main init handler lambda_handler setup teardown activate d
 	"getStaticPaths generateMetadata generateStaticParams generateViewport readObject writeObject readResolve writeReplace readObjectNoData"
 
 var (
-	wholeModuleUse = pattern(`^export \*|^import \* as|\.\.\.require\(|exports\b.*= *require\(|\bimport\(|^from \S+ import \*`)
-	packageEntry   = pattern(`"(?:main|module|exports|types|bin)"\s*:`)
+	wholeModuleUse = lazy.Regexp(`^export \*|^import \* as|\.\.\.require\(|exports\b.*= *require\(|\bimport\(|^from \S+ import \*`)
+	packageEntry   = lazy.Regexp(`"(?:main|module|exports|types|bin)"\s*:`)
 )
 
 // newFunctions lists the added functions that their own file does not use.
@@ -62,7 +63,7 @@ func isFoundByPlace(name string) bool {
 	base := path.Base(name)
 	return containsAny(base, ".config.", ".d.", ".pyi", ".kts") || strings.HasPrefix(base, "+") ||
 		isOneOf(base, "conf.py noxfile.py fabfile.py tasks.py hooks.py gunicorn.conf.py gulpfile.js gatsby-node.js magefile.go") ||
-		inFolder(name, "migrations migrate")
+		review.InFolder(name, "migrations migrate")
 }
 
 // mentioned returns those of the names that a file has as words.
@@ -133,7 +134,7 @@ func isEntryPoint(file *syntax.File) bool {
 	if file.Is(syntax.Go) {
 		return strings.Contains("\n"+file.Text, "\npackage main\n")
 	}
-	return inFolder(file.Path, "pages app routes api layouts functions plugins middleware") && !inFolder(file.Path, "components _components") &&
+	return review.InFolder(file.Path, "pages app routes api layouts functions plugins middleware") && !review.InFolder(file.Path, "components _components") &&
 		strings.Contains(file.Text, "export default")
 }
 
@@ -147,7 +148,7 @@ func reach(f *syntax.Function, mentions []*syntax.Node, entryPoint bool) (judged
 			return f.Node.Is(syntax.FunctionRole), false
 		}
 		// An exported method may satisfy an interface of another module.
-		return isTopLevel(f) && (inFolder(file.Path, "internal") || entryPoint), false
+		return isTopLevel(f) && (review.InFolder(file.Path, "internal") || entryPoint), false
 	case syntax.JavaScript, syntax.TypeScript:
 		return isTopLevel(f) && !entryPoint, slices.ContainsFunc(mentions, isInExport)
 	case syntax.Python:
@@ -209,7 +210,7 @@ func unusedFunctions(repo *review.Repository, functions []candidate) []review.Fi
 	for _, name := range repo.Search(review.After, slices.Compact(slices.Sorted(slices.Values(texts)))...) {
 		if len(used) == len(functions) {
 			break
-		} else if inFolder(name, ".planning .pf .session") {
+		} else if review.InFolder(name, ".planning .pf .session") {
 			continue
 		}
 		file, problem := repo.Load(review.After, name)
@@ -257,4 +258,4 @@ func markUses(used map[candidate]bool, file, line string, byName, byModule map[s
 	}
 }
 
-var defaultImport = pattern(`^import \w+.* from |\bdefault as\b|^(?:const|let|var) \w+ = require\(`)
+var defaultImport = lazy.Regexp(`^import \w+.* from |\bdefault as\b|^(?:const|let|var) \w+ = require\(`)
