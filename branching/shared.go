@@ -24,7 +24,7 @@ func SharedBase(repo *gitstate.Repo, start, head gitstate.OID, foreign func(gits
 	apart := map[gitstate.OID]bool{}
 	var entangled []gitstate.Commit
 	for _, c := range since {
-		before, err := treeBefore(repo, c)
+		before, err := repo.TreeBefore(c)
 		if err != nil {
 			return "", "", err
 		}
@@ -44,7 +44,7 @@ func SharedBase(repo *gitstate.Repo, start, head gitstate.OID, foreign func(gits
 		return "", "", err
 	}
 	for _, c := range entangled {
-		before, err := treeBefore(repo, c)
+		before, err := repo.TreeBefore(c)
 		if err != nil {
 			return "", "", err
 		}
@@ -84,7 +84,7 @@ func latest(start gitstate.OID, since []gitstate.Commit, chosen map[gitstate.OID
 // that conflicts is left out, so that it is reviewed along with its resolution.
 func combine(repo *gitstate.Repo, tips []gitstate.OID) (last, tree gitstate.OID, err error) {
 	taken := []gitstate.OID{tips[0]}
-	if tree, err = treeOf(repo, tips[0]); err != nil {
+	if tree, err = repo.TreeOf(tips[0]); err != nil {
 		return "", "", err
 	}
 	for _, tip := range tips[1:] {
@@ -94,8 +94,8 @@ func combine(repo *gitstate.Repo, tips []gitstate.OID) (last, tree gitstate.OID,
 		} else if err != nil {
 			return "", "", err
 		}
-		before, beforeErr := treeOf(repo, fork)
-		after, afterErr := treeOf(repo, tip)
+		before, beforeErr := repo.TreeOf(fork)
+		after, afterErr := repo.TreeOf(tip)
 		if err := errors.Join(beforeErr, afterErr); err != nil {
 			return "", "", err
 		}
@@ -106,15 +106,4 @@ func combine(repo *gitstate.Repo, tips []gitstate.OID) (last, tree gitstate.OID,
 		}
 	}
 	return taken[len(taken)-1], tree, nil
-}
-
-func treeOf(repo *gitstate.Repo, commit gitstate.OID) (gitstate.OID, error) {
-	return repo.Resolve(string(commit) + "^{tree}")
-}
-
-func treeBefore(repo *gitstate.Repo, c gitstate.Commit) (gitstate.OID, error) {
-	if len(c.Parents) == 0 {
-		return repo.EmptyTree()
-	}
-	return treeOf(repo, c.Parents[0])
 }

@@ -43,6 +43,17 @@ func (r *Repo) Commit(name string) (Commit, error) {
 	return commit, nil
 }
 
+// TreeOf returns a commit's tree.
+func (r *Repo) TreeOf(commit OID) (OID, error) { return r.Resolve(string(commit) + "^{tree}") }
+
+// TreeBefore returns the tree of a commit's first parent, or the empty tree if it has none.
+func (r *Repo) TreeBefore(commit Commit) (OID, error) {
+	if len(commit.Parents) == 0 {
+		return r.EmptyTree()
+	}
+	return r.TreeOf(commit.Parents[0])
+}
+
 // Commits lists what tip reaches and none of the excluded commits does, parents first.
 func (r *Repo) Commits(tip OID, excluded ...OID) ([]Commit, error) {
 	return r.listCommits("--topo-order", tip, excluded)

@@ -31,15 +31,9 @@ func (r *Repo) Line(tip OID, excluded ...OID) ([]Step, error) {
 			pairs.WriteString(" " + string(commit.Parents[0]))
 		}
 		pairs.WriteString("\n")
-		switch {
-		case i > 0:
+		if i > 0 {
 			steps[i].Before = list[i-1].Tree
-		case len(commit.Parents) > 0:
-			steps[i].Before, err = r.Resolve(string(commit.Parents[0]) + "^{tree}")
-		default:
-			steps[i].Before, err = r.EmptyTree()
-		}
-		if err != nil {
+		} else if steps[i].Before, err = r.TreeBefore(commit); err != nil {
 			return nil, err
 		}
 	}

@@ -42,7 +42,7 @@ func (a *auditor) rerunRed(ctx context.Context, r *record, red story.Event, all 
 	if at := slices.IndexFunc(all, func(c gitstate.Commit) bool {
 		return commit == "" && len(c.Parents) == 1 && commits.ParseTrailers(c.Message).Get(story.IDKey) == string(red.ID)
 	}); at >= 0 {
-		if before, _ := a.Repo.Lookup(string(all[at].Parents[0]) + "^{tree}"); before == all[at].Tree {
+		if before, _ := a.Repo.TreeBefore(all[at]); before == all[at].Tree {
 			commit = all[at].ID
 		}
 	}

@@ -30,7 +30,7 @@ func (a *auditor) isSpent(r *record, s span) (bool, error) {
 		return false, err
 	}
 	// A stacked story still has the commits of its squashed parent, and they change nothing.
-	tree, err := a.Repo.Resolve(string(s.onto) + "^{tree}")
+	tree, err := a.Repo.TreeOf(s.onto)
 	if err != nil {
 		return false, err
 	}

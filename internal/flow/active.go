@@ -30,21 +30,18 @@ func (p *Project) active() (story.Summary, bool, error) {
 	if err != nil || head.Branch == "" {
 		return story.Summary{}, false, err
 	}
-	worksHere := func(ref string) (story.Summary, bool, error) {
-		tip, err := p.store.Tip(ref)
-		if errors.Is(err, gitstate.ErrNotFound) {
-			return story.Summary{}, false, nil
-		} else if err != nil {
-			return story.Summary{}, false, err
-		}
-		summary, err := p.summarize(tip)
-		return summary, summary.Status == story.Open && summary.Branch == head.Branch, err
-	}
 	claimed, _ := os.ReadFile(p.claimPath(head.Branch))
 	if len(claimed) == 0 {
 		return story.Summary{}, false, nil
 	}
-	summary, found, err := worksHere(story.Ref(string(claimed)))
+	tip, err := p.store.Tip(story.Ref(string(claimed)))
+	if errors.Is(err, gitstate.ErrNotFound) {
+		return story.Summary{}, false, nil
+	} else if err != nil {
+		return story.Summary{}, false, err
+	}
+	summary, err := p.summarize(tip)
+	found := summary.Status == story.Open && summary.Branch == head.Branch
 	if found {
 		p.follow(summary.Story)
 	}

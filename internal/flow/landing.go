@@ -103,7 +103,7 @@ func (p *Project) mergeStory(c gate.Case, target gitstate.OID) (gitstate.Merged,
 	if c.Story.Parent == "" {
 		return p.Repo.Merge(target, c.Content.Commit)
 	}
-	onto, err := p.Repo.Resolve(string(target) + "^{tree}")
+	onto, err := p.Repo.TreeOf(target)
 	if err != nil {
 		return gitstate.Merged{}, err
 	}

@@ -31,7 +31,7 @@ func (p *Project) policySource(target string) (commit gitstate.OID, fromTarget b
 		return "", false, err
 	}
 	for i, candidate := range append(tips, head.Commit) {
-		if found, err := p.Repo.Lookup(string(candidate) + ":" + policy.ConfigPath); found != "" || err != nil {
+		if found, err := p.Repo.Lookup(gitstate.FileName(candidate, policy.ConfigPath)); found != "" || err != nil {
 			return candidate, i < len(tips), err
 		}
 	}

@@ -106,7 +106,7 @@ func (p *Project) selfReview(c gate.Case) (bool, error) {
 			continue
 		}
 		// The reviewer's earlier verdicts left handoff commits, which hold no work.
-		if before, _ := p.Repo.Lookup(string(commit.Parents[0]) + "^{tree}"); before != commit.Tree {
+		if before, _ := p.Repo.TreeBefore(commit); before != commit.Tree {
 			authors = append(authors, commit.Author)
 		}
 	}
