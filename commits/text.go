@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"gitpf/internal/secret"
 )
 
 const (
@@ -38,15 +40,20 @@ func Inline(text string, limit int) string {
 func Shorten(text string, limit int) string {
 	runes := []rune(strings.Join(words(text), " "))
 	if len(runes) > limit {
+		// A secret that is cut short can no longer be recognised.
+		runes = []rune(secret.Mask(string(runes)))
+	}
+	if len(runes) > limit {
 		return strings.TrimSpace(string(runes[:limit-1])) + "…"
 	}
 	return string(runes)
 }
 
 // Quote returns the start of users' text as a defused, wrapped block quotation.
+// It masks secrets first, since wrapping would take them apart.
 func Quote(text string) string {
 	var lines []string
-	for paragraph := range strings.Lines(replacePrefixDash(strings.TrimSpace(text), lookalikeDash)) {
+	for paragraph := range strings.Lines(replacePrefixDash(strings.TrimSpace(secret.Mask(text)), lookalikeDash)) {
 		lines = append(lines, wrap(paragraph)...)
 		if len(lines) > quoteMaxLines {
 			lines = append(lines[:quoteMaxLines], "…")

@@ -15,6 +15,7 @@ type Addition struct {
 }
 
 // Attachment is a file that an entry holds beside its payload. Blob reads it back.
+// It is stored as given, since its name may rest on its bytes.
 type Attachment struct {
 	Path string
 	Data []byte
@@ -40,7 +41,7 @@ func (r *Repo) AppendAll(additions []Addition, reason string) error {
 	var updates []RefUpdate
 	lastMark := map[string]int{}
 	for i, addition := range additions {
-		entry := addition.Entry
+		entry := r.maskEntry(addition.Entry)
 		if err := checkPayload(int64(len(entry.Payload))); err != nil {
 			return fmt.Errorf("%s: %w", addition.Ref, err)
 		}

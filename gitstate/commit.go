@@ -94,7 +94,7 @@ func (r *Repo) WriteCommit(tree OID, parents []OID, message string) (OID, error)
 	if sign.Enabled() || r.alwaysSign {
 		args = append(args, "-S")
 	}
-	return r.oid(call{args: args, config: []string{"i18n.commitEncoding=UTF-8"}, stdin: message})
+	return r.oid(call{args: args, config: []string{"i18n.commitEncoding=UTF-8"}, stdin: r.mask(message)})
 }
 
 func commitTreeArgs(tree OID, parents []OID) []string {

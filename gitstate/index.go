@@ -24,51 +24,81 @@ func (r *Repo) CommitWork(work WorkCommit) (commit OID, said string, err error) 
 	if _, err := r.Identity(); err != nil {
 		return "", "", err
 	}
-	var all, fresh []string
-	for _, path := range work.Paths {
-		all = append(all, ":(top,literal)"+path)
-		// A tracked file needs no git add, which would refuse it in an ignored folder.
-		tracked, err := r.Lookup(FileName(Index, path))
-		if err != nil {
-			return "", "", err
-		}
-		if info, err := os.Lstat(filepath.Join(r.Root, path)); err == nil && (tracked == "" || info.IsDir()) {
-			fresh = append(fresh, ":(top,literal)"+path)
-		}
-	}
-	var output strings.Builder
-	if len(fresh) > 0 {
-		args := []string{"add", "--pathspec-from-file=-", "--pathspec-file-nul"}
-		if work.Ignored {
-			args = append(args, "--force")
-		}
-		if err := r.change(call{args: args, stdin: strings.Join(fresh, "\x00"), said: &output}); err != nil {
-			return "", output.String(), err
-		}
-	}
-
 	var before []FileChange
-	if head, _ := r.Head(); head.Commit != "" && len(all) > 0 && !work.SkipHooks {
+	if head, _ := r.Head(); head.Commit != "" && len(work.Paths) > 0 {
 		if before, err = r.Staged(head.Commit); err != nil {
 			return "", "", err
 		}
 	}
+	var leftOut map[string]bool
+	if !work.Ignored {
+		if leftOut, err = r.untracking(before, work.Paths); err != nil {
+			return "", "", err
+		}
+	}
+	var output strings.Builder
+	if err := r.addFresh(work, leftOut, &output); err != nil {
+		return "", output.String(), err
+	}
 
-	args := []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}
+	c := call{args: []string{"commit", "--quiet", "--cleanup=whitespace", "--file=-"}, stdin: r.mask(work.Message), asUser: true, said: &output}
 	if work.SkipHooks {
-		args = append(args, "--no-verify")
+		c.args = append(c.args, "--no-verify")
 	}
-	if len(all) > 0 {
-		args = append(append(args, "--only", "--"), all...)
+	if leftOut != nil {
+		index, err := r.partialIndex(before, work.Paths)
+		defer os.Remove(index)
+		if err != nil {
+			return "", "", err
+		}
+		c.env = []string{"GIT_INDEX_FILE=" + index}
+	} else if len(work.Paths) > 0 {
+		c.args = slices.Concat(c.args, []string{"--only", "--"}, pathspecs(work.Paths))
 	}
-	if err := r.change(call{args: args, stdin: work.Message, asUser: true, said: &output}); err != nil {
-		return "", strings.ReplaceAll(output.String(), ":(top,literal)", ""), err
+	if err := r.change(c); err != nil {
+		return "", strings.ReplaceAll(output.String(), literally, ""), err
 	}
 	head, err := r.Head()
-	if err == nil && len(all) > 0 && !work.SkipHooks {
+	if err == nil && len(work.Paths) > 0 && !work.SkipHooks {
 		err = r.takeHooksEdits(head.Commit, before, work.Paths)
 	}
 	return head.Commit, output.String(), err
+}
+
+func (r *Repo) addFresh(work WorkCommit, leftOut map[string]bool, said *strings.Builder) error {
+	var fresh []string
+	for _, path := range work.Paths {
+		// A tracked file needs no git add, which would refuse it in an ignored folder.
+		tracked, err := r.Lookup(FileName(Index, path))
+		if err != nil {
+			return err
+		}
+		if info, err := os.Lstat(filepath.Join(r.Root, path)); err == nil && (tracked == "" || info.IsDir()) && !leftOut[path] {
+			fresh = append(fresh, path)
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	args := []string{"add", "--pathspec-from-file=-", "--pathspec-file-nul"}
+	if work.Ignored {
+		args = append(args, "--force")
+	}
+	return r.change(call{args: args, stdin: strings.Join(pathspecs(fresh), "\x00"), said: said})
+}
+
+const literally = ":(top,literal)"
+
+func pathspecs(paths []string) (specs []string) {
+	for _, path := range paths {
+		specs = append(specs, literally+path)
+	}
+	return specs
+}
+
+// Covers reports whether a file is one of paths, or in one. The path "" is the root.
+func Covers(paths []string, file string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return path == "" || strings.HasPrefix(file+"/", path+"/") })
 }
 
 // takeHooksEdits brings the index up to a commit of named paths. Git runs its hooks on a
@@ -85,14 +115,17 @@ func (r *Repo) takeHooksEdits(commit OID, stagedBefore []FileChange, paths []str
 	var stale []string
 	for _, change := range staged {
 		for _, name := range []string{change.Old.Path, change.New.Path} {
-			named := slices.ContainsFunc(paths, func(path string) bool { return path == "" || strings.HasPrefix(name+"/", path+"/") })
-			if name != "" && (named || !users[name]) {
-				stale = append(stale, ":(top,literal)"+name)
+			if name != "" && (Covers(paths, name) || !users[name]) {
+				stale = append(stale, name)
 			}
 		}
 	}
-	if len(stale) == 0 {
+	return r.unstage(stale)
+}
+
+func (r *Repo) unstage(files []string, env ...string) error {
+	if len(files) == 0 {
 		return nil
 	}
-	return r.change(call{args: []string{"reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"}, stdin: strings.Join(stale, "\x00")})
+	return r.change(call{args: []string{"reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul"}, stdin: strings.Join(pathspecs(files), "\x00"), env: env})
 }

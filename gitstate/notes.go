@@ -20,7 +20,7 @@ func (r *Repo) Note(commit OID) (string, error) {
 // AppendNote adds a paragraph to the note on a commit. The caller must hold the
 // lock: git lets parallel writers overwrite each other's notes without a word.
 func (r *Repo) AppendNote(commit OID, text string) error {
-	_, err := r.run(call{args: []string{"notes", "--ref=" + NotesRef, "append", "--file=-", string(commit)}, stdin: text})
+	_, err := r.run(call{args: []string{"notes", "--ref=" + NotesRef, "append", "--file=-", string(commit)}, stdin: r.mask(text)})
 	return err
 }
 

@@ -44,6 +44,8 @@ type Repo struct {
 	diffed   lastDiff
 
 	alwaysSign bool
+	// onMasked is nil until MaskSecrets.
+	onMasked func()
 }
 
 // Head says where a work tree stands.

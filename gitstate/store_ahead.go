@@ -40,6 +40,10 @@ func ReadAhead(store Store, tips []Tip) iter.Seq2[Tip, Store] {
 
 // readAhead reports no failure: Read meets whatever was not read here, and says what is wrong with it.
 func readAhead(store Store, tips ...OID) Store {
+	if masking, wraps := store.(maskingStore); wraps {
+		masking.Store = readAhead(masking.Store, tips...)
+		return masking
+	}
 	disk, onDisk := store.(diskStore)
 	if !onDisk {
 		return store

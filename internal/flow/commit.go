@@ -1,14 +1,18 @@
 package flow
 
 import (
+	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/gate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
+	"gitpf/internal/secret"
 	"gitpf/internal/story"
 )
 
@@ -64,7 +68,7 @@ func (p *Project) Commit(request CommitRequest) (Committed, error) {
 		return Committed{}, err
 	}
 	commit, err := p.commitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths})
-	return Committed{Commit: commit, Subject: message.Subject, Summary: summary}, err
+	return Committed{Commit: commit, Subject: secret.Mask(message.Subject), Summary: summary}, err
 }
 
 func workMessage(request CommitRequest, summary story.Summary, config policy.Config) (commits.Message, error) {
@@ -109,18 +113,8 @@ func workTrailers(summary story.Summary) commits.Trailers {
 	return commits.Trailers{}.With(story.StoryKey, summary.Story).With(story.PhaseKey, summary.Phase)
 }
 
-// pathsToCommit makes the paths start at the root, and refuses an empty commit.
+// pathsToCommit makes the paths start at the root, and refuses a commit that would be empty or unsound.
 func (p *Project) pathsToCommit(typed []string) ([]string, error) {
-	if len(typed) == 0 {
-		head, err := p.Repo.Head()
-		if err != nil {
-			return nil, err
-		}
-		if staged, err := p.Repo.Staged(head.Commit); err != nil || len(staged) > 0 {
-			return nil, err
-		}
-		return nil, refusal.New("NOTHING_TO_COMMIT", "nothing is staged").WithFix("name the files: git pf commit -t TYPE -m TEXT PATH")
-	}
 	var paths []string
 	for _, name := range typed {
 		rooted, err := p.fromRoot(name)
@@ -129,7 +123,62 @@ func (p *Project) pathsToCommit(typed []string) ([]string, error) {
 		}
 		paths = append(paths, rooted)
 	}
-	return paths, nil
+	if err := p.requireResolved(paths); err != nil {
+		return nil, err
+	}
+	if len(paths) > 0 {
+		return paths, p.requireNoWorkLeftInside(paths)
+	}
+	staged, err := p.Repo.Staged("HEAD")
+	if err != nil {
+		return nil, err
+	} else if len(staged) == 0 {
+		return nil, refusal.New("NOTHING_TO_COMMIT", "nothing is staged").WithFix("name the files: git pf commit -t TYPE -m TEXT PATH")
+	}
+	return nil, gate.RequireLinksFetchable(p.Repo, staged)
+}
+
+func (p *Project) requireResolved(paths []string) error {
+	files, err := p.Repo.Unresolved(paths)
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	return refusal.New("UNRESOLVED_CONFLICT", "a conflict is not resolved: %s", commits.Shorten(strings.Join(files, ", "), 200)).
+		WithFix("resolve it, then git add PATH; markers that are meant as text go in with git commit")
+}
+
+// requireNoWorkLeftInside looks at the repositories among paths, in them, and around them.
+func (p *Project) requireNoWorkLeftInside(paths []string) error {
+	named := slices.Clone(paths)
+	isFolder := func(name string) bool {
+		info, err := os.Lstat(filepath.Join(p.Repo.Root, name))
+		return err == nil && info.IsDir()
+	}
+	if slices.ContainsFunc(paths, isFolder) {
+		status, err := p.Repo.Status()
+		if err != nil {
+			return err
+		}
+		named = slices.DeleteFunc(slices.Concat(status.Modified, status.Untracked), func(name string) bool { return !gitstate.Covers(paths, name) })
+	}
+	for _, name := range paths {
+		// Git goes on tracking the files of a folder in which somebody ran git init.
+		if tracked, _ := p.Repo.Lookup(gitstate.FileName(gitstate.Index, name)); tracked == "" && !isFolder(name) {
+			for name = path.Dir(name); name != "."; name = path.Dir(name) {
+				if tree, _ := p.Repo.Lookup("HEAD:" + name); tree == "" {
+					named = append(named, name)
+				}
+			}
+		}
+	}
+	for _, name := range named {
+		if p.Repo.HoldsRepository(name) {
+			if err := gate.RequireShareable(p.Repo, name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // fromRoot turns a path as typed into one from the root, which is "" itself.
@@ -153,6 +202,11 @@ func (p *Project) fromRoot(typed string) (string, error) {
 }
 
 func (p *Project) commitWork(work gitstate.WorkCommit) (gitstate.OID, error) {
+	message, err := p.Repo.SignOff(work.Message, "HEAD")
+	if err != nil {
+		return "", err
+	}
+	work.Message = message
 	commit, said, err := p.Repo.CommitWork(work)
 	if gitstate.Refused(err) {
 		return "", refusal.New("COMMIT_REFUSED", "git made no commit").WithFix("mend what it reports, and commit again").WithDetails(lines(said)...)

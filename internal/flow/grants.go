@@ -37,6 +37,9 @@ func (p *Project) changeGrants(patience time.Duration, origin grants.Origin, cha
 	}
 	err = change(ledger)
 	for _, event := range ledger.Written {
+		if event.NamesSecret() {
+			p.warnMasked()
+		}
 		if !event.IsDecision() || event.Head == "" {
 			continue
 		}

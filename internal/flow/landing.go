@@ -92,10 +92,10 @@ func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OI
 				WithFix("git pull on %s, or git pf finish --merge", state.Target)
 		}
 		message := story.LandingMessage(state, squashSubject(state.ID, state.Title, c.Config, work), false)
-		return p.Repo.WriteCommit(merged.Tree, []gitstate.OID{target}, message.String())
+		return p.writeOwnCommit(merged.Tree, []gitstate.OID{target}, message)
 	}
 	message := story.LandingMessage(state, "Merge branch '"+state.Branch+"'", c.Config.Commits.Handoff)
-	return p.Repo.WriteCommit(merged.Tree, []gitstate.OID{target, c.Content.Commit}, message.String())
+	return p.writeOwnCommit(merged.Tree, []gitstate.OID{target, c.Content.Commit}, message)
 }
 
 // mergeStory brings only a stacked story's own change, since its parent may have been squashed.

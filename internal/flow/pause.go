@@ -1,14 +1,11 @@
 package flow
 
 import (
-	"slices"
 	"strings"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
-	"gitpf/internal/secret"
 	"gitpf/internal/story"
 )
 
@@ -28,29 +25,16 @@ func (p *Project) Pause(id, text string) (Result, []string, error) {
 	if err != nil {
 		return Result{}, nil, err
 	}
-	status, err := p.Repo.Status()
+	paths, err := p.workInProgress(state.ID)
 	if err != nil {
 		return Result{}, nil, err
 	}
-	fresh, err := gate.NewSinceStart(p.Repo, state.ID, status.Untracked)
-	if err != nil {
-		return Result{}, nil, err
-	}
-	fresh = slices.DeleteFunc(fresh, func(name string) bool {
-		// A test's keys are made to be committed.
-		withheld := secret.MayBeIn(name) && !strings.Contains(strings.ToLower(name), "testdata/")
-		if withheld {
-			p.Observer.Warn("%s may hold secrets, so it is not committed", name)
-		}
-		return withheld
-	})
-	paths := slices.Concat(status.Modified, fresh)
 	if len(paths) > 0 {
 		subject := ownSubject(config, state.ID)
 		subject.Description = "work in progress"
 		message := commits.Message{Subject: subject.String(), Body: commits.Quote(text), Trailers: workTrailers(state.Summary())}
 		// Unfinished work need not please the hooks; the gates see it later.
-		if _, err := p.commitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths, SkipHooks: true, Ignored: true}); err != nil {
+		if _, err := p.commitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths, SkipHooks: true}); err != nil {
 			return Result{}, nil, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
+	"gitpf/internal/secret"
 	"gitpf/internal/story"
 )
 
@@ -34,7 +35,13 @@ func Open(dir string, observer gate.Observer, version string) (*Project, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &Project{Repo: repo, Observer: observer, Version: version, store: repo.Ledgers()}, nil
+	p := &Project{Repo: repo, Observer: observer, Version: version}
+	p.store = repo.MaskSecrets(p.warnMasked)
+	return p, nil
+}
+
+func (p *Project) warnMasked() {
+	p.Observer.Warn("what looks like a secret is recorded as %s, since the record is shared", secret.Masked)
 }
 
 // Close lets the repository go.

@@ -1,9 +1,11 @@
 package flow
 
 import (
+	"cmp"
 	"time"
 
 	"gitpf/commits"
+	"gitpf/gitstate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -94,6 +96,15 @@ func (p *Project) append(now story.State, event story.Event, plan func(*write, R
 	}
 	if plan != nil {
 		if err := plan(&w, result); err != nil {
+			return Result{}, err
+		}
+	}
+	if w.Handoff != "" {
+		tip, err := p.Repo.Lookup(gitstate.BranchRef(w.Branch))
+		if err != nil {
+			return Result{}, err
+		}
+		if w.Handoff, err = p.Repo.SignOff(w.Handoff, cmp.Or(tip, w.BranchAt)); err != nil {
 			return Result{}, err
 		}
 	}

@@ -154,7 +154,7 @@ func (p *Project) revert(c gate.Case, task story.Task, made []gitstate.Commit) (
 	message := commits.Message{
 		Subject: subject.String(), Body: commits.Quote(task.Text), Trailers: workTrailers(c.Story.Summary()).With(story.RevertKey, task.ID),
 	}
-	return p.Repo.WriteCommit(tree, []gitstate.OID{c.Content.Commit}, message.String())
+	return p.writeOwnCommit(tree, []gitstate.OID{c.Content.Commit}, message)
 }
 
 // tasksFor turns a rejection's P0 and P1 findings into tasks, unless they are open ones already.

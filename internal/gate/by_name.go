@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/secret"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
 	"gitpf/verify"
@@ -99,13 +100,13 @@ func (c Case) unpassedReds(own ownTests, run Run, reported [][]string) []verify.
 		locks := func(locked story.LockedTest) bool { return holds(locked.Path) }
 		named := slices.ContainsFunc(run, func(suite SuiteResult) bool { return suite.Suite == red.Suite && (suite.Named || c.namedInRed()) })
 		file := cmp.Or(red.Group, red.Suite)
-		outcome, ran := outcomes[red]
+		outcome, ran := outcomeOf(red, outcomes)
 		if at := slices.IndexFunc(c.Story.Lock.Tests, locks); at >= 0 {
 			file = c.Story.Lock.Tests[at].File
 			// A runner groups tests by their file, so one that moved has only its name left.
 			if now, _ := own.find(c.Story.Lock.Tests[at]); !ran && now.File != "" && now.File != file {
 				for _, moved := range run.runsOf(now.File, now.Path) {
-					if moved.Name() == red.Name && moved.File == now.File {
+					if secret.Fits(red.Name, moved.Name()) && moved.File == now.File {
 						outcome, ran = moved.Outcome, true
 					}
 				}
@@ -120,6 +121,19 @@ func (c Case) unpassedReds(own ownTests, run Run, reported [][]string) []verify.
 		}
 	}
 	return findings
+}
+
+// outcomeOf finds a recorded test in a run. A name with a masked secret may fit several, and a skip among them counts.
+func outcomeOf(recorded story.Test, outcomes map[story.Test]testrun.Outcome) (outcome testrun.Outcome, ran bool) {
+	if outcome, ran = outcomes[recorded]; ran || !strings.Contains(recorded.Group+recorded.Name, secret.Masked) {
+		return outcome, ran
+	}
+	for test, ended := range outcomes {
+		if test.Suite == recorded.Suite && secret.Fits(recorded.Group, test.Group) && secret.Fits(recorded.Name, test.Name) && outcome != testrun.Skipped {
+			outcome, ran = ended, true
+		}
+	}
+	return outcome, ran
 }
 
 func (c Case) namedInRed() bool {

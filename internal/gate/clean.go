@@ -20,7 +20,9 @@ func Uncommitted(repo *gitstate.Repo, storyID string) (gitstate.Status, error) {
 	if status.Untracked, err = NewSinceStart(repo, storyID, status.Untracked); err != nil {
 		return status, err
 	}
-	status.Untracked = slices.DeleteFunc(status.Untracked, func(name string) bool { return !isSource(name) })
+	status.Untracked = slices.DeleteFunc(status.Untracked, func(name string) bool {
+		return !isSource(name) && (!isNested(name) || nestedSources(repo, name) == "")
+	})
 	return status, nil
 }
 
@@ -37,6 +39,8 @@ func RequireCommitted(repo *gitstate.Repo, storyID string) error {
 	case len(status.Modified) > 0:
 		return refusal.New("UNCOMMITTED", "there are uncommitted changes: %s", listed(status.Modified)).
 			WithFix(`git pf commit -t TYPE -m "what changed" PATH`)
+	case slices.ContainsFunc(status.Untracked, isNested):
+		return nestedRefusal(status.Untracked[slices.IndexFunc(status.Untracked, isNested)])
 	case len(status.Untracked) > 0:
 		return refusal.New("UNCOMMITTED", "there are uncommitted new source files: %s", listed(status.Untracked)).
 			WithFix(`git pf commit -t TYPE -m "what changed" PATH, or delete or ignore them`)
@@ -46,6 +50,11 @@ func RequireCommitted(repo *gitstate.Repo, storyID string) error {
 }
 
 func requireNoneConcealed(repo *gitstate.Repo, storyID string) error {
+	if inside, err := NewInSubmodules(repo, storyID); err != nil {
+		return err
+	} else if len(inside) > 0 {
+		return dirtyRefusal(listed(inside), "SUBMODULE")
+	}
 	concealed, err := repo.Concealed(isSource)
 	if err != nil {
 		return err

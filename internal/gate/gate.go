@@ -36,7 +36,10 @@ type Outcome struct {
 // Check runs a gate. An approval is given through Approve instead.
 func (c Case) Check(ctx context.Context, gate story.Gate) (Outcome, error) {
 	outcome := Outcome{Evidence: story.Evidence{Gate: gate.Type}}
-	var err error
+	err := RequireLinksFetchable(c.Repo, c.Files)
+	if err != nil {
+		return outcome, err
+	}
 	switch gate.Kind {
 	case story.TestsFail:
 		err = c.testsFail(ctx, &outcome)

@@ -21,8 +21,12 @@ func RememberStrays(repo *gitstate.Repo, storyID string, untracked []string) err
 	if err != nil {
 		return err
 	}
+	inSubmodules, err := repo.UntrackedInSubmodules()
+	if err != nil {
+		return err
+	}
 	var stamps []string
-	for _, name := range slices.Concat(untracked, concealed) {
+	for _, name := range slices.Concat(untracked, concealed, inSubmodules) {
 		if !isToolOutput(name) {
 			stamps = append(stamps, stamp(repo, name))
 		}
@@ -51,11 +55,17 @@ func NewSinceStart(repo *gitstate.Repo, storyID string, strays []string) ([]stri
 			old[entry] = true
 		}
 	}
-	return slices.DeleteFunc(strays, func(name string) bool { return isToolOutput(name) || old[stamp(repo, name)] }), nil
+	return slices.DeleteFunc(strays, func(name string) bool {
+		// A nested repository may have been noted by its name alone.
+		return isToolOutput(name) || isNested(name) && old[name] || old[stamp(repo, name)]
+	}), nil
 }
 
-// stamp tells a source file by its name and content, and any other by its name alone.
+// stamp tells source code by its name and content, and any other file by its name alone.
 func stamp(repo *gitstate.Repo, name string) string {
+	if isNested(name) {
+		return name + " " + nestedSources(repo, name)
+	}
 	if !isSource(name) {
 		return name
 	}

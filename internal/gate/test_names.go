@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/secret"
 	"gitpf/internal/testrun"
 )
 
@@ -74,6 +75,7 @@ func (f testFile) spells(ran testrun.Test) (string, bool) {
 
 // textBlock returns the words of the first line that declares name, and of the lines indented below it.
 func textBlock(text, name string) string {
+	name = secret.Unmask(name, text)
 	forms := []string{" " + name + "(", `"` + name + `"`, "'" + name + "'", "`" + name + "`"}
 	var words []string
 	depth := -1

@@ -20,18 +20,25 @@ type commitlintConfig struct {
 // Commitlint reports whether commitlint is set up in root, and gives a "type" or
 // "type(scope)" that its rules accept, "chore" where possible.
 func Commitlint(root string) (prefix string, found bool) {
-	config, found := declaredCommitlintConfig(root)
+	config, found := commitlintRules(root)
 	if !found {
 		return "", false
-	}
-	if resolved, ok := resolvedCommitlintConfig(root); ok {
-		config = resolved
 	}
 	prefix = config.choose("type-enum", "chore", "build", "ci", "docs")
 	if when, _ := config.rule("scope-empty"); when == "never" {
 		prefix += "(" + config.choose("scope-enum", "pf", "repo", "meta", "tooling", "misc", "root", "config", "ci") + ")"
 	}
 	return prefix, true
+}
+
+func commitlintRules(root string) (config commitlintConfig, found bool) {
+	if config, found = declaredCommitlintConfig(root); !found {
+		return config, false
+	}
+	if resolved, ok := resolvedCommitlintConfig(root); ok {
+		return resolved, true
+	}
+	return config, true
 }
 
 // declaredCommitlintConfig finds the configuration. One written as code gives no rules.
@@ -78,7 +85,10 @@ func (c commitlintConfig) rule(name string) (when string, values []string) {
 	if len(rule) < 3 {
 		return when, nil
 	}
-	list, _ := rule[2].([]any)
+	list, isList := rule[2].([]any)
+	if !isList {
+		list = rule[2:3]
+	}
 	if options, ok := rule[2].(map[string]any); ok {
 		list, _ = options["scopes"].([]any)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"gitpf/internal/grants/scope"
 	"gitpf/internal/refusal"
+	"gitpf/internal/secret"
 	"gitpf/internal/tool"
 )
 
@@ -50,6 +51,9 @@ func (r Request) checked(notText []string) (Request, error) {
 		// A person must be able to see all that they approve.
 		case field != "reason" && strings.ContainsFunc(value, func(c rune) bool { return !unicode.IsGraphic(c) }):
 			fault = "has a line break or an invisible character"
+		// Masked, it would allow something else than was asked for.
+		case field == "scope" && len(secret.In(value)) > 0:
+			fault = "holds a secret, and the ledger is shared; put * in its place"
 		default:
 			return true
 		}

@@ -56,7 +56,7 @@ func (b *Batch) draftEpics(book epicBook, source Source) renames {
 			b.Leave(epic.Source, "the ledger of epic %s cannot be read", epic.ID)
 			continue
 		}
-		entry, changed, err := plan.Import(existing, epic)
+		entry, changed, err := plan.Import(existing, maskedEpic(epic))
 		if err != nil {
 			b.Leave(epic.Source, "epic %s: %v", epic.ID, err)
 			continue

@@ -24,7 +24,7 @@ const filesPerEntry = 1000
 // Original is one version of an imported file.
 type Original struct {
 	Path string `json:"path"`
-	// Digest is the SHA-256 of its bytes.
+	// Digest is the SHA-256 of the bytes that are kept.
 	Digest string `json:"digest"`
 	// Object names it for git show.
 	Object string    `json:"object,omitempty"`
@@ -79,7 +79,7 @@ func (b *Batch) keepOriginals(files []peers.File) error {
 		b.digests[original.Path] = original.Digest
 	}
 	var fresh []peers.File
-	for _, file := range files {
+	for _, file := range b.shareable(files) {
 		sum := sha256.Sum256(file.Data)
 		if digest := hex.EncodeToString(sum[:]); b.digests[file.Path] != digest {
 			b.digests[file.Path], fresh = digest, append(fresh, file)

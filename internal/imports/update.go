@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 
+	"gitpf/internal/secret"
 	"gitpf/internal/story"
 )
 
@@ -53,7 +54,7 @@ func essence(event story.Event) (story.Event, error) {
 	if err != nil {
 		return said, err
 	}
-	if err := json.Unmarshal(stored, &said); err != nil {
+	if err := json.Unmarshal(secret.MaskJSON(stored), &said); err != nil {
 		return said, err
 	}
 	if said.Import.Originals = nil; said.Plan != nil {

@@ -1,4 +1,4 @@
-// Package secret tells by its path whether a file may hold secrets.
+// Package secret finds and masks secrets in text, and tells by its path whether a file may hold some.
 package secret
 
 import (
