@@ -23,16 +23,17 @@ func (r *Repo) IgnoredAmong(paths []string) (map[string]bool, error) {
 	return ignored, err
 }
 
-// untracking returns the ignored ones of paths, if the index has let go of an ignored file among
-// them that is still on disk, as after git rm --cached. Otherwise it returns nil.
+// untracking returns the ignored ones of paths, if the index has let go of an ignored file or a repository
+// among them that is still on disk, as after git rm --cached. Otherwise it returns nil.
 func (r *Repo) untracking(staged []FileChange, paths []string) (map[string]bool, error) {
 	var dropped []string
+	unlinked := false
 	for _, change := range staged {
 		if name := change.Old.Path; name != "" && name != change.New.Path && Covers(paths, name) && r.isOnDisk(name) {
-			dropped = append(dropped, name)
+			dropped, unlinked = append(dropped, name), unlinked || change.Old.IsLink()
 		}
 	}
-	if ignored, err := r.IgnoredAmong(dropped); len(ignored) == 0 {
+	if ignored, err := r.IgnoredAmong(dropped); err != nil || len(ignored) == 0 && !unlinked {
 		return nil, err
 	}
 	return r.IgnoredAmong(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "" || !r.isOnDisk(path) }))
