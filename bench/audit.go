@@ -16,7 +16,7 @@ type auditedRange struct {
 }
 
 func (l *lab) longAudits() (rows []comparison) {
-	for _, a := range []auditedRange{{4, 100, false}, {4, 1000, false}, {16, 1000, false}, {4, 100, true}, {4, 1000, true}} {
+	for _, a := range []auditedRange{{4, 100, false}, {4, 1000, false}, {16, 1000, false}, {40, 1000, false}, {4, 100, true}, {4, 1000, true}, {4, 10000, true}} {
 		audit := a.build(l)
 		name := fmt.Sprintf("%d stories, %d commits", a.stories, a.commits)
 		if a.uncovered {

@@ -1,8 +1,8 @@
 package branching
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 
 	"gitpf/gitstate"
 )
@@ -25,6 +25,15 @@ type Approved struct {
 	Owns func(gitstate.Commit) bool
 
 	merges int
+	// parsedWeight is Weight as a number, once that was asked for.
+	parsedWeight uint64
+}
+
+func (a *Approved) weight() uint64 {
+	if a.parsedWeight == 0 {
+		a.parsedWeight, _ = strconv.ParseUint(a.Weight, 16, 64) // A false weight can only hide the approval.
+	}
+	return a.parsedWeight
 }
 
 // Matches reports whether a change with the given digest is the approved one.
@@ -49,6 +58,8 @@ func (a *Approved) Matches(repo *gitstate.Repo, present Change, digest Digest) (
 type Finder struct {
 	Repo  *gitstate.Repo
 	Scale *Scale
+	// Known has every Paths for which ByPaths returns something.
+	Known PathSet
 	// ByPaths returns the approvals whose Digest has these Paths.
 	ByPaths func(paths string) []*Approved
 	// ByCommit returns the approvals that a commit says it belongs to.
@@ -62,87 +73,13 @@ type guess struct {
 	rank int
 }
 
+// The ranks of a guess.
+const exactAndOwned, exact, owned, possible = 0, 1, 2, 3
+
 // Prefix finds an approved change that the first commits of line add up to, and says how many they are.
 func (f Finder) Prefix(line []gitstate.Step) (found *Approved, length int, err error) {
-	const exactAndOwned, exact, owned, possible = 0, 1, 2, 3
-	var net Net
-	var guesses []guess
-	digests := map[int]Digest{}
-	for i, step := range line[:min(len(line), longestStory)] {
-		if len(step.Files) == 0 {
-			continue
-		}
-		net.Add(step.Files)
-		for _, approved := range f.ByPaths(net.Paths()) {
-			if _, known := digests[i+1]; !known {
-				digests[i+1] = net.Digest()
-			}
-			if digests[i+1].Files == approved.Digest.Files {
-				rank := exact
-				if approved.Owns != nil && approved.Owns(step.Commit) {
-					rank = exactAndOwned
-				}
-				guesses = append(guesses, guess{approved, i + 1, rank})
-			} else if likely, err := f.mayBe(approved, &net, line[0].Commit); err != nil {
-				return nil, 0, err
-			} else if likely {
-				guesses = append(guesses, guess{approved, i + 1, possible})
-			}
-		}
-	}
-	for _, approved := range f.ByCommit(line[0].Commit) {
-		// The target may have renamed a file, so the paths need not be the same.
-		length := approved.ownedLength(line)
-		if likely, err := f.mayBe(approved, netOf(line[:length]), line[0].Commit); err != nil {
-			return nil, 0, err
-		} else if likely {
-			guesses = append(guesses, guess{approved, length, owned})
-		}
-	}
-
-	slices.SortStableFunc(guesses, func(a, b guess) int { return cmp.Or(a.rank-b.rank, b.length-a.length) })
-	for _, g := range likeliest(guesses) {
-		present := Change{From: line[0].Before, To: line[g.length-1].Tree}
-		if same, err := g.approved.Matches(f.Repo, present, digests[g.length]); same || err != nil {
-			return g.approved, g.length, err
-		}
-	}
-	return nil, 0, nil
-}
-
-// mayBe reports whether a change that begins with the given commit is worth a merge to find out.
-func (f Finder) mayBe(approved *Approved, net *Net, first gitstate.Commit) (bool, error) {
-	if approved.merges >= mergesPerApproval {
-		return false, nil
-	}
-	if approved.Weight == "" {
-		named := f.ByCommit(first)
-		return len(named) == 0 || slices.Contains(named, approved), nil
-	}
-	weight, err := f.Scale.Weigh(net.Files())
-	return weight == approved.Weight, err
-}
-
-func netOf(steps []gitstate.Step) *Net {
-	var net Net
-	for _, step := range steps {
-		net.Add(step.Files)
-	}
-	return &net
-}
-
-// ownedLength counts the commits at the start of line, up to the last with content that says it belongs.
-func (a *Approved) ownedLength(line []gitstate.Step) int {
-	length := 1
-	for i, step := range line[:min(len(line), longestStory)] {
-		if a.Owns == nil || !a.Owns(step.Commit) {
-			break
-		}
-		if len(step.Files) > 0 {
-			length = i + 1
-		}
-	}
-	return length
+	line = line[:min(len(line), longestStory)]
+	return f.In(line).Prefix(0, len(line))
 }
 
 // likeliest keeps each approval's two best guesses and its shortest, which is a squash's.
@@ -173,16 +110,18 @@ func Landed(repo *gitstate.Repo, line []gitstate.Step, approved *Approved) (gits
 	finder := Finder{
 		Repo:     repo,
 		Scale:    NewScale(repo),
+		Known:    NewPathSet(slices.Values([]string{approved.Digest.Paths})),
 		ByPaths:  func(paths string) []*Approved { return only(paths == approved.Digest.Paths) },
 		ByCommit: func(commit gitstate.Commit) []*Approved { return only(approved.Owns != nil && approved.Owns(commit)) },
 	}
+	search := finder.In(line)
 	for start, step := range line {
 		if len(step.Files) == 0 {
 			continue
 		}
 		// Other stories may have changed the same files many times, so each place gets its own tries.
 		approved.merges = 0
-		if found, length, err := finder.Prefix(line[start:]); err != nil {
+		if found, length, err := search.Prefix(start, len(line)); err != nil {
 			return "", err
 		} else if found != nil {
 			return line[start+length-1].ID, nil

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -29,14 +30,34 @@ type Net struct {
 
 // Add appends changes to those so far.
 func (n *Net) Add(changes []gitstate.FileChange) {
-	for _, change := range changes {
-		if change.Old.Path != "" && change.New.Path != "" && change.Old.Path != change.New.Path {
-			n.add(gitstate.FileChange{Old: change.Old})
-			change.Old = gitstate.File{}
-		}
+	for change := range withoutRenames(changes) {
 		n.add(change)
 	}
 }
+
+// withoutRenames gives a rename as a deletion and an addition.
+func withoutRenames(changes []gitstate.FileChange) iter.Seq[gitstate.FileChange] {
+	return func(yield func(gitstate.FileChange) bool) {
+		for _, change := range changes {
+			if change.Old.Path != "" && change.New.Path != "" && change.Old.Path != change.New.Path {
+				if !yield(gitstate.FileChange{Old: change.Old}) {
+					return
+				}
+				change.Old = gitstate.File{}
+			}
+			if !yield(change) {
+				return
+			}
+		}
+	}
+}
+
+func hashPath(path string) uint64 {
+	sum := sha256.Sum256([]byte(path))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+func formatPaths(hash uint64) string { return fmt.Sprintf("%016x", hash) }
 
 func (n *Net) add(change gitstate.FileChange) {
 	if n.files == nil {
@@ -52,8 +73,7 @@ func (n *Net) add(change gitstate.FileChange) {
 		delete(n.files, path)
 	}
 	if _, differs := n.files[path]; differs != known {
-		sum := sha256.Sum256([]byte(path))
-		n.paths ^= binary.BigEndian.Uint64(sum[:])
+		n.paths ^= hashPath(path)
 	}
 }
 
@@ -67,7 +87,7 @@ func (n *Net) Files() []gitstate.FileChange {
 }
 
 // Paths is the Digest's Paths, and costs nothing to ask.
-func (n *Net) Paths() string { return fmt.Sprintf("%016x", n.paths) }
+func (n *Net) Paths() string { return formatPaths(n.paths) }
 
 // Digest is empty if the changes do not follow on from each other.
 func (n *Net) Digest() Digest {

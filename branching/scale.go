@@ -27,21 +27,29 @@ func NewScale(repo *gitstate.Repo) *Scale {
 
 // Weigh returns the weight of a change.
 func (s *Scale) Weigh(files []gitstate.FileChange) (string, error) {
+	sum, err := s.sum(files)
+	return strconv.FormatUint(sum, 16), err
+}
+
+func (s *Scale) sum(files []gitstate.FileChange) (uint64, error) {
 	var sum uint64
 	for _, file := range files {
 		before, beforeErr := s.weight(file.Old)
 		after, afterErr := s.weight(file.New)
 		if err := errors.Join(beforeErr, afterErr); err != nil {
-			return "", err
+			return 0, err
 		}
 		sum += after - before
 	}
-	return strconv.FormatUint(sum, 16), nil
+	return sum, nil
 }
 
 func (s *Scale) weight(file gitstate.File) (uint64, error) {
+	if !file.IsRegular() {
+		return 0, nil
+	}
 	sum, known := s.blobs[file.ID]
-	if known || !file.IsRegular() {
+	if known {
 		return sum, nil
 	}
 	content, err := s.repo.Blob(string(file.ID), maxWeighed)

@@ -5,7 +5,6 @@ package audit
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"gitpf/branching"
 	"gitpf/gitstate"
@@ -109,9 +108,10 @@ type Job struct {
 type auditor struct {
 	Job
 	*ledgers
-	report  Report
-	spans   []span
-	visited map[gitstate.OID]bool
+	report   Report
+	reported map[Problem]bool
+	spans    []span
+	visited  map[gitstate.OID]bool
 	// loose holds the commits whose content none covers.
 	loose map[gitstate.OID]bool
 	// catalogs is keyed by the id of the workflows' folder.
@@ -122,7 +122,7 @@ type auditor struct {
 // Run audits. An error means that it could not.
 func (job Job) Run(ctx context.Context) (Report, error) {
 	a := &auditor{
-		Job: job, visited: map[gitstate.OID]bool{},
+		Job: job, reported: map[Problem]bool{}, visited: map[gitstate.OID]bool{},
 		loose: map[gitstate.OID]bool{}, catalogs: map[gitstate.OID]policy.Catalog{}, scale: branching.NewScale(job.Repo),
 		report: Report{Problems: []Problem{}, Stories: []Covered{}, NotChecked: []string{}},
 	}
@@ -171,7 +171,8 @@ func (a *auditor) run(ctx context.Context) (err error) {
 
 func (a *auditor) problem(rule Rule, story string, commit gitstate.OID, format string, args ...any) {
 	problem := Problem{Rule: rule, Story: story, Commit: commit, Message: fmt.Sprintf(format, args...)}
-	if !slices.Contains(a.report.Problems, problem) {
+	if !a.reported[problem] {
+		a.reported[problem] = true
 		a.report.Problems = append(a.report.Problems, problem)
 	}
 }

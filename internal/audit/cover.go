@@ -26,6 +26,7 @@ func (a *auditor) finder() branching.Finder {
 	return branching.Finder{
 		Repo:     a.Repo,
 		Scale:    a.scale,
+		Known:    a.knownPaths,
 		ByPaths:  func(paths string) []*branching.Approved { return approvals(a.load(a.byPaths[paths])) },
 		ByCommit: func(commit gitstate.Commit) []*branching.Approved { return approvals(a.namedBy(commit)) },
 	}
@@ -58,17 +59,18 @@ func (a *auditor) coverLine(from gitstate.OID, line []gitstate.Step, catchUps ma
 	catchesUp := func(step gitstate.Step) bool { return catchUps[step.ID].ID != "" }
 	var rest []loose
 	var current *record
+	search, end := a.finder().In(line), 0
 	for i := 0; i < len(line); {
 		current = a.storyAt(line[i].Commit, current)
 		if len(line[i].Files) == 0 && !catchesUp(line[i]) {
 			i++
 			continue
 		}
-		run := line[i:]
-		if end := slices.IndexFunc(run, catchesUp); end >= 0 {
-			run = run[:end]
+		// No story's run of commits reaches past a merge of the target.
+		for end = max(end, i); end < len(line) && !catchesUp(line[end]); {
+			end++
 		}
-		length, err := a.coverPrefix(from, run)
+		length, err := a.coverPrefix(from, search, i, end)
 		if err != nil {
 			return err
 		}
@@ -125,12 +127,13 @@ func (a *auditor) accept(stories []*record, change branching.Change, onto gitsta
 	return err
 }
 
-// coverPrefix returns how many commits at the start of line are approved as one change.
-func (a *auditor) coverPrefix(from gitstate.OID, line []gitstate.Step) (int, error) {
+// coverPrefix returns how many commits from start on, and before end, are approved as one change.
+func (a *auditor) coverPrefix(from gitstate.OID, search *branching.Search, start, end int) (int, error) {
+	line := search.Line[start:end]
 	if len(line) == 0 {
 		return 0, nil
 	}
-	approved, length, err := a.finder().Prefix(line)
+	approved, length, err := search.Prefix(start, end)
 	if err != nil {
 		return 0, err
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"maps"
 	"slices"
 
 	"gitpf/branching"
@@ -15,6 +16,7 @@ type ledgers struct {
 	store gitstate.Store
 	// byName and byPaths are indexes made from summaries. A false one can only hide an approval.
 	byName, byPaths map[string][]string
+	knownPaths      branching.PathSet
 	loaded          map[string]*record
 	// err is the first failure of the store.
 	err error
@@ -54,6 +56,7 @@ func openLedgers(store gitstate.Store, listed []Listed) (l *ledgers, err error) 
 		}
 		l.byPaths[one.ApprovedPaths] = append(l.byPaths[one.ApprovedPaths], one.Story)
 	}
+	l.knownPaths = branching.NewPathSet(maps.Keys(l.byPaths))
 	return l, err
 }
 

@@ -94,7 +94,8 @@ func (a *auditor) coverResolved(from gitstate.OID, line []gitstate.Step, at int)
 	for _, step := range line[first:at] {
 		own[step.ID] = true
 	}
-	length, err = a.coverPrefix(from, slices.Concat([]gitstate.Step{merge}, line[at+1:]))
+	rest := slices.Concat([]gitstate.Step{merge}, line[at+1:])
+	length, err = a.coverPrefix(from, a.finder().In(rest), 0, len(rest))
 	return own, length, err
 }
 
