@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"gitpf/gitstate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/refusal"
 	"gitpf/internal/ui"
 )
@@ -12,6 +13,9 @@ import (
 type reported refusal.Kind
 
 func (reported) Error() string { return "failed" }
+
+// plainFetch is the advice where nothing is known of the clone.
+const plainFetch = "git fetch"
 
 type errorJSON struct {
 	Error *refusal.Error `json:"error"`
@@ -22,6 +26,9 @@ func (s *session) fail(err error) int {
 		return int(status)
 	}
 	refused := explain(err)
+	if refused.Fix == plainFetch && s.project != nil {
+		refused.Fix = inspect.FetchCommand(s.project.Repo)
+	}
 	if !s.json || ui.JSON(s.Printer, errorJSON{refused}) != nil {
 		s.Refusal(refused)
 	}
@@ -47,7 +54,7 @@ func explain(err error) *refusal.Error {
 		{gitstate.ErrBusy, "BUSY", "try again when it has ended"},
 		{gitstate.ErrRefMoved, "REF_MOVED", "try again"},
 		{gitstate.ErrTooLarge, "TOO_LARGE", "make it smaller"},
-		{gitstate.ErrNotFound, "MISSING_OBJECTS", "git fetch"},
+		{gitstate.ErrNotFound, "MISSING_OBJECTS", plainFetch},
 	} {
 		if errors.Is(err, known.cause) {
 			return refusal.CannotCheck(known.code, "%v", err).WithFix("%s", known.fix)

@@ -24,7 +24,7 @@ type AuditRequest struct {
 // Audit checks a range against the ledger and the policy at its start, and trusts no summary.
 func (p *Project) Audit(ctx context.Context, request AuditRequest) (audit.Report, error) {
 	if p.Repo.IsShallow() {
-		return audit.Report{}, refusal.CannotCheck("SHALLOW", "this clone is shallow, and an audit needs its history").WithFix("git fetch --unshallow")
+		return audit.Report{}, refusal.CannotCheck("SHALLOW", "this clone is shallow, and an audit needs its history").WithFix("%s", inspect.FetchCommand(p.Repo))
 	}
 	span, err := p.auditRange(request.Range)
 	if err != nil {

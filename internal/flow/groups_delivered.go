@@ -6,6 +6,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/plan"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -51,7 +52,7 @@ func (p *Project) delivered(g GroupResult) ([]story.Summary, error) {
 			found, anyArrived = append(found, member), true
 		case expected && g.Status == story.Open:
 			return nil, refusal.CannotCheck("WORK_MISSING", "story %s is done, but its work is not in this clone's %s", state.ID, cmp.Or(g.Branch, g.Target)).
-				WithFix("git fetch, once whoever finished it has pushed")
+				WithFix("%s, once whoever finished it has pushed", inspect.FetchCommand(p.Repo))
 		default:
 			p.Observer.Warn("story %s is not on %s, and is left out of the notes", state.ID, g.Target)
 		}

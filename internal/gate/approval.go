@@ -7,6 +7,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/gitstate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -49,7 +50,7 @@ func Current(repo *gitstate.Repo, approved, present story.Content) (bool, error)
 			return false, err
 		} else if id == "" {
 			return false, refusal.CannotCheck(CodeMissingObjects, "the commit %s, on which the approval was given, is not in this clone", approved.Base.Short()).
-				WithFix(`git fetch --unshallow, or review again after git pf reopen --to review --reason "why"`)
+				WithFix(`%s, or review again after git pf reopen --to review --reason "why"`, inspect.FetchCommand(repo))
 		}
 	}
 	return branching.Same(repo, approved.Change(), present.Change())

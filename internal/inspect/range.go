@@ -32,7 +32,8 @@ func ParseRange(repo *gitstate.Repo, written string) (Range, error) {
 		return r, nil
 	}
 	if r.Base, err = repo.MergeBase(tip.ID, start.ID); errors.Is(err, gitstate.ErrNotFound) {
-		return r, refusal.CannotCheck("NO_BASE", "the two ends of %.80s share no history here", written).WithFix("git fetch --unshallow")
+		return r, refusal.CannotCheck("NO_BASE", "the two ends of %.80s share no history here", written).
+			WithFix("%s", DeepenOr(repo, "name a start that the tip descends from"))
 	}
 	return r, err
 }
@@ -40,7 +41,12 @@ func ParseRange(repo *gitstate.Repo, written string) (Range, error) {
 func commit(repo *gitstate.Repo, name string) (gitstate.Commit, error) {
 	found, err := repo.Commit(name + "^{commit}")
 	if errors.Is(err, gitstate.ErrNotFound) || gitstate.Refused(err) {
-		return found, refusal.CannotCheck("UNKNOWN_REVISION", "%.80q names no commit here", name).WithFix("check the name, or git fetch")
+		unknown := refusal.CannotCheck("UNKNOWN_REVISION", "%.80q names no commit here", name)
+		// No fetch makes a local branch.
+		if ref, _ := repo.RemoteBranch(name); ref != "" && gitstate.ValidBranch(name) {
+			return found, unknown.WithFix("write it as %s", RemoteName(ref))
+		}
+		return found, unknown.WithFix("check the name, or %s", FetchCommand(repo))
 	}
 	return found, err
 }
