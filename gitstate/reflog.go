@@ -23,3 +23,20 @@ func (r *Repo) Sightings(ref string) ([]Sighting, error) {
 	slices.Reverse(seen)
 	return seen, err
 }
+
+// RenamedTo returns the present name of a branch that git branch -m renamed in this clone, or "".
+func (r *Repo) RenamedTo(branch string) (string, error) {
+	const renamed = "Branch: renamed "
+	out, err := r.read("log", "--walk-reflogs", "--no-show-signature", "--basic-regexp", "--grep-reflog=^"+renamed, "--format=%gD %gs", "--branches", "--")
+	// A copy of a branch has its reflog too, but was never renamed to its own name.
+	ownLog := map[string]bool{}
+	for line := range strings.Lines(out) {
+		selector, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
+		holder, _, _ := strings.Cut(strings.TrimPrefix(selector, branchPrefix), "@{")
+		from, to, _ := strings.Cut(strings.TrimPrefix(reason, renamed), " to ")
+		if ownLog[holder] = ownLog[holder] || to == BranchRef(holder); ownLog[holder] && from == BranchRef(branch) {
+			return holder, nil
+		}
+	}
+	return "", err
+}

@@ -151,7 +151,10 @@ func (p *Project) openStory(id string) (story.State, error) {
 	if err != nil {
 		return state, err
 	}
-	return state, requireOpen(state.Summary())
+	if err := requireOpen(state.Summary()); err != nil {
+		return state, err
+	}
+	return state, p.requireBranchNotRenamed(state)
 }
 
 func requireOpen(summary story.Summary) error {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gitpf/gitstate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -28,14 +29,14 @@ func (p *Project) contentAt(state story.State, head gitstate.OID) (story.Content
 	content, err := find(state, head)
 	if errors.Is(err, gitstate.ErrNotFound) {
 		return content, refusal.CannotCheck("NO_BASE", "the story's branch and %s share no history here", state.Target).
-			WithFix("git fetch --unshallow, or git rebase %s", state.Target)
+			WithFix("%s", inspect.DeepenOr(p.Repo, "git rebase "+refusal.ShellWord(p.targetOf(state))))
 	}
 	return content, err
 }
 
 func (p *Project) ownBranchContent(state story.State, head gitstate.OID) (story.Content, error) {
 	// A story rebased onto the remote's target must not be charged with what the local one lacks.
-	tips, err := p.targetTips(state.Target)
+	tips, err := p.targetTips(p.targetOf(state))
 	if err != nil {
 		return story.Content{}, err
 	}

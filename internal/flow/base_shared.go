@@ -45,7 +45,7 @@ func (p *Project) madeHere(state story.State, began, head gitstate.OID) ([]gitst
 	var excluded []gitstate.OID
 	if state.Branch != state.Target {
 		var err error
-		if excluded, err = p.targetTips(state.Target); err != nil {
+		if excluded, err = p.targetTips(p.targetOf(state)); err != nil {
 			return nil, err
 		}
 	}

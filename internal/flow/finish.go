@@ -79,34 +79,66 @@ func (p *Project) readyToFinish(ctx context.Context, id string) (gate.Case, erro
 
 func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Result, error) {
 	state := c.Story
-	tips, err := p.targetTips(state.Target)
+	target := p.targetOf(state)
+	before, err := p.Repo.Lookup(gitstate.BranchRef(target))
 	if err != nil {
 		return Result{}, err
 	}
-	onto, err := p.landingPlace(c, tips)
+	against, tips, err := p.againstNewest(c, target)
 	if err != nil {
 		return Result{}, err
 	}
-	commit, err := p.landingCommit(c, mode, onto)
+	onto, err := p.landingPlace(against, tips)
 	if err != nil {
 		return Result{}, err
 	}
-	outcome, err := c.Finishing(ctx, commit)
+	commit, err := p.landingCommit(against, mode, onto)
+	if err != nil {
+		return Result{}, err
+	}
+	outcome, err := against.Finishing(ctx, commit)
 	if err != nil {
 		return Result{}, p.failedAttempt(c, outcome, err)
 	}
 
 	event := outcome.Into(p.newEvent(state, story.Finished, ""), c.Content)
 	event.Landing = &story.Landing{Mode: mode, Commit: commit}
-	return p.record(state, event, func(w *write, _ Result) error {
-		if now, err := p.Repo.Lookup(gitstate.BranchRef(state.Target)); err != nil {
+	result, err := p.record(state, event, func(w *write, _ Result) error {
+		if now, err := p.Repo.Lookup(gitstate.BranchRef(target)); err != nil {
 			return err
-		} else if now != "" && now != tips[0] {
+		} else if now != before {
 			return errTargetMoved
 		}
-		w.Landing, w.DropAt = &landing{Target: state.Target, Commit: commit}, c.Content.Commit
+		w.Landing, w.DropAt = &landing{Target: target, Commit: commit}, c.Content.Commit
 		return p.planReturn(w, state)
 	})
+	result.State.Target = target
+	return result, err
+}
+
+// againstNewest sets a story against the newest copy of its target that this clone knows: that
+// copy's policy rules, and advice names it. The case is for checking only, never for recording.
+func (p *Project) againstNewest(c gate.Case, target string) (gate.Case, []gitstate.OID, error) {
+	if c.Story.Interrupts != "" {
+		// A patch lands on an open story's branch, which may have been rebased since it was pushed.
+		tips, err := p.targetTips(target)
+		return c, tips, err
+	}
+	if err := p.requireNotSuperseded(target); err != nil {
+		return c, nil, err
+	}
+	newest, err := p.newestCopy(target)
+	if err != nil {
+		return c, nil, err
+	}
+	if c.Story.Target = newest.name; newest.name != target && c.Story.Trunk == "" {
+		if config, _, err := p.announcedConfig(newest.tip); err == nil {
+			c.Config = config
+		} else if !errors.Is(err, gitstate.ErrNotFound) {
+			return c, nil, err
+		}
+	}
+	return c, []gitstate.OID{newest.tip}, nil
 }
 
 // planReturn leaves a closed story's branch for its target, unless another work tree has
@@ -115,9 +147,10 @@ func (p *Project) planReturn(w *write, state story.State) error {
 	if p.Repo.GitDir != p.Repo.CommonDir && state.Interrupts == "" {
 		return nil
 	}
-	elsewhere, err := p.Repo.CheckedOut(state.Target)
+	target := p.targetOf(state)
+	elsewhere, err := p.Repo.CheckedOut(target)
 	if elsewhere == "" {
-		w.Switch = &switchover{From: state.Branch, To: state.Target}
+		w.Switch = &switchover{From: state.Branch, To: target}
 	}
 	return err
 }

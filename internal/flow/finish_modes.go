@@ -16,6 +16,11 @@ func (p *Project) closeInPlace(ctx context.Context, c gate.Case, mode story.Mode
 	if state.Shared && mode == story.Squash {
 		return Result{}, refusal.New("SHARED_BRANCH", "story %s shares %s, so its commits stay as they are", state.ID, state.Branch).WithFix("git pf finish")
 	}
+	if state.Shared {
+		if err := p.requireUpToDate(state.Branch); err != nil {
+			return Result{}, err
+		}
+	}
 	outcome, err := c.Finishing(ctx, c.Content.Commit)
 	if err != nil {
 		return Result{}, p.failedAttempt(c, outcome, err)
@@ -52,34 +57,73 @@ func (p *Project) Propose(ctx context.Context, id string) (Proposal, error) {
 	if err != nil {
 		return Proposal{}, err
 	}
-	if err := p.checkParentFirst(c); err != nil {
+	if err := p.checkStacked(c, remote); err != nil {
 		return Proposal{}, err
 	}
 	// The host merges, and its CI tests the result.
 	if outcome, err := c.Finishing(ctx, c.Content.Commit); err != nil {
 		return Proposal{}, p.failedAttempt(c, outcome, err)
 	}
+	state.Target = p.targetOf(state)
 	return Proposal{State: state, Remote: remote.Name}, p.publishBranch(remote, state.Branch, !state.Shared, story.Ref(state.ID), story.Ref(p.presentID(state.Parent, state.Onto)))
 }
 
-// checkParentFirst looks at what a stacked story's pull request would bring along.
-func (p *Project) checkParentFirst(c gate.Case) error {
+// checkStacked looks at what a stacked story's pull request would bring along, and whether the host can merge it.
+func (p *Project) checkStacked(c gate.Case, remote gitstate.Remote) error {
 	if c.Story.Parent == "" {
 		return nil
+	}
+	c.Story.Target = p.targetOf(c.Story)
+	hosted, err := p.Repo.FetchBranch(remote.Name, c.Story.Target)
+	if err != nil {
+		return unreachable(remote, err)
 	}
 	tips, err := p.targetTips(c.Story.Target)
 	if err != nil {
 		return err
 	}
-	_, refused := p.placeAfterParent(c, tips)
-	if !refusal.HasCode(refused, codeParentNotLanded) {
-		return nil
+	target := branchCopy{c.Story.Target, tips[0]}
+	if hosted != "" {
+		target = branchCopy{remote.Name + "/" + c.Story.Target, hosted}
 	}
-	if parent, err := p.parentOf(c.Story); err != nil || parent.Status == story.Abandoned {
-		return cmp.Or(err, refused)
+	_, refused := p.placeAfterParent(c, []gitstate.OID{target.tip})
+	landed := refused == nil
+	if refusal.HasCode(refused, codeParentNotLanded) {
+		if parent, err := p.parentOf(c.Story); err != nil || parent.Status == story.Abandoned {
+			return cmp.Or(err, refused)
+		}
+		// The host may have squashed it since the last sync.
+		if landed, err = p.holds(target.tip, c.Content.Base); err != nil {
+			return err
+		}
+	} else if refused != nil {
+		return refused
+	}
+	if err := p.requireHostCanMerge(c, target, landed); err != nil || landed {
+		return err
 	}
 	p.Observer.Warn("the pull request shows the work of story %s too, which must be merged first", c.Story.Parent)
 	return nil
+}
+
+// requireHostCanMerge merges as a host does, which knows nothing of a squashed parent. Where the
+// story undoes a line of that parent's, such a merge is clean, and drops the story's edit.
+func (p *Project) requireHostCanMerge(c gate.Case, target branchCopy, parentLanded bool) error {
+	merged, err := p.Repo.Merge(target.tip, c.Content.Commit)
+	if err != nil || merged.Clean && !parentLanded {
+		return err
+	}
+	refused := refusal.New("MERGE_CONFLICT", "story %s conflicts with %s, so the host could not merge it", c.Story.ID, target.name).WithDetails(merged.Conflicts...)
+	if !parentLanded {
+		return refused.WithFix("git pf sync, if the host merged story %s; else git rebase %s, resolve the conflicts, and have that reviewed", c.Story.Parent, refusal.ShellWord(target.name))
+	}
+	if merged.Clean {
+		if own, err := p.mergeStory(c, target.tip); err != nil || !own.Clean || own.Tree == merged.Tree {
+			return err
+		}
+		refused.Message = "the host's merge would drop some of the change of story " + c.Story.ID + ", whose branch still has story " + c.Story.Parent + "'s commits"
+	}
+	return refused.WithFix("git rebase --onto %s %s, then git pf finish --pr", refusal.ShellWord(target.name), c.Content.Base.Short())
 }
 
 // publishBranch sends the ledgers first, so that an audit set off by the branch finds them.
@@ -120,7 +164,7 @@ func (p *Project) Discard(id string, confirm Confirm) (Result, error) {
 		if err := p.planReturn(w, state); err != nil || w.Switch != nil {
 			return err
 		}
-		tips, err := p.targetTips(state.Target)
+		tips, err := p.targetTips(p.targetOf(state))
 		if err == nil {
 			w.Switch = &switchover{From: state.Branch, Detach: tips[0]}
 		}

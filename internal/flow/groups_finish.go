@@ -62,12 +62,14 @@ func (p *Project) FinishGroup(ctx context.Context, request GroupRequest) (GroupR
 
 	landing := story.Landing{Mode: request.Mode, Commit: g.Tip}
 	if g.Tip == "" || request.Mode != story.Keep {
-		if landing.Commit, err = p.newestTip(g.Target); err != nil {
+		if err := p.requireNotSuperseded(g.Target); err != nil {
 			return g, err
 		}
-	}
-	if g.Tip != "" && request.Mode != story.Keep && g.Status == story.Open {
-		if landing.Commit, err = p.groupLanding(ctx, g, request.Mode, landing.Commit); err != nil {
+		target, err := p.newestCopy(g.Target)
+		if landing.Commit = target.tip; err == nil && g.Tip != "" && g.Status == story.Open {
+			landing.Commit, err = p.groupLanding(ctx, g, request.Mode, target)
+		}
+		if err != nil {
 			return g, err
 		}
 	}
@@ -92,6 +94,7 @@ func (p *Project) readyGroup(request GroupRequest) (g GroupResult, err error) {
 	if g.Target, err = p.configuredTarget(head); err != nil {
 		return g, err
 	}
+	g.Target = p.presentTarget(g.Target)
 	if g.config, _, err = p.config(g.Target); err != nil {
 		return g, err
 	}

@@ -15,7 +15,8 @@ import (
 
 // groupLanding builds and tests the commit that lands a group's branch. If the
 // target has that work already, as after a pull request, it is the target's tip.
-func (p *Project) groupLanding(ctx context.Context, g GroupResult, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
+func (p *Project) groupLanding(ctx context.Context, g GroupResult, mode story.Mode, onto branchCopy) (gitstate.OID, error) {
+	target := onto.tip
 	if held, err := p.holds(target, g.Tip); held || err != nil {
 		return target, err
 	}
@@ -30,8 +31,8 @@ func (p *Project) groupLanding(ctx context.Context, g GroupResult, mode story.Mo
 		return "", err
 	}
 	if !merged.Clean {
-		return "", refusal.New("MERGE_CONFLICT", "%s conflicts with %s", g.Branch, g.Target).
-			WithFix("start a story in %s, and git merge %s in it", g.Group, g.Target).WithDetails(merged.Conflicts...)
+		return "", refusal.New("MERGE_CONFLICT", "%s conflicts with %s", g.Branch, onto.name).
+			WithFix("start a story in %s, and git merge %s in it", g.Group, onto.name).WithDetails(merged.Conflicts...)
 	}
 	message := commits.Message{Subject: "Merge branch '" + g.Branch + "'", Body: commits.Quote(g.Title) + "\n" + g.Notes, Trailers: commits.Trailers{g.Trailer()}}
 	parents := []gitstate.OID{target, g.Tip}
@@ -55,7 +56,7 @@ func (p *Project) groupLanding(ctx context.Context, g GroupResult, mode story.Mo
 	if err != nil {
 		return "", err
 	}
-	_, err = gate.Runner{Repo: p.Repo, Config: g.config.Test, Observer: p.Observer, Tree: here}.MergedPass(ctx, commit, g.Target)
+	_, err = gate.Runner{Repo: p.Repo, Config: g.config.Test, Observer: p.Observer, Tree: here}.MergedPass(ctx, commit, onto.name)
 	return commit, err
 }
 

@@ -20,12 +20,13 @@ func (p *Project) closeLanded(remote string) ([]string, error) {
 	}
 	tips := map[string][]gitstate.OID{}
 	for _, state := range waiting {
-		if _, known := tips[state.Target]; !known {
-			if tips[state.Target], err = p.freshTips(remote, state.Target); err != nil {
+		target := p.targetOf(state)
+		if _, known := tips[target]; !known {
+			if tips[target], err = p.freshTips(remote, target); err != nil {
 				return closed, err
 			}
 		}
-		commit, err := p.findLanding(state, tips[state.Target])
+		commit, err := p.findLanding(state, tips[target])
 		if err != nil {
 			return closed, err
 		}
@@ -44,7 +45,7 @@ func (p *Project) closeLanded(remote string) ([]string, error) {
 
 // closeIfLanded finishes a story that has nothing left to land because it has landed. Any other gets the refusal.
 func (p *Project) closeIfLanded(state story.State, refused error) (Result, error) {
-	tips, err := p.targetTips(state.Target)
+	tips, err := p.targetTips(p.targetOf(state))
 	if err != nil || state.Approval == nil {
 		return Result{}, refused
 	}

@@ -28,7 +28,7 @@ func (p *Project) policySource(target string) (commit gitstate.OID, fromTarget b
 			return local, true, err
 		}
 	}
-	tips, err := p.targetTips(target)
+	tips, err := p.targetTips(p.presentTarget(target))
 	if err != nil {
 		return "", false, err
 	}
