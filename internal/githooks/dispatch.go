@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -66,7 +67,9 @@ func Dispatch(site Site, call Call, own func(stdin []byte) error) error {
 func chainedScripts(site Site, hook string) []string {
 	var scripts []string
 	if kept, ok := keptHook(site.HooksDir, hook); ok && executable(kept) {
-		scripts = append(scripts, kept)
+		if scripts = append(scripts, kept); runsScriptFolder(kept, hook) {
+			return scripts
+		}
 	}
 	dir := site.HooksDir
 	if filepath.Base(dir) == huskyShims {
@@ -79,6 +82,19 @@ func chainedScripts(site Site, hook string) []string {
 		}
 	}
 	return scripts
+}
+
+// runsScriptFolder recognises a hook that goes through <hook>.d itself, by that name or by its own.
+func runsScriptFolder(script, hook string) bool {
+	folder := regexp.MustCompile(`(` + regexp.QuoteMeta(hook) + `|\$\{?0(##\*/)?\}?"?\)?|\$\{?(?i:hook_?(name|type)?)\}?)"?\.d(["/;\s]|$)`)
+	return slices.ContainsFunc(splitLines(peek(script)).text, func(line string) bool { return holdsData(line) && folder.MatchString(line) })
+}
+
+// ChainsLFS reports whether Dispatch runs the pre-push hook of Git LFS among the user's scripts.
+func ChainsLFS(site Site) bool {
+	return slices.ContainsFunc(chainedScripts(site.resolved(), "pre-push"), func(script string) bool {
+		return strings.HasSuffix(strings.TrimSpace(peek(script)), "\ngit lfs pre-push \"$@\"")
+	})
 }
 
 // isLeftover recognises samples and the files that editors and merges leave behind.

@@ -36,6 +36,11 @@ func findHusky(site Site) (manager, bool) {
 	return husky{site, dir}, err == nil && info.IsDir()
 }
 
+// IsGenerated reports whether dir holds husky's shims, which are ignored, and alike in every work tree.
+func IsGenerated(dir string) bool {
+	return filepath.Base(dir) == huskyShims && (exists(filepath.Join(dir, "h")) || exists(filepath.Join(dir, "husky.sh")))
+}
+
 func (husky) name() string                { return "husky" }
 func (h husky) script(hook string) string { return filepath.Join(h.dir, hook) }
 func (h husky) caller(hook string) string { return h.script(hook) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"gitpf/internal/fspath"
 )
@@ -57,6 +58,9 @@ func inspect(site Site, hook string) Report {
 	}
 	if !report.Active {
 		report.Problem, report.Fix = diagnose(site, tool, hook)
+	} else if file, ours := readStub(peek(slot), hook); ours && !joined && takesStubs(site) && file.theirs() != nil && !slices.Equal(file.lines, file.arranged()) {
+		report.Active, report.Fix = false, "git pf doctor --fix"
+		report.Problem = "the lines added to " + site.show(slot) + " are never reached, or do not share git's input with git pf"
 	}
 	return report
 }

@@ -83,9 +83,14 @@ func stubPath(site Site, hook string) string {
 func (e *editor) placeStub(hook string) error {
 	path := stubPath(e.site, hook)
 	kept, occupied := keptHook(e.site.HooksDir, hook)
-	foreign := exists(path) && (fspath.IsLink(path) || !isStub(path))
+	text := stub(hook)
+	file, ours := readStub(peek(path), hook)
+	foreign := exists(path) && (fspath.IsLink(path) || !ours)
+	if ours && !foreign {
+		text = joinLines(file.arranged())
+	}
 	switch {
-	case foreign && executable(path) && !isStub(path) && callsUs(peek(path), hook):
+	case foreign && !ours && callsUs(peek(path), hook) && (executable(path) || isStub(path)):
 		return nil
 	case foreign && occupied && peek(path) != peek(kept):
 		return nil // neither may be lost; inspect says what to do
@@ -102,7 +107,7 @@ func (e *editor) placeStub(hook string) error {
 			e.note("your %s hook is now %s, and runs first", hook, e.site.show(kept))
 		}
 	}
-	if err := e.write(path, stub(hook), 0o755); err != nil {
+	if err := e.write(path, text, 0o755); err != nil {
 		return err
 	}
 	if executable(path) {
@@ -138,7 +143,7 @@ func (e *editor) uninstall(hook string) error {
 			return fmt.Errorf("restoring %s: %w", hook, err)
 		}
 	}
-	if path := filepath.Join(e.site.HooksDir, hook); callsUs(peek(path), hook) && !isStub(path) {
+	if path := filepath.Join(e.site.HooksDir, hook); callsUs(peek(path), hook) && (!isStub(path) || !fspath.IsLink(path)) {
 		e.warn("%s still runs git pf; remove that entry by hand", e.site.show(path))
 	}
 	return nil
@@ -158,16 +163,26 @@ func stubDirs(site Site) []string {
 
 func (e *editor) removeStub(dir, hook string) error {
 	home := filepath.Join(dir, hook)
+	kept, ok := keptHook(dir, hook)
 	// pre-commit and lefthook rename a hook that they find in their way.
 	for _, path := range []string{home + ".old", home + ".legacy", home} {
-		if isStub(path) && !fspath.IsLink(path) {
-			if err := e.remove(path); err != nil {
+		file, ours := readStub(peek(path), hook)
+		if !ours || fspath.IsLink(path) {
+			continue
+		}
+		if file.theirs() != nil {
+			e.note("the lines that you added to %s stay there", e.site.show(path))
+			if err := e.write(path, joinLines(file.withoutStub(ok)), 0o755); err != nil {
 				return err
 			}
-			home = path
+			ok = false // those lines now end by running the kept hook
+			continue
 		}
+		if err := e.remove(path); err != nil {
+			return err
+		}
+		home = path
 	}
-	kept, ok := keptHook(dir, hook)
 	switch {
 	case !ok:
 		return nil

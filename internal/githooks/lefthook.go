@@ -44,7 +44,7 @@ func (l lefthook) reached(hook string) bool {
 }
 
 func (l lefthook) joined(hook string) bool {
-	return listsOurScript(peek(l.config), hook) && exists(l.script(hook))
+	return listsOurScript(peek(l.config), hook) && callsUs(peek(l.script(hook)), hook)
 }
 
 func listsOurScript(config, hook string) bool {
@@ -81,15 +81,22 @@ func (l lefthook) join(edit *editor, hook string) error {
 			return errLayout
 		}
 	}
-	if err := edit.write(l.script(hook), lefthookScriptText(hook), 0o755); err != nil {
+	if err := edit.write(l.script(hook), withOurLines(peek(l.script(hook)), hook), 0o755); err != nil {
 		return err
 	}
 	return edit.write(l.config, config.String(), 0o644)
 }
 
-func lefthookScriptText(hook string) string {
-	script := splitLines("#!/bin/sh\n")
-	script.insert(1, 0, handOver(hook, `"$@"`))
+const lefthookHeader = "#!/bin/sh\n"
+
+// withOurLines adds our call to the script, which may hold lines of the user's.
+func withOurLines(content, hook string) string {
+	script := splitLines(cmp.Or(withoutMarked(content), lefthookHeader))
+	call := handOver(hook, `"$@"`)
+	if script.String() != lefthookHeader {
+		call = sharingInput(hook)
+	}
+	script.insert(min(1, len(script.text)), 0, call)
 	if strings.HasSuffix(hook, "-msg") {
 		// Some releases of lefthook split the message file's path at its spaces.
 		script.insert(1, 0, `while [ $# -gt 1 ] && [ ! -f "$1" ]; do file="$1 $2"; shift 2; set -- "$file" "$@"; done`)
@@ -97,7 +104,18 @@ func lefthookScriptText(hook string) string {
 	return script.String()
 }
 
+func withoutMarked(content string) string {
+	script := splitLines(content)
+	script.text = slices.DeleteFunc(script.text, isMarked)
+	return script.String()
+}
+
 func (l lefthook) leave(edit *editor, hook string) error {
+	script := l.script(hook)
+	if rest := withoutMarked(peek(script)); !slices.Contains([]string{"", strings.TrimSpace(lefthookHeader)}, strings.TrimSpace(rest)) {
+		edit.note("the lines that you added to %s stay there, and lefthook still runs them", edit.site.show(script))
+		return edit.write(script, rest, 0o755)
+	}
 	config, err := readLines(l.config)
 	if err != nil {
 		return err
@@ -112,7 +130,6 @@ func (l lefthook) leave(edit *editor, hook string) error {
 	if err := edit.write(l.config, config.String(), 0o644); err != nil {
 		return err
 	}
-	script := l.script(hook)
 	if !isMarked(peek(script)) || listsOurScript(config.String(), hook) {
 		return nil
 	}

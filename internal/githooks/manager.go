@@ -44,6 +44,27 @@ func managers(site Site) []manager {
 	return found
 }
 
+// Folders lists the work tree's folders that Install and Uninstall may write to, with slashes.
+func Folders(site Site) []string {
+	site = site.resolved()
+	dirs := []string{site.HooksDir, keptDir(site.HooksDir)}
+	for _, tool := range managers(site) {
+		switch tool := tool.(type) {
+		case husky:
+			dirs = []string{tool.dir}
+		case lefthook:
+			dirs = append(dirs, filepath.Dir(filepath.Dir(tool.script("pre-commit"))))
+		}
+	}
+	var folders []string
+	for _, dir := range dirs {
+		if folder, ok := site.workTreePath(dir); ok {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
 // managerInUse prefers a manager that git starts to one that is only configured.
 // It returns nil if there is none.
 func managerInUse(site Site) manager {
