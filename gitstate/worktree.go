@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Status lists what the work tree holds beyond HEAD, by paths from its root.
@@ -81,8 +82,10 @@ type Worktree struct {
 	Path string
 	// Branch is empty when its HEAD is detached.
 	Branch string
+	Head   OID
 	// Missing means that its folder is gone.
 	Missing bool
+	Locked  bool
 }
 
 // Worktrees lists the work trees, the main one first.
@@ -95,6 +98,10 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 			list = append(list, Worktree{Path: filepath.Clean(value)})
 		case "branch":
 			list[len(list)-1].Branch = strings.TrimPrefix(value, branchPrefix)
+		case "HEAD":
+			list[len(list)-1].Head = OID(value)
+		case "locked":
+			list[len(list)-1].Locked = true
 		case "prunable":
 			list[len(list)-1].Missing = true
 		}
@@ -141,7 +148,38 @@ func (r *Repo) AddWorktree(path, branch string) error {
 	return r.change(call{args: []string{"worktree", "add", "--quiet", "--", path, branch}})
 }
 
-// RemoveWorktree removes a linked work tree. Git refuses if it holds uncommitted work.
+// RemoveWorktree removes a linked work tree. Git refuses if it holds uncommitted work, or any submodule.
 func (r *Repo) RemoveWorktree(path string) error {
 	return r.change(call{args: []string{"worktree", "remove", "--", path}, config: []string{"status.showUntrackedFiles=all"}})
+}
+
+// DiscardWorktree removes a linked work tree with all that it holds.
+func (r *Repo) DiscardWorktree(path string) error {
+	return r.change(call{args: []string{"worktree", "remove", "--force", "--", path}})
+}
+
+// WorktreeGitDir returns the git directory of the linked work tree at path, or "". The
+// work tree may be gone or half made, so git cannot be asked.
+func (r *Repo) WorktreeGitDir(path string) string {
+	if parent, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		path = filepath.Join(parent, filepath.Base(path))
+	}
+	entries, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	for _, entry := range entries {
+		dir := filepath.Join(r.CommonDir, "worktrees", entry.Name())
+		saved, _ := os.ReadFile(filepath.Join(dir, "gitdir"))
+		link := strings.TrimSpace(string(saved))
+		if !filepath.IsAbs(link) {
+			link = filepath.Join(dir, link)
+		}
+		if filepath.Dir(link) == path {
+			return dir
+		}
+	}
+	return ""
+}
+
+// LockNewWorktree is Lock for the making of the work tree of that name.
+func (r *Repo) LockNewWorktree(name string, patience time.Duration) (unlock func(), err error) {
+	return r.lockFile(r.LocalPath("unready", "locks", name), patience)
 }

@@ -111,7 +111,11 @@ func (s *session) agentHook(c *cli.Context) (err error) {
 		return err
 	}
 	reply, trouble := agents.Answer(c.Context, program, event, func(dir string) (*flow.Project, error) {
-		return flow.Open(dir, ui.New(io.Discard, io.Discard), s.Version)
+		project, err := flow.Open(dir, ui.New(io.Discard, io.Discard), s.Version)
+		if err == nil {
+			_ = project.CheckOutPolicy() // The guards must run all the same, on the committed policy.
+		}
+		return project, err
 	})
 	if trouble != nil {
 		reply.Notice = strings.TrimSpace(reply.Notice + "\ngit pf: " + explain(trouble).Message)

@@ -109,6 +109,9 @@ func (s *session) inProject(least, most int, body action) cli.ActionFunc {
 		}
 		incomplete := project.Recover()
 		if incomplete == nil {
+			if project.Command != "start" { // It may be the remedy, and warns if it is not.
+				project.WarnOfUnreadyWorktrees()
+			}
 			return body(c, project)
 		}
 		err := body(c, project)
@@ -129,6 +132,9 @@ func (s *session) inRepository(least, most int, body action) cli.ActionFunc {
 		}
 		var err error
 		if s.project, err = flow.Open(s.Dir, s.Printer, s.Version); err != nil {
+			return err
+		}
+		if err := s.project.CheckOutPolicy(); err != nil {
 			return err
 		}
 		s.project.Person = s.aside(s.project)

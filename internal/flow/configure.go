@@ -15,6 +15,12 @@ func NoWorkTree() error {
 	return refusal.New("NO_WORK_TREE", "this needs a work tree, and there is none here").WithFix("run it in a checkout")
 }
 
+const policyFolder = ".pf"
+
+// CheckOutPolicy brings .pf/ into a sparse checkout, where all that reads it from
+// disk would otherwise see a project without a policy.
+func (p *Project) CheckOutPolicy() error { return p.Repo.Widen(policyFolder, true) }
+
 // Settings returns the config as it is on disk.
 func (p *Project) Settings() (policy.Config, error) {
 	if p.Repo.Root == "" {

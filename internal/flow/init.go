@@ -82,7 +82,12 @@ func (p *Project) Init(request InitRequest) (Setup, error) {
 func (p *Project) writeConfig(request InitRequest, head gitstate.Head, setup *Setup) error {
 	path := filepath.Join(p.Repo.Root, policy.ConfigPath)
 	old, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	absent := errors.Is(err, fs.ErrNotExist)
+	if absent {
+		// A policy that is committed stands, whatever has become of its file.
+		old, err = p.Repo.Blob(gitstate.FileName(head.Commit, policy.ConfigPath), maxPolicyFile)
+	}
+	if err != nil && !errors.Is(err, gitstate.ErrNotFound) {
 		return err
 	}
 	data, err := p.draftConfig(old, request, head, setup)
@@ -93,7 +98,7 @@ func (p *Project) writeConfig(request InitRequest, head gitstate.Head, setup *Se
 	for _, warning := range warnings {
 		p.Observer.Warn("%s", warning)
 	}
-	if setup.Config = config; err != nil || bytes.Equal(data, old) {
+	if setup.Config = config; err != nil || !absent && bytes.Equal(data, old) {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -160,6 +165,11 @@ func (p *Project) changeHooks(change func(githooks.Site, []string) (githooks.Out
 	if err != nil {
 		return githooks.Outcome{}, err
 	}
+	for _, folder := range githooks.Folders(site) {
+		if err := p.Repo.Widen(folder, false); err != nil {
+			return githooks.Outcome{}, err
+		}
+	}
 	outcome, err := change(site, p.hookNames())
 	for _, warning := range outcome.Warnings {
 		p.Observer.Warn("%s", warning)
@@ -181,6 +191,10 @@ func (p *Project) withoutUsersEdits(changed []string, before gitstate.Status) []
 func (p *Project) commitOwnFiles(config policy.Config, description string, paths []string) error {
 	if len(paths) == 0 {
 		return nil
+	}
+	// In a sparse checkout git adds nothing outside its folders.
+	if err := p.Repo.Widen(policyFolder, false); err != nil {
+		return err
 	}
 	subject := ownSubject(config, "")
 	subject.Description = description

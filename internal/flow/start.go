@@ -45,6 +45,12 @@ type Started struct {
 
 // Start records a story, gives it a branch, and leaves it in its first working phase.
 func (p *Project) Start(ctx context.Context, request StartRequest) (started Started, err error) {
+	if state, awaits := p.awaitsWorktree(cmp.Or(request.ID, request.Title)); awaits && request.Worktree {
+		started.Result, started.Because = Result{State: state, Event: state.Events[len(state.Events)-1]}, "chosen at the first try"
+		started.Worktree, err = p.completeWorktree(ctx, state)
+		return started, err
+	}
+	p.WarnOfUnreadyWorktrees()
 	request, planned, err := p.fromBacklog(request)
 	if err != nil {
 		return started, err
@@ -86,20 +92,28 @@ func (p *Project) Start(ctx context.Context, request StartRequest) (started Star
 			return started, err
 		}
 	}
-	if err := p.locked(func() error {
-		started.Result, err = p.begin(o)
-		return err
-	}); err != nil {
+	if !request.Worktree {
+		started.Result, err = p.recordStart(o)
 		return started, err
 	}
-	if tests := o.config.Test; len(tests.AllSuites()) == 0 && !tests.Waived() {
-		p.Observer.Warn("no test command is set, so no gate can run tests. Fix: %s", started.State.ChangePolicy(story.SetTestCommand))
-	}
-	if !request.Worktree {
-		return started, nil
-	}
-	started.Worktree, err = p.openWorktree(ctx, started.State, o.config)
+	err = p.makingWorktree(ctx, o.id, func() (err error) {
+		if started.Result, err = p.recordStart(o); err == nil {
+			started.Worktree, err = p.openWorktree(ctx, started.State, o.config)
+		}
+		return err
+	})
 	return started, err
+}
+
+func (p *Project) recordStart(o opening) (result Result, err error) {
+	err = p.locked(func() error {
+		result, err = p.begin(o)
+		return err
+	})
+	if tests := o.config.Test; err == nil && len(tests.AllSuites()) == 0 && !tests.Waived() {
+		p.Observer.Warn("no test command is set, so no gate can run tests. Fix: %s", result.State.ChangePolicy(story.SetTestCommand))
+	}
+	return result, err
 }
 
 func newID() string { return "s-" + strings.ToLower(rand.Text()[:5]) }

@@ -1,17 +1,12 @@
 package flow
 
 import (
-	"cmp"
-	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"gitpf/branching"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
-	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -23,77 +18,6 @@ type Worktree struct {
 	Story  string `json:"story"`
 	// Ports is nil if the folder is gone.
 	Ports *branching.Ports `json:"ports"`
-}
-
-// openWorktree checks a story's branch out beside the repository, where no test
-// runner or build of another work tree comes across it, and sets it up.
-func (p *Project) openWorktree(ctx context.Context, state story.State, config policy.Config) (string, error) {
-	all, err := p.Repo.Worktrees()
-	if err != nil {
-		return "", err
-	}
-	chosen, err := p.Repo.Setting("pf.worktreeRoot")
-	if err != nil {
-		return "", err
-	}
-	root := cmp.Or(chosen.Value, all[0].Path+"-worktrees")
-	if below, inHome := strings.CutPrefix(root, "~/"); inHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		root = filepath.Join(home, below)
-	} else if !filepath.IsAbs(root) {
-		root = filepath.Join(all[0].Path, root)
-	}
-	path := filepath.Join(root, state.ID)
-	if err := p.locked(func() error { return p.Repo.AddWorktree(path, state.Branch) }); err != nil {
-		return "", refusal.New("NO_WORKTREE", "story %s is started, but has no work tree: %v", state.ID, err).
-			WithFix("git worktree add PATH %s, or git pf resume %s", state.Branch, state.ID)
-	}
-	there, err := Open(path, p.Observer, p.Version)
-	if err != nil {
-		return "", err
-	}
-	defer there.Close()
-	there.follow(state.ID)
-	return path, there.setUp(ctx, state.ID, config)
-}
-
-// EnsureWorktree gives an open story a work tree, if none has its branch.
-func (p *Project) EnsureWorktree(ctx context.Context, id string) error {
-	state, err := p.openStory(id)
-	if err != nil {
-		return err
-	}
-	if dir, err := p.Repo.CheckedOut(state.Branch); dir != "" || err != nil {
-		return err
-	}
-	config, _, err := p.configFor(state)
-	if err == nil {
-		err = p.locked(func() error { return p.restoreBranch(state) })
-	}
-	if err == nil {
-		_, err = p.openWorktree(ctx, state, config)
-	}
-	return err
-}
-
-func (p *Project) setUp(ctx context.Context, id string, config policy.Config) error {
-	ports, err := branching.PortsOf(p.Repo)
-	if err != nil || config.Worktree.Setup == "" {
-		return err
-	}
-	runner := gate.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Env: ports.Env()}
-	if failed := refusal.From(runner.Command(ctx, "worktree.setup", config.Worktree.Setup)); failed != nil {
-		failed.Message = "story " + id + " is started, but " + failed.Message
-		return failed.WithFix("go to %s, and set it up by hand", p.Repo.Root)
-	}
-	status, err := p.Repo.Status()
-	if err != nil {
-		return err
-	}
-	return gate.RememberStrays(p.Repo, id, status.Untracked)
 }
 
 // Worktrees lists the work trees, the main one first.
@@ -150,7 +74,7 @@ func (p *Project) worktreeOf(summary story.Summary) (*Worktree, error) {
 }
 
 // RemoveWorktree removes a linked work tree, named by its story or path. It never
-// drops uncommitted work, and deletes the branch only if its story has landed.
+// drops what exists only there, and deletes the branch only if its story has landed.
 func (p *Project) RemoveWorktree(name string) (Worktree, error) {
 	all, err := p.Worktrees()
 	if err != nil {
@@ -168,11 +92,6 @@ func (p *Project) RemoveWorktree(name string) (Worktree, error) {
 		return Worktree{}, refusal.New("UNKNOWN_WORKTREE", "%.80q is no linked work tree, nor the story of one", name).WithFix("git pf worktree list")
 	}
 	worktree := all[at]
-	if worktree.Ports != nil {
-		if err := requireNothingToLose(worktree); err != nil {
-			return worktree, err
-		}
-	}
 	// This process may be standing in the folder that goes.
 	home, err := Open(all[0].Path, p.Observer, p.Version)
 	if err != nil {
@@ -180,7 +99,7 @@ func (p *Project) RemoveWorktree(name string) (Worktree, error) {
 	}
 	defer home.Close()
 	return worktree, home.locked(func() error {
-		if err := home.Repo.RemoveWorktree(worktree.Path); gitstate.Refused(err) {
+		if err := home.removeLinked(worktree.Path); gitstate.Refused(err) {
 			return refusal.New("WORKTREE_IN_USE", "%v", err).WithFix("mend that, then git pf worktree remove %s", refusal.ShellWord(name))
 		} else if err != nil || worktree.Story == "" {
 			return err
@@ -189,27 +108,28 @@ func (p *Project) RemoveWorktree(name string) (Worktree, error) {
 	})
 }
 
-func requireNothingToLose(worktree Worktree) error {
-	repo, err := gitstate.Open(worktree.Path)
+// removeLinked is called on the main work tree, with the lock held.
+func (p *Project) removeLinked(path string) error {
+	all, err := p.Repo.Worktrees()
+	at := slices.IndexFunc(all, func(w gitstate.Worktree) bool { return w.Path == path })
+	if err != nil || at < 0 {
+		return err
+	}
+	if all[at].Locked {
+		return refusal.New("WORKTREE_IN_USE", "%s is locked", path).WithFix("git worktree unlock %s", refusal.ShellWord(path))
+	}
+	own, err := p.requireNothingToLose(all[at])
 	if err != nil {
 		return err
 	}
-	defer repo.Close()
-	status, err := repo.Status()
-	if err != nil {
+	if err := p.setAside(path, own); err != nil {
 		return err
 	}
-	if work := slices.Concat(status.Modified, status.Untracked); len(work) > 0 {
-		return refusal.New("UNCOMMITTED", "%s has uncommitted work, as in %s", worktree.Path, work[0]).WithFix("commit it there, with git pf pause, or delete it")
+	err = p.Repo.RemoveWorktree(path)
+	if gitstate.Refused(err) && strings.Contains(err.Error(), "containing submodules") {
+		return p.Repo.DiscardWorktree(path)
 	}
-	head, err := repo.Head()
-	if err != nil || head.Branch != "" {
-		return err
-	}
-	if kept, err := repo.IsOnAnyBranch(head.Commit); kept || err != nil {
-		return err
-	}
-	return refusal.New("DETACHED_HEAD", "%s has commits that are on no branch", worktree.Path).WithFix("git branch NAME %s", head.Commit.Short())
+	return err
 }
 
 func (p *Project) dropLandedBranch(id string) error {
