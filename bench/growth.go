@@ -17,7 +17,7 @@ func (l *lab) measureGrowth() {
 		build func() []comparison
 	}{
 		{"long-session", l.longSession}, {"wide-change", l.wideChanges}, {"many-stories", l.manyStories},
-		{"long-audit", l.longAudits}, {"import", l.largeImport},
+		{"long-audit", l.longAudits}, {"import", l.largeImport}, {"plans", l.largePlans},
 	} {
 		if l.settings.MatchString(setting.name) {
 			l.compare(setting.name, setting.build()...)

@@ -17,6 +17,7 @@ import (
 	"gitpf/branching"
 	"gitpf/internal/sessions"
 	"gitpf/internal/shell"
+	"gitpf/internal/text"
 )
 
 const (
@@ -44,13 +45,13 @@ func (h *hook) environment(ctx context.Context) ([]string, error) {
 
 // telemetryEnv points the host at the viewer that left its port in the project.
 func telemetryEnv(root string) ([]string, error) {
-	data, err := os.ReadFile(filepath.Join(root, portFile))
+	data, err := text.ReadFile(filepath.Join(root, portFile), 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	port, err := strconv.ParseUint(strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff")), 10, 16)
+	port, err := strconv.ParseUint(strings.TrimSpace(text.Decode(data)), 10, 16)
 	if err != nil || port == 0 {
 		return nil, fmt.Errorf("%s holds %.20q, which is no port number", portFile, data)
 	}

@@ -104,7 +104,7 @@ func editStory(c *cli.Context, project *flow.Project) (flow.Result, error) {
 }
 
 func extended(list, more []string) []string {
-	return slices.Concat(list, slices.DeleteFunc(more, func(item string) bool { return slices.Contains(list, item) }))
+	return slices.Concat(list, story.Without(more, list))
 }
 
 type storyJSON struct {

@@ -8,12 +8,10 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"gitpf/internal/flow"
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 func storyFlag() *cli.StringFlag {
@@ -84,14 +82,14 @@ func (s *session) readText(name string) (string, error) {
 		defer file.Close()
 		source = file
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())), flow.MaxText+1))
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(source), flow.MaxText+1))
 	if err != nil {
 		return "", refusal.BadUsage("%v", err).WithFix("name a file that can be read")
 	}
 	if len(data) > flow.MaxText {
 		return string(data), nil
 	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
+	return text.Decode(data), nil
 }
 
 // oneOf returns which of several boolean flags was given, or the first by default.

@@ -72,10 +72,8 @@ func describeChanges(what string, before, after []string) string {
 		verb     string
 		in, from []string
 	}{{"removed", before, after}, {"added", after, before}} {
-		for _, item := range side.in {
-			if !slices.Contains(side.from, item) {
-				changes = append(changes, fmt.Sprintf("%s %s %q", side.verb, what, item))
-			}
+		for _, item := range story.Without(side.in, side.from) {
+			changes = append(changes, fmt.Sprintf("%s %s %q", side.verb, what, item))
 		}
 	}
 	return strings.Join(changes, "; ")

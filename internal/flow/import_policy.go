@@ -12,6 +12,7 @@ import (
 	"gitpf/internal/imports"
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
+	"gitpf/internal/text"
 )
 
 // ImportedSetting is a key that an import added to the config.
@@ -27,7 +28,7 @@ func (p *Project) importPolicy(sources []imports.Source, result *Imported) error
 		return err
 	}
 	defer root.Close()
-	own, err := root.ReadFile(policy.ConfigPath)
+	own, err := text.Read(root.FS(), policy.ConfigPath, policy.MaxFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -107,7 +108,7 @@ func (r *Imported) newPolicyFiles(root *os.Root, files []peers.File) []peers.Fil
 			}
 			workflows, fresh, r.Policy = with, append(fresh, file), append(r.Policy, file.Path)
 		default:
-			if there, _ := root.ReadFile(file.Path); !bytes.Equal(there, file.Data) {
+			if there, _ := text.Read(root.FS(), file.Path, peers.MaxFile); !bytes.Equal(there, file.Data) {
 				r.Leave(file.Path, "the project has its own file, which stays")
 			}
 		}
@@ -119,7 +120,7 @@ func workflowsOnDisk(root *os.Root) []policy.File {
 	var files []policy.File
 	// What cannot be read here is no reason to refuse another file.
 	_ = fs.WalkDir(root.FS(), policy.WorkflowsDir, func(name string, _ fs.DirEntry, _ error) error {
-		if data, err := root.ReadFile(name); err == nil {
+		if data, err := text.Read(root.FS(), name, policy.MaxFile); err == nil {
 			files = append(files, policy.File{Path: name, Data: data})
 		}
 		return nil

@@ -13,6 +13,7 @@ import (
 	"gitpf/internal/peers/planfile"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 // AddPlan reads a plan into a story, which it adds to the backlog if it is new.
@@ -50,7 +51,7 @@ func (p *Project) AddPlan(id, path string) (result Result, err error) {
 
 func (p *Project) readPlan(path string) (peers.Story, error) {
 	read, err := peers.ReadFile(os.DirFS(filepath.Dir(path)), filepath.Base(path))
-	if errors.Is(err, peers.ErrTooLarge) {
+	if errors.Is(err, text.ErrTooLarge) {
 		return peers.Story{}, refusal.New("TOO_LARGE", "%v", err).WithFix("split the plan")
 	} else if err != nil {
 		return peers.Story{}, refusal.BadUsage("%v", err).WithFix("name a file that can be read")
@@ -65,7 +66,7 @@ func (p *Project) readPlan(path string) (peers.Story, error) {
 	if err != nil {
 		return peers.Story{}, err
 	}
-	for _, leftover := range file.Leftovers {
+	for _, leftover := range append(read.Undecoded(), file.Leftovers...) {
 		p.Observer.Warn("%s:%d: %s", leftover.Path, leftover.Line, leftover.Reason)
 	}
 	return file.Story, file.CheckAutoSelect()

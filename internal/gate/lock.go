@@ -5,12 +5,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"gitpf/gitstate"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
@@ -146,8 +146,8 @@ func (c Case) Amend() (*story.Lock, error) {
 		return nil, err
 	}
 	own, err := c.ownTestsIn(func(name string) (string, error) {
-		data, err := os.ReadFile(filepath.Join(c.Repo.Root, name))
-		if errors.Is(err, fs.ErrNotExist) {
+		data, err := text.ReadFile(filepath.Join(c.Repo.Root, name), verify.MaxFileSize)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, text.ErrTooLarge) {
 			return "", nil
 		}
 		return string(data), err

@@ -3,7 +3,6 @@ package grants
 import (
 	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 // SettingsPath is where Claude Code keeps one person's permissions, from the root.
@@ -22,14 +22,13 @@ const (
 	maxSettings = 1 << 20
 	// The parser recurses, and this bounds its depth.
 	maxBrackets = 20_000
-	byteOrder   = "\ufeff"
 )
 
 // Settings is that file, with its comments and layout.
 type Settings struct {
-	path   string
-	marked bool
-	root   hujson.Value
+	path string
+	mark string
+	root hujson.Value
 }
 
 func badSettings(format string, args ...any) error {
@@ -39,19 +38,15 @@ func badSettings(format string, args ...any) error {
 // ReadSettings takes a missing or blank file for one with no settings.
 func ReadSettings(root string) (*Settings, error) {
 	s := &Settings{path: filepath.Join(root, SettingsPath)}
-	var data []byte
-	file, err := os.Open(s.path)
-	if err == nil {
-		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(file, maxSettings+1))
-	}
+	data, err := text.ReadFile(s.path, maxSettings)
+	s.mark, data = text.Mark(data), text.UTF8(data)
 	switch {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return nil, badSettings("%v", err)
-	case len(data) > maxSettings || bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets:
-		return nil, badSettings("it is over 1 MB, or has over %d lists and objects", maxBrackets)
+	case bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets:
+		return nil, badSettings("it has over %d lists and objects", maxBrackets)
 	}
-	if data, s.marked = bytes.CutPrefix(data, []byte(byteOrder)); len(bytes.TrimSpace(data)) == 0 {
+	if len(bytes.TrimSpace(data)) == 0 {
 		data = []byte("{}\n")
 	}
 	if s.root, err = hujson.Parse(data); err != nil {
@@ -92,10 +87,7 @@ func (s *Settings) allow(rules []string) error {
 		}
 		list.Elements = append(list.Elements, hujson.Value{BeforeExtra: lines.gap(previous, &list.AfterExtra, 3), Value: hujson.String(rule)})
 	}
-	data := s.root.Pack()
-	if s.marked {
-		data = append([]byte(byteOrder), data...)
-	}
+	data := append([]byte(s.mark), s.root.Pack()...)
 	if _, err := os.Lstat(s.path); err != nil {
 		return gitstate.WriteLocal(s.path, data)
 	}
@@ -112,9 +104,7 @@ func layoutOf(top *hujson.Object) layout {
 		return l
 	}
 	before := top.Members[0].Name.BeforeExtra
-	if bytes.Contains(before, []byte("\r\n")) {
-		l.newline = []byte("\r\n")
-	}
+	l.newline = []byte(text.LineEnd(before))
 	if at := bytes.LastIndexByte(before, '\n'); at >= 0 && len(bytes.TrimSpace(before[at:])) == 0 {
 		l.indent = before[at+1:]
 	}

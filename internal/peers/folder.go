@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"gitpf/internal/text"
 )
 
 // Leave notes something that could not be carried over. The line may be zero.
@@ -24,6 +26,7 @@ func (f *Find) Load(fsys fs.FS, path string) (File, bool) {
 	if err != nil {
 		f.leaveUnread(path, err)
 	}
+	f.Leftovers = append(f.Leftovers, file.Undecoded()...)
 	return file, err == nil
 }
 
@@ -49,5 +52,5 @@ func (f *Find) leaveUnread(path string, err error) {
 	if located, ok := errors.AsType[*fs.PathError](err); ok {
 		err = located.Err
 	}
-	f.Refuse(path, 0, err.Error(), errors.Is(err, ErrTooLarge))
+	f.Refuse(path, 0, err.Error(), errors.Is(err, text.ErrTooLarge))
 }

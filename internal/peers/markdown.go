@@ -1,6 +1,10 @@
 package peers
 
-import "strings"
+import (
+	"iter"
+	"slices"
+	"strings"
+)
 
 // Line is a line of Markdown.
 type Line struct {
@@ -13,26 +17,34 @@ type Line struct {
 	Code, Opens, Closes bool
 }
 
-// Lines tells the headings and fences of a page from its other lines.
+// Lines holds all that EachLine gives.
 func Lines(text string) []Line {
-	var lines []Line
-	fence := ""
-	for raw := range strings.SplitSeq(text, "\n") {
-		line, bare := Line{Number: len(lines) + 1, Text: raw, Code: fence != ""}, strings.TrimSpace(raw)
-		marks := FenceOf(bare)
-		switch title := strings.TrimLeft(bare, "#"); {
-		case fence != "":
-			if line.Closes = marks == bare && strings.HasPrefix(marks, fence); line.Closes {
-				fence = ""
+	return slices.AppendSeq(make([]Line, 0, strings.Count(text, "\n")+1), EachLine(text))
+}
+
+// EachLine tells the headings and fences of a page from its other lines.
+func EachLine(text string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		number, fence := 0, ""
+		for raw := range strings.SplitSeq(text, "\n") {
+			number++
+			line, bare := Line{Number: number, Text: raw, Code: fence != ""}, strings.TrimSpace(raw)
+			marks := FenceOf(bare)
+			switch title := strings.TrimLeft(bare, "#"); {
+			case fence != "":
+				if line.Closes = marks == bare && strings.HasPrefix(marks, fence); line.Closes {
+					fence = ""
+				}
+			case marks != "":
+				fence, line.Code, line.Opens = marks, true, true
+			case strings.HasPrefix(title, " "):
+				line.Level, line.Title = len(bare)-len(title), strings.TrimSpace(title)
 			}
-		case marks != "":
-			fence, line.Code, line.Opens = marks, true, true
-		case strings.HasPrefix(title, " "):
-			line.Level, line.Title = len(bare)-len(title), strings.TrimSpace(title)
+			if !yield(line) {
+				return
+			}
 		}
-		lines = append(lines, line)
 	}
-	return lines
 }
 
 // FenceOf gives the backticks or tildes with which a trimmed line opens or closes a fence.

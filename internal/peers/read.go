@@ -2,18 +2,17 @@ package peers
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/unicode/norm"
+
+	"gitpf/internal/text"
 )
 
-// The causes for which ReadFile refuses a file.
-var (
-	ErrTooLarge   = fmt.Errorf("the file is larger than %d MB", MaxFile>>20)
-	errNotRegular = errors.New("it is not a regular file")
-)
+var errNotRegular = errors.New("it is not a regular file")
 
 // ReadFile reads a regular file of at most MaxFile bytes. It follows no link at
 // the path's end, since what it reads goes into a ledger that may be pushed.
@@ -25,16 +24,32 @@ func ReadFile(fsys fs.FS, path string) (File, error) {
 		return File{}, err
 	case !info.Mode().IsRegular():
 		return File{}, &fs.PathError{Op: "read", Path: path, Err: errNotRegular}
-	case info.Size() > MaxFile:
-		return File{}, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
 	}
-	data, err := fs.ReadFile(fsys, path)
+	data, err := text.Read(fsys, path, MaxFile)
 	return File{Path: path, Data: data}, err
 }
 
-// Text is a file's text without a byte order mark, and with \n for \r\n.
-func Text(data []byte) string {
-	// This decoder replaces what is not UTF-8, and never fails.
-	text, _ := unicode.UTF8BOM.NewDecoder().Bytes(data)
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+// Text is a file's text, ready to be parsed.
+func Text(data []byte) string { return text.Typed(strings.ToValidUTF8(text.Decode(data), "\ufffd")) }
+
+// notUTF8 is the reason given for a file in a legacy encoding, whose name no file states.
+const notUTF8 = "this line is not UTF-8, so some of its characters are replaced: save the file as UTF-8"
+
+// Undecoded gives a leftover for the first line whose characters Text cannot tell, if there is one.
+func (f File) Undecoded() []Leftover {
+	number := 0
+	for line := range strings.Lines(text.Decode(f.Data)) {
+		if number++; !utf8.ValidString(line) {
+			return []Leftover{{Path: f.Path, Line: number, Reason: notUTF8}}
+		}
+	}
+	return nil
+}
+
+// Word gives a keyword, such as a status, in plain lower case and without the marks typed around it.
+// Marks of doubt stay: "done?" and "~~done~~" are not done.
+func Word(written string) string {
+	return strings.TrimFunc(strings.ToLower(norm.NFKC.String(written)), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("?~", r)
+	})
 }

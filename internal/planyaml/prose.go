@@ -42,7 +42,7 @@ func Parts(lines []string) []Part {
 		if line != "---" && !opens && !closes {
 			continue
 		}
-		if wanted {
+		if wanted && from < i {
 			parts = append(parts, Part{from, i, closing != ""})
 		}
 		if from = i + 1; opens {

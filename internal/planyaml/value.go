@@ -19,8 +19,9 @@ const MaxSize = 1 << 20
 
 // The parser's work grows faster than its input, so these bound it.
 const (
-	maxTokens  = 20_000
-	maxNesting = 32
+	maxTokens     = 20_000
+	maxNesting    = 32
+	maxSeparators = 100_000
 )
 
 // Value is a YAML text, list or map. A text is kept as written, so 08 and 2.10 are no numbers.
@@ -101,6 +102,10 @@ func (v Value) String() string {
 func Read(source string) (Value, error) {
 	if len(source) > MaxSize {
 		return Value{}, TooLargeAt(strings.Count(source[:MaxSize], "\n")+1, "the YAML is over 1 MB")
+	}
+	// The lexer takes hundreds of bytes for each, before its tokens can be counted.
+	if strings.Count(source, ",")+strings.Count(source, "\n") > maxSeparators {
+		return Value{}, TooLargeAt(1, "the YAML has over 100,000 lines and commas")
 	}
 	tokens := lexer.Tokenize(source)
 	if err := checkShape(tokens); err != nil {

@@ -66,7 +66,7 @@ func TestConfigRefusals(t *testing.T) {
 		{"commits: {prefix: 'a(b'}", "commits.prefix"},
 		{"requires: new", ":1: requires"},
 		{"test: {retries: 1}\n---\ntest: {retries: 2}", "second YAML document"},
-		{strings.Repeat("#", maxBytes+1), "over 1 MB"},
+		{strings.Repeat("#", MaxFile+1), "over 1 MB"},
 		{strings.Repeat("[", 5000), "levels deep"},
 		{strings.Repeat("- ", 5000) + "a", "levels deep"},
 		{bomb, "aliases expand"},
@@ -149,4 +149,12 @@ func TestAnyTextIsReadOrRefused(t *testing.T) {
 			t.Fatalf("got %#v", err)
 		}
 	})
+}
+
+func TestUpdateConfigKeepsHowTheFileWasSaved(t *testing.T) {
+	const old = "\ufeff# caf\xe9\u00a0one\r\ntest:\r\n  command: make\r\n"
+	got, err := UpdateConfig([]byte(old), Settings{TestCommand: "go test"})
+	if want := strings.Replace(old, "make", "go test", 1); err != nil || string(got) != want {
+		t.Errorf("got %q, %v", got, err)
+	}
 }

@@ -1,13 +1,14 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-yaml/token"
+
+	"gitpf/internal/text"
 )
 
 // Settings are the keys that git pf writes itself.
@@ -67,10 +68,7 @@ func UpdateConfig(old []byte, s Settings) ([]byte, error) {
 			return nil, doc.err
 		}
 		edited := strings.Join(doc.linesWith(setting.Section, setting.Key, value), "\n") + "\n"
-		if bytes.Contains(old, []byte("\r\n")) {
-			edited = strings.ReplaceAll(edited, "\n", "\r\n")
-		}
-		data = []byte(edited)
+		data = []byte(text.Mark(old) + strings.ReplaceAll(edited, "\n", text.LineEnd(old)))
 		after := open(ConfigPath, data)
 		if after.setting(setting.Section, setting.Key).asText() != value || after.err != nil {
 			current.fail("set it to "+yamlText(value)+" in an editor", "cannot be set in a file laid out like this")

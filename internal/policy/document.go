@@ -14,14 +14,15 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
+// MaxFile is the most bytes that a policy file may have.
+const MaxFile = 1 << 20
+
 const (
-	maxBytes  = 1 << 20
 	maxDepth  = 32
 	maxTokens = 20_000
 	maxKeys   = 2_000
@@ -46,7 +47,7 @@ type document struct {
 
 // open parses a file into nodes that keep their lines and their text as written.
 func open(path string, data []byte) *document {
-	return openWithin(limits{maxBytes, maxTokens}, path, data)
+	return openWithin(limits{MaxFile, maxTokens}, path, data)
 }
 
 func openWithin(limits limits, path string, data []byte, options ...parser.Option) *document {
@@ -55,13 +56,8 @@ func openWithin(limits limits, path string, data []byte, options ...parser.Optio
 		d.failTooLarge(1, "shorten the file", "the file is over %d MB", limits.bytes>>20)
 		return d
 	}
-	text, _, err := transform.Bytes(encoding.BOMOverride(encoding.UTF8.NewDecoder()), data)
-	if err != nil {
-		d.fail(1, "save the file as UTF-8", "%v", err)
-		return d
-	}
-	d.source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))
-	d.tokens = lexer.Tokenize(d.source)
+	d.source = text.Decode(data)
+	d.tokens = lexer.Tokenize(text.Typed(d.source))
 	d.checkShape()
 	if d.checkBraces(); d.err != nil {
 		return d

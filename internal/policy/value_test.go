@@ -17,7 +17,7 @@ func TestEmptyValuesTakeNothingFromTheirNeighbours(t *testing.T) {
 		"&k a:\n  b: 1\n":               "a: b: 1",
 		"\"a\":\n'b':\n  \"c\": 1\n":    "a:; b: c: 1",
 	} {
-		if value, fault := ReadYAML([]byte(text), maxBytes); fault != nil || value.Prose() != want {
+		if value, fault := ReadYAML([]byte(text), MaxFile); fault != nil || value.Prose() != want {
 			t.Errorf("%q: got %q, %v; want %q", text, value.Prose(), fault, want)
 		}
 	}
@@ -29,11 +29,11 @@ func TestWideMapsAreRefused(t *testing.T) {
 		for i := range maxKeys + 1 {
 			fmt.Fprintf(&text, form[1], i)
 		}
-		if _, fault := ReadYAML([]byte(form[0]+text.String()+form[2]), maxBytes); fault == nil || !strings.Contains(fault.Cause, "2000 keys") {
+		if _, fault := ReadYAML([]byte(form[0]+text.String()+form[2]), MaxFile); fault == nil || !strings.Contains(fault.Cause, "2000 keys") {
 			t.Errorf("%q: got %v", form, fault)
 		}
 	}
-	if value, fault := ReadYAML([]byte(strings.Repeat("- a: {b: 1}\n  c: {}\n", 2*maxKeys)), maxBytes); len(value.Items()) != 2*maxKeys {
+	if value, fault := ReadYAML([]byte(strings.Repeat("- a: {b: 1}\n  c: {}\n", 2*maxKeys)), MaxFile); len(value.Items()) != 2*maxKeys {
 		t.Errorf("a long list: %v", fault)
 	}
 }

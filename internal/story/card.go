@@ -130,13 +130,17 @@ func mergeList(was, edited, now []string) []string {
 	if slices.Equal(was, now) {
 		return edited
 	}
-	merged := slices.DeleteFunc(slices.Clone(edited), func(item string) bool { return slices.Contains(was, item) && !slices.Contains(now, item) })
-	for _, item := range now {
-		if !slices.Contains(was, item) && !slices.Contains(merged, item) {
-			merged = append(merged, item)
-		}
+	kept := Without(edited, Without(was, now))
+	return append(kept, Without(Without(now, was), kept)...)
+}
+
+// Without gives the items of a list that another lacks, in their order.
+func Without(list, other []string) []string {
+	inOther := make(map[string]bool, len(other))
+	for _, item := range other {
+		inOther[item] = true
 	}
-	return merged
+	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return inOther[item] })
 }
 
 // Edit makes the event set some fields of the story's card.

@@ -43,8 +43,7 @@ type Import struct {
 // adopt replaces the plan, and the tasks and checkpoints that came with the last one.
 func (s *State) adopt(event Event) {
 	if event.Plan != nil {
-		old := s.Plan.files()
-		kept := slices.DeleteFunc(slices.Clone(s.Scope), func(glob string) bool { return slices.Contains(old, glob) })
+		kept := Without(s.Scope, s.Plan.files())
 		s.Plan, s.Scope, s.MustHaves = event.Plan, slices.Concat(kept, event.Plan.Files), event.Plan.MustHaves
 	}
 	s.Tasks, s.Checkpoints = slices.Clone(s.Tasks), slices.Clone(s.Checkpoints)

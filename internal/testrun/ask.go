@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/text"
 )
 
 //go:embed helpers
@@ -95,7 +96,7 @@ func (a *attempt) ask(files *scratch) (command string, env []string, err error) 
 
 func helper(name string) string {
 	content, _ := helpers.ReadFile("helpers/" + name)
-	return strings.ReplaceAll(string(content), "\r\n", "\n")
+	return text.Decode(content)
 }
 
 func lookup(env []string, name string) (string, bool) {

@@ -3,7 +3,6 @@ package testrun
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 // Detection is a test command that suits a project, and the evidence for it.
@@ -30,7 +30,7 @@ func Detect(root string) (Detection, bool) {
 
 type project string
 
-const byteOrderMark = "\ufeff"
+const maxManifest = 10 << 20
 
 // first returns the first of the patterns that matches a file.
 func (p project) first(patterns ...string) string {
@@ -44,8 +44,8 @@ func (p project) first(patterns ...string) string {
 
 // read treats a file that cannot be read as empty: it is no evidence.
 func (p project) read(name string) []byte {
-	content, _ := os.ReadFile(filepath.Join(string(p), name))
-	return bytes.TrimPrefix(content, []byte(byteOrderMark))
+	content, _ := text.ReadFile(filepath.Join(string(p), name), maxManifest)
+	return []byte(text.Decode(content))
 }
 
 func detectGo(p project) (Detection, bool) {

@@ -1,9 +1,11 @@
 package testrun
 
-import "testing"
+import (
+	"testing"
+)
 
 func TestDetect(t *testing.T) {
-	const script = byteOrderMark + `{"scripts": {"test": "node --test"}}`
+	const script = "\ufeff" + `{"scripts": {"test": "node --test"}}`
 	for _, c := range []struct {
 		files tree
 		want  string

@@ -33,7 +33,13 @@ type junitProblem struct {
 // readJUnit reads one JUnit document, or several in a row.
 func readJUnit(found *findings, where place, source io.Reader) error {
 	decoder := xml.NewDecoder(source)
-	decoder.CharsetReader = charset.NewReaderLabel
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		// A declaration that could be read is UTF-16 no longer.
+		if _, name := charset.Lookup(label); strings.HasPrefix(name, "utf-16") {
+			return input, nil
+		}
+		return charset.NewReaderLabel(label, input)
+	}
 	var open []xml.StartElement
 	isJUnit := false
 	for {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/text"
 )
 
 const maxLog = 32 << 20
@@ -31,7 +32,7 @@ func (w *lineWriter) Write(chunk []byte) (int, error) {
 
 func (w *lineWriter) flush() {
 	if len(w.pending) > 0 {
-		w.handle(plain(strings.TrimPrefix(strings.TrimRight(string(w.pending), "\r\n"), byteOrderMark)))
+		w.handle(plain(strings.TrimPrefix(strings.TrimRight(string(w.pending), "\r\n"), text.Mark(w.pending))))
 		w.pending = w.pending[:0]
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 const maxReport = 128 << 20
@@ -68,19 +69,26 @@ func readFile(found *findings, where place, path string, read reportReader) erro
 	if info, err := file.Stat(); err == nil && info.Size() > maxReport {
 		return fmt.Errorf("it is larger than %d MB", maxReport>>20)
 	}
-	return read(found, where, file)
+	return read(found, where, text.NewReader(file))
 }
 
 func readJUnitOrTAP(found *findings, where place, source io.Reader) error {
 	buffered := bufio.NewReader(source)
 	start, _ := buffered.Peek(buffered.Size())
-	if bytes.HasPrefix(bytes.TrimLeft(start, byteOrderMark+" \t\r\n"), []byte("<")) {
+	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) {
 		return readJUnit(found, where, buffered)
 	}
 	tap := tapReader{place: where}
 	lines := lineWriter{handle: tap.line}
-	if _, err := io.Copy(&lines, buffered); err != nil {
-		return err
+	for {
+		// Line by line, since a report may be large.
+		line, err := buffered.ReadBytes('\n')
+		_, _ = io.WriteString(&lines, text.Decode(line)) // It never fails.
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
 	}
 	lines.flush()
 	tap.finish()

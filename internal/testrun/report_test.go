@@ -34,7 +34,7 @@ ok 3 c # Skipped: no network
 okay then
 1..3`, []string{"passed outer/a # SKIP", "skipped outer/b", "passed outer", "failed test 2", "skipped c"}},
 	} {
-		for _, text := range []string{c.report, byteOrderMark + strings.ReplaceAll(c.report, "\n", "\r\n\r\n")} {
+		for _, text := range []string{c.report, "\ufeff" + strings.ReplaceAll(c.report, "\n", "\r\n\r\n")} {
 			t.Run(name, func(t *testing.T) {
 				o := lay(t, tree{"mod/saved": text, "mod/out/old.xml": `<testsuite><testcase name="gone"/></testsuite>`})
 				result, err := Run(t.Context(), Suite{Dir: "mod", Command: "cp saved out/new.xml", Report: "./**/out/*.xml"}, o)

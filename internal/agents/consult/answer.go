@@ -6,6 +6,7 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 // A label starts a line, perhaps as a heading, in a list or in bold. A colon, a dash or the line's end follows.
@@ -19,7 +20,7 @@ func readAnswer(said string) story.Consultation {
 	var recommendation, rationale, risks, confidence []string
 	var part *[]string
 	fenced := false
-	for line := range strings.Lines(strings.TrimPrefix(said, "\ufeff")) {
+	for line := range strings.Lines(text.Decode([]byte(said))) {
 		line = strings.TrimRight(line, " \t\r\n")
 		// A fence that opens before any label is round the whole answer.
 		if strings.HasPrefix(strings.TrimSpace(line), "```") {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitpf/internal/fspath"
+	"gitpf/internal/text"
 	"gitpf/internal/tool"
 	"gitpf/verify"
 )
@@ -88,9 +89,9 @@ func holds(folder, path string) bool {
 
 // read gives "" for all but a regular file of a size that the gates read.
 func read(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > verify.MaxFileSize {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	data, _ := os.ReadFile(path)
+	data, _ := text.ReadFile(path, verify.MaxFileSize)
 	return string(data)
 }

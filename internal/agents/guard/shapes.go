@@ -11,6 +11,7 @@ import (
 	"gitpf/internal/agents/role"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 // shape is a kind of file that can be validated before it is written.
@@ -74,7 +75,7 @@ func validateWorkflow(name, content string) error {
 }
 
 func validateHostSettings(name, content string) error {
-	content = strings.TrimPrefix(content, "\ufeff")
+	content = text.Decode([]byte(content))
 	// Gemini CLI allows comments.
 	if strings.Contains(fold(name), ".gemini/") {
 		if plain, err := hujson.Standardize([]byte(content)); err == nil {

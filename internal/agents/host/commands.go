@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/text"
 )
 
 // commands is how a host keeps what a user calls by name, such as /pf-dev.
@@ -55,10 +56,10 @@ func (c commands) ours(tree fs.FS, name string) (string, bool) {
 	if info, err := fs.Lstat(tree, name); err != nil || !info.Mode().IsRegular() {
 		return "", false
 	}
-	data, err := fs.ReadFile(tree, name)
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), byteOrderMark), "\r\n", "\n")
-	body := text[:strings.LastIndex(strings.TrimSuffix(text, "\n"), "\n")+1]
-	return text, err == nil && c.sealed(body) == text
+	data, err := text.Read(tree, name, maxFile)
+	written := text.Decode(data)
+	body := written[:strings.LastIndex(strings.TrimSuffix(written, "\n"), "\n")+1]
+	return written, err == nil && c.sealed(body) == written
 }
 
 // CommandsDir is the folder of the host's commands.

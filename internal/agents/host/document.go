@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"gitpf/internal/text"
 )
 
 // document is a JSON file that is edited without touching its comments or layout.
@@ -26,10 +28,9 @@ const (
 	maxBrackets = 50_000
 )
 
-func parseDocument(text []byte) (*document, error) {
-	doc := &document{source: bytes.TrimPrefix(text, []byte(byteOrderMark)), lineEnd: "\n", indent: "  "}
-	doc.mark = string(text[:len(text)-len(doc.source)])
-	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxBrackets {
+func parseDocument(data []byte) (*document, error) {
+	doc := &document{source: text.UTF8(data), mark: text.Mark(data), lineEnd: text.LineEnd(data), indent: "  "}
+	if bytes.Count(doc.source, []byte("{"))+bytes.Count(doc.source, []byte("[")) > maxBrackets {
 		return nil, fmt.Errorf("it has more than %d opening brackets", maxBrackets)
 	}
 	// The parser wants a line end after a closing comment; text takes it off again.
@@ -39,9 +40,6 @@ func parseDocument(text []byte) (*document, error) {
 	}
 	doc.value = value
 	doc.root, _ = value.Value.(*hujson.Object)
-	if bytes.Contains(text, []byte("\r\n")) {
-		doc.lineEnd = "\r\n"
-	}
 	if doc.root != nil && len(doc.root.Members) > 0 {
 		lead := doc.root.Members[0].Name.BeforeExtra
 		if at := bytes.LastIndexByte(lead, '\n'); at >= 0 && isBlank(lead[at:]) {
@@ -59,7 +57,7 @@ func (d *document) newLine(depth int) hujson.Extra {
 	return hujson.Extra(d.lineEnd + strings.Repeat(d.indent, depth))
 }
 
-func isBlank(text []byte) bool { return len(bytes.Trim(text, whitespace+byteOrderMark)) == 0 }
+func isBlank(data []byte) bool { return len(bytes.Trim(text.UTF8(data), whitespace)) == 0 }
 
 // isLeftover tells an emptied container that an install made from one that was there before.
 // An install moves no closing bracket, so a {} or [] still closes without a line end.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 // Host is one agent program.
@@ -58,11 +59,9 @@ func (h Host) Name() string { return h.name }
 // Window is the usual size of the host's context, in tokens.
 func (h Host) Window() int { return h.window }
 
-const byteOrderMark = "\ufeff"
-
 // Decode reads a hook's input. An event that git pf does not act on has no Moment.
 func (h Host) Decode(input []byte) (Event, error) {
-	event, err := h.decode(bytes.TrimPrefix(input, []byte(byteOrderMark)))
+	event, err := h.decode(text.UTF8(input))
 	if err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return Event{}, h.unreadable(cmp.Or(wrong.Field, "it") + " cannot be a JSON " + wrong.Value)

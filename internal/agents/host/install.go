@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 // Change is what Install or Uninstall did.
@@ -55,21 +56,30 @@ func (h Host) Uninstall(root string) (Change, error) {
 func InstalledIn(root string) []string {
 	var names []string
 	for _, h := range all() {
-		text, err := os.ReadFile(filepath.Join(root, h.hooks.file()))
+		data, err := readIn(root, h.hooks.file())
 		if err != nil {
 			continue
 		}
-		if without, err := h.hooks.removed(text); err == nil && !bytes.Equal(text, without) {
+		if without, err := h.hooks.removed(data); err == nil && !bytes.Equal(data, without) {
 			names = append(names, h.name)
 		}
 	}
 	return names
 }
 
+// maxFile is the most bytes of a host's file that are read.
+const maxFile = 10 << 20
+
+func readIn(root, name string) ([]byte, error) {
+	return text.ReadFile(filepath.Join(root, name), maxFile)
+}
+
 func rewrite(root, name string, edit func([]byte) ([]byte, error)) (Change, error) {
 	change := Change{Files: []string{}, Notes: []string{}}
-	before, err := os.ReadFile(filepath.Join(root, name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	before, err := readIn(root, name)
+	if errors.Is(err, text.ErrTooLarge) {
+		return change, refusal.New("TOO_LARGE", "%v", err).WithFix("shorten %s; nothing was changed", name)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return change, cannotWrite(name, err)
 	}
 	after, err := edit(before)
@@ -140,24 +150,24 @@ const pluginHeader = "// Written by git pf agent install."
 
 func (p plugin) file() string { return p.path }
 
-func isOurPlugin(text []byte) bool {
-	return strings.HasPrefix(strings.TrimPrefix(string(text), byteOrderMark), pluginHeader)
+func isOurPlugin(data []byte) bool {
+	return strings.HasPrefix(text.Decode(data), pluginHeader)
 }
 
-func (p plugin) added(text []byte) ([]byte, error) {
-	if len(text) > 0 && !isOurPlugin(text) {
+func (p plugin) added(data []byte) ([]byte, error) {
+	if len(data) > 0 && !isOurPlugin(data) {
 		return nil, refusal.New("FOREIGN_PLUGIN", "%s was not written by git pf", p.path).
 			WithFix("rename %s, then install again", p.path)
 	}
-	if strings.ReplaceAll(string(text), "\r\n", "\n") == p.source {
-		return text, nil
+	if text.Decode(data) == p.source {
+		return data, nil
 	}
 	return []byte(p.source), nil
 }
 
-func (p plugin) removed(text []byte) ([]byte, error) {
-	if isOurPlugin(text) {
+func (p plugin) removed(data []byte) ([]byte, error) {
+	if isOurPlugin(data) {
 		return nil, nil
 	}
-	return text, nil
+	return data, nil
 }

@@ -78,7 +78,7 @@ func TestUninstallGivesTheOriginalBack(t *testing.T) {
 	}
 	gaps := rapid.SampledFrom([]string{"", " ", "\n", "\n\n\t", " // c\n", " // c \n  ", "/* c */", "\n/* c */\n"})
 	rapid.Check(t, func(t *rapid.T) {
-		original := rapid.SampledFrom([]string{"", byteOrderMark}).Draw(t, "mark")
+		original := rapid.SampledFrom([]string{"", "\ufeff"}).Draw(t, "mark")
 		for _, r := range rapid.SampledFrom(shapes).Draw(t, "shape") {
 			switch r {
 			case '~':

@@ -2,8 +2,6 @@ package host
 
 import (
 	"bytes"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -171,7 +169,7 @@ func groupedHooks(entry hujson.Value) *hujson.Array {
 
 // isHooked reports whether the project's settings call git pf for an event.
 func (s settings) isHooked(root, event string) bool {
-	text, err := os.ReadFile(filepath.Join(root, s.path))
+	text, err := readIn(root, s.path)
 	if err != nil {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/text"
 )
 
 // codeWord stands for a code span or block, so that the text around it is not joined.
@@ -16,7 +17,7 @@ func withoutCode(message string) string {
 	var prose strings.Builder
 	var fence string
 	var fenceQuoted, inList, inParagraph bool
-	for line := range strings.Lines(strings.TrimPrefix(message, "\uFEFF")) {
+	for line := range strings.Lines(string(text.UTF8([]byte(message)))) {
 		line = strings.TrimRight(line, " \t\r\n")
 		text := strings.TrimLeft(line, " \t")
 		quoted := strings.HasPrefix(text, ">")

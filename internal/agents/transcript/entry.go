@@ -1,12 +1,13 @@
 package transcript
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
+
+	"gitpf/internal/text"
 )
 
 // entry is a line of any host's log. The hosts' keys do not clash.
@@ -104,7 +105,7 @@ func unmarshalKnown[T any](data []byte, into *T) error {
 }
 
 func decode(line []byte) (e entry, ok bool) {
-	ok = unmarshalKnown(bytes.TrimPrefix(line, []byte("\uFEFF")), &e) == nil
+	ok = unmarshalKnown(line[len(text.Mark(line)):], &e) == nil
 	return e, ok
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 const (
@@ -164,7 +165,7 @@ func eachLine(path string, size int64, take func(line) error) error {
 	})
 	for lines.Scan() {
 		l.number++
-		if l.text = bytes.Trim(bytes.TrimPrefix(lines.Bytes(), []byte("\uFEFF")), " \t\r"); len(l.text) == 0 {
+		if l.text = bytes.Trim(lines.Bytes()[len(text.Mark(lines.Bytes())):], " \t\r"); len(l.text) == 0 {
 			continue
 		}
 		l.place++

@@ -126,7 +126,7 @@ func (r *reader) readEpic(name string, epic policy.Value, fileID string) {
 }
 
 func statusOf(said string) story.Status {
-	switch strings.ToLower(said) {
+	switch peers.Word(said) {
 	case "done", "complete", "completed":
 		return story.Done
 	case "canceled", "cancelled":

@@ -45,7 +45,7 @@ func (r *reader) readStory(e entry) {
 		Card: story.Card{
 			Title: cmp.Or(title, id), Description: e.Get("description").Prose(), Epic: cmp.Or(e.epic, r.epicOf(id, e.Get("epic").Text())),
 			Type: e.Get("type").Text(), Tags: sentences(e.Get("tags")), Workflow: e.Get("workflow").Text(),
-			Key: cmp.Or(e.Get("jira").Text(), e.Get("jira_key").Text()), Priority: story.ParsePriority(e.Get("priority").Text()),
+			Key: cmp.Or(e.Get("jira").Text(), e.Get("jira_key").Text()), Priority: story.ParsePriority(peers.Word(e.Get("priority").Text())),
 			Acceptance: sentences(e.Get("acceptance_criteria")), DependsOn: r.ids(e.path, e.Get("depends_on")),
 		},
 		Import: story.Import{Tool: toolName, Sources: []string{e.path}, Status: statusOf(said), Said: said, History: otherKeys(e.Value)},

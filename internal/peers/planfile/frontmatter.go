@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
-	"gitpf/internal/peers"
 	"gitpf/internal/planyaml"
 	"gitpf/verify"
 )
@@ -26,12 +25,16 @@ type frontmatter struct {
 // readFrontmatter finds the plan's keys before its first tag, between --- lines or in
 // a fence. The body is the rest, with their lines left blank.
 func readFrontmatter(text string) (front frontmatter, body string, err error) {
-	lines := strings.Split(text, "\n")
-	head := lines
-	if first := slices.IndexFunc(lines, bodyOpen.MatchString); first >= 0 {
-		head = lines[:first]
+	end := 0
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, "<") && bodyOpen.MatchString(strings.TrimSuffix(line, "\n")) {
+			break
+		}
+		end += len(line)
 	}
-	parts := slices.DeleteFunc(planyaml.Parts(head), func(p planyaml.Part) bool { return !holdsKeys(head, p) })
+	lines := strings.Split(text[:end], "\n")
+	top := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
+	parts := slices.DeleteFunc(planyaml.Parts(lines), func(p planyaml.Part) bool { return !holdsKeys(lines, p, p.From == top+1) })
 	switch {
 	case len(parts) == 0:
 		return frontmatter{}, text, nil
@@ -47,22 +50,21 @@ func readFrontmatter(text string) (front frontmatter, body string, err error) {
 	}
 	front.Value, err = planyaml.Read(before + strings.Join(planyaml.QuoteProse(lines[from:to]), "\n") + "\n")
 	clear(lines[from:to])
-	return front, strings.Join(lines, "\n"), err
+	return front, strings.Join(lines, "\n") + text[end:], err
 }
 
 // holdsKeys tells frontmatter from prose that has a line such as "Phase: two".
-func holdsKeys(lines []string, part planyaml.Part) bool {
+func holdsKeys(lines []string, part planyaml.Part, atTop bool) bool {
 	own := lines[part.From:part.To]
 	first := slices.IndexFunc(own, func(line string) bool { return strings.TrimSpace(line) != "" && line[0] != '#' })
 	if first < 0 || !anyKey.MatchString(own[first]) {
 		return false
 	}
-	atTop := part.From > 0 && strings.TrimSpace(strings.Join(lines[:part.From-1], "")) == ""
 	return atTop || slices.ContainsFunc(own, func(line string) bool { return planKey.MatchString(line) && line[0] >= 'a' })
 }
 
 // mustHaves takes the frontmatter's, or else those in a tag or under a heading.
-func mustHaves(front frontmatter, page []peers.Line, root *element) (*verify.MustHaves, error) {
+func mustHaves(front frontmatter, page string, root *element) (*verify.MustHaves, error) {
 	source := front.source
 	if !slices.ContainsFunc(front.Fields, func(f planyaml.Field) bool { return f.Key() == "musthaves" || planyaml.IsSection(f.Key()) }) {
 		text, line := sectionAt(page, "must haves")

@@ -73,10 +73,11 @@ func (f *File) takeItems(root *element) error {
 			fallback = root.text("verification")
 		}
 		task := taskOf(e, name, fallback)
-		if fixedFolder.MatchString(task.Check) {
-			f.leave(e.line, "this task's check goes to a fixed folder, so in another clone or work tree it checks the wrong files")
-		}
 		task.Item = identify(e, cmp.Or(name, firstSentence(task.Action), "Task"), task.Check)
+		if fixedFolder.MatchString(task.Check) {
+			f.leave(e.line, "this task's check goes to a fixed folder, which may hold other files than the story's, so it is not run: take out the cd")
+			task.Check, task.Verify = "", strings.TrimSpace(task.Check+"\n"+task.Verify)
+		}
 		f.Tasks, before = append(f.Tasks, task), append(before, task.Key)
 	}
 	return nil

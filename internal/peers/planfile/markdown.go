@@ -35,35 +35,38 @@ func (f *fence) crosses(line string) bool {
 }
 
 // heading is the file's title, without a label such as "Plan 02-01:".
-func heading(page []peers.Line) string {
-	if at := slices.IndexFunc(page, func(line peers.Line) bool { return line.Level == 1 }); at >= 0 {
-		return planLabel.ReplaceAllString(page[at].Title, "")
+func heading(page string) string {
+	for line := range peers.EachLine(page) {
+		if line.Level == 1 {
+			return planLabel.ReplaceAllString(line.Title, "")
+		}
 	}
 	return ""
 }
 
 // sectionAt gives the text under the first heading that starts with one of the names, and the heading's line.
-func sectionAt(page []peers.Line, names ...string) (string, int) {
+func sectionAt(page string, names ...string) (string, int) {
 	spaced := strings.NewReplacer("_", " ", "-", " ", ":", " ")
-	at := slices.IndexFunc(page, func(line peers.Line) bool {
-		return line.Level > 0 && slices.ContainsFunc(names, func(name string) bool {
-			return strings.HasPrefix(spaced.Replace(strings.ToLower(line.Title))+" ", name+" ")
-		})
-	})
-	if at < 0 {
-		return "", 0
-	}
+	var found peers.Line
 	var text strings.Builder
-	for _, line := range peers.Section(page, at)[1:] {
-		if !line.Code && (line.Text == "---" || strings.HasPrefix(line.Text, "<task")) {
+	for line := range peers.EachLine(page) {
+		if found.Level == 0 {
+			if line.Level > 0 && slices.ContainsFunc(names, func(name string) bool {
+				return strings.HasPrefix(spaced.Replace(strings.ToLower(line.Title))+" ", name+" ")
+			}) {
+				found = line
+			}
+			continue
+		}
+		if line.Level > 0 && line.Level <= found.Level || !line.Code && (strings.TrimRight(line.Text, " \t") == "---" || strings.HasPrefix(line.Text, "<task")) {
 			break
 		}
 		text.WriteString("\n" + line.Text)
 	}
-	return text.String(), page[at].Number
+	return text.String(), found.Number
 }
 
-func section(page []peers.Line, names ...string) string {
+func section(page string, names ...string) string {
 	text, _ := sectionAt(page, names...)
 	return strings.TrimSpace(text)
 }
@@ -79,25 +82,27 @@ func firstSentence(text string) string {
 
 // listItems gives the entries of a Markdown list, or the lines of a text that has none.
 func listItems(text string) []string {
-	lines := strings.Split(text, "\n")
-	isList := slices.ContainsFunc(lines, bullet.MatchString)
-	var items [][]string
+	isList := false
+	for line := range strings.Lines(text) {
+		isList = isList || bullet.MatchString(line)
+	}
+	var items []string
+	var item strings.Builder
 	inItem := false
-	for _, line := range lines {
-		switch {
+	for line := range strings.Lines(text) {
+		switch mark := bullet.FindString(line); {
 		case strings.TrimSpace(line) == "":
 			inItem = false
-		case !isList || bullet.MatchString(line):
-			items, inItem = append(items, []string{strings.TrimSpace(bullet.ReplaceAllString(line, ""))}), true
+		case !isList || mark != "":
+			item.Reset()
+			item.WriteString(strings.TrimSpace(line[len(mark):]))
+			items, inItem = append(items, item.String()), true
 		case inItem:
-			items[len(items)-1] = append(items[len(items)-1], strings.TrimSpace(line))
+			item.WriteString(" " + strings.TrimSpace(line))
+			items[len(items)-1] = item.String()
 		}
 	}
-	var joined []string
-	for _, item := range items {
-		joined = append(joined, strings.Join(item, " "))
-	}
-	return joined
+	return items
 }
 
 // paths drops what is written around file names: bullets, backticks and notes such as "(new)".
@@ -114,15 +119,17 @@ func paths(written []string) []string {
 
 // dedent removes the indentation that the lines of a tag's text share.
 func dedent(text string) string {
-	lines := strings.Split(text, "\n")
+	first, others, _ := strings.Cut(text, "\n")
 	shared := len(text)
-	for _, line := range lines[1:] {
+	for line := range strings.SplitSeq(others, "\n") {
 		if rest := strings.TrimLeft(line, " \t"); rest != "" {
 			shared = min(shared, len(line)-len(rest))
 		}
 	}
-	for i, line := range lines[1:] {
-		lines[i+1] = line[min(shared, len(line)):]
+	var dedented strings.Builder
+	dedented.WriteString(first)
+	for line := range strings.SplitSeq(others, "\n") {
+		dedented.WriteString("\n" + line[min(shared, len(line)):])
 	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
+	return strings.TrimSpace(dedented.String())
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -52,10 +51,10 @@ func Parse(path string, data []byte) (File, error) {
 
 // Read is Parse for a caller that lists faults: its error is a *planyaml.Error, which has the line.
 func Read(path string, data []byte) (File, error) {
-	if slices.Contains(data, 0) {
+	text := peers.Text(data)
+	if strings.Contains(text, "\x00") {
 		return File{}, planyaml.ErrorAt(1, "this is not UTF-8 text")
 	}
-	text := peers.Text(data)
 	if strings.TrimSpace(text) == "" {
 		return File{}, planyaml.ErrorAt(1, "the file is empty")
 	}
@@ -82,12 +81,21 @@ func read(path, text string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	page := peers.Lines(body)
-	if file.Plan.MustHaves, err = mustHaves(front, page, root); err != nil {
+	if root.child("task") == nil && root.child("feature") == nil {
+		root.children = append(root.children, headedTasks(body)...)
+	}
+	if root.text("success-criteria") == "" {
+		criteria, line := sectionAt(body, "success criteria", "acceptance criteria")
+		root.children = append(root.children, &element{name: "success-criteria", inner: criteria, line: line})
+	}
+	if err := root.checkParts(); err != nil {
+		return File{}, err
+	}
+	if file.Plan.MustHaves, err = mustHaves(front, body, root); err != nil {
 		return File{}, err
 	}
 	file.takeFrontmatter(front.Value)
-	file.takeProse(front.Value, page, root)
+	file.takeProse(front.Value, body, root)
 	return file, file.takeItems(root)
 }
 
@@ -98,7 +106,7 @@ func (f *File) leave(line int, format string, args ...any) {
 
 func (f *File) takeFrontmatter(front planyaml.Value) {
 	f.ID, f.Card.Epic = identify(f.Plan.Source, front.Get("phase").String(), front.Get("plan").String())
-	switch strings.ToLower(front.Get("type").String()) {
+	switch peers.Word(front.Get("type").String()) {
 	case "tdd":
 		f.Card.Workflow = "tdd"
 	case "execute":
@@ -130,7 +138,7 @@ func (f *File) takeFrontmatter(front planyaml.Value) {
 	}
 }
 
-func (f *File) takeProse(front planyaml.Value, page []peers.Line, root *element) {
+func (f *File) takeProse(front planyaml.Value, page string, root *element) {
 	const longestTitle = 120
 	f.Plan.Objective = cmp.Or(root.text("objective"), section(page, "objective", "goal"), front.Get("objective").String(), front.Get("goal").String())
 	title := cmp.Or(front.Get("title").String(), firstSentence(root.text("objective")), heading(page), firstSentence(f.Plan.Objective))
@@ -138,5 +146,5 @@ func (f *File) takeProse(front planyaml.Value, page []peers.Line, root *element)
 		title = strings.TrimSpace("Plan " + f.ID)
 	}
 	f.Card.Title = planyaml.OneLine(title, longestTitle-1)
-	f.Card.Acceptance = listItems(cmp.Or(entryTag.ReplaceAllString(root.text("success-criteria"), ""), section(page, "success criteria", "acceptance criteria")))
+	f.Card.Acceptance = listItems(entryTag.ReplaceAllString(root.text("success-criteria"), ""))
 }

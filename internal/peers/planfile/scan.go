@@ -14,6 +14,12 @@ var (
 	codeSpan  = lazy.Regexp("``[^`].*?``|`[^`]+`")
 )
 
+// Each tag and each word of a part that is parsed takes many times its size, so these bound the memory.
+const (
+	maxTags = 100_000
+	maxPart = 1 << 20
+)
+
 // element is a known tag. Names are in lower case, with dashes for underscores.
 type element struct {
 	name, attributes, inner string
@@ -64,6 +70,17 @@ func (e *element) attribute(name string) string {
 	return ""
 }
 
+// checkParts refuses a part that is too large to be parsed. The others are only skipped.
+func (e *element) checkParts() error {
+	for _, part := range e.children {
+		parsed := slices.Contains([]string{"task", "feature", "objective", "verification", "success-criteria"}, part.name)
+		if parsed && len(part.attributes)+len(part.inner) > maxPart {
+			return planyaml.TooLargeAt(part.line, "this "+part.name+" is over 1 MB")
+		}
+	}
+	return nil
+}
+
 func tagName(written string) string { return strings.ReplaceAll(strings.ToLower(written), "_", "-") }
 
 // scan finds the known tags. Plans are seldom well-formed XML: their text has && and
@@ -74,7 +91,9 @@ func scan(body string) (*element, error) {
 	unclosed := map[int]bool{}
 	for pass := 1; ; pass++ {
 		s := scanner{body: body, open: []*element{{}}, quoted: map[string]int{}, unclosed: unclosed}
-		s.run()
+		if s.run(); s.tags > maxTags {
+			return nil, planyaml.TooLargeAt(s.line, "there are over 100,000 tags")
+		}
 		if s.firstUnclosed == nil {
 			return s.open[0], nil
 		}
@@ -85,10 +104,10 @@ func scan(body string) (*element, error) {
 }
 
 type scanner struct {
-	body string
-	line int
-	open []*element
-	code fence
+	body       string
+	line, tags int
+	open       []*element
+	code       fence
 	// quoted counts the tags that an example has opened, so that their ends close nothing.
 	quoted map[string]int
 	// unclosed has the starts of the elements that were found to lack an end.
@@ -114,7 +133,9 @@ func (s *scanner) run() {
 		if inComment {
 			inComment = !strings.Contains(line, "-->")
 		} else if !s.code.crosses(line) && strings.Contains(line, "<") {
-			s.takeLine(line, offset)
+			if s.takeLine(line, offset); s.tags > maxTags {
+				return
+			}
 		}
 		offset += len(line) + 1
 	}
@@ -129,7 +150,7 @@ func (s *scanner) takeLine(line string, offset int) {
 	var tags []tag
 	lastEnd := map[string]int{}
 	after := 0
-	for _, at := range anyTag.FindAllStringSubmatchIndex(masked, -1) {
+	for _, at := range anyTag.FindAllStringSubmatchIndex(masked, maxTags+1) {
 		leads := strings.TrimSpace(line[after:at[0]]) == ""
 		rest := strings.TrimLeft(line[at[1]:], " \t")
 		t := tag{tagName(line[at[4]:at[5]]), line[at[6]:at[7]], offset + at[0], offset + at[1], at[3] > at[2], leads, rest == "" || rest[0] == '<'}
@@ -137,6 +158,7 @@ func (s *scanner) takeLine(line string, offset int) {
 			lastEnd[t.name] = t.start
 		}
 	}
+	s.tags += len(tags)
 	for _, t := range tags {
 		if t.closes {
 			s.takeEnd(t)

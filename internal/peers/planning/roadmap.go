@@ -73,7 +73,7 @@ func parseRoadmap(text string) []*entry {
 		}
 		section, body = nil, nil
 	}
-	for _, read := range peers.Lines(text) {
+	for read := range peers.EachLine(text) {
 		line, trimmed, depth := read.Text, strings.TrimSpace(read.Text), read.Level
 		switch {
 		case read.Code:

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/internal/peers"
 	"gitpf/internal/story"
 )
@@ -22,7 +23,7 @@ func (r *reader) readTodo(name string) *draft {
 		Card: story.Card{
 			Title:       cmp.Or(valueOf(front, "title"), headingOf(body), stem),
 			Description: body,
-			Priority:    story.ParsePriority(valueOf(front, "priority")),
+			Priority:    story.ParsePriority(peers.Word(valueOf(front, "priority"))),
 			Tags:        []string{"todo"},
 		},
 		Import: story.Import{Sources: []string{name}, Status: story.Planned},
@@ -39,13 +40,13 @@ func (r *reader) readTodo(name string) *draft {
 	return d
 }
 
+var frontmatter = lazy.Regexp(`(?s)^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)`)
+
 // splitFront parts a file's frontmatter from its text.
 func splitFront(text string) (front, body string) {
 	text = strings.TrimSpace(text)
-	if rest, opens := strings.CutPrefix(text, "---\n"); opens {
-		if front, body, closes := strings.Cut(rest+"\n", "\n---\n"); closes {
-			return front, strings.TrimSpace(body)
-		}
+	if match := frontmatter.FindStringSubmatchIndex(text); match != nil {
+		return text[match[2]:match[3]], strings.TrimSpace(text[match[1]:])
 	}
 	return "", text
 }
@@ -53,7 +54,7 @@ func splitFront(text string) (front, body string) {
 // valueOf reads by lines, as the tools that write todos do: a title often holds a bare colon.
 func valueOf(front, key string) string {
 	for line := range strings.Lines(front) {
-		if name, value, _ := strings.Cut(line, ":"); strings.EqualFold(name, key) {
+		if name, value, _ := strings.Cut(line, ":"); strings.EqualFold(strings.TrimRight(name, " "), key) {
 			value = strings.TrimSpace(value)
 			if last := len(value) - 1; last > 0 && value[0] == value[last] && strings.ContainsAny(value[:1], `"'`) {
 				return value[1:last]

@@ -47,7 +47,7 @@ func Read(fsys fs.FS) (peers.Find, error) {
 
 func (t todo) story(id, source string) peers.Story {
 	status := story.Planned
-	if strings.EqualFold(t.Status, "closed") || strings.EqualFold(t.Status, "done") {
+	if said := peers.Word(t.Status); said == "closed" || said == "done" {
 		status = story.Done
 	}
 	return peers.Story{

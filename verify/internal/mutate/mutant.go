@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/text"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 )
@@ -45,7 +46,7 @@ func positionOf(file *syntax.File, offset int32) position {
 }
 
 func (p position) in(data []byte) (offset int, found bool) {
-	rest := bytes.TrimPrefix(data, []byte("\ufeff"))
+	rest := data[len(text.Mark(data)):]
 	for range p.line - 1 {
 		_, rest, _ = bytes.Cut(rest, []byte("\n"))
 	}

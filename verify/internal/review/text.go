@@ -4,11 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"gitpf/internal/text"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
@@ -18,14 +15,11 @@ const Binary = "it is binary"
 
 // Decode makes a text file of bytes, or says why they are none.
 func Decode(path string, data []byte) (*syntax.File, string) {
-	var err error
-	if !utf8.Valid(data) || bytes.HasPrefix(data, []byte("\uFEFF")) {
-		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	}
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
+	// A lone CR stays, since git and the grammars count no line there.
+	if data = text.UTF8(data); bytes.IndexByte(data, 0) >= 0 {
 		return nil, Binary
 	}
-	return syntax.NewFile(path, string(data)), ""
+	return syntax.NewFile(path, strings.ToValidUTF8(string(data), "\ufffd")), ""
 }
 
 // IsMinified reports whether most of a file stands on very long lines.

@@ -7,6 +7,7 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/internal/planyaml"
+	"gitpf/internal/text"
 	"gitpf/verify/internal/review"
 )
 
@@ -21,7 +22,7 @@ func yamlOf(data []byte) (string, error) {
 	if len(data) > planyaml.MaxSize {
 		return "", planyaml.ErrorAt(bytes.Count(data[:planyaml.MaxSize], []byte("\n"))+1, "the file is over 1 MB")
 	}
-	file, problem := review.Decode("", data)
+	file, problem := review.Decode("", []byte(text.Typed(text.Decode(data))))
 	if file == nil {
 		return "", planyaml.ErrorAt(1, "%s", problem)
 	}
