@@ -48,6 +48,29 @@ func TestAStartKeepsThePlanningThatItDidNotSee(t *testing.T) {
 	})
 }
 
+func TestADecisionIsMadeOnlyWhenAllItsLastAnswersAgree(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := apart(t, story.Event{Card: &story.Card{Title: "Retry"}, Checkpoints: []story.Checkpoint{{Item: story.Item{Key: "c"}, Type: story.Decision}}})
+		answer := func(clone int, text string) {
+			m.write(clone, story.Event{Kind: story.Checkpointed, Text: strconv.Itoa(clone), Outcomes: []story.Outcome{{Key: "c", Status: story.Done, Answer: text}}})
+		}
+		answers := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "b", "c"}), 2, 5).Draw(t, "answers")
+		m.clones = slices.Repeat(m.clones, 3)[:len(answers)]
+		for clone, text := range answers {
+			answer(clone, text)
+		}
+		m.clones[0] = m.joinAll(m.clones)
+		agreed := len(slices.Compact(slices.Clone(answers))) == 1
+		if got := m.clones[0].Checkpoint("c"); got.IsOpen() == agreed {
+			t.Fatalf("after %q the checkpoint is %+v", answers, got)
+		}
+		answer(0, "b")
+		if got := m.joinAll(m.clones).Checkpoint("c"); got.IsOpen() || got.Answer != "b" {
+			t.Fatalf("after an answer that saw the others the checkpoint is %+v", got)
+		}
+	})
+}
+
 func TestAnswersThatDifferLeaveACheckpointOpen(t *testing.T) {
 	answer := func(status story.Status, text string, issues ...story.Task) story.Event {
 		return story.Event{Kind: story.Checkpointed, Tasks: issues, Outcomes: []story.Outcome{{Key: "c", Status: status, Answer: text}}}

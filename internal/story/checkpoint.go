@@ -64,8 +64,8 @@ func (c *Checkpoint) restate(from Checkpoint) {
 // settle takes an answer. One that leaves the checkpoint open described issues,
 // and it is due again once their tasks are closed.
 // Only clones that were apart can choose differently, or approve past another's issues: a person is then asked again.
-func (c *Checkpoint) settle(outcome Outcome, issues, tasks []Task) {
-	chosenOtherwise := c.Type == Decision && c.Status == Done && c.Answer != outcome.Answer
+func (c *Checkpoint) settle(outcome Outcome, event Event, tasks []Task) {
+	chosenOtherwise := c.Type == Decision && slices.Contains(event.disputed, c.Key)
 	unmended := c.Type == HumanVerify && c.IsOpen() && c.Answer != "" &&
 		slices.ContainsFunc(tasks, func(t Task) bool { return t.IsOpen() && slices.Contains(c.After, t.Key) })
 	switch {
@@ -76,7 +76,7 @@ func (c *Checkpoint) settle(outcome Outcome, issues, tasks []Task) {
 	}
 	c.Status, c.Answer, c.Automatic = outcome.Status, outcome.Answer, outcome.Automatic
 	c.After = slices.Clip(c.After)
-	for _, task := range issues {
+	for _, task := range event.Tasks {
 		c.After = append(c.After, task.Key)
 	}
 }

@@ -3,6 +3,7 @@ package story
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -50,6 +51,7 @@ func linearize(events []Event) ([]Event, error) {
 	}
 	for _, stretch := range stretches(open) {
 		overrule(stretch)
+		dispute(stretch)
 		if winner, found := winningMove(stretch, workflow); found && winner.Kind != Started {
 			gather(stretch, winner, func(n node) bool { return !n.follows(winner) })
 		}
@@ -97,6 +99,35 @@ func overrule(nodes []node) {
 	}
 }
 
+// dispute marks the answers that differ, of those that no later answer has replaced.
+func dispute(nodes []node) {
+	type answer struct {
+		node
+		text string
+	}
+	standing, replaced := map[string][]answer{}, map[string]*big.Int{}
+	for _, n := range slices.Backward(nodes) {
+		if n.void {
+			continue
+		}
+		for _, outcome := range n.Outcomes {
+			known := cmp.Or(replaced[outcome.Key], new(big.Int))
+			if outcome.Status == Done && known.Bit(n.bit) == 0 {
+				standing[outcome.Key] = append(standing[outcome.Key], answer{n, outcome.Answer})
+			}
+			replaced[outcome.Key] = known.Or(known, n.ancestors)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(standing)) {
+		answers := standing[key]
+		if slices.ContainsFunc(answers, func(a answer) bool { return a.text != answers[0].text }) {
+			for _, a := range answers {
+				a.disputed = append(slices.Clip(a.disputed), key)
+			}
+		}
+	}
+}
+
 func size(set *big.Int) (members int) {
 	for _, word := range set.Bits() {
 		members += bits.OnesCount(uint(word))
@@ -120,6 +151,7 @@ func relate(events []Event) ([]node, error) {
 			}
 			ancestors.Or(ancestors, upTo[parent])
 		}
+		event.disputed = nil
 		if upTo[event.ID] = ancestors; event.Kind == Joined {
 			continue
 		}

@@ -91,8 +91,10 @@ type Event struct {
 	Card   *Card   `json:"card,omitempty"`
 	Was    *Card   `json:"was,omitempty"`
 	Fields []Field `json:"fields,omitempty"`
-	Plan   *Plan   `json:"plan,omitempty"`
-	Import *Import `json:"import,omitempty"`
+	// Regroups is set on the edit that follows an epic to its new id, which holds after the start too.
+	Regroups bool    `json:"regroups,omitempty"`
+	Plan     *Plan   `json:"plan,omitempty"`
+	Import   *Import `json:"import,omitempty"`
 	// Tasks and Checkpoints are new ones. Outcomes close or reopen them.
 	Tasks        []Task        `json:"tasks,omitempty"`
 	Checkpoints  []Checkpoint  `json:"checkpoints,omitempty"`
@@ -103,6 +105,8 @@ type Event struct {
 	void bool
 	// overruled is set on an approval that another clone sent back meanwhile.
 	overruled bool
+	// disputed holds the keys of the items to which another clone gave another answer meanwhile.
+	disputed []string
 }
 
 // Void reports whether the event counts for nothing, since another clone's start holds.

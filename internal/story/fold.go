@@ -60,7 +60,9 @@ func (s *State) apply(event Event) error {
 		s.Status = Planned
 		s.setCard(*event.Card)
 	case Edited:
-		s.edit(event)
+		if s.edit(event); event.Regroups {
+			s.Epic, s.Card.Epic = event.Card.Epic, event.Card.Epic
+		}
 	case Imported:
 		s.takeImport(event)
 	case Replanned:

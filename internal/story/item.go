@@ -139,7 +139,7 @@ func (s *State) takeItems(event Event) {
 			task := &s.Tasks[at]
 			task.Status, task.Commits, task.Checked = outcome.Status, outcome.Commits, outcome.Checked
 		} else if at, known := checkpoints.byKey[outcome.Key]; known {
-			s.Checkpoints[at].settle(outcome, event.Tasks, s.Tasks)
+			s.Checkpoints[at].settle(outcome, event, s.Tasks)
 		}
 	}
 }
