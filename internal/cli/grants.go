@@ -39,7 +39,7 @@ func (s *session) grantCommands() []*cli.Command {
 				return s.showGrant(project.DenyGrant(c.Args().First()))
 			})},
 			{Name: "revoke", Usage: "end a grant", ArgsUsage: "ID", Action: s.inProject(1, 1, func(c *cli.Context, project *flow.Project) error {
-				return s.showGrant(project.RevokeGrant(c.Args().First()))
+				return s.showGrant(project.EndGrant(c.Args().First()))
 			})},
 			{
 				Name: "list", Usage: "list the grants in force and the pending requests", Action: s.inProject(0, 0, s.listGrants),

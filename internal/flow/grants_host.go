@@ -1,6 +1,12 @@
 package flow
 
 import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"gitpf/gitstate"
 	"gitpf/internal/grants"
 	"gitpf/internal/refusal"
 )
@@ -45,5 +51,37 @@ func (p *Project) ExportGrants(host string) (done grants.Exports, err error) {
 	if err != nil {
 		return done, err
 	}
-	return grants.Export(p.Repo.Root, live, standing.Deny)
+	done, err = grants.Export(p.Repo.Root, live, standing.Deny)
+	for _, rule := range done.Exported {
+		err = cmp.Or(err, gitstate.WriteLocal(filepath.Join(p.exportedPath(rule), digest(p.Repo.Root)), []byte(p.Repo.Root)))
+	}
+	return done, err
+}
+
+// exportedPath names the folder that lists the work trees to which a rule was exported. A rule that a person wrote has none.
+func (p *Project) exportedPath(rule string) string { return p.Repo.LocalPath("exported", digest(rule)) }
+
+// EndGrant revokes a grant, and takes back the rule that was exported for it unless another grant gives the same.
+func (p *Project) EndGrant(id string) (grants.Grant, error) {
+	ended, err := p.RevokeGrant(id)
+	rule := ended.HostRule()
+	if err != nil || rule == "" {
+		return ended, err
+	}
+	live, err := p.Grants()
+	if err != nil || slices.ContainsFunc(live, func(g grants.Grant) bool { return g.Status == grants.Granted && g.HostRule() == rule }) {
+		return ended, err
+	}
+	marks, _ := os.ReadDir(p.exportedPath(rule))
+	for _, mark := range marks {
+		root, err := os.ReadFile(filepath.Join(p.exportedPath(rule), mark.Name()))
+		if err == nil {
+			err = grants.Unexport(string(root), rule)
+		}
+		if err != nil {
+			return ended, refusal.CannotCheck("RULE_STAYS", "the grant is revoked, but its exported rule stays: %v", err).
+				WithFix("remove %s from %s", rule, filepath.Join(string(root), grants.SettingsPath))
+		}
+	}
+	return ended, os.RemoveAll(p.exportedPath(rule))
 }

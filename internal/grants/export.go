@@ -46,7 +46,7 @@ func Export(root string, live []Grant, deny []tool.Rule) (Exports, error) {
 		case err != nil:
 			done.Skipped = append(done.Skipped, Skipped{g.ID + ", " + g.Rule().String(), err.Error()})
 		case slices.Contains(done.Exported, rule) || slices.Contains(done.Present, rule):
-		case slices.ContainsFunc(allowed, func(v hujson.Value) bool { text, _ := v.Value.(hujson.Literal); return text.String() == rule }):
+		case slices.ContainsFunc(allowed, isText(rule)):
 			done.Present = append(done.Present, rule)
 		default:
 			done.Exported = append(done.Exported, rule)
@@ -134,4 +134,35 @@ func mayOverlap(root string, allow, deny tool.Rule) bool {
 	startA, startD := a[:strings.IndexAny(a, wildcards)], d[:strings.IndexAny(d, wildcards)]
 	endA, endD := a[strings.LastIndexAny(a, wildcards)+1:], d[strings.LastIndexAny(d, wildcards)+1:]
 	return (strings.HasPrefix(startA, startD) || strings.HasPrefix(startD, startA)) && (strings.HasSuffix(endA, endD) || strings.HasSuffix(endD, endA))
+}
+
+// Unexport takes a grant's rule out of a work tree's permissions.allow.
+func Unexport(root, rule string) error {
+	settings, err := ReadSettings(root)
+	if err != nil {
+		return err
+	}
+	allowed, err := settings.list("allow")
+	at := slices.IndexFunc(allowed, isText(rule))
+	if at < 0 {
+		return err
+	}
+	settings.root.Find("/permissions/allow").Value.(*hujson.Array).Elements = slices.Delete(allowed, at, at+1)
+	return settings.allow(nil)
+}
+
+func isText(text string) func(hujson.Value) bool {
+	return func(v hujson.Value) bool {
+		literal, _ := v.Value.(hujson.Literal)
+		return literal.String() == text
+	}
+}
+
+// HostRule is the rule that Export writes for a grant, or "" for one that is never exported.
+func (g Grant) HostRule() string {
+	if g.Type != Always || g.Session != "" {
+		return ""
+	}
+	rule, _ := hostRule(g.Rule())
+	return rule
 }
