@@ -3,6 +3,7 @@ package gitstate
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -66,4 +67,15 @@ func answeredNo(err error) bool {
 func Refused(err error) bool {
 	_, ok := errors.AsType[*CommandError](err)
 	return ok
+}
+
+// NoRoom reports whether a write failed since the disk, a quota or the size limit for files is used up.
+func NoRoom(err error) bool {
+	if err == nil {
+		return false
+	}
+	// Git says so in words alone, and the system's errors have the same ones.
+	said := strings.ToLower(err.Error())
+	return slices.ContainsFunc([]string{"no space left", "out of diskspace", "quota exceeded", "file too large", "couldn't write"},
+		func(phrase string) bool { return strings.Contains(said, phrase) })
 }

@@ -86,6 +86,10 @@ func (r *Repo) ask(name string, wanted func(object) bool) (object, error) {
 	}
 	if err != nil {
 		r.Close()
+		// Git ends on an object whose file begins well and is cut short.
+		if said := reader.stderr.String(); strings.Contains(said, "corrupt") || strings.Contains(said, "unable to stream") {
+			return object{}, fmt.Errorf("%s is corrupt, and so %w", name, ErrNotFound)
+		}
 		return object{}, &CommandError{Command: "cat-file", ExitCode: reader.cmd.ProcessState.ExitCode(), Stderr: name + ": " + reader.stderr.String()}
 	}
 	if found.id == "" {

@@ -76,6 +76,7 @@ func (r *Repo) read(args ...string) (string, error) {
 // change runs a command that may move HEAD.
 func (r *Repo) change(c call) error {
 	r.head = nil
+	defer r.markUnderway()()
 	if !c.asUser {
 		c.env = append(c.env, NestedVariable+"=1")
 	}

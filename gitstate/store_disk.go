@@ -20,12 +20,19 @@ func (s diskStore) Tip(ref string) (Tip, error) {
 	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLarge) {
 		commit.ID, err = s.repo.Resolve(ref)
 	}
+	if errors.Is(err, ErrNotFound) && strings.HasPrefix(ref, LedgerPrefix) {
+		if lost := s.repo.pointsAt(ref); lost != "" {
+			return Tip{Ref: ref, ID: lost}, nil
+		}
+	}
 	return Tip{Ref: ref, ID: commit.ID, Message: commit.Message}, err
 }
 
 func (s diskStore) Tips(prefix string) ([]Tip, error) {
 	out, err := s.repo.read("for-each-ref", "--format=%(refname)%00%(objectname)%00%(contents)%00", prefix)
-	if err != nil {
+	if Refused(err) {
+		return s.tipsOneByOne(prefix)
+	} else if err != nil {
 		return nil, err
 	}
 	var tips []Tip
@@ -35,6 +42,17 @@ func (s diskStore) Tips(prefix string) ([]Tip, error) {
 		}
 	}
 	return tips, nil
+}
+
+// tipsOneByOne goes on past a lost object, at which git's listing ends.
+func (s diskStore) tipsOneByOne(prefix string) ([]Tip, error) {
+	refs, err := s.repo.Refs(prefix)
+	tips := make([]Tip, len(refs))
+	for i, ref := range refs {
+		commit, _ := s.repo.Commit(string(ref.ID)) // Who reads the ledger learns what is wrong.
+		tips[i] = Tip{Ref: ref.Name, ID: ref.ID, Message: commit.Message}
+	}
+	return tips, err
 }
 
 func (s diskStore) Read(id OID) (Entry, error) {

@@ -28,10 +28,7 @@ func (s *session) teamCommands() []*cli.Command {
 			Action: s.inProject(0, 1, s.audit),
 		},
 		{
-			Name: "rename", Usage: "give an unpublished story another id", ArgsUsage: "OLD NEW",
-			Action: s.recording(2, 2, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
-				return project.Rename(c.Args().Get(0), c.Args().Get(1))
-			}),
+			Name: "rename", Usage: "give an unpublished story, or epics/ID, another id", ArgsUsage: "OLD NEW", Action: s.rename,
 		},
 		{
 			Name: "worktree", Usage: "look after the stories' work trees",
@@ -42,6 +39,20 @@ func (s *session) teamCommands() []*cli.Command {
 		},
 		{Name: "env", Usage: "print this work tree's ports, for eval", Action: s.inProject(0, 0, s.env)},
 	}
+}
+
+func (s *session) rename(c *cli.Context) error {
+	from, to := c.Args().Get(0), c.Args().Get(1)
+	if !strings.Contains(from, "/") {
+		return s.recording(2, 2, func(_ *cli.Context, project *flow.Project) (flow.Result, error) { return project.Rename(from, to) })(c)
+	}
+	return s.inProject(2, 2, func(_ *cli.Context, project *flow.Project) error {
+		group, err := project.RenameGroup(from, to)
+		if err != nil {
+			return err
+		}
+		return show(s, group, func() { s.Mark(ui.Done, "%s is now %s", from, group) })
+	})(c)
 }
 
 func (s *session) sync(c *cli.Context, project *flow.Project) error {

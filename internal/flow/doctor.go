@@ -10,7 +10,6 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/githooks"
-	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -36,7 +35,7 @@ func failedCheck(name string, err error) Check {
 func (p *Project) Doctor(fix bool) ([]Check, error) {
 	var checks []Check
 	for _, examine := range []func(bool) ([]Check, error){
-		p.examineLocks, p.examinePolicy, p.examineHooks, p.examineRefspecs, p.examineDepth, p.examineLedgers, p.examineGroups, p.examineNotes,
+		p.examineLocks, p.examinePolicy, p.examineHooks, p.examineRefspecs, p.examineDepth, p.examineDamage, p.examineLedgers, p.examineTwins, p.examineNotes,
 	} {
 		found, err := examine(fix)
 		if err != nil {
@@ -52,12 +51,12 @@ func (p *Project) Doctor(fix bool) ([]Check, error) {
 // lock, so no live git pf owns them.
 func (p *Project) leftoverLocks() ([]gitstate.LockFile, error) {
 	locks, err := p.Repo.LockFiles()
-	journal, noJournal := os.Stat(p.journalPath())
+	began := p.Repo.Interruptions(false)
+	if journal, err := os.Stat(p.journalPath()); err == nil {
+		began = append(began, journal.ModTime())
+	}
 	return slices.DeleteFunc(locks, func(lock gitstate.LockFile) bool {
-		if lock.OnLedger || noJournal != nil {
-			return !lock.OnLedger
-		}
-		return !lock.MadeRightAfter(journal.ModTime())
+		return !lock.OnLedger && !slices.ContainsFunc(began, lock.MadeRightAfter)
 	}), err
 }
 
@@ -94,6 +93,7 @@ func (p *Project) examineLocks(fix bool) ([]Check, error) {
 		checks = append(checks, check)
 	}
 	if fix || len(all) == 0 {
+		p.Repo.Interruptions(true)
 		if err := errors.Join(gate.EndAbandonedVisit(p.Repo), p.completePending()); err != nil {
 			checks = append(checks, failedCheck("journal", err))
 		}
@@ -164,11 +164,12 @@ func (p *Project) examineLedgers(fix bool) ([]Check, error) {
 	}
 	var checks []Check
 	var misleading []gitstate.OID
-	for _, tip := range tips {
-		state, err := story.LoadAt(p.store, ledgerName(tip.Ref), tip.ID)
+	readable := len(tips)
+	for tip, store := range gitstate.ReadAhead(p.store, tips) {
+		state, err := story.LoadAt(store, ledgerName(tip.Ref), tip.ID)
 		switch {
 		case unreadable(err):
-			checks = append(checks, failedCheck("ledger", err))
+			readable--
 		case err != nil:
 			return nil, err
 		case p.isDoubted(tip.ID) || p.summaryHolds(state):
@@ -183,27 +184,10 @@ func (p *Project) examineLedgers(fix bool) ([]Check, error) {
 		}
 	}
 	if len(checks) == 0 {
-		checks = append(checks, Check{Name: "ledger", OK: true, Detail: fmt.Sprintf("stories readable: %d", len(tips))})
+		checks = append(checks, Check{Name: "ledger", OK: true, Detail: fmt.Sprintf("stories readable: %d", readable)})
 	}
 	if len(misleading) == 0 {
 		return checks, nil
 	}
 	return checks, p.locked(func() error { return p.doubt(misleading) })
-}
-
-func (p *Project) examineGroups(bool) ([]Check, error) {
-	var checks []Check
-	for _, kind := range []plan.Kind{plan.Epic, plan.Milestone} {
-		groups, err := plan.All(p.store, kind)
-		if err != nil {
-			return nil, err
-		}
-		for _, group := range groups {
-			if group.Status == story.Damaged {
-				fix := "look for its last good entry with git reflog " + refusal.ShellWord(kind.Prefix()+group.ID)
-				checks = append(checks, Check{Name: "ledger", Detail: group.String() + " cannot be read", Fix: fix})
-			}
-		}
-	}
-	return checks, nil
 }

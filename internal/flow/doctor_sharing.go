@@ -104,18 +104,23 @@ func (p *Project) shallowLedger() (string, error) {
 		return "", nil
 	}
 	refs, err := p.Repo.Refs(gitstate.LedgerPrefix)
-	for _, ref := range refs {
-		if _, err := gitstate.History(p.store, ref.ID); !errors.Is(err, gitstate.ErrNotFound) {
-			continue
-		}
-		entries, _ := p.Repo.Commits(ref.ID) // Other damage is for examineLedgers.
-		for _, entry := range entries {
-			for _, parent := range entry.Parents {
-				if here, _ := p.Repo.Lookup(string(parent)); here == "" {
-					return ledgerName(ref.Name), nil
-				}
+	if at := slices.IndexFunc(refs, p.isShallow); at >= 0 {
+		return ledgerName(refs[at].Name), nil
+	}
+	return "", err
+}
+
+func (p *Project) isShallow(ledger gitstate.Ref) bool {
+	if _, err := gitstate.History(p.store, ledger.ID); !p.Repo.IsShallow() || !errors.Is(err, gitstate.ErrNotFound) {
+		return false
+	}
+	entries, _ := p.Repo.Commits(ledger.ID) // Other damage is for examineDamage.
+	for _, entry := range entries {
+		for _, parent := range entry.Parents {
+			if here, _ := p.Repo.Lookup(string(parent)); here == "" {
+				return true
 			}
 		}
 	}
-	return "", err
+	return false
 }

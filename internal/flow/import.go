@@ -2,11 +2,13 @@ package flow
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"gitpf/gitstate"
 	"gitpf/internal/imports"
 	"gitpf/internal/peers"
 	"gitpf/internal/refusal"
@@ -41,7 +43,7 @@ func (p *Project) Import(dir string, dryRun bool) (Imported, error) {
 	result.NeedsInit = err != nil
 	err = p.locked(func() error {
 		board, err := p.Board()
-		if err != nil {
+		if err = cmp.Or(err, p.requireReadableOriginals()); err != nil {
 			return err
 		}
 		batch, err := imports.Draft(p.store, board, sources, p.newEvent(story.State{}, story.Imported, ""))
@@ -56,13 +58,26 @@ func (p *Project) Import(dir string, dryRun bool) (Imported, error) {
 	if err != nil {
 		return result, err
 	}
-	return result, p.importPolicy(sources, &result)
+	return result, p.importPolicyToTheEnd(sources, &result)
 }
 
 // Originals lists every version of the files that were imported, oldest first.
 func (p *Project) Originals() ([]imports.Original, error) {
+	if err := p.requireReadableOriginals(); err != nil {
+		return nil, err
+	}
 	kept, _, err := imports.Originals(p.store)
 	return kept, err
+}
+
+func (p *Project) requireReadableOriginals() error {
+	tip, err := p.store.Tip(imports.OriginalsRef)
+	if errors.Is(err, gitstate.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return imports.Readable(p.store, tip.ID)
 }
 
 // Original returns the newest version of an imported file, or the one whose digest begins with name.

@@ -10,6 +10,7 @@ import (
 	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
@@ -95,8 +96,15 @@ func (p *Project) Recover() error {
 		return err
 	}
 	defer unlock()
-	return p.completePending()
+	if err = p.completePending(); refusal.HasCode(err, codeDiskFull) {
+		// Reading needs no room.
+		p.Observer.Warn("%v", err)
+		return nil
+	}
+	return err
 }
+
+const codeDiskFull = "DISK_FULL"
 
 func (p *Project) completePending() error {
 	saved, err := os.ReadFile(p.journalPath())
@@ -151,13 +159,16 @@ func (p *Project) settle(w write) (bool, error) {
 }
 
 // showEvent brings branches, notes and the work tree into line with the ledger.
-// Each step can be repeated. These are views, so only a lock of git's, which will
-// stop the user too, holds the journal open.
+// Each step can be repeated. These are views, so only a lock of git's or a full
+// disk, which will stop the user too, holds the journal open.
 func (p *Project) showEvent(w write) error {
 	for _, step := range []func(write) error{p.createBranch, p.commitHandoff, p.addNote, p.switchBranch, p.dropOldName, p.updateClaim, p.dropBranch} {
 		err := step(w)
 		if _, locked := errors.AsType[*gitstate.LockedError](err); locked {
 			return err
+		} else if gitstate.NoRoom(err) {
+			return refusal.CannotCheck(codeDiskFull, "the event is recorded, but there is no room for the rest: %v", err).
+				WithFix("free some space; the next git pf command completes it")
 		} else if err != nil {
 			p.Observer.Warn("the event is recorded, but: %v", err)
 		}

@@ -32,7 +32,7 @@ func (p *Project) receive(remote gitstate.Remote) (r round, err error) {
 		backOff(try + 1)
 	}
 	if err != nil {
-		return r, unreachable(remote, err)
+		return r, cmp.Or(p.requireNoLostTip(), unreachable(remote, err))
 	}
 	err = p.locked(func() error {
 		if err := p.rememberRemote(remote); err != nil {
@@ -110,16 +110,19 @@ func (p *Project) joinLedgers(remote gitstate.Remote) (r round, err error) {
 			p.Observer.Warn("%.100s is no ledger that this git pf knows, and is left alone", ledger.name)
 			continue
 		}
-		id, isStory := strings.CutPrefix(ledger.name, story.RefPrefix)
-		joined, err := p.Repo.Join(ledger.ours, ledger.theirs, !isStory)
-		if errors.Is(err, gitstate.ErrUnrelated) && imports.SameSource(p.store, id, ledger.ours, ledger.theirs) {
+		joined, err := p.Repo.Join(ledger.ours, ledger.theirs, false)
+		if errors.Is(err, gitstate.ErrUnrelated) && p.sameSubject(ledger) {
 			joined, err = p.Repo.Join(ledger.ours, ledger.theirs, true)
 		}
 		switch {
+		case joined != ledger.ours && p.isDamaged(ledger.name, ledger.theirs) && p.Repo.WasSetBack(ledger.name):
+			p.Observer.Warn("%s still has the damage that was cut from %s here. On the server, run git pf doctor --fix", remote, ledgerName(ledger.name))
+			r.damaged = append(r.damaged, ledgerName(ledger.name))
+			continue
 		case errors.Is(err, gitstate.ErrUnrelated):
 			r.clashes = append(r.clashes, ledger.name)
 			continue
-		case errors.Is(err, gitstate.ErrDamaged):
+		case errors.Is(err, gitstate.ErrDamaged), err != nil && p.isDamaged(ledger.name, ledger.ours):
 			r.damaged = append(r.damaged, ledgerName(ledger.name))
 			continue
 		case err != nil:
@@ -139,14 +142,21 @@ func (p *Project) joinLedgers(remote gitstate.Remote) (r round, err error) {
 	}
 	// Damage is not passed on, or no remote could ever be rid of it.
 	r.ahead = slices.DeleteFunc(r.ahead, func(ref gitstate.Ref) bool {
-		held := p.isDamagedStory(ref.Name)
+		held := p.isDamaged(ref.Name, ref.ID)
 		if held {
 			damaged = append(damaged, ledgerName(ref.Name))
 		}
 		return held
 	})
 	r.damaged = union(r.damaged, damaged)
-	return r, nil
+	if !slices.ContainsFunc(updates, func(u gitstate.RefUpdate) bool { return u.From == "" }) {
+		return r, nil
+	}
+	twins, err := p.examineTwins(false)
+	for _, twin := range twins {
+		p.Observer.Warn("%s. Fix: %s", twin.Detail, twin.Fix)
+	}
+	return r, err
 }
 
 func (p *Project) isDamagedStory(ref string) bool {
@@ -158,26 +168,18 @@ func (p *Project) isDamagedStory(ref string) bool {
 	return refusal.HasCode(err, story.CodeDamaged)
 }
 
-// withoutNameClashes holds back a new story of ours and a new one of theirs that cannot
-// both be refs everywhere: their ids differ only by case, or theirs lies under ours.
+// withoutNameClashes holds back a new ledger of ours and a new one of theirs that have one place.
 func withoutNameClashes(ledgers []sides) (rest []sides, clashes []string) {
-	place := func(ledger sides) string {
-		id, isStory := strings.CutPrefix(ledger.name, story.RefPrefix)
-		if id, _, _ = strings.Cut(id, "/"); !isStory {
-			return ledger.name
-		}
-		return strings.ToLower(id)
-	}
 	incoming, outgoing := map[string]bool{}, map[string]bool{}
 	for _, ledger := range ledgers {
 		if ledger.ours == "" {
-			incoming[place(ledger)] = true
+			incoming[placeOf(ledger.name)] = true
 		} else if ledger.theirs == "" && isLedgerName(ledger.name) {
-			outgoing[place(ledger)] = true
+			outgoing[placeOf(ledger.name)] = true
 		}
 	}
 	for _, ledger := range ledgers {
-		switch clash := incoming[place(ledger)] && outgoing[place(ledger)]; {
+		switch clash := incoming[placeOf(ledger.name)] && outgoing[placeOf(ledger.name)]; {
 		case clash && ledger.theirs == "":
 			clashes = append(clashes, ledger.name)
 		case !clash || ledger.ours != "":

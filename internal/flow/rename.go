@@ -44,7 +44,7 @@ func (p *Project) Rename(from, to string) (result Result, err error) {
 // redirectDependents makes the planned stories that wait for a renamed one name its new id.
 // Where a remote has another story under the old id, only a person knows which they mean.
 func (p *Project) redirectDependents(from, to string) error {
-	namesakes, err := p.remoteCopies(from)
+	namesakes, err := p.remoteCopies(story.Ref(from))
 	if err != nil {
 		return err
 	}
@@ -72,21 +72,29 @@ func (p *Project) redirectDependents(from, to string) error {
 	return err
 }
 
-func (p *Project) remoteCopies(id string) ([]gitstate.Ref, error) {
-	return p.Repo.Refs("refs/pf-remotes/*/pf/stories/" + id)
+func (p *Project) remoteCopies(ref string) ([]gitstate.Ref, error) {
+	return p.Repo.Refs("refs/pf-remotes/*/" + strings.TrimPrefix(ref, "refs/"))
+}
+
+// publishedOn names a remote that was seen with some of a ledger's entries, if any was.
+func (p *Project) publishedOn(ref string, tip gitstate.OID) (string, error) {
+	copies, err := p.remoteCopies(ref)
+	for _, seen := range copies {
+		if _, err := p.Repo.MergeBase(seen.ID, tip); err == nil {
+			return strings.Split(seen.Name, "/")[2], nil
+		}
+	}
+	return "", err
 }
 
 // requireUnpublished keeps a remote's copy from coming back under the old id.
 func (p *Project) requireUnpublished(state story.State) error {
-	refs, err := p.remoteCopies(state.ID)
-	for _, ref := range refs {
-		if _, err := p.Repo.MergeBase(ref.ID, state.Tip); err == nil {
-			remote := strings.Split(ref.Name, "/")[2]
-			return refusal.New("PUBLISHED", "story %s is on %s, where nothing is rewritten or deleted", state.ID, remote).
-				WithFix(`git pf abandon %s, then git pf start NEW-ID "TITLE" --here`, state.ID)
-		}
+	remote, err := p.publishedOn(story.Ref(state.ID), state.Tip)
+	if remote == "" {
+		return err
 	}
-	return err
+	return refusal.New("PUBLISHED", "story %s is on %s, where nothing is rewritten or deleted", state.ID, remote).
+		WithFix(`git pf abandon %s, then git pf start NEW-ID "TITLE" --here`, state.ID)
 }
 
 // presentID follows a rename of the story that had an id on a branch. The old id may be a stranger's by now.

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"gitpf/gitstate"
+	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -125,13 +127,13 @@ func (p *Project) exchange(remote gitstate.Remote, only []string) (Synced, error
 				WithFix("if the host takes only branches, set sync.ledger: branches in %s", policy.ConfigPath).WithDetails(rejected[at].Said...)
 		}
 		if len(rejected) == 0 {
-			return synced, clashError(remote, round.clashes, only)
+			return synced, p.clashError(remote, round.clashes, only)
 		}
 	}
 	return synced, refusal.CannotCheck("LOST_RACE", "%s kept changing on %s: %s", rejected[0].Ref, remote, rejected[0].Reason).WithFix("git pf sync")
 }
 
-func clashError(remote gitstate.Remote, clashes, only []string) error {
+func (p *Project) clashError(remote gitstate.Remote, clashes, only []string) error {
 	var ids []string
 	for _, ref := range clashes {
 		if only == nil || slices.Contains(only, ref) {
@@ -141,8 +143,16 @@ func clashError(remote gitstate.Remote, clashes, only []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	return refusal.New(codeClash, "the id clashes with another story's on %s: %s", remote, strings.Join(ids, ", ")).
-		WithFix("git pf rename %s NEW-ID, then git pf sync", ids[0])
+	// Two spellings of a version are one milestone, so ours takes theirs.
+	to := "NEW-ID"
+	milestones, _ := p.Repo.Refs(remote.Tracking(plan.Milestone.Prefix()))
+	for _, theirs := range milestones {
+		if version := path.Base(theirs.Name); placeOf(plan.Milestone.Prefix()+version) == placeOf(gitstate.LedgerPrefix+ids[0]) {
+			to = version
+		}
+	}
+	return refusal.New(codeClash, "the id clashes with another's on %s: %s", remote, strings.Join(ids, ", ")).
+		WithFix("git pf rename %s %s, then git pf sync", ids[0], refusal.ShellWord(to))
 }
 
 func unreachable(remote gitstate.Remote, err error) error {

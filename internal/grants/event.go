@@ -2,6 +2,7 @@ package grants
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"time"
 
@@ -28,6 +29,10 @@ const (
 	refunded  kind = "refund"
 	dropped   kind = "drop"
 )
+
+func (k kind) known() bool {
+	return slices.Contains([]kind{requested, added, imported, approved, denied, revoked, spent, refunded, dropped}, k)
+}
 
 // Origin says who causes an event, when, and on which commit.
 type Origin struct {
@@ -65,6 +70,8 @@ func decode(entry gitstate.Entry) (Event, error) {
 	switch {
 	case event.Format > format:
 		return Event{}, refusal.CannotCheck("NEWER_FORMAT", "the grant ledger has format %d, and this git pf reads %d", event.Format, format).WithFix("upgrade git pf")
+	case (err != nil || event.Number < 1) && event.Format == format && event.Kind != "" && !event.Kind.known():
+		return Event{}, refusal.CannotCheck("NEWER_FORMAT", "the grant ledger has a %.40q event, which a newer git pf wrote", event.Kind).WithFix("upgrade git pf")
 	case err != nil || event.Format < 1 || event.Number < 1:
 		return Event{}, gitstate.ErrDamaged
 	}

@@ -70,8 +70,7 @@ func (l *Ledger) Events() ([]Event, error) {
 	}
 	entries, err := gitstate.History(l.store, l.tip)
 	if errors.Is(err, gitstate.ErrDamaged) {
-		return nil, refusal.CannotCheck(codeDamaged, "this clone's grants cannot be read: %v", err).
-			WithFix("git reflog %[1]s, and git update-ref it to a sound entry; or git update-ref -d %[1]s", l.clone.Ref())
+		return nil, damaged("this clone's grants", err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -100,6 +99,37 @@ func Claimed(store gitstate.Store, tip gitstate.OID) ([]Grant, error) {
 	}
 	event, err := decode(entry)
 	return append([]Grant{}, event.State.Live...), err
+}
+
+// Readable refuses a ledger with a gap, and another clone's whose tip says nothing. In its own, a clone passes over what it did not write.
+func Readable(store gitstate.Store, name string, tip gitstate.OID, own bool) error {
+	entries, err := gitstate.History(store, tip)
+	if err == nil {
+		if _, err = decode(entries[len(entries)-1]); own && errors.Is(err, gitstate.ErrDamaged) {
+			return nil
+		}
+	}
+	if errors.Is(err, gitstate.ErrDamaged) {
+		return damaged(name, err)
+	}
+	return err
+}
+
+func damaged(name string, cause error) error {
+	return refusal.CannotCheck(codeDamaged, "%s cannot be read: %v", name, cause).WithFix("git pf doctor --fix")
+}
+
+// Reconsider makes every grant a request again. It is for a ledger that has lost entries, which may have ended some.
+func (l *Ledger) Reconsider() error {
+	after := l.draft()
+	if len(after.Live) == 0 {
+		return nil
+	}
+	for i, g := range after.Live {
+		after.Live[i] = Grant{ID: g.ID, Request: g.Request, Status: Pending, RequestedAt: g.RequestedAt}
+	}
+	after.Spends = nil
+	return l.write(requested, after, after.Live...)
 }
 
 // draft is a copy of the state to change.

@@ -52,3 +52,10 @@ func RefuseCycle(id string, added []string, epics []Group) error {
 	return refusal.New("DEPENDENCY_CYCLE", "the epics would wait for each other: %s", strings.Join(cycle, " → ")).
 		WithFix("leave --depends-on %s out", cycle[1])
 }
+
+// IsSameEpic reports whether two epics of one id, which began in two clones, are one: they
+// have one title, or were imported from one file.
+func (g Group) IsSameEpic(other Group) bool {
+	oneFile := g.source != nil && other.source != nil && g.source.Reader == other.source.Reader && g.source.Path == other.source.Path
+	return oneFile || strings.EqualFold(g.Title, other.Title)
+}

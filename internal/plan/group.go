@@ -29,6 +29,16 @@ const (
 // Prefix is where the ledgers of a kind live.
 func (k Kind) Prefix() string { return gitstate.LedgerPrefix + string(k) + "s/" }
 
+// KindOf reads the ref of a group's ledger.
+func KindOf(ref string) (kind Kind, id string, isGroup bool) {
+	for _, kind := range []Kind{Epic, Milestone} {
+		if id, found := strings.CutPrefix(ref, kind.Prefix()); found {
+			return kind, id, true
+		}
+	}
+	return "", "", false
+}
+
 // Key is the same for all ids that name one group, as 2 and 02 do, or v1.0 and 1.0.0.
 func (k Kind) Key(id string) string {
 	if k == Milestone {
@@ -85,6 +95,8 @@ type Group struct {
 	Rivals []Rival `json:"rivals,omitempty"`
 
 	tip gitstate.OID
+	// unreadable says why the status is damaged.
+	unreadable error
 	// setters are the entries whose values are in force, or are rivals.
 	setters []gitstate.OID
 	// source is what the last import said.
@@ -113,7 +125,8 @@ func Find(store gitstate.Store, kind Kind, id string) (group Group, found bool, 
 	if len(groups) == 0 {
 		return Group{}, false, err
 	}
-	return groups[0], true, err
+	// Two clones may each have pushed a spelling of their own.
+	return groups[max(0, slices.IndexFunc(groups, func(g Group) bool { return g.ID == id }))], true, err
 }
 
 func matching(store gitstate.Store, kind Kind, wanted func(id string) bool) ([]Group, error) {
@@ -136,6 +149,11 @@ func matching(store gitstate.Store, kind Kind, wanted func(id string) bool) ([]G
 	return groups, nil
 }
 
+// LoadAt folds the ledger that ends at tip.
+func LoadAt(store gitstate.Store, kind Kind, id string, tip gitstate.OID) (Group, error) {
+	return Group{Kind: kind, ID: id, tip: tip}.load(store)
+}
+
 func (g Group) load(store gitstate.Store) (Group, error) {
 	g = Group{Kind: g.Kind, ID: g.ID, tip: g.tip}
 	entries, err := gitstate.History(store, g.tip)
@@ -143,7 +161,9 @@ func (g Group) load(store gitstate.Store) (Group, error) {
 		return g, err
 	}
 	if err != nil || g.Kind.CheckID(g.ID) != nil || !g.fold(entries) {
-		g.Status = story.Damaged
+		g.Status, g.unreadable = story.Damaged, cmp.Or(
+			story.RefuseNewer(g.String(), entries, story.Started, story.Edited, story.Imported, story.Finished, story.WasDropped),
+			story.DamagedLedger(g.String(), cmp.Or(err, errors.New("its id or an event is malformed"))))
 	}
 	return g, nil
 }
@@ -166,11 +186,5 @@ func (g Group) Trailer() commits.Trailer {
 
 func (g Group) String() string { return string(g.Kind) + " " + g.ID }
 
-// Readable refuses a group whose ledger is damaged.
-func (g Group) Readable() error {
-	if g.Status != story.Damaged {
-		return nil
-	}
-	return refusal.CannotCheck(story.CodeDamaged, "%s cannot be read", g).
-		WithFix("look for its last good entry with git reflog %s", refusal.ShellWord(g.Kind.Prefix()+g.ID))
-}
+// Readable refuses a group whose ledger is damaged, or that a newer release wrote to.
+func (g Group) Readable() error { return g.unreadable }

@@ -1,9 +1,11 @@
 package story
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gitpf/gitstate"
 	"gitpf/internal/refusal"
@@ -26,40 +28,35 @@ func LoadAt(store gitstate.Store, id string, tip gitstate.OID) (State, error) {
 	} else if err != nil {
 		return State{}, err
 	}
-	events := make([]Event, len(entries))
-	for i, entry := range entries {
-		if events[i], err = decode(id, entry); err != nil {
-			return State{}, err
-		}
-	}
-	state, err := Fold(events)
+	state, err := foldEntries(entries)
 	if err != nil {
-		return State{}, damaged(id, err)
+		return State{}, cmp.Or(RefuseNewer("story "+id, entries, Kinds()...), damaged(id, err))
 	}
 	state.ID, state.Tip = id, tip
 	return state, nil
 }
 
-func decode(id string, entry gitstate.Entry) (Event, error) {
+func foldEntries(entries []gitstate.Entry) (_ State, err error) {
+	events := make([]Event, len(entries))
+	for i, entry := range entries {
+		if events[i], err = decode(entry); err != nil {
+			return State{}, fmt.Errorf("event %s: %w", entry.ID.Short(), err)
+		}
+	}
+	return Fold(events)
+}
+
+func decode(entry gitstate.Entry) (Event, error) {
 	var event Event
-	err := json.Unmarshal(entry.Payload, &event)
-	if err != nil {
-		// The version is read alone, since a newer event may not fit this one's shape.
-		_ = json.Unmarshal(entry.Payload, &struct {
-			Format *int `json:"format"`
-		}{&event.Format})
+	if err := json.Unmarshal(entry.Payload, &event); err != nil {
+		return Event{}, err
 	}
-	if event.Format > Format {
-		return Event{}, newerFormat(id, event.Format)
-	} else if err != nil {
-		return Event{}, damaged(id, fmt.Errorf("event %s: %w", entry.ID.Short(), err))
-	}
-	if event.Format < 1 {
-		return Event{}, damaged(id, fmt.Errorf("event %s has no format version", entry.ID.Short()))
+	if event.Format < 1 || event.Format > Format {
+		return Event{}, errors.New("it has no known format version")
 	}
 	// Some times can be read but not written, and would break every listing that holds them.
 	if _, err := event.At.MarshalText(); err != nil {
-		return Event{}, damaged(id, fmt.Errorf("event %s: %w", entry.ID.Short(), err))
+		return Event{}, err
 	}
 	event.ID, event.By, event.Parents = entry.ID, entry.Author, entry.Parents
 	return event, nil
@@ -103,12 +100,29 @@ const (
 	CodeNewerFormat = "NEWER_FORMAT"
 )
 
-func damaged(id string, cause error) error {
-	return refusal.CannotCheck(CodeDamaged, "story %s cannot be read: %v", id, cause).
-		WithFix("look for its last good entry with git reflog %s", refusal.ShellWord(Ref(id)))
+func damaged(id string, cause error) error { return DamagedLedger("story "+id, cause) }
+
+// DamagedLedger is the refusal to read a ledger of any kind.
+func DamagedLedger(name string, cause error) error {
+	return refusal.CannotCheck(CodeDamaged, "%s cannot be read: %v", name, cause).WithFix("git pf doctor --fix")
 }
 
-func newerFormat(id string, format int) error {
-	return refusal.CannotCheck(CodeNewerFormat, "story %s is stored in format %d, and this git pf reads up to %d", id, format, Format).
-		WithFix("upgrade git pf")
+// RefuseNewer finds an entry that a later release wrote: one of a higher format, or of a kind that is not known.
+func RefuseNewer(name string, entries []gitstate.Entry, known ...Kind) error {
+	for _, entry := range entries {
+		// These are read alone, since a newer event may not fit this release's shape.
+		var event struct {
+			Format int  `json:"format"`
+			Kind   Kind `json:"event"`
+		}
+		_ = json.Unmarshal(entry.Payload, &event)
+		switch {
+		case event.Format > Format:
+			return refusal.CannotCheck(CodeNewerFormat, "%s is stored in format %d, and this git pf reads up to %d", name, event.Format, Format).
+				WithFix("upgrade git pf")
+		case event.Format > 0 && event.Kind != "" && event.Kind != Joined && !slices.Contains(known, event.Kind):
+			return refusal.CannotCheck(CodeNewerFormat, "%s has a %.40q event, which a newer git pf wrote", name, event.Kind).WithFix("upgrade git pf")
+		}
+	}
+	return nil
 }

@@ -25,10 +25,10 @@ func TestUnreadableEventsAreRefused(t *testing.T) {
 	store := newStore()
 	started := record(t, store, story.State{ID: id}, startEvent("Retry"))
 	for code, payloads := range map[string][]string{
-		story.CodeNewerFormat: {`{"format":99}`, `{"format":99,"event":{"of":"another shape"}}`},
+		story.CodeNewerFormat: {`{"format":99}`, `{"format":99,"event":{"of":"another shape"}}`, `{"format":1,"event":"dance"}`, `{"format":2,"event":"dance","text":1}`},
 		story.CodeDamaged: {
 			"", "null", "[]", `{"format":1`, `{"format":"1"}`, `{"event":"pause"}`, strings.Repeat("[", 100_000),
-			`{"format":1,"event":"dance"}`, `{"format":1,"event":"start"}`, `{"format":1,"event":"finish"}`,
+			`{"format":1,"event":"start"}`, `{"format":1,"event":"finish"}`,
 			`{"format":1,"event":"verdict","verdict":"approved","to":"finish"}`, `{"format":1,"event":"reopen","to":"nowhere"}`,
 			`{"format":1,"event":"assessment","to":"finish"}`, `{"format":1,"event":"pause","content":{"commit":"HEAD"}}`,
 		},
