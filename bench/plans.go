@@ -26,7 +26,7 @@ func (l *lab) largePlans() (rows []comparison) {
 		sizes []int
 	}{
 		{"tasks", func(count int) string { return numbered(task, count) }, []int{5, 50}},
-		{"KB", prose, []int{10, 100, 9000}},
+		{"KB", prose, []int{10, 100, 900, 9000}},
 		{"million blank lines", func(millions int) string { return strings.Repeat("\n", millions*1e6) + fmt.Sprintf(task, 0) }, []int{9}},
 		{"criteria", criteria, []int{10, 100, 6000, 60_000}},
 	} {

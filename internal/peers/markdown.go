@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"gitpf/internal/lazy"
 )
 
 // Line is a line of Markdown.
@@ -95,4 +97,15 @@ func (l Line) Field() (key, value string) {
 		return "", ""
 	}
 	return strings.ToLower(strings.Trim(key, "-*_# \t")), strings.Trim(value, "* \t")
+}
+
+var frontmatter = lazy.Regexp(`(?s)^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)`)
+
+// SplitFront parts a file's frontmatter from its text.
+func SplitFront(text string) (front, body string) {
+	text = strings.TrimSpace(text)
+	if match := frontmatter.FindStringSubmatchIndex(text); match != nil {
+		return text[match[2]:match[3]], strings.TrimSpace(text[match[1]:])
+	}
+	return "", text
 }

@@ -98,14 +98,22 @@ func (v Value) String() string {
 	return strings.TrimSpace(v.Text + strings.Join(parts, ", "))
 }
 
-// Read parses one document. It refuses aliases that expand past a bound.
-func Read(source string) (Value, error) {
+// CheckSize refuses what is too large for Read, or for QuoteProse.
+func CheckSize(source string) error {
 	if len(source) > MaxSize {
-		return Value{}, TooLargeAt(strings.Count(source[:MaxSize], "\n")+1, "the YAML is over 1 MB")
+		return TooLargeAt(strings.Count(source[:MaxSize], "\n")+1, "the YAML is over 1 MB")
 	}
 	// The lexer takes hundreds of bytes for each, before its tokens can be counted.
 	if strings.Count(source, ",")+strings.Count(source, "\n") > maxSeparators {
-		return Value{}, TooLargeAt(1, "the YAML has over 100,000 lines and commas")
+		return TooLargeAt(1, "the YAML has over 100,000 lines and commas")
+	}
+	return nil
+}
+
+// Read parses one document. It refuses aliases that expand past a bound.
+func Read(source string) (Value, error) {
+	if err := CheckSize(source); err != nil {
+		return Value{}, err
 	}
 	tokens := lexer.Tokenize(source)
 	if err := checkShape(tokens); err != nil {

@@ -192,6 +192,10 @@ func (f field) asName() string {
 	return name
 }
 
+// asKeyword reads the name of a gate or a role. With a full stop after it, it would be
+// taken for one of the project's own, and such a gate checks nothing.
+func (f field) asKeyword() string { return strings.TrimRight(f.asName(), ".") }
+
 const nameRule = "use up to 64 of a-z, A-Z, 0-9, '.', '_' and '-', starting with a letter or digit"
 
 func isName(name string) bool {

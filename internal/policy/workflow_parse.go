@@ -50,7 +50,7 @@ func readPhases(f field) []story.Phase {
 	for _, item := range items {
 		phase := story.Phase{
 			Name:         item.get("name").asName(),
-			Agent:        item.get("agent").asName(),
+			Agent:        item.get("agent").asKeyword(),
 			Instructions: item.get("instructions").asText(),
 			Gate:         readGate(item.get("gate")),
 			EntryGate:    readEntryGate(item.get("entry_gate")),
@@ -143,14 +143,14 @@ func describeGate(f field) *story.Gate {
 	}
 	var gate story.Gate
 	if f.kind == scalar {
-		gate.Type = f.asName()
+		gate.Type = f.asKeyword()
 	} else {
 		gate.File = readGateFile(f.get("file"))
 		gate.Condition = f.get("condition").asText()
 		gate.Command = f.get("command").asText()
 		switch {
 		case f.get("type").given():
-			gate.Type = f.get("type").asName()
+			gate.Type = f.get("type").asKeyword()
 		case gate.Command != "":
 			gate.Type = string(story.Command)
 		default:

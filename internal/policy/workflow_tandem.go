@@ -12,7 +12,7 @@ func readTandem(f field) *story.Tandem {
 	if !f.given() || strings.EqualFold(f.get("mode").asText(), "consultation") {
 		return nil
 	}
-	tandem := story.Tandem{Partner: f.get("partner").asName()}
+	tandem := story.Tandem{Partner: f.get("partner").asKeyword()}
 	for _, item := range f.get("scope").each() {
 		item.text = strings.ReplaceAll(item.text, "_", "-")
 		scope := story.Watch(item.asOneOf(string(story.FileWatch), string(story.ToolWatch), string(story.ContextWatch)))

@@ -125,3 +125,14 @@ func TestABadTandemOrInteractiveIsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAFullStopDoesNotUnmakeAGate(t *testing.T) {
+	catalog, err := LoadWorkflows([]File{{Path: WorkflowsDir + "/own.yaml", Data: []byte("workflow:\n  name: own\n  phases:\n    - {name: green, agent: dev., gate: {type: tests_pass.}}\n")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	own, err := catalog.Get("own")
+	if err != nil || own.Phases[0].Agent != "dev" || !own.Phases[0].Checks(story.TestsPass) {
+		t.Errorf("got %+v, %v", own, err)
+	}
+}

@@ -75,14 +75,9 @@ func (s shelf) parsePage(name string, data []byte) (string, error) {
 	if len(data) > maxPage {
 		return "", s.bad(name, "the file is over 64 KB").WithFix("shorten it")
 	}
-	text := strings.TrimSpace(peers.Text(data))
+	_, text := peers.SplitFront(peers.Text(data))
 	if strings.ContainsRune(text, 0) {
 		return "", s.bad(name, "the file is not UTF-8 text").WithFix("save it as UTF-8")
-	}
-	if rest, opens := strings.CutPrefix(text, "---\n"); opens {
-		if _, body, closes := strings.Cut(rest+"\n", "\n---\n"); closes {
-			text = strings.TrimSpace(body)
-		}
 	}
 	if text == "" {
 		return "", s.bad(name, "the file has no text").WithFix("write the %s in it, or remove it", s.kind)

@@ -48,6 +48,9 @@ func readFrontmatter(text string) (front frontmatter, body string, err error) {
 	if len(front.source) > planyaml.MaxSize {
 		return frontmatter{}, "", planyaml.TooLargeAt(from+1, "the frontmatter is over 1 MB")
 	}
+	if err := planyaml.CheckSize(front.source); err != nil {
+		return frontmatter{}, "", err
+	}
 	front.Value, err = planyaml.Read(before + strings.Join(planyaml.QuoteProse(lines[from:to]), "\n") + "\n")
 	clear(lines[from:to])
 	return front, strings.Join(lines, "\n") + text[end:], err

@@ -46,7 +46,7 @@ func (r *reader) readFolder(f *folder, idOf func(stem, parsed string) string, un
 			continue
 		}
 		r.keep(file)
-		_, body := splitFront(peers.Text(file.Data))
+		_, body := peers.SplitFront(peers.Text(file.Data))
 		if d == nil {
 			d = &draft{Story: peers.Story{ID: idOf(stem, ""), Card: story.Card{Title: headingOf(body)}}}
 			drafts, byID[keyOf(d.ID)] = append(drafts, d), d

@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"gitpf/internal/lazy"
 	"gitpf/internal/peers"
 	"gitpf/internal/story"
 )
@@ -16,7 +15,7 @@ func (r *reader) readTodo(name string) *draft {
 		return nil
 	}
 	r.keep(file)
-	front, body := splitFront(peers.Text(file.Data))
+	front, body := peers.SplitFront(peers.Text(file.Data))
 	stem := strings.TrimSuffix(path.Base(name), path.Ext(name))
 	d := &draft{Story: peers.Story{
 		ID: shortID("todo-" + strings.ToLower(stem)),
@@ -38,17 +37,6 @@ func (r *reader) readTodo(name string) *draft {
 		d.close(story.Abandoned, state)
 	}
 	return d
-}
-
-var frontmatter = lazy.Regexp(`(?s)^---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)`)
-
-// splitFront parts a file's frontmatter from its text.
-func splitFront(text string) (front, body string) {
-	text = strings.TrimSpace(text)
-	if match := frontmatter.FindStringSubmatchIndex(text); match != nil {
-		return text[match[2]:match[3]], strings.TrimSpace(text[match[1]:])
-	}
-	return "", text
 }
 
 // valueOf reads by lines, as the tools that write todos do: a title often holds a bare colon.

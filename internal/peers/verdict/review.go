@@ -89,7 +89,7 @@ func newFinding(severity, where, text string) story.Finding {
 }
 
 func priorityOf(severity string) string {
-	switch strings.ToLower(strings.Trim(severity, "[]*` ")) {
+	switch peers.Word(severity) {
 	case "critical", "blocker", "p0":
 		return "P0"
 	case "high", "major", "blocking", "p1":

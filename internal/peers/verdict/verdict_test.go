@@ -106,3 +106,9 @@ func TestACutOffFailureNeverPasses(t *testing.T) {
 		}
 	})
 }
+
+func TestASeverityWithAFullStopKeepsItsPriority(t *testing.T) {
+	if got := newFinding("High.", "a.go:3", "loses data").Priority; got != "P1" {
+		t.Errorf("the priority is %s", got)
+	}
+}
