@@ -76,6 +76,6 @@ func NoRoom(err error) bool {
 	}
 	// Git says so in words alone, and the system's errors have the same ones.
 	said := strings.ToLower(err.Error())
-	return slices.ContainsFunc([]string{"no space left", "out of diskspace", "quota exceeded", "file too large", "couldn't write"},
+	return slices.ContainsFunc([]string{"no space left", "out of diskspace", "quota exceeded", "file too large", "file size limit", "couldn't write"},
 		func(phrase string) bool { return strings.Contains(said, phrase) })
 }

@@ -19,3 +19,28 @@ func WriteLocal(path string, data []byte) error {
 	}
 	return os.Rename(temporary, path)
 }
+
+// ReplaceFile is os.WriteFile that leaves the old content where the new cannot be written
+// whole. A file that is there keeps its mode, and a link to it stays one.
+func ReplaceFile(path string, data []byte, mode os.FileMode) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	// The name is fixed, so that the next try clears away what a kill left.
+	temporary := path + ".pf-new"
+	if err := os.RemoveAll(temporary); err != nil {
+		return err
+	}
+	old, missing := os.Stat(path)
+	if missing == nil {
+		mode = old.Mode().Perm()
+	}
+	err := os.WriteFile(temporary, data, mode)
+	if err == nil && missing == nil {
+		err = os.Chmod(temporary, mode)
+	}
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(temporary))
+	}
+	return os.Rename(temporary, path)
+}

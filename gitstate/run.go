@@ -76,11 +76,13 @@ func (r *Repo) read(args ...string) (string, error) {
 // change runs a command that may move HEAD.
 func (r *Repo) change(c call) error {
 	r.head = nil
-	defer r.markUnderway()()
 	if !c.asUser {
 		c.env = append(c.env, NestedVariable+"=1")
 	}
+	done := r.markUnderway()
 	_, err := r.run(c)
+	failure, failed := errors.AsType[*CommandError](err)
+	done(failed && failure.ExitCode < 0)
 	return err
 }
 
