@@ -6,6 +6,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/inspect"
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 	"gitpf/internal/ui"
 )
 
@@ -54,6 +55,7 @@ func explain(err error) *refusal.Error {
 		{gitstate.ErrBusy, "BUSY", "try again when it has ended"},
 		{gitstate.ErrRefMoved, "REF_MOVED", "try again"},
 		{gitstate.ErrTooLarge, "TOO_LARGE", "make it smaller"},
+		{text.ErrTooLarge, "TOO_LARGE", "make it smaller"},
 		{gitstate.ErrNotFound, "MISSING_OBJECTS", plainFetch},
 	} {
 		if errors.Is(err, known.cause) {

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 // AuditRequest picks the commits to audit. An empty Range is what HEAD adds to the target.
@@ -126,7 +126,7 @@ func (p *Project) signers(config policy.Config, source gitstate.OID) ([]byte, er
 		return nil, refusal.CannotCheck("BAD_POLICY", "review.signers names %s, which cannot be read: %v", config.Review.Signers, err).
 			WithFix("commit that file on the target")
 	}
-	return append(bytes.ReplaceAll(bytes.TrimPrefix(file, []byte("\ufeff")), []byte("\r\n"), []byte("\n")), '\n'), nil
+	return []byte(text.Decode(file) + "\n"), nil
 }
 
 // auditLanding refuses commits that are about to reach the target from this

@@ -8,6 +8,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 // NoWorkTree refuses a command that was run in a bare repository.
@@ -34,7 +35,7 @@ func (p *Project) Settings() (policy.Config, error) {
 // become part of a story or take the user's own edits along.
 func (p *Project) Configure(settings policy.Settings, description string) error {
 	path := filepath.Join(p.Repo.Root, policy.ConfigPath)
-	old, err := os.ReadFile(path)
+	old, err := text.ReadFile(path, policy.MaxFile)
 	if err != nil {
 		return err
 	}

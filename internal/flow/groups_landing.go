@@ -48,7 +48,7 @@ func (p *Project) groupLanding(ctx context.Context, g GroupResult, mode story.Mo
 			}
 		}
 	}
-	commit, err := p.Repo.WriteCommit(merged.Tree, parents, message.String())
+	commit, err := p.writeOwnCommit(merged.Tree, parents, message)
 	if err != nil || g.config.Test.Waived() {
 		return commit, err
 	}

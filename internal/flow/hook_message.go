@@ -11,7 +11,11 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
+
+// maxMessageFile has room for the diff that git commit --verbose puts below the message.
+const maxMessageFile = 512 << 20
 
 // messageHook adds the story's trailers to a message, and checks it once it is
 // final. It does both then, since a message typed in an editor was empty before.
@@ -20,7 +24,7 @@ func (p *Project) messageHook(file string, final bool) error {
 	if err != nil || !inStory {
 		return err
 	}
-	data, err := os.ReadFile(file)
+	data, err := text.ReadFile(file, maxMessageFile)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package flow
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"gitpf/internal/imports"
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
+	"gitpf/internal/story"
 	"gitpf/internal/text"
 )
 
@@ -102,7 +104,7 @@ func (r *Imported) newPolicyFiles(root *os.Root, files []peers.File) []peers.Fil
 			r.Leave(file.Path, "an earlier file has this name")
 		case errors.Is(err, fs.ErrNotExist):
 			with := append(slices.Clip(workflows), policy.File(file))
-			if _, err := policy.LoadWorkflows(with); err != nil {
+			if err := checkImported(with, file.Path); err != nil {
 				r.Leave(file.Path, "it is not written: %v", err)
 				continue
 			}
@@ -126,4 +128,22 @@ func workflowsOnDisk(root *os.Root) []policy.File {
 		return nil
 	})
 	return files
+}
+
+// checkImported refuses a workflow that takes a built-in's name and drops one of its gates, since the import commits it unread.
+func checkImported(files []policy.File, path string) error {
+	catalog, err := policy.LoadWorkflows(files)
+	if err != nil {
+		return err
+	}
+	builtIn, err := policy.LoadWorkflows(nil)
+	for _, replaced := range builtIn.All() {
+		now, _ := catalog.Get(replaced.Name)
+		for _, kind := range []story.GateKind{story.TestsFail, story.TestsPass, story.Approval} {
+			if now.Source == path && replaced.Has(kind) && !now.Has(kind) {
+				return fmt.Errorf("it would replace the built-in %s, and lacks its gate %s", replaced.Name, kind)
+			}
+		}
+	}
+	return err
 }

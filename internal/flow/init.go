@@ -13,6 +13,7 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
+	"gitpf/internal/text"
 )
 
 // InitRequest holds the choices that init leaves to the user. Empty ones are detected or kept.
@@ -81,7 +82,7 @@ func (p *Project) Init(request InitRequest) (Setup, error) {
 
 func (p *Project) writeConfig(request InitRequest, head gitstate.Head, setup *Setup) error {
 	path := filepath.Join(p.Repo.Root, policy.ConfigPath)
-	old, err := os.ReadFile(path)
+	old, err := text.ReadFile(path, policy.MaxFile)
 	absent := errors.Is(err, fs.ErrNotExist)
 	if absent {
 		// A policy that is committed stands, whatever has become of its file.

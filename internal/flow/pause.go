@@ -5,6 +5,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -156,7 +157,7 @@ func (p *Project) restoreBranch(state story.State) error {
 	}
 	if tip == "" {
 		return refusal.CannotCheck("NO_BRANCH", "the branch %s of story %s is not in this clone", state.Branch, state.ID).
-			WithFix("git fetch, once its author has run %s; or git branch %s COMMIT", pushCommand("origin", state.Branch), state.Branch)
+			WithFix("%s, once its author has run %s; or git branch %s COMMIT", inspect.FetchCommand(p.Repo), pushCommand("origin", state.Branch), state.Branch)
 	}
 	if remote == "" {
 		p.Observer.Warn("%s was gone, and is restored at %s, the last commit that a gate saw", state.Branch, tip.Short())

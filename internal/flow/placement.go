@@ -7,6 +7,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/gitstate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -159,7 +160,7 @@ func (p *Project) stack(o *opening, onto string) error {
 	}
 	tips, err := p.targetTips(cmp.Or(o.start.Onto, onto))
 	if refusal.HasCode(err, "NO_TARGET") {
-		return refusal.New("NO_BRANCH", "there is no branch %.80q to build on", cmp.Or(o.start.Onto, onto)).WithFix("git fetch, or git pf board")
+		return refusal.New("NO_BRANCH", "there is no branch %.80q to build on", cmp.Or(o.start.Onto, onto)).WithFix("%s, or git pf board", inspect.FetchCommand(p.Repo))
 	} else if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 // maxPolicyFile is above the policy package's own limit, which has the better message.
@@ -100,7 +101,7 @@ func (p *Project) configAt(commit string) (policy.Config, []string, error) {
 
 // workingConfig reads the config as it is on disk, committed or not.
 func (p *Project) workingConfig() (policy.Config, []string, error) {
-	data, err := os.ReadFile(filepath.Join(p.Repo.Root, policy.ConfigPath))
+	data, err := text.ReadFile(filepath.Join(p.Repo.Root, policy.ConfigPath), policy.MaxFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return policy.Config{}, nil, notInitialized()
 	} else if err != nil {
@@ -144,7 +145,7 @@ func (p *Project) Workflows() (policy.Catalog, error) {
 		if err != nil || !entry.Type().IsRegular() || !isYAML(name) {
 			return err
 		}
-		data, err := fs.ReadFile(root, name)
+		data, err := text.Read(root, name, policy.MaxFile)
 		files = append(files, policy.File{Path: name, Data: data})
 		return err
 	})

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"gitpf/internal/refusal"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 	"gitpf/internal/tool"
 )
 
@@ -32,8 +32,11 @@ type Standing struct {
 func (p *Project) Standing() (Standing, error) {
 	defaults, _, _ := policy.ParseConfig(nil)
 	standing := Standing{Settings: defaults}
-	onDisk, _ := os.ReadFile(filepath.Join(p.Repo.Root, policy.ConfigPath))
+	onDisk, readErr := text.ReadFile(filepath.Join(p.Repo.Root, policy.ConfigPath), policy.MaxFile)
 	settings, _, settingsErr := policy.ParseConfig(onDisk)
+	if errors.Is(readErr, text.ErrTooLarge) {
+		settingsErr = readErr
+	}
 	if settingsErr == nil {
 		standing.Settings, standing.Deny = settings, settings.Grants.Deny
 	}

@@ -1,16 +1,17 @@
 package githooks
 
 import (
-	"os"
 	"slices"
 	"strings"
+
+	"gitpf/internal/text"
 )
 
 // lineMark ends each line that we add to someone else's file. As a comment it
 // also hides a CRLF file's carriage return from the shell.
 const lineMark = " # git pf"
 
-const byteOrderMark = "\ufeff"
+const maxHookFile = 10 << 20
 
 // lines is a text file that can be edited and saved with no other byte changed.
 type lines struct {
@@ -21,13 +22,13 @@ type lines struct {
 }
 
 func readLines(path string) (*lines, error) {
-	content, err := os.ReadFile(path)
+	content, err := text.ReadFile(path, maxHookFile)
 	return splitLines(string(content)), err
 }
 
 func splitLines(content string) *lines {
-	body := strings.TrimPrefix(content, byteOrderMark)
-	file := &lines{bom: content[:len(content)-len(body)], crlf: strings.Contains(body, "\r\n")}
+	body := string(text.UTF8([]byte(content)))
+	file := &lines{bom: text.Mark([]byte(content)), crlf: strings.Contains(body, "\r\n")}
 	if body == "" {
 		return file
 	}

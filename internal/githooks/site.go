@@ -10,6 +10,7 @@ import (
 
 	"gitpf/internal/fspath"
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 )
 
 // Site says where a repository keeps its hooks.
@@ -98,7 +99,7 @@ func executable(path string) bool {
 
 // peek returns a file's text for recognising it, and "" if it cannot be read.
 func peek(path string) string {
-	content, _ := os.ReadFile(path)
+	content, _ := text.ReadFile(path, maxHookFile)
 	return string(content)
 }
 

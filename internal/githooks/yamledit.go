@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml"
+
+	"gitpf/internal/text"
 )
 
 // YAML is edited as lines, because encoding a parsed document again would
 // reformat it. Callers parse the result before they save it.
 
 func decodeYAML(content string, into any) error {
-	return yaml.Unmarshal([]byte(strings.ReplaceAll(strings.TrimPrefix(content, byteOrderMark), "\r\n", "\n")), into)
+	return yaml.Unmarshal([]byte(text.Decode([]byte(content))), into)
 }
 
 // block is the range of lines that hold a key's value, and the indent of its entries.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gitpf/gitstate"
+	"gitpf/internal/peers"
 	"gitpf/internal/story"
 )
 
@@ -14,8 +15,18 @@ func SameSource(store gitstate.Store, id string, ours, theirs gitstate.OID) bool
 	if a == nil || b == nil || a.Import.Tool != b.Import.Tool || a.Story != b.Story {
 		return false
 	}
-	return a.Card.Title == b.Card.Title ||
-		slices.ContainsFunc(a.Import.Sources, func(path string) bool { return slices.Contains(b.Import.Sources, path) })
+	return sameStory(a.Card.Title, a.Import, b.Card.Title, b.Import)
+}
+
+func sameStory(title string, from *story.Import, otherTitle string, other *story.Import) bool {
+	return title == otherTitle || slices.ContainsFunc(from.Sources, func(path string) bool { return slices.Contains(other.Sources, path) })
+}
+
+// isStranger reports whether a ledger holds another project's story under the same id.
+func isStranger(here story.State, from peers.Story) bool {
+	return here.Import != nil && !slices.ContainsFunc(here.Events, func(e story.Event) bool {
+		return e.Kind == story.Imported && sameStory(e.Card.Title, e.Import, from.Card.Title, &from.Import)
+	})
 }
 
 // firstImport is nil for a ledger that cannot be read, or that began some other way.

@@ -94,7 +94,7 @@ func pathOf(from peers.Story) string {
 }
 
 func (b *Batch) draftStory(from peers.Story, here story.State) error {
-	if reason := whyLeftAlone(here); reason != "" {
+	if reason := whyLeftAlone(here, from); reason != "" {
 		b.LeftAlone = append(b.LeftAlone, LeftAlone{here.ID, reason})
 		return nil
 	}
@@ -116,12 +116,14 @@ func (b *Batch) draftStory(from peers.Story, here story.State) error {
 	return nil
 }
 
-func whyLeftAlone(here story.State) string {
+func whyLeftAlone(here story.State, from peers.Story) string {
 	switch {
 	case here.Status == story.Damaged:
 		return "its ledger cannot be read"
 	case here.Tip != "" && here.Import == nil:
 		return "a story with this id was made here"
+	case isStranger(here, from):
+		return "another story, by its title and its file, was imported with this id"
 	case here.HasBegun():
 		return "it has begun here"
 	case slices.ContainsFunc(here.Events, func(e story.Event) bool { return e.Kind == story.Replanned }):
