@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -47,7 +46,7 @@ func (p *Project) Configure(settings policy.Settings, description string) error 
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(path, data, 0o666); err != nil {
+	if err := gitstate.ReplaceFile(path, data, 0o666); err != nil {
 		return err
 	}
 	return p.commitPolicy(description, []string{policy.ConfigPath}, before)

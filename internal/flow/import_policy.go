@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"gitpf/gitstate"
 	"gitpf/internal/imports"
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
@@ -65,7 +67,11 @@ func (p *Project) importPolicy(sources []imports.Source, result *Imported) error
 		if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
 			return err
 		}
-		if err := root.WriteFile(file.Path, file.Data, 0o666); err != nil {
+		// Opening it through the root refuses a link that leads out of the work tree.
+		if _, err := root.Stat(file.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if err := gitstate.ReplaceFile(filepath.Join(p.Repo.Root, file.Path), file.Data, 0o666); err != nil {
 			return err
 		}
 		written = append(written, file.Path)

@@ -105,7 +105,7 @@ func (p *Project) writeConfig(request InitRequest, head gitstate.Head, setup *Se
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(path, data, 0o666)
+	return gitstate.ReplaceFile(path, data, 0o666)
 }
 
 // draftConfig returns the config that init would write. old is nil where there is none.

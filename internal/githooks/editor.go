@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"gitpf/gitstate"
 )
 
 // editor changes files and keeps the account of it.
@@ -21,7 +23,7 @@ func (e *editor) write(path, content string, mode os.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	if err := os.WriteFile(path, []byte(content), mode); err != nil {
+	if err := gitstate.ReplaceFile(path, []byte(content), mode); err != nil {
 		return err
 	}
 	e.changed(realPath(path))

@@ -91,8 +91,7 @@ func (s *Settings) allow(rules []string) error {
 	if _, err := os.Lstat(s.path); err != nil {
 		return gitstate.WriteLocal(s.path, data)
 	}
-	// Written in place, it keeps its mode, and stays a link if it is one.
-	return os.WriteFile(s.path, data, 0o600)
+	return gitstate.ReplaceFile(s.path, data, 0o600)
 }
 
 // layout is how a file breaks and indents its lines.

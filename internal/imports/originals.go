@@ -11,7 +11,6 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/peers"
-	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
@@ -58,8 +57,7 @@ func Originals(store gitstate.Store) ([]Original, gitstate.OID, error) {
 	for _, entry := range entries {
 		var listed manifest
 		if err := json.Unmarshal(entry.Payload, &listed); err != nil {
-			return nil, "", refusal.CannotCheck(story.CodeDamaged, "the imported files cannot be read: entry %s: %v", entry.ID.Short(), err).
-				WithFix("look for the last good entry with git reflog %s", OriginalsRef)
+			return nil, "", err
 		}
 		for _, file := range listed.Files {
 			file.Object, file.At = gitstate.FileName(entry.ID, attachmentPath(file.Digest)), listed.At
