@@ -56,6 +56,7 @@ archives:
       - { src: schema/config.schema.json, dst: share/git-pf/config.schema.json, info: *data }
       - { src: README.md, dst: share/doc/git-pf/README.md, info: *data }
       - { src: ARCHITECTURE.md, dst: share/doc/git-pf/ARCHITECTURE.md, info: *data }
+      - { src: CHANGELOG.md, dst: share/doc/git-pf/CHANGELOG.md, info: *data }
       - { src: docs/*.md, dst: share/doc/git-pf/docs, info: *data }
 
 nfpms:
@@ -82,6 +83,7 @@ nfpms:
       - { src: schema/config.schema.json, dst: /usr/share/git-pf/config.schema.json }
       - { src: README.md, dst: /usr/share/doc/git-pf/README.md }
       - { src: ARCHITECTURE.md, dst: /usr/share/doc/git-pf/ARCHITECTURE.md }
+      - { src: CHANGELOG.md, dst: /usr/share/doc/git-pf/CHANGELOG.md }
       - { src: docs/*.md, dst: /usr/share/doc/git-pf/docs/ }
       # rpm removes only the folders that a package owns.
       - { dst: /usr/share/git-pf, type: dir, packager: rpm }

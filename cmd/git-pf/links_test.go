@@ -21,7 +21,7 @@ func wantLinksToResolve(t *testing.T, manual fs.FS) {
 	t.Helper()
 	pages, err := fs.Glob(manual, "docs/*.md")
 	testkit.NoError(t, err)
-	pages = append(pages, "README.md", "ARCHITECTURE.md")
+	pages = append(pages, "README.md", "ARCHITECTURE.md", "CHANGELOG.md")
 	code, link := regexp.MustCompile("(?ms)^```.*?^```"), regexp.MustCompile(`\]\(([^):\s]+)\)`)
 	texts, anchors := map[string]string{}, map[string][]string{}
 	for _, page := range pages {

@@ -72,7 +72,7 @@ func TestHuskyWithoutItsShimsNamesTheCommand(t *testing.T) {
 // savedAs gives a file in the forms that people save it in.
 func savedAs(text string) []string {
 	crlf := strings.ReplaceAll(text, "\n", "\r\n")
-	return []string{text, strings.TrimSpace(text), crlf, byteOrderMark + strings.TrimSpace(crlf)}
+	return []string{text, strings.TrimSpace(text), crlf, "\ufeff" + strings.TrimSpace(crlf)}
 }
 
 func TestYAMLIsJoinedAndRestored(t *testing.T) {
