@@ -16,6 +16,7 @@ var (
 	ErrNotFound     = errors.New("not found")
 	ErrTooLarge     = errors.New("too large")
 	ErrRefMoved     = errors.New("the ref was moved by another process")
+	ErrRefBroken    = errors.New("a ref is damaged")
 	ErrBusy         = errors.New("another git pf holds the lock")
 	ErrDamaged      = errors.New("the ledger is damaged")
 )
@@ -51,6 +52,8 @@ func classify(failure *CommandError) error {
 		return ErrNoRepository
 	case says("Please tell me who you are"), says("empty ident name"), says("auto-detection is disabled"):
 		return ErrNoIdentity
+	case says("reference broken"):
+		return fmt.Errorf("%w: %w", ErrRefBroken, failure)
 	case says("cannot lock ref") && (says("but expected") || says("reference already exists") || says("unable to resolve reference")):
 		return fmt.Errorf("%w: %w", ErrRefMoved, failure)
 	}

@@ -26,7 +26,7 @@ func (r *Repo) mask(text string) string {
 	if r.onMasked == nil {
 		return text
 	}
-	masked := secret.Mask(text)
+	masked := secret.MaskMessage(text)
 	if masked != text {
 		r.onMasked()
 	}

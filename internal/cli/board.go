@@ -65,6 +65,12 @@ func (s *session) board(c *cli.Context, project *flow.Project) error {
 			return err
 		}
 	}
+	ledgers, _ := project.Repo.LedgerRefs() // The stories have been read, and are shown in any case.
+	for _, ledger := range ledgers {
+		if ledger.ID == "" {
+			project.Observer.Warn("%s is damaged, and is not shown: git pf doctor --fix", ledger.Name)
+		}
+	}
 	return s.showBoard(c, stories, epics, project.AdviseFirstStory)
 }
 

@@ -53,6 +53,7 @@ func explain(err error) *refusal.Error {
 		{gitstate.ErrNoRepository, "NO_REPOSITORY", "go to one, or git init"},
 		{gitstate.ErrNoIdentity, "NO_IDENTITY", `git config user.name "NAME" && git config user.email EMAIL`},
 		{gitstate.ErrBusy, "BUSY", "try again when it has ended"},
+		{gitstate.ErrRefBroken, "REF_DAMAGED", "git pf doctor --fix"},
 		{gitstate.ErrRefMoved, "REF_MOVED", "try again"},
 		{gitstate.ErrTooLarge, "TOO_LARGE", "make it smaller"},
 		{text.ErrTooLarge, "TOO_LARGE", "make it smaller"},

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -68,7 +67,8 @@ func (p *Project) Commit(request CommitRequest) (Committed, error) {
 		return Committed{}, err
 	}
 	commit, err := p.commitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths})
-	return Committed{Commit: commit, Subject: secret.Mask(message.Subject), Summary: summary}, err
+	subject, _, _ := strings.Cut(secret.MaskMessage(message.String()), "\n")
+	return Committed{Commit: commit, Subject: subject, Summary: summary}, err
 }
 
 func workMessage(request CommitRequest, summary story.Summary, config policy.Config) (commits.Message, error) {
@@ -127,7 +127,10 @@ func (p *Project) pathsToCommit(typed []string) ([]string, error) {
 		return nil, err
 	}
 	if len(paths) > 0 {
-		return paths, p.requireNoWorkLeftInside(paths)
+		if err := p.requireNoWorkLeftInside(paths); err != nil {
+			return nil, err
+		}
+		return p.withoutWithheld(paths)
 	}
 	staged, err := p.Repo.Staged("HEAD")
 	if err != nil {
@@ -150,11 +153,7 @@ func (p *Project) requireResolved(paths []string) error {
 // requireNoWorkLeftInside looks at the repositories among paths, in them, and around them.
 func (p *Project) requireNoWorkLeftInside(paths []string) error {
 	named := slices.Clone(paths)
-	isFolder := func(name string) bool {
-		info, err := os.Lstat(filepath.Join(p.Repo.Root, name))
-		return err == nil && info.IsDir()
-	}
-	if slices.ContainsFunc(paths, isFolder) {
+	if slices.ContainsFunc(paths, p.isFolder) {
 		status, err := p.Repo.Status()
 		if err != nil {
 			return err
@@ -163,7 +162,7 @@ func (p *Project) requireNoWorkLeftInside(paths []string) error {
 	}
 	for _, name := range paths {
 		// Git goes on tracking the files of a folder in which somebody ran git init.
-		if tracked, _ := p.Repo.Lookup(gitstate.FileName(gitstate.Index, name)); tracked == "" && !isFolder(name) {
+		if tracked, _ := p.Repo.Lookup(gitstate.FileName(gitstate.Index, name)); tracked == "" && !p.isFolder(name) {
 			for name = path.Dir(name); name != "."; name = path.Dir(name) {
 				if tree, _ := p.Repo.Lookup("HEAD:" + name); tree == "" {
 					named = append(named, name)

@@ -18,10 +18,7 @@ const maxPausedFile = 16 << 20
 
 // workInProgress picks what pause commits. Nobody has looked at it, so it leaves out,
 // by name, whatever might not be meant for others.
-func (p *Project) workInProgress(id string) (paths []string, err error) {
-	if err := p.requireResolved([]string{""}); err != nil {
-		return nil, err
-	}
+func (p *Project) workInProgress(id string) ([]string, error) {
 	status, err := p.Repo.Status()
 	if err != nil {
 		return nil, err
@@ -30,8 +27,25 @@ func (p *Project) workInProgress(id string) (paths []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	paths, withheld, err := p.sift(slices.Concat(status.Modified, fresh))
+	if err != nil {
+		return nil, err
+	}
+	if err := p.requireResolved(paths); err != nil {
+		return nil, err
+	}
+	p.warnWithheld(withheld)
+	inside, err := gate.NewInSubmodules(p.Repo, id)
+	for _, name := range inside {
+		p.Observer.Warn("%s is in a submodule, so it is not committed", name)
+	}
+	return paths, err
+}
+
+// sift parts files that nobody has picked into those to commit, and the reasons for withholding the others.
+func (p *Project) sift(names []string) (paths, withheld []string, err error) {
 	var present []string
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(status.Modified, fresh)))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if _, err := os.Lstat(filepath.Join(p.Repo.Root, name)); err == nil {
 			present = append(present, name)
 		} else {
@@ -40,23 +54,77 @@ func (p *Project) workInProgress(id string) (paths []string, err error) {
 	}
 	ignored, err := p.Repo.IgnoredAmong(present)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	formerly, err := p.Repo.StagedRenames()
+	if err != nil {
+		return nil, nil, err
 	}
 	for _, name := range present {
 		reason, err := p.whyNotPaused(name, ignored[name])
 		if err != nil {
-			return nil, err
-		} else if reason != "" {
-			p.Observer.Warn("%s, so it is not committed", reason)
-		} else {
+			return nil, nil, err
+		} else if reason == "" {
 			paths = append(paths, strings.TrimSuffix(name, "/"))
+			continue
+		}
+		withheld = append(withheld, reason)
+		// Half a rename would take the file off the branch.
+		if at := slices.Index(paths, formerly[name]); at >= 0 {
+			paths = slices.Delete(paths, at, at+1)
+			withheld = append(withheld, "the removal of "+formerly[name]+" is half of a rename")
 		}
 	}
-	inside, err := gate.NewInSubmodules(p.Repo, id)
-	for _, name := range inside {
-		p.Observer.Warn("%s is in a submodule, so it is not committed", name)
+	return paths, withheld, nil
+}
+
+func (p *Project) warnWithheld(reasons []string) {
+	for _, reason := range reasons {
+		p.Observer.Warn("%s, so it is not committed", reason)
 	}
-	return paths, err
+}
+
+// withoutWithheld replaces folders by their changed files, if a new file in one is to be withheld.
+func (p *Project) withoutWithheld(paths []string) ([]string, error) {
+	if !slices.ContainsFunc(paths, p.isFolder) {
+		return paths, nil
+	}
+	status, err := p.Repo.Status()
+	if err != nil {
+		return nil, err
+	}
+	elsewhere := func(name string) bool { return !gitstate.Covers(paths, name) || slices.Contains(paths, name) }
+	taken, withheld, err := p.sift(slices.DeleteFunc(status.Untracked, elsewhere))
+	if err != nil || len(withheld) == 0 {
+		return paths, err
+	}
+	p.warnWithheld(withheld)
+	named := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return p.isFolder(name) && (name == "" || !p.Repo.HoldsRepository(name)) })
+	if taken = slices.Concat(taken, slices.DeleteFunc(status.Modified, elsewhere), named); len(taken) == 0 {
+		return nil, refusal.New("NOTHING_TO_COMMIT", "all that has changed there is withheld").WithFix("name a file by itself, if it may be shared")
+	}
+	return taken, nil
+}
+
+func (p *Project) isFolder(name string) bool {
+	info, err := os.Lstat(filepath.Join(p.Repo.Root, name))
+	return err == nil && info.IsDir()
+}
+
+// howToPutAway advises on uncommitted work, which pause may withhold.
+func (p *Project) howToPutAway(status gitstate.Status) string {
+	all := slices.Concat(status.Modified, status.Untracked)
+	paths, withheld, err := p.sift(all)
+	if err != nil || len(paths) > 0 || len(withheld) == 0 {
+		return "git pf pause"
+	}
+	fix := "git stash; or, if it may be shared, git pf commit -t TYPE -m TEXT PATH"
+	if len(status.Modified) == 0 {
+		fix = "list it in .gitignore, or move it away"
+	} else if p.Repo.HoldsRepository(all[0]) {
+		fix = "commit and push the work in it, then git pf pause"
+	}
+	return fix + " (pause leaves it out: " + withheld[0] + ")"
 }
 
 // whyNotPaused returns "" for a path on disk that may be committed.
@@ -78,7 +146,9 @@ func (p *Project) whyNotPaused(name string, ignored bool) (string, error) {
 	// A test's keys are made to be committed.
 	fixture := strings.Contains(strings.ToLower(name), "testdata/")
 	if secret.MayBeIn(name) && !fixture {
-		return name + " may hold secrets", nil
+		if known, err := p.Repo.Lookup("HEAD:" + name); known == "" || secret.IsEnvOrKeys(name) {
+			return name + " may hold secrets", err
+		}
 	}
 	path := filepath.Join(p.Repo.Root, name)
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {

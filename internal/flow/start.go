@@ -261,7 +261,10 @@ func (p *Project) requireCanLeave(status gitstate.Status) error {
 		if status, err = gate.Uncommitted(p.Repo, summary.Story); err != nil {
 			return err
 		}
-		status.Modified, fix = append(status.Modified, status.Untracked...), "git pf pause"
+		if all := slices.Concat(status.Modified, status.Untracked); len(all) > 0 {
+			fix = p.howToPutAway(status)
+			status.Modified = all
+		}
 	}
 	if len(status.Modified) > 0 {
 		return refusal.New("UNCOMMITTED", "there are uncommitted changes on this branch, as in %s", status.Modified[0]).WithFix("%s", fix)

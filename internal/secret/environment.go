@@ -44,7 +44,7 @@ func valuesIn(environment []string) (values []string) {
 // namesSecret judges a variable by the end of its name, so that TOKEN_URL and PASSWORD_FILE are none.
 func namesSecret(name, value string) bool {
 	const shortestKey = 24
-	if nameHas(name, "PUBLIC PUB PUBLISHABLE CACHE") {
+	if nameHas(name, "PUBLIC PUB PUBLISHABLE CACHE PAGE") {
 		return false
 	}
 	name = strings.TrimSuffix(strings.TrimRight(name, digits+"_"), "_BASE")
@@ -55,16 +55,20 @@ func namesSecret(name, value string) bool {
 	}
 	// Issues, projects and tables have keys too.
 	return strings.HasSuffix(name, "_KEY") && (nameHas(name, "API SECRET PRIVATE ACCESS AUTH MASTER ENCRYPTION LICENSE DEPLOY") ||
-		len(value) >= shortestKey && isRandom(value) && strings.ContainsAny(value, lowers) && strings.ContainsAny(value, capital))
+		len(value) >= shortestKey && isMixed(value) && strings.ContainsAny(value, lowers) && strings.ContainsAny(value, capital))
+}
+
+// isPlace knows a path, and a URL with nothing random in it.
+func isPlace(value string) bool {
+	return strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") || strings.HasPrefix(value, "~/") ||
+		strings.HasPrefix(value, "/") && (strings.Contains(value, ".") || value == strings.ToLower(value)) ||
+		strings.Contains(value, "://") && !isRandom(value)
 }
 
 // isDistinct leaves out what ordinary text may hold: a word or two, a number, a path.
 func isDistinct(value string) bool {
 	const shortestPhrase = 20
-	if len(value) < shortest || isPlaceholder(value) || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "~/") {
-		return false
-	}
-	if strings.HasPrefix(value, "/") && (strings.Contains(value, ".") || value == strings.ToLower(value)) {
+	if len(value) < shortest || isPlaceholder(value) || isPlace(value) {
 		return false
 	}
 	only := func(text, allowed string) bool { return strings.Trim(text, allowed) == "" }

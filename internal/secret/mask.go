@@ -71,7 +71,7 @@ func mask(text string, values []string) string {
 }
 
 // MaskJSON masks each string of a JSON document, and leaves every other byte as it is,
-// and also the objects under the keys that are to stay verbatim.
+// and also structural fields, and the objects under the keys that are to stay verbatim.
 func MaskJSON(document []byte, verbatim ...string) []byte {
 	var out bytes.Buffer
 	written := 0
@@ -86,9 +86,9 @@ func MaskJSON(document []byte, verbatim ...string) []byte {
 			}
 		}
 		var text string
-		if end < len(document) && end-start > shortest && json.Unmarshal(document[start:end+1], &text) == nil {
-			if slices.Contains(verbatim, text) {
-				end += objectLength(document[end+1:])
+		if end < len(document) && json.Unmarshal(document[start:end+1], &text) == nil {
+			if kept := verbatimLength(text, document[end+1:], slices.Contains(verbatim, text)); kept > 0 {
+				end += kept
 			} else if masked := Mask(text); masked != text {
 				literal, _ := json.Marshal(masked) // A string always encodes.
 				out.Write(document[written:start])
@@ -102,17 +102,6 @@ func MaskJSON(document []byte, verbatim ...string) []byte {
 		return document
 	}
 	return append(out.Bytes(), document[written:]...)
-}
-
-// objectLength measures the colon and the object that follow a key. It is 0 for anything else.
-func objectLength(rest []byte) int {
-	value, isKey := bytes.CutPrefix(rest, []byte(":"))
-	decoder := json.NewDecoder(bytes.NewReader(value))
-	var object json.RawMessage
-	if !isKey || decoder.Decode(&object) != nil || object[0] != '{' {
-		return 0
-	}
-	return 1 + int(decoder.InputOffset())
 }
 
 // Fits reports whether stored is text, or text with masks in it. It needs no

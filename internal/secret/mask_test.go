@@ -30,6 +30,9 @@ var (
 		"feat/sk-proj-12-show-the-long-list-of-projects-in-the-side-bar", "task-" + body, "the file starts with " + keyTop + " and so on",
 		"postgres://user:password@host", "postgres://postgres:postgres@localhost", "https://x:${TOKEN}@host", "https://u:<token>@host",
 		"http://localhost:3000?to=a@b.example", "https://host:8080/@scope/pkg", "ssh://git@host:22/x", "ghp_" + strings.Repeat("x", 36),
+		"postgres://app:postgres@localhost/db", "redis://default:redis@localhost", "docker://node:20-alpine@sha256:ab12", "Bearer authentication/oauth2-flow",
+		"NEXT_PAGE_TOKEN=page-2-of-results-list", "GOOGLE_APPLICATION_CREDENTIALS=/home/user1/keys/service.json",
+		"token = request.headers.authorization", "token = base64.b64encode(raw)", "secret: config.oauth2ClientSecret,",
 		"AKIAIOSFODNN7EXAMPLE", "MAX_TOKENS=1000000000000000000", "CACHE_KEY=" + body, "API_TOKEN=your-token-goes-here", "Bearer authentication-is-required",
 	}
 )
@@ -53,7 +56,7 @@ func TestValuesOfTheEnvironment(t *testing.T) {
 		"BRAVE_API_KEY=made-up-4711": true, "SECRET_KEY_BASE=" + body: true, "STRIPE_KEY=" + body: true, "PASSPHRASE=correct horse battery staple": true,
 		"POSTGRES_PASSWORD=postgres": false, "JWT_SECRET=test-secret": false, "GIT_AUTHOR_NAME=Dev 4711 Eloper": false, "ISSUE_KEY=SHOP-4711": false,
 		"TOKEN_URL=https://host/4711": false, "PWD=/home/u4711": false, "GOOGLE_APPLICATION_CREDENTIALS=/home/U1/key.json": false,
-		"CACHE_KEY=" + body: false, "NEXT_PUBLIC_API_KEY=" + body: false, "MAX_TOKEN=10000000": false,
+		"CACHE_KEY=" + body: false, "NEXT_PUBLIC_API_KEY=" + body: false, "MAX_TOKEN=10000000": false, "NEXT_AUTH=http://localhost:3000": false,
 	} {
 		_, value, _ := strings.Cut(entry, "=")
 		if got := mask("got "+value, valuesIn([]string{entry})); (got == "got "+Masked) != want {
@@ -85,8 +88,32 @@ func TestMaskingKeepsJSONWholeAndIsStable(t *testing.T) {
 	}
 }
 
+func TestAssignments(t *testing.T) {
+	hex := strings.Repeat("9f3c", 8)
+	for form, value := range map[string]string{
+		"api_key=%": hex, "env: API_KEY: %.": hex, `{"api_key":"%"}`: hex, "aws_secret_access_key = %": body + "/+", "apiKey: '%',": hex,
+		"authorization: bearer %": hex, "https://%@host": hex, "DB_PASSWORD=%": "Tr0ub4dor&3xyzzy!longer", "API_KEY=% make": hex + ".SECONDHALF",
+		"https://host?a=1&token=%&page=2": hex, "DB_PASSWORD=% x": "my-long-phrase-2024",
+	} {
+		if got := mask(strings.Replace(form, "%", value, 1), nil); got != strings.Replace(form, "%", Masked, 1) {
+			t.Errorf("%q became %q", form, got)
+		}
+	}
+}
+
+func TestStructureStays(t *testing.T) {
+	const message = "feat(project1-5): use %\n\nPf-Story: project1-5\nPf-Title: %\nSigned-off-by: T <project1@b.example>\n"
+	if got := maskMessage(strings.ReplaceAll(message, "%", "project1"), []string{"project1"}); got != strings.ReplaceAll(message, "%", Masked) {
+		t.Error(got)
+	}
+	document := strings.ReplaceAll(`{"branch": "$", "files": ["$"], "path": ["%"], "scope": "%", "text": "%"}`, "$", "ghp_"+body)
+	if got := MaskJSON([]byte(strings.ReplaceAll(document, "%", "ghp_"+body))); string(got) != strings.ReplaceAll(document, "%", Masked) {
+		t.Error(string(got))
+	}
+}
+
 func TestVerbatimObjects(t *testing.T) {
-	const document = `{"workflow": {"run": "a://u:hunter2@h"}, "card": {"workflow": "b://u:hunter2@h"}}`
+	const document = `{"workflow": {"run": "a://u:hunter2@h"}, "card": {"title": "b://u:hunter2@h"}}`
 	if got := string(MaskJSON([]byte(document), "workflow")); got != strings.Replace(document, "b://u:hunter2", "b://u:"+Masked, 1) {
 		t.Error(got)
 	}

@@ -43,6 +43,12 @@ func IsCredential(name string) bool {
 		listed("credentials .credentials", strings.TrimSuffix(name, ending)) && listed(".json .yaml .yml .toml .ini .xml .csv", ending)
 }
 
+// IsEnvOrKeys judges by its path whether a file is there for secrets alone, which its content need not show.
+func IsEnvOrKeys(file string) bool {
+	name := path.Base(strings.ToLower(file))
+	return IsEnvFile(name) || path.Ext(name) == ".env" || IsCredential(name) && !listed(".npmrc .pypirc", name)
+}
+
 // Folders lists where tools keep their keys in the home folder.
 func Folders() []string {
 	return []string{"~/.ssh", "~/.aws", "~/.gnupg", "~/.azure", "~/.config/gcloud", "~/.config/gh/hosts.yml", "~/.kube/config", "~/.docker/config.json"}

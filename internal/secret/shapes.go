@@ -19,10 +19,12 @@ type shape struct {
 var shapes = [...]shape{
 	{hint: "PRIVATE KEY", pattern: `-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:` + keyGap + `[A-Z][A-Za-z-]+: [^\n\\]*)*` +
 		keyGap + `[A-Za-z0-9+/=]{32,}(?:` + keyGap + `[A-Za-z0-9+/=]{32,})*(?:(?:` + keyGap + `[A-Za-z0-9+/=]+){0,2}` + keyGap + `-----END [A-Z0-9 ]*-----)?`},
-	{hint: "://", pattern: `://([^\s:/@"'<>]*):([^\s/"'` + "`" + `]+)@[\w\[]`, real: isPassword},
-	{hint: "=", pattern: `\b([A-Z][A-Z0-9_]*)=["']?([\w+/=-]{16,})`, real: func(g []string) bool { return namesSecret(g[1], g[2]) && isRandom(g[2]) }},
-	{hint: "Bearer ", pattern: `Bearer ([\w.+/=~-]{20,})`, real: func(g []string) bool { return isRandom(g[1]) }},
-	{hint: "Authorization: Basic ", pattern: `Authorization: Basic ([A-Za-z0-9+/]{16,}=*)`},
+	{hint: "://", pattern: `(\w*)://([^\s:/@"'<>]*):([^\s/"'` + "`" + `]+)@(?:sha\d+:|[\w\[])`, real: isPassword},
+	{hint: "://", pattern: `https?://([\w.~%-]{20,})(?::x-oauth-basic|:)?@\w`, real: endsRandom},
+	{pattern: `(?:^|[^\w?&-])` + secretName + `(\\?["']?[ \t]*(?::=|=>|[:=])[ \t]*\\?["']?)(` + valuePart + `{15,}[^\s"'\x60\\.,;:)\]}>])`, real: isAssigned},
+	{hint: "=", pattern: `[?&]` + secretName + `(=)([\w.+/=~%-]{15,}[\w=])`, real: isAssigned},
+	{pattern: `(?i:bearer) +([\w.+/=~-]{20,})`, real: endsRandom},
+	{pattern: `(?i:authorization["']?: *["']?basic) ([A-Za-z0-9+/]{16,}=*)`, real: func(g []string) bool { return strings.Trim(g[1][1:], lowers) != "" }},
 	{hint: "eyJ", pattern: `eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}`},
 	{hint: "gh", pattern: `gh[pousr]_[A-Za-z0-9]{36,}`},
 	{hint: "github_pat_", pattern: `github_pat_[A-Za-z0-9]{22}_[A-Za-z0-9]{59}`},
@@ -45,6 +47,13 @@ var shapes = [...]shape{
 	{hint: "AccountKey=", pattern: `AccountKey=([A-Za-z0-9+/]{40,}=*)`},
 	{hint: "AGE-SECRET-KEY-1", pattern: `AGE-SECRET-KEY-1[A-Z0-9]{58}`},
 }
+
+const (
+	// secretName finds the names that namesSecret then judges.
+	secretName = `([\w-]*(?i:token|secret|passw(?:or)?d|passphrase|key|credentials|pass|pwd|pat|auth)(?i:_base)?[\d_]*)`
+	// valuePart ends a value at a blank or a quote, also an escaped one.
+	valuePart = `(?:[^\s"'\x60\\]|\\[^nrt\s"'])`
+)
 
 // keyGap lies between the lines of a key, also in a quotation or a string literal.
 const keyGap = `(?:[\s>]|\\[rn])*`
@@ -76,7 +85,45 @@ func isPlaceholder(value string) bool {
 	return strings.Contains(value, "EXAMPLE") || strings.Contains(strings.ToLower(value), "xxxxxxxx") || strings.Contains(value, Masked)
 }
 
+const (
+	wordBreak  = lazy.Regexp(`([a-z])([A-Z])`)
+	number     = lazy.Regexp(`\d+`)
+	longWord   = lazy.Regexp(`[A-Za-z0-9]{8,}`)
+	hexOrUUID  = lazy.Regexp(`^(?:[0-9a-fA-F]-?){32,}$`)
+	reference  = lazy.Regexp(`^(?:\$[{(]|\$\w+(?:$|[-/.])|[#%]?\{|<)`)
+	expression = lazy.Regexp(`^[(\[]|^[\w.$?:!&*@>-]+[(\[<]`)
+)
+
+// isAssigned judges a name, what joins it to its value, and the value.
+func isAssigned(groups []string) bool {
+	name, joint, value := groups[1], groups[2], groups[3]
+	words := strings.ToUpper(strings.ReplaceAll(wordBreak.ReplaceAllString(name, "${1}_$2"), "-", "_"))
+	if !namesSecret(words, value) || isPlace(value) || reference.MatchString(value) {
+		return false
+	}
+	if name == words && strings.TrimRight(joint, `\"'`) == "=" {
+		// In a shell's assignment, one long word with a number is enough, and so are several for a password.
+		return isRandom(value) || isMixed(value) && (!strings.ContainsAny(value, "-_./") || strings.Contains(name, "PASS"))
+	}
+	quoted := strings.ContainsAny(joint[len(joint)-1:], `"'`)
+	return isRandom(value) && (quoted || !expression.MatchString(value))
+}
+
+func endsRandom(groups []string) bool { return isRandom(groups[len(groups)-1]) }
+
+// isRandom tells what a machine drew from words with a number among them, such as oauth2-flow.
 func isRandom(value string) bool {
+	const lettersInWord = 5
+	for _, word := range longWord.FindAllString(value, -1) {
+		breaks := len(wordBreak.FindAllStringIndex(word, -1))
+		if len(number.FindAllStringIndex(word, 2)) > 1 || breaks > 2 && breaks*lettersInWord > len(word) && isMixed(value) {
+			return true
+		}
+	}
+	return isMixed(value) && hexOrUUID.MatchString(value)
+}
+
+func isMixed(value string) bool {
 	return strings.ContainsAny(value, digits) && strings.ContainsAny(value, lowers+capital)
 }
 
@@ -95,7 +142,8 @@ func isToken(groups []string) bool {
 const notPassword = lazy.Regexp(`^(?:\$\{.*\}|\$\(.*\)|\$[A-Z_]+|\$[a-z_]+|#?\{.*\}|<.*>|\[.*\]|%[sv]|%\w+%|[A-Z_]*(?:PASS|TOKEN|SECRET)[A-Z_]*|[*xX.…]+|\d{2,5}[?#,;)].*)$`)
 
 func isPassword(groups []string) bool {
-	user, password := groups[1], groups[2]
-	return password != user && !notPassword.MatchString(password) &&
-		!listed("p pw pwd pass passwd password mypassword your_password your-password secret token test changeme bar", strings.ToLower(password))
+	scheme, user, password := groups[1], groups[2], groups[3]
+	isImage := strings.HasSuffix(groups[0], ":") // A tag and a digest: node:20@sha256:…
+	return !isImage && password != user && password != scheme && !notPassword.MatchString(password) &&
+		!listed("p pw pwd pass passwd password mypassword your_password your-password secret token test changeme bar postgres mysql redis mongo root admin guest", strings.ToLower(password))
 }
