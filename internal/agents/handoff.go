@@ -11,16 +11,16 @@ import (
 )
 
 // Handoff returns the block with which the calling agent passes the work to another.
-func Handoff(project *flow.Project, agent string) (marker.Command, error) {
+func Handoff(p *flow.Project, agent string) (marker.Command, error) {
 	agent, err := marker.CheckAgent(agent)
 	if err != nil {
 		return marker.Command{}, err
 	}
-	standing, err := project.Standing()
+	standing, err := p.Standing()
 	if err != nil {
 		return marker.Command{}, err
 	}
-	settings, session := standing.Settings, callingSession(project)
+	settings, session := standing.Settings, callingSession(p)
 	read, known := transcript.ContextUse(session.Transcript)
 	program, _ := host.Named(session.Host) // With no session there is no transcript either.
 	use := measure(read, session.Model, program.Window(), settings.Context.For(session.Host))
@@ -31,13 +31,13 @@ func Handoff(project *flow.Project, agent string) (marker.Command, error) {
 }
 
 // callingSession is the caller's, or else the one last seen in this work tree.
-func callingSession(project *flow.Project) sessions.Session {
-	store := sessions.Of(project.Repo)
-	if id := store.Caller(project.Command).Session; id != "" {
+func callingSession(p *flow.Project) sessions.Session {
+	store := sessions.Of(p.Repo)
+	if id := store.Caller(p.Command).Session; id != "" {
 		return store.Get(id)
 	}
 	all := store.All()
-	if at := slices.IndexFunc(all, func(s sessions.Session) bool { return s.Root == project.Repo.Root && !s.IsDead() }); at >= 0 {
+	if at := slices.IndexFunc(all, func(s sessions.Session) bool { return s.Root == p.Repo.Root && !s.IsDead() }); at >= 0 {
 		return all[at]
 	}
 	return sessions.Session{}

@@ -40,13 +40,13 @@ func Answer(ctx context.Context, program host.Host, event host.Event, open Opene
 		return host.Reply{}, nil
 	}
 	sentinelErr := writeSentinel(event)
-	project, err := findProject(event.Dir, open)
-	if project == nil {
+	p, err := findProject(event.Dir, open)
+	if p == nil {
 		return host.Reply{}, errors.Join(sentinelErr, err)
 	}
-	defer project.Close()
-	h := &hook{Event: event, program: program, project: project, store: sessions.Of(project.Repo)}
-	h.Call.Dir = cmp.Or(h.Call.Dir, h.Dir, project.Repo.Root)
+	defer p.Close()
+	h := &hook{Event: event, program: program, project: p, store: sessions.Of(p.Repo)}
+	h.Call.Dir = cmp.Or(h.Call.Dir, h.Dir, p.Repo.Root)
 	h.Session = cmp.Or(os.Getenv(sessions.Variable), h.Session)
 	h.session = h.store.Get(h.Session)
 	reply, err := h.answer(ctx)
@@ -88,12 +88,12 @@ func findProject(dir string, open Opener) (*flow.Project, error) {
 		if info, err := os.Stat(candidate); err != nil || !info.IsDir() {
 			continue
 		}
-		switch project, err := open(candidate); {
+		switch p, err := open(candidate); {
 		case errors.Is(err, gitstate.ErrNoRepository):
-		case err != nil || project.Repo.Root != "":
-			return project, err
+		case err != nil || p.Repo.Root != "":
+			return p, err
 		default:
-			project.Close()
+			p.Close()
 		}
 	}
 	return nil, nil

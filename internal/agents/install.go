@@ -23,23 +23,23 @@ type Installed struct {
 
 // Install puts the hook into a host's settings, and the roles among its commands.
 // A window of zero keeps the project's setting, or else takes the host's usual size.
-func Install(project *flow.Project, program host.Host, window int) (Installed, error) {
+func Install(p *flow.Project, program host.Host, window int) (Installed, error) {
 	installed := Installed{Host: program.Name()}
 	if window < 0 {
 		return installed, refusal.BadUsage("the window cannot be negative").WithFix("--context-window 200000")
 	}
-	settings, err := project.Settings()
+	settings, err := p.Settings()
 	if err != nil {
 		return installed, err
 	}
-	if installed.Change, err = program.Install(project.Repo.Root); err != nil {
+	if installed.Change, err = program.Install(p.Repo.Root); err != nil {
 		return installed, err
 	}
 	var roles []string
-	for _, entry := range role.List(project.Files()) {
+	for _, entry := range role.List(p.Files()) {
 		roles = append(roles, entry.Name)
 	}
-	if err := installed.setCommands(project, program, roles); err != nil {
+	if err := installed.setCommands(p, program, roles); err != nil {
 		return installed, err
 	}
 	context, key := settings.Context, "window"
@@ -58,24 +58,24 @@ func Install(project *flow.Project, program host.Host, window int) (Installed, e
 		return installed, nil
 	}
 	change := policy.Settings{More: []policy.Setting{{Section: "context", Key: key, Value: fmt.Sprint(installed.Window)}}}
-	return installed, project.Configure(change, "set the size of the agents' context")
+	return installed, p.Configure(change, "set the size of the agents' context")
 }
 
 // Uninstall takes out what Install put in.
-func Uninstall(project *flow.Project, program host.Host) (Installed, error) {
-	if project.Repo.Root == "" {
+func Uninstall(p *flow.Project, program host.Host) (Installed, error) {
+	if p.Repo.Root == "" {
 		return Installed{}, flow.NoWorkTree()
 	}
-	change, err := program.Uninstall(project.Repo.Root)
+	change, err := program.Uninstall(p.Repo.Root)
 	removed := Installed{Host: program.Name(), Change: change}
 	if err == nil {
-		err = removed.setCommands(project, program, nil)
+		err = removed.setCommands(p, program, nil)
 	}
 	return removed, err
 }
 
-func (i *Installed) setCommands(project *flow.Project, program host.Host, roles []string) error {
-	change, err := program.SetCommands(project.Repo.Root, roles)
+func (i *Installed) setCommands(p *flow.Project, program host.Host, roles []string) error {
+	change, err := program.SetCommands(p.Repo.Root, roles)
 	i.Commands, i.Notes = change.Files, append(i.Notes, change.Notes...)
 	return err
 }

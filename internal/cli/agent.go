@@ -38,12 +38,12 @@ func (s *session) agentCommands() []*cli.Command {
 	}
 }
 
-func (s *session) installAgent(c *cli.Context, project *flow.Project) error {
+func (s *session) installAgent(c *cli.Context, p *flow.Project) error {
 	program, err := host.Named(c.String("host"))
 	if err != nil {
 		return err
 	}
-	installed, err := agents.Install(project, program, c.Int("context-window"))
+	installed, err := agents.Install(p, program, c.Int("context-window"))
 	if err != nil {
 		return err
 	}
@@ -59,12 +59,12 @@ func (s *session) installAgent(c *cli.Context, project *flow.Project) error {
 	})
 }
 
-func (s *session) uninstallAgent(c *cli.Context, project *flow.Project) error {
+func (s *session) uninstallAgent(c *cli.Context, p *flow.Project) error {
 	program, err := host.Named(c.String("host"))
 	if err != nil {
 		return err
 	}
-	removed, err := agents.Uninstall(project, program)
+	removed, err := agents.Uninstall(p, program)
 	if err != nil {
 		return err
 	}
@@ -111,11 +111,11 @@ func (s *session) agentHook(c *cli.Context) (err error) {
 		return err
 	}
 	reply, trouble := agents.Answer(c.Context, program, event, func(dir string) (*flow.Project, error) {
-		project, err := flow.Open(dir, ui.New(io.Discard, io.Discard), s.Version)
+		p, err := flow.Open(dir, ui.New(io.Discard, io.Discard), s.Version)
 		if err == nil {
-			_ = project.CheckOutPolicy() // The guards must run all the same, on the committed policy.
+			_ = p.CheckOutPolicy() // The guards must run all the same, on the committed policy.
 		}
-		return project, err
+		return p, err
 	})
 	if trouble != nil {
 		reply.Notice = strings.TrimSpace(reply.Notice + "\ngit pf: " + explain(trouble).Message)
@@ -144,8 +144,8 @@ type bellJSON struct {
 	Waiting int `json:"waiting"`
 }
 
-func (s *session) bell(c *cli.Context, project *flow.Project) error {
-	waiting, err := agents.Ring(project.Repo, strings.Join(c.Args().Slice(), " "))
+func (s *session) bell(c *cli.Context, p *flow.Project) error {
+	waiting, err := agents.Ring(p.Repo, strings.Join(c.Args().Slice(), " "))
 	if err != nil {
 		return err
 	}

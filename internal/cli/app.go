@@ -96,25 +96,25 @@ func usageError(command string) cli.OnUsageErrorFunc {
 }
 
 // action is a command's body, run in the open project.
-type action func(c *cli.Context, project *flow.Project) error
+type action func(c *cli.Context, p *flow.Project) error
 
 const unlimited = -1
 
 // inProject checks the number of arguments, opens the project, and completes
 // what a killed command left.
 func (s *session) inProject(least, most int, body action) cli.ActionFunc {
-	return s.inRepository(least, most, func(c *cli.Context, project *flow.Project) error {
+	return s.inRepository(least, most, func(c *cli.Context, p *flow.Project) error {
 		if named := c.String("story"); most == 1 && namesStory(c.Command) && named != "" && storyID(c) != named {
 			return refusal.BadUsage("two stories are named: %.70q and %.70q", storyID(c), named).WithFix("%s ID", c.Command.HelpName)
 		}
-		incomplete := project.Recover()
+		incomplete := p.Recover()
 		if incomplete == nil {
-			if project.Command != "start" { // It may be the remedy, and warns if it is not.
-				project.WarnOfUnreadyWorktrees()
+			if p.Command != "start" { // It may be the remedy, and warns if it is not.
+				p.WarnOfUnreadyWorktrees()
 			}
-			return body(c, project)
+			return body(c, p)
 		}
-		err := body(c, project)
+		err := body(c, p)
 		if refused := refusal.From(err); refused != nil && refused.Kind != refusal.Usage {
 			// It was judged on a half-written state, so its remedy would mislead.
 			return incomplete

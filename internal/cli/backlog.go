@@ -73,7 +73,7 @@ func texts(c *cli.Context, flag string) []string {
 	return slices.DeleteFunc(slices.Clone(c.StringSlice(flag)), func(text string) bool { return strings.TrimSpace(text) == "" })
 }
 
-func addStory(c *cli.Context, project *flow.Project) (flow.Result, error) {
+func addStory(c *cli.Context, p *flow.Project) (flow.Result, error) {
 	card, _, err := givenCard(c)
 	if err != nil {
 		return flow.Result{}, err
@@ -83,15 +83,15 @@ func addStory(c *cli.Context, project *flow.Project) (flow.Result, error) {
 		id, title = "", id
 	}
 	card.Title = cmp.Or(card.Title, title)
-	return project.AddStory(id, card)
+	return p.AddStory(id, card)
 }
 
-func editStory(c *cli.Context, project *flow.Project) (flow.Result, error) {
+func editStory(c *cli.Context, p *flow.Project) (flow.Result, error) {
 	given, fields, err := givenCard(c)
 	if err != nil {
 		return flow.Result{}, err
 	}
-	return project.EditStory(storyID(c), func(card story.Card) (story.Card, []story.Field) {
+	return p.EditStory(storyID(c), func(card story.Card) (story.Card, []story.Field) {
 		card = card.With(given, fields)
 		if more := texts(c, "add-acceptance"); len(more) > 0 {
 			card.Acceptance, fields = extended(card.Acceptance, more), append(fields, story.AcceptanceField)
@@ -129,8 +129,8 @@ func describeStory(state story.State) storyJSON {
 	}
 }
 
-func (s *session) showStory(c *cli.Context, project *flow.Project) error {
-	state, err := project.Story(storyID(c))
+func (s *session) showStory(c *cli.Context, p *flow.Project) error {
+	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err
 	}

@@ -54,24 +54,24 @@ type boardJSON struct {
 	plan.Progress
 }
 
-func (s *session) board(c *cli.Context, project *flow.Project) error {
-	stories, err := project.Select(boardFilter(c))
+func (s *session) board(c *cli.Context, p *flow.Project) error {
+	stories, err := p.Select(boardFilter(c))
 	if err != nil {
 		return err
 	}
 	var epics []plan.Group
 	if !s.json {
-		if epics, err = project.Epics(); err != nil {
+		if epics, err = p.Epics(); err != nil {
 			return err
 		}
 	}
-	ledgers, _ := project.Repo.LedgerRefs() // The stories have been read, and are shown in any case.
+	ledgers, _ := p.Repo.LedgerRefs() // The stories have been read, and are shown in any case.
 	for _, ledger := range ledgers {
 		if ledger.ID == "" {
-			project.Observer.Warn("%s is damaged, and is not shown: git pf doctor --fix", ledger.Name)
+			p.Observer.Warn("%s is damaged, and is not shown: git pf doctor --fix", ledger.Name)
 		}
 	}
-	return s.showBoard(c, stories, epics, project.AdviseFirstStory)
+	return s.showBoard(c, stories, epics, p.AdviseFirstStory)
 }
 
 func (s *session) remoteBoard(c *cli.Context) error {

@@ -62,7 +62,7 @@ func (s *session) person(on *ui.Printer, asks bool) flow.Person {
 	return person
 }
 
-func (s *session) addCheckpoint(c *cli.Context, project *flow.Project) error {
+func (s *session) addCheckpoint(c *cli.Context, p *flow.Project) error {
 	text, err := s.optionalText(c)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (s *session) addCheckpoint(c *cli.Context, project *flow.Project) error {
 		id, name, _ := strings.Cut(written, "=")
 		checkpoint.Options = append(checkpoint.Options, story.Option{ID: strings.TrimSpace(id), Name: strings.TrimSpace(name)})
 	}
-	added, err := project.AddCheckpoint(c.String("story"), checkpoint)
+	added, err := p.AddCheckpoint(c.String("story"), checkpoint)
 	if err != nil {
 		return err
 	}
@@ -86,12 +86,12 @@ func (s *session) addCheckpoint(c *cli.Context, project *flow.Project) error {
 		return ui.JSON(s.Printer, checkpointJSON{added.State.ID, checkpoint, nil})
 	}
 	s.Mark(ui.Done, "checkpoint %s added", checkpoint.ID)
-	project.Person = s.person(s.Printer, added.State.HasBegun() && !project.RunByAgent())
+	p.Person = s.person(s.Printer, added.State.HasBegun() && !p.RunByAgent())
 	ctx, stop := interruptible(c)
 	defer stop()
-	answered, err := project.OfferCheckpoint(ctx, added.State, checkpoint)
+	answered, err := p.OfferCheckpoint(ctx, added.State, checkpoint)
 	if answered.Recorded() {
-		return s.showAnswer(project, answered)
+		return s.showAnswer(p, answered)
 	} else if err != nil {
 		s.warnNotOffered(explain(err))
 	}
@@ -122,8 +122,8 @@ type checkpointsJSON struct {
 	Checkpoints []listedCheckpoint `json:"checkpoints"`
 }
 
-func (s *session) listCheckpoints(c *cli.Context, project *flow.Project) error {
-	state, err := project.Story(storyID(c))
+func (s *session) listCheckpoints(c *cli.Context, p *flow.Project) error {
+	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err
 	}
@@ -134,14 +134,14 @@ func (s *session) listCheckpoints(c *cli.Context, project *flow.Project) error {
 	if !s.json {
 		s.showCheckpoints(state, due)
 	}
-	project.Person = s.person(s.Printer, false)
+	p.Person = s.person(s.Printer, false)
 	ctx, stop := interruptible(c)
 	defer stop()
 	listed := []listedCheckpoint{}
 	for _, checkpoint := range state.Checkpoints {
 		entry := listedCheckpoint{Checkpoint: checkpoint, Due: due[checkpoint.Key]}
 		if entry.Due {
-			if _, err := project.OfferCheckpoint(ctx, state, checkpoint); ctx.Err() != nil {
+			if _, err := p.OfferCheckpoint(ctx, state, checkpoint); ctx.Err() != nil {
 				return err
 			} else if err != nil {
 				entry.NotReady = explain(err)
@@ -174,7 +174,7 @@ func (s *session) showCheckpoints(state story.State, due map[string]bool) {
 	}
 }
 
-func (s *session) resolveCheckpoint(c *cli.Context, project *flow.Project) error {
+func (s *session) resolveCheckpoint(c *cli.Context, p *flow.Project) error {
 	text, err := s.optionalText(c)
 	if err != nil {
 		return err
@@ -188,18 +188,18 @@ func (s *session) resolveCheckpoint(c *cli.Context, project *flow.Project) error
 	case request.Selects:
 		request.Answer = new(c.String("select"))
 	}
-	project.Person = s.person(s.Printer, true)
+	p.Person = s.person(s.Printer, true)
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := project.ResolveCheckpoint(ctx, request)
+	result, err := p.ResolveCheckpoint(ctx, request)
 	if err != nil {
 		return err
 	}
-	return s.showAnswer(project, result)
+	return s.showAnswer(p, result)
 }
 
 // showAnswer also runs the command that waited, and passes on its exit status.
-func (s *session) showAnswer(project *flow.Project, result flow.Result) error {
+func (s *session) showAnswer(p *flow.Project, result flow.Result) error {
 	checkpoint := result.State.Checkpoint(result.Event.Outcomes[0].Key)
 	if !s.json {
 		verdict := checkpoint.Answer
@@ -211,7 +211,7 @@ func (s *session) showAnswer(project *flow.Project, result flow.Result) error {
 			s.Mark(ui.Pending, "task %s: %s", task.ID, commits.Shorten(task.Text, excerptLength))
 		}
 	}
-	again, err := project.RunAgain(result)
+	again, err := p.RunAgain(result)
 	if err != nil {
 		return err
 	}

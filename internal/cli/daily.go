@@ -60,7 +60,7 @@ func routeFlag() cli.Flag {
 	return &cli.StringFlag{Name: "on", Usage: "take the phase's route for `EVENT`"}
 }
 
-func (s *session) start(c *cli.Context, project *flow.Project) error {
+func (s *session) start(c *cli.Context, p *flow.Project) error {
 	mustHaves, err := s.mustHaves(c)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (s *session) start(c *cli.Context, project *flow.Project) error {
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	started, err := project.Start(ctx, request)
+	started, err := p.Start(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -86,7 +86,7 @@ func (s *session) start(c *cli.Context, project *flow.Project) error {
 	return s.showResultIn(started.Worktree, started.Result, headline)
 }
 
-func (s *session) commit(c *cli.Context, project *flow.Project) error {
+func (s *session) commit(c *cli.Context, p *flow.Project) error {
 	text, err := s.text(c)
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (s *session) commit(c *cli.Context, project *flow.Project) error {
 	if c.String("type") == "" {
 		return refusal.BadUsage("the commit's type is missing").WithFix(`git pf commit -t feat -m "what changed" PATH`)
 	}
-	made, err := project.Commit(flow.CommitRequest{Story: c.String("story"), Type: c.String("type"), Text: text, Tasks: commaList(c, "task"), Paths: c.Args().Slice()})
+	made, err := p.Commit(flow.CommitRequest{Story: c.String("story"), Type: c.String("type"), Text: text, Tasks: commaList(c, "task"), Paths: c.Args().Slice()})
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *session) commit(c *cli.Context, project *flow.Project) error {
 	})
 }
 
-func (s *session) next(c *cli.Context, project *flow.Project) error {
+func (s *session) next(c *cli.Context, p *flow.Project) error {
 	assessment, err := s.optionalText(c)
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (s *session) next(c *cli.Context, project *flow.Project) error {
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := project.Next(ctx, request)
+	result, err := p.Next(ctx, request)
 	if err != nil {
 		return err
 	}

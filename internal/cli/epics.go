@@ -115,36 +115,36 @@ func (s *session) changeEpic(c *cli.Context, id string, title *string, done stri
 	})
 }
 
-func (s *session) addEpic(c *cli.Context, project *flow.Project) error {
-	return s.changeEpic(c, c.Args().First(), new(c.Args().Get(1)), "added", project.AddEpic)
+func (s *session) addEpic(c *cli.Context, p *flow.Project) error {
+	return s.changeEpic(c, c.Args().First(), new(c.Args().Get(1)), "added", p.AddEpic)
 }
 
-func (s *session) insertEpic(c *cli.Context, project *flow.Project) error {
+func (s *session) insertEpic(c *cli.Context, p *flow.Project) error {
 	if c.String("after") == "" {
 		return refusal.BadUsage("--after is missing").WithFix("%s %s", c.Command.HelpName, c.Command.ArgsUsage)
 	}
-	return s.changeEpic(c, c.String("after"), new(c.Args().First()), "added", project.InsertEpic)
+	return s.changeEpic(c, c.String("after"), new(c.Args().First()), "added", p.InsertEpic)
 }
 
-func (s *session) startEpic(c *cli.Context, project *flow.Project) error {
+func (s *session) startEpic(c *cli.Context, p *flow.Project) error {
 	return s.changeEpic(c, c.Args().First(), nil, "is under way", func(id string, change plan.Change) (plan.Group, error) {
-		return project.StartEpic(id, change.Context)
+		return p.StartEpic(id, change.Context)
 	})
 }
 
-func (s *session) editEpic(c *cli.Context, project *flow.Project) error {
+func (s *session) editEpic(c *cli.Context, p *flow.Project) error {
 	if c.NumFlags() == 0 {
 		return refusal.BadUsage("there is nothing to change").WithFix("%s -h", c.Command.HelpName)
 	}
-	return s.changeEpic(c, c.Args().First(), nil, "changed", project.EditEpic)
+	return s.changeEpic(c, c.Args().First(), nil, "changed", p.EditEpic)
 }
 
 type epicsJSON struct {
 	Epics []*plan.Section `json:"epics"`
 }
 
-func (s *session) listEpics(_ *cli.Context, project *flow.Project) error {
-	roadmap, err := project.Roadmap()
+func (s *session) listEpics(_ *cli.Context, p *flow.Project) error {
+	roadmap, err := p.Roadmap()
 	if err != nil {
 		return err
 	}
@@ -176,8 +176,8 @@ type epicJSON struct {
 	Members []*story.Summary `json:"stories"`
 }
 
-func (s *session) showEpic(c *cli.Context, project *flow.Project) error {
-	epic, err := project.Epic(c.Args().First())
+func (s *session) showEpic(c *cli.Context, p *flow.Project) error {
+	epic, err := p.Epic(c.Args().First())
 	if err != nil {
 		return err
 	}

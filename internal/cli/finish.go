@@ -38,13 +38,13 @@ func (s *session) confirm(c *cli.Context) flow.Confirm {
 	}
 }
 
-func (s *session) finish(c *cli.Context, project *flow.Project) error {
+func (s *session) finish(c *cli.Context, p *flow.Project) error {
 	mode, err := finishMode(c)
 	if err != nil {
 		return err
 	}
 	if mode == story.Discard {
-		result, err := project.Discard(storyID(c), s.confirm(c))
+		result, err := p.Discard(storyID(c), s.confirm(c))
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func (s *session) finish(c *cli.Context, project *flow.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	if mode == story.PullRequest {
-		proposal, err := project.Propose(ctx, storyID(c))
+		proposal, err := p.Propose(ctx, storyID(c))
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (s *session) finish(c *cli.Context, project *flow.Project) error {
 		body := ui.PullRequest(state)
 		return show(s, proposalJSON{state.Summary(), proposal.Remote, body}, func() { s.showProposal(state.Branch, state.Target, body, "git pf sync") })
 	}
-	result, err := project.Finish(ctx, storyID(c), mode)
+	result, err := p.Finish(ctx, storyID(c), mode)
 	if err != nil {
 		return err
 	}

@@ -23,8 +23,8 @@ func (s *session) groupCommands() []*cli.Command {
 	}
 }
 
-func (s *session) startMilestone(c *cli.Context, project *flow.Project) error {
-	milestone, err := project.StartMilestone(c.Args().Get(0), c.Args().Get(1))
+func (s *session) startMilestone(c *cli.Context, p *flow.Project) error {
+	milestone, err := p.StartMilestone(c.Args().Get(0), c.Args().Get(1))
 	if err != nil {
 		return err
 	}
@@ -39,8 +39,8 @@ type milestonesJSON struct {
 	Next       string       `json:"next"`
 }
 
-func (s *session) listMilestones(_ *cli.Context, project *flow.Project) error {
-	all, next, err := project.Milestones()
+func (s *session) listMilestones(_ *cli.Context, p *flow.Project) error {
+	all, next, err := p.Milestones()
 	if err != nil {
 		return err
 	}
@@ -55,14 +55,14 @@ func (s *session) listMilestones(_ *cli.Context, project *flow.Project) error {
 }
 
 func (s *session) finishGroup(kind plan.Kind) cli.ActionFunc {
-	return s.inProject(0, 1, func(c *cli.Context, project *flow.Project) error {
+	return s.inProject(0, 1, func(c *cli.Context, p *flow.Project) error {
 		mode, err := finishMode(c)
 		if err != nil {
 			return err
 		}
 		ctx, stop := interruptible(c)
 		defer stop()
-		g, err := project.FinishGroup(ctx, flow.GroupRequest{Kind: kind, ID: c.Args().First(), Mode: mode, Confirm: s.confirm(c)})
+		g, err := p.FinishGroup(ctx, flow.GroupRequest{Kind: kind, ID: c.Args().First(), Mode: mode, Confirm: s.confirm(c)})
 		if err != nil {
 			return err
 		}

@@ -29,12 +29,12 @@ func (s *session) importCommands() []*cli.Command {
 	}}
 }
 
-func (s *session) importPlans(c *cli.Context, project *flow.Project) error {
+func (s *session) importPlans(c *cli.Context, p *flow.Project) error {
 	dir := c.Args().First()
 	if dir != "" && !filepath.IsAbs(dir) {
 		dir = filepath.Join(s.Dir, dir)
 	}
-	result, err := project.Import(dir, c.Bool("dry-run"))
+	result, err := p.Import(dir, c.Bool("dry-run"))
 	if err != nil {
 		return err
 	}
@@ -157,11 +157,11 @@ type originalJSON struct {
 	Data []byte `json:"base64"`
 }
 
-func (s *session) showOriginal(c *cli.Context, project *flow.Project) error {
+func (s *session) showOriginal(c *cli.Context, p *flow.Project) error {
 	if c.NArg() == 0 {
-		return s.listOriginals(project)
+		return s.listOriginals(p)
 	}
-	original, data, err := project.Original(c.Args().First())
+	original, data, err := p.Original(c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -171,8 +171,8 @@ func (s *session) showOriginal(c *cli.Context, project *flow.Project) error {
 	return s.Verbatim(data)
 }
 
-func (s *session) listOriginals(project *flow.Project) error {
-	kept, err := project.Originals()
+func (s *session) listOriginals(p *flow.Project) error {
+	kept, err := p.Originals()
 	if err != nil {
 		return err
 	}

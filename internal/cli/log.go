@@ -26,7 +26,7 @@ type logJSON struct {
 	Events []story.Event `json:"events"`
 }
 
-func (s *session) log(c *cli.Context, project *flow.Project) error {
+func (s *session) log(c *cli.Context, p *flow.Project) error {
 	request := flow.LogRequest{Story: storyID(c), All: c.Bool("all"), Kinds: commaList(c, "event"), Verdicts: commaList(c, "verdict"), Agents: commaList(c, "agent"), Roles: role.Names()}
 	if c.IsSet("since") {
 		request.Since = new(c.String("since"))
@@ -34,7 +34,7 @@ func (s *session) log(c *cli.Context, project *flow.Project) error {
 	if c.IsSet("until") {
 		request.Until = new(c.String("until"))
 	}
-	events, err := project.Log(request)
+	events, err := p.Log(request)
 	if err != nil {
 		return err
 	}

@@ -32,8 +32,8 @@ func (s *session) modelCommand() *cli.Command {
 	}
 }
 
-func (s *session) resolveModel(c *cli.Context, project *flow.Project) error {
-	resolved, err := model.Resolve(project, model.Request{
+func (s *session) resolveModel(c *cli.Context, p *flow.Project) error {
+	resolved, err := model.Resolve(p, model.Request{
 		Agent: c.Args().First(), Story: c.String("story"), Host: c.String("host"), Profile: c.String("profile"), Provider: c.String("provider"),
 		Hints: model.Hints{ContextEstimate: c.Int("context-estimate"), NeedsThinking: c.Bool("needs-thinking"), CacheWarm: c.Bool("cache-warm")},
 	})

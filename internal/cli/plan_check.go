@@ -18,12 +18,12 @@ func (s *session) planCheckCommand() *cli.Command {
 	}
 }
 
-func (s *session) checkPlans(c *cli.Context, project *flow.Project) error {
+func (s *session) checkPlans(c *cli.Context, p *flow.Project) error {
 	dir, err := filepath.Abs(s.Dir)
 	if err != nil {
 		return err
 	}
-	report, err := project.CheckPlans(dir, c.Args().Slice())
+	report, err := p.CheckPlans(dir, c.Args().Slice())
 	if err != nil {
 		return err
 	}

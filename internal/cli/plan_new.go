@@ -26,7 +26,7 @@ type newPlanJSON struct {
 	Folder string `json:"folder"`
 }
 
-func (s *session) newPlan(c *cli.Context, project *flow.Project) (err error) {
+func (s *session) newPlan(c *cli.Context, p *flow.Project) (err error) {
 	request := flow.PlanRequest{Name: c.Args().First()}
 	if request.Wish, err = s.text(c); err != nil {
 		return err
@@ -42,11 +42,11 @@ func (s *session) newPlan(c *cli.Context, project *flow.Project) (err error) {
 	}
 	if runs {
 		// A mistyped flag should leave no story behind.
-		if _, err := s.runOptions(c, project); err != nil {
+		if _, err := s.runOptions(c, p); err != nil {
 			return err
 		}
 	}
-	result, err := project.NewPlan(c.Context, request)
+	result, err := p.NewPlan(c.Context, request)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (s *session) newPlan(c *cli.Context, project *flow.Project) (err error) {
 		if !s.json {
 			announce()
 		}
-		return s.runStory(c, project, state.ID)
+		return s.runStory(c, p, state.ID)
 	}
 	advice := story.Advice{Step: "have agents take it from here", Command: "git pf run", Also: []string{"git pf prime " + state.Current().Agent, story.NextCommand}}
 	return show(s, newPlanJSON{resultJSON{Summary: state.Summary(), Event: result.Event, Next: advice}, state.Folder}, func() {

@@ -25,8 +25,8 @@ func (s *session) planCommand() *cli.Command {
 	}
 }
 
-func (s *session) addPlan(c *cli.Context, project *flow.Project) error {
-	result, err := project.AddPlan(c.String("story"), c.Args().First())
+func (s *session) addPlan(c *cli.Context, p *flow.Project) error {
+	result, err := p.AddPlan(c.String("story"), c.Args().First())
 	if err != nil {
 		return err
 	}

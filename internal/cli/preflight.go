@@ -19,12 +19,12 @@ type preflightJSON struct {
 	Next story.Advice `json:"next"`
 }
 
-func (s *session) preflight(c *cli.Context, project *flow.Project) error {
+func (s *session) preflight(c *cli.Context, p *flow.Project) error {
 	// Who gives a verdict's text must not take exit 0 for a verdict that was recorded.
 	if slices.ContainsFunc([]string{"m", "file", "finding", "on"}, c.IsSet) {
 		return needsSubcommand("git pf review", c.Command.Subcommands)
 	}
-	flight, err := project.Preflight(storyID(c))
+	flight, err := p.Preflight(storyID(c))
 	if err != nil {
 		return err
 	}

@@ -15,8 +15,8 @@ func (s *session) primeCommand() *cli.Command {
 	}
 }
 
-func (s *session) prime(c *cli.Context, project *flow.Project) error {
-	primed, err := brief.Prime(project, brief.Request{Agent: c.Args().First(), Story: c.String("story"), Full: c.Bool("full")})
+func (s *session) prime(c *cli.Context, p *flow.Project) error {
+	primed, err := brief.Prime(p, brief.Request{Agent: c.Args().First(), Story: c.String("story"), Full: c.Bool("full")})
 	if err != nil {
 		return err
 	}

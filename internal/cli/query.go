@@ -25,13 +25,13 @@ func (s *session) queryCommands() []*cli.Command {
 	}
 }
 
-func (s *session) status(c *cli.Context, project *flow.Project) error {
-	status, err := project.Status(storyID(c))
+func (s *session) status(c *cli.Context, p *flow.Project) error {
+	status, err := p.Status(storyID(c))
 	if err != nil {
 		return err
 	}
 	if c.Bool("markdown") && !s.json {
-		state, err := project.Story(status.Story)
+		state, err := p.Story(status.Story)
 		if err == nil {
 			s.Text(ui.StoryPage(state, status.Summary, time.Now()))
 		}

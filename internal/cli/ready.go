@@ -23,8 +23,8 @@ func (s *session) readyCommand() *cli.Command {
 	}
 }
 
-func (s *session) ready(c *cli.Context, project *flow.Project) error {
-	schedule, err := project.Ready(c.String("epic"))
+func (s *session) ready(c *cli.Context, p *flow.Project) error {
+	schedule, err := p.Ready(c.String("epic"))
 	if err != nil {
 		return err
 	}
@@ -75,8 +75,8 @@ func candidateRows(candidates []plan.Candidate, symbol ui.Symbol) []ui.Row {
 
 // suggest answers a bare git pf.
 func (s *session) suggest(c *cli.Context) error {
-	err := s.inProject(0, 0, func(_ *cli.Context, project *flow.Project) error {
-		suggestion, err := project.Suggest()
+	err := s.inProject(0, 0, func(_ *cli.Context, p *flow.Project) error {
+		suggestion, err := p.Suggest()
 		if err != nil {
 			return err
 		}

@@ -28,26 +28,26 @@ func (s *session) reportCommand() *cli.Command {
 func (s *session) statsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "stats", Usage: "show the time in each phase, the first-pass approval rate and what the gates caught",
-		Action: s.inProject(0, 0, func(_ *cli.Context, project *flow.Project) error {
-			figures, err := project.Stats()
+		Action: s.inProject(0, 0, func(_ *cli.Context, p *flow.Project) error {
+			figures, err := p.Stats()
 			if err != nil {
 				return err
 			}
-			return show(s, figures, func() { s.showFigures(project, figures) })
+			return show(s, figures, func() { s.showFigures(p, figures) })
 		}),
 	}
 }
 
-func (s *session) showFigures(project *flow.Project, figures stats.Figures) {
+func (s *session) showFigures(p *flow.Project, figures stats.Figures) {
 	if figures.Stories.Total > 0 {
 		s.Figures(figures)
 		return
 	}
 	s.Mark(ui.Pending, "no stories yet")
-	s.NextUp(project.AdviseFirstStory())
+	s.NextUp(p.AdviseFirstStory())
 }
 
-func (s *session) report(c *cli.Context, project *flow.Project) error {
+func (s *session) report(c *cli.Context, p *flow.Project) error {
 	switch file := c.String("html"); {
 	case c.Bool("all") && storyID(c) != "":
 		return refusal.BadUsage("--all takes no story").WithFix("git pf report --all, or git pf report ID")
@@ -57,26 +57,26 @@ func (s *session) report(c *cli.Context, project *flow.Project) error {
 		return refusal.BadUsage("--html - and --json both want stdout").WithFix("git pf report --html report.html --json")
 	}
 	if !c.Bool("all") {
-		if one, err := project.Report(storyID(c)); err != nil {
+		if one, err := p.Report(storyID(c)); err != nil {
 			return err
 		} else if one != nil {
-			return s.showStoryReport(c, project, *one)
+			return s.showStoryReport(c, p, *one)
 		}
 	}
-	overview, err := project.Overview()
+	overview, err := p.Overview()
 	if err != nil {
 		return err
 	}
-	return s.showOverview(c, project, overview)
+	return s.showOverview(c, p, overview)
 }
 
-func (s *session) showStoryReport(c *cli.Context, project *flow.Project, one report.Story) error {
+func (s *session) showStoryReport(c *cli.Context, p *flow.Project, one report.Story) error {
 	if c.IsSet("html") {
 		html, err := page.Story(one)
 		if err != nil {
 			return err
 		}
-		return s.writePage(project, c.String("html"), html, "story "+one.Story)
+		return s.writePage(p, c.String("html"), html, "story "+one.Story)
 	}
 	return show(s, one, func() {
 		s.showSummary(one.Summary)
@@ -87,15 +87,15 @@ func (s *session) showStoryReport(c *cli.Context, project *flow.Project, one rep
 	})
 }
 
-func (s *session) showOverview(c *cli.Context, project *flow.Project, overview report.Overview) error {
+func (s *session) showOverview(c *cli.Context, p *flow.Project, overview report.Overview) error {
 	if c.IsSet("html") {
 		html, err := page.Overview(overview)
 		if err != nil {
 			return err
 		}
-		return s.writePage(project, c.String("html"), html, "the board")
+		return s.writePage(p, c.String("html"), html, "the board")
 	}
-	epics, err := project.Epics()
+	epics, err := p.Epics()
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *session) showOverview(c *cli.Context, project *flow.Project, overview r
 			s.showSections(stories, epics)
 			s.Line("")
 		}
-		s.showFigures(project, overview.Figures)
+		s.showFigures(p, overview.Figures)
 	})
 }
 
@@ -116,11 +116,11 @@ type writtenJSON struct {
 	File string `json:"file"`
 }
 
-func (s *session) writePage(project *flow.Project, file string, html []byte, subject string) error {
+func (s *session) writePage(p *flow.Project, file string, html []byte, subject string) error {
 	if file == "-" {
 		return s.Verbatim(html)
 	}
-	path, err := project.SavePage(file, html)
+	path, err := p.SavePage(file, html)
 	if err != nil {
 		return err
 	}

@@ -17,11 +17,11 @@ func (s *session) reviewCommand() *cli.Command {
 	command.ArgsUsage = "[ID]"
 	command.UsageText = "git pf review [ID] [--full]\ngit pf review approve|reject -m TEXT\ngit pf review [approve|reject] --from FILE"
 	command.Flags = append(command.Flags, &cli.BoolFlag{Name: "full", Usage: "with no verdict: cut nothing to fit the screen, and show the earlier rounds too"})
-	command.Action = s.inProject(0, 1, func(c *cli.Context, project *flow.Project) error {
+	command.Action = s.inProject(0, 1, func(c *cli.Context, p *flow.Project) error {
 		if c.IsSet("from") {
-			return orMistypedVerdict(c, s.judge(c, project, ""))
+			return orMistypedVerdict(c, s.judge(c, p, ""))
 		}
-		return orMistypedVerdict(c, s.preflight(c, project))
+		return orMistypedVerdict(c, s.preflight(c, p))
 	})
 	command.Subcommands = []*cli.Command{
 		s.verdictCommand("approve", "approve, citing a path:line of the change", story.Approved),
@@ -35,18 +35,18 @@ func (s *session) verdictCommand(name, usage string, wanted story.Verdict) *cli.
 		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE",
 		Flags: append(textFlags("what you checked and found"), routeFlag(), fromFlag("pan-verdict block or Reviewer Assessment"),
 			&cli.StringSliceFlag{Name: "finding", Usage: "a `FINDING`, as 'P1 path:line text'; may be repeated"}),
-		Action: s.inProject(0, 0, func(c *cli.Context, project *flow.Project) error { return s.judge(c, project, wanted) }),
+		Action: s.inProject(0, 0, func(c *cli.Context, p *flow.Project) error { return s.judge(c, p, wanted) }),
 	}
 }
 
-func (s *session) judge(c *cli.Context, project *flow.Project, wanted story.Verdict) error {
+func (s *session) judge(c *cli.Context, p *flow.Project, wanted story.Verdict) error {
 	request, err := s.reviewRequest(c, wanted)
 	if err != nil {
 		return err
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := project.Review(ctx, request)
+	result, err := p.Review(ctx, request)
 	if err != nil {
 		return err
 	}

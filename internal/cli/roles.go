@@ -45,31 +45,31 @@ type entriesJSON struct {
 	Active string       `json:"active,omitempty"`
 }
 
-func (s *session) listRoles(_ *cli.Context, project *flow.Project) error {
-	return s.showEntries(entriesJSON{Roles: role.List(project.Files())})
+func (s *session) listRoles(_ *cli.Context, p *flow.Project) error {
+	return s.showEntries(entriesJSON{Roles: role.List(p.Files())})
 }
 
-func (s *session) guide(c *cli.Context, project *flow.Project) error {
+func (s *session) guide(c *cli.Context, p *flow.Project) error {
 	if c.NArg() > 0 {
-		return s.showPage(role.Guide)(c, project)
+		return s.showPage(role.Guide)(c, p)
 	}
-	return s.showEntries(entriesJSON{Guides: role.Guides(project.Files())})
+	return s.showEntries(entriesJSON{Guides: role.Guides(p.Files())})
 }
 
-func (s *session) listThemes(_ *cli.Context, project *flow.Project) error {
-	persona, err := project.Persona()
+func (s *session) listThemes(_ *cli.Context, p *flow.Project) error {
+	persona, err := p.Persona()
 	if err != nil {
 		return err
 	}
-	return s.showEntries(entriesJSON{Themes: role.Themes(project.Files()), Active: cmp.Or(role.Canonical(persona.Theme), role.Plain)})
+	return s.showEntries(entriesJSON{Themes: role.Themes(p.Files()), Active: cmp.Or(role.Canonical(persona.Theme), role.Plain)})
 }
 
-func (s *session) listStyles(_ *cli.Context, project *flow.Project) error {
-	persona, err := project.Persona()
+func (s *session) listStyles(_ *cli.Context, p *flow.Project) error {
+	persona, err := p.Persona()
 	if err != nil {
 		return err
 	}
-	return s.showEntries(entriesJSON{Styles: role.Styles(project.Files()), Active: cmp.Or(role.Canonical(persona.Style), role.Plain)})
+	return s.showEntries(entriesJSON{Styles: role.Styles(p.Files()), Active: cmp.Or(role.Canonical(persona.Style), role.Plain)})
 }
 
 func (s *session) showEntries(list entriesJSON) error {
@@ -97,8 +97,8 @@ func (s *session) showEntries(list entriesJSON) error {
 }
 
 func (s *session) showPage(load func(fs.FS, string) (role.Page, error)) action {
-	return func(c *cli.Context, project *flow.Project) error {
-		page, err := load(project.Files(), c.Args().First())
+	return func(c *cli.Context, p *flow.Project) error {
+		page, err := load(p.Files(), c.Args().First())
 		if err != nil {
 			return err
 		}
@@ -106,16 +106,16 @@ func (s *session) showPage(load func(fs.FS, string) (role.Page, error)) action {
 	}
 }
 
-func (s *session) showTheme(c *cli.Context, project *flow.Project) error {
+func (s *session) showTheme(c *cli.Context, p *flow.Project) error {
 	name := c.Args().First()
 	if name == "" {
-		persona, err := project.Persona()
+		persona, err := p.Persona()
 		if err != nil {
 			return err
 		}
 		name = persona.Theme
 	}
-	theme, err := role.LoadTheme(project.Files(), name)
+	theme, err := role.LoadTheme(p.Files(), name)
 	if err != nil {
 		return err
 	}

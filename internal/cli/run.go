@@ -24,11 +24,11 @@ func (s *session) runCommand() *cli.Command {
 			&cli.StringFlag{Name: "epic", Usage: "take the ready stories of epic `ID`, in waves"},
 			&cli.IntFlag{Name: "jobs", Usage: "run at most `N` of an epic's stories at once", Value: 3, Base: 10},
 			&cli.BoolFlag{Name: "here", Usage: "take an epic's stories in this checkout, one at a time"}),
-		Action: s.inProject(0, 1, func(c *cli.Context, project *flow.Project) error {
+		Action: s.inProject(0, 1, func(c *cli.Context, p *flow.Project) error {
 			if c.IsSet("epic") {
-				return s.runEpic(c, project)
+				return s.runEpic(c, p)
 			}
-			return s.runStory(c, project, storyID(c))
+			return s.runStory(c, p, storyID(c))
 		}),
 	}
 }
@@ -53,7 +53,7 @@ func runFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "fork", Usage: "give each agent that session's conversation"})
 }
 
-func chosenProgram(c *cli.Context, project *flow.Project) (launch.Program, error) {
+func chosenProgram(c *cli.Context, p *flow.Project) (launch.Program, error) {
 	named := c.String("agent")
 	if c.IsSet("host") {
 		program, err := host.Named(c.String("host"))
@@ -64,10 +64,10 @@ func chosenProgram(c *cli.Context, project *flow.Project) (launch.Program, error
 		}
 		named = program.Name()
 	}
-	return launch.Choose(project.Repo, named, c.StringSlice("agent-arg"))
+	return launch.Choose(p.Repo, named, c.StringSlice("agent-arg"))
 }
 
-func (s *session) runOptions(c *cli.Context, project *flow.Project) (options run.Options, err error) {
+func (s *session) runOptions(c *cli.Context, p *flow.Project) (options run.Options, err error) {
 	options = run.Options{
 		Timeout: c.Duration("timeout"), MaxTime: c.Duration("max-time"), MaxRejections: c.Int("max-rejections"),
 		Parent: run.Parent{File: c.String("parent-session"), Fork: c.Bool("fork")}, Interactive: s.interactive() && !s.json, Reporter: s.reporter(),
@@ -79,20 +79,20 @@ func (s *session) runOptions(c *cli.Context, project *flow.Project) (options run
 	if options.Mode = story.Mode(mode); err != nil {
 		return options, err
 	}
-	if options.Program, err = chosenProgram(c, project); err != nil {
+	if options.Program, err = chosenProgram(c, p); err != nil {
 		return options, err
 	}
 	return options, options.Parent.Check(options.Program)
 }
 
-func (s *session) runStory(c *cli.Context, project *flow.Project, id string) error {
-	options, err := s.runOptions(c, project)
+func (s *session) runStory(c *cli.Context, p *flow.Project, id string) error {
+	options, err := s.runOptions(c, p)
 	if err != nil {
 		return err
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	outcome, err := run.Story(ctx, project, id, options)
+	outcome, err := run.Story(ctx, p, id, options)
 	if err != nil {
 		return err
 	}
@@ -112,18 +112,18 @@ type epicRunJSON struct {
 	Error   *refusal.Error `json:"error,omitempty"`
 }
 
-func (s *session) runEpic(c *cli.Context, project *flow.Project) error {
+func (s *session) runEpic(c *cli.Context, p *flow.Project) error {
 	epic := c.String("epic")
 	if storyID(c) != "" || c.Int("jobs") < 1 || epic == "" {
 		return refusal.BadUsage("--epic takes an epic, no story, and at least one job").WithFix("git pf run --epic ID")
 	}
-	options, err := s.runOptions(c, project)
+	options, err := s.runOptions(c, p)
 	if err != nil {
 		return err
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	outcomes, err := run.Epic(ctx, project, epic, run.EpicOptions{Options: options, Jobs: c.Int("jobs"), Here: c.Bool("here")})
+	outcomes, err := run.Epic(ctx, p, epic, run.EpicOptions{Options: options, Jobs: c.Int("jobs"), Here: c.Bool("here")})
 	result := epicRunJSON{Stories: outcomes}
 	if at := slices.IndexFunc(outcomes, func(o run.Outcome) bool { return o.Stopped != nil }); at >= 0 {
 		result.Error = outcomes[at].Stopped

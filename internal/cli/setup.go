@@ -34,8 +34,8 @@ func (s *session) setupCommands() []*cli.Command {
 		},
 		{
 			Name: "hook", Usage: "what a git hook runs", ArgsUsage: "NAME [ARGS]", SkipFlagParsing: true,
-			Action: s.inRepository(1, unlimited, func(c *cli.Context, project *flow.Project) error {
-				return project.Hook(githooks.Call{Name: c.Args().First(), Args: c.Args().Tail(), Stdin: s.Stdin, Stdout: s.Stdout, Stderr: s.Stderr})
+			Action: s.inRepository(1, unlimited, func(c *cli.Context, p *flow.Project) error {
+				return p.Hook(githooks.Call{Name: c.Args().First(), Args: c.Args().Tail(), Stdin: s.Stdin, Stdout: s.Stdout, Stderr: s.Stderr})
 			}),
 		},
 		{Name: "demo", Usage: "watch an agent's cheats be refused, in a temporary repository", Action: s.demo},
@@ -60,17 +60,17 @@ func describeSetup(setup flow.Setup) setupJSON {
 	return described
 }
 
-func (s *session) initProject(c *cli.Context, project *flow.Project) error {
+func (s *session) initProject(c *cli.Context, p *flow.Project) error {
 	if strategy := c.String("strategy"); !slices.Contains([]string{"", "story", "none", "phase", "milestone"}, strategy) {
 		return refusal.BadUsage("%.40q is no strategy", strategy).WithFix("git pf init --strategy story|none|phase|milestone")
 	}
-	setup, err := project.Init(flow.InitRequest{TestCommand: c.String("test"), Strategy: c.String("strategy"), NoHooks: c.Bool("no-hooks")})
+	setup, err := p.Init(flow.InitRequest{TestCommand: c.String("test"), Strategy: c.String("strategy"), NoHooks: c.Bool("no-hooks")})
 	if err != nil {
 		return err
 	}
 	described := describeSetup(setup)
 	return show(s, described, func() {
-		if project.Repo.Root == "" {
+		if p.Repo.Root == "" {
 			s.Table(setupRows(setup, "each push to the target is audited, through "))
 			return
 		}
@@ -118,14 +118,14 @@ func setupRows(setup flow.Setup, hooksDone string) []ui.Row {
 	return rows
 }
 
-func (s *session) uninstall(_ *cli.Context, project *flow.Project) error {
-	setup, err := project.Uninstall()
+func (s *session) uninstall(_ *cli.Context, p *flow.Project) error {
+	setup, err := p.Uninstall()
 	if err != nil {
 		return err
 	}
 	return show(s, describeSetup(setup), func() {
 		s.Table(append(setupRows(setup, "removed from "), ui.Row{Symbol: ui.Done, Cells: []string{"kept", "the ledger in refs/pf, and the policy in .pf/"}}))
-		if root := project.Repo.Root; root != "" {
+		if root := p.Repo.Root; root != "" {
 			for _, name := range host.InstalledIn(root) {
 				s.Mark(ui.Warning, "%s still calls git pf. Fix: git pf agent uninstall --host %s", name, name)
 			}
@@ -138,8 +138,8 @@ type doctorJSON struct {
 	Checks []flow.Check `json:"checks"`
 }
 
-func (s *session) doctor(c *cli.Context, project *flow.Project) error {
-	checks, err := project.Doctor(c.Bool("fix"))
+func (s *session) doctor(c *cli.Context, p *flow.Project) error {
+	checks, err := p.Doctor(c.Bool("fix"))
 	if err != nil {
 		return err
 	}

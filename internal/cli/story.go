@@ -20,8 +20,8 @@ func (s *session) storyCommands() []*cli.Command {
 		{
 			Name: "assess", Usage: "write the phase's assessment", ArgsUsage: "-m TEXT | -F FILE",
 			Flags: textFlags("the assessment"),
-			Action: s.withText(func(c *cli.Context, project *flow.Project, text string) (flow.Result, error) {
-				return project.Assess(c.String("story"), text)
+			Action: s.withText(func(c *cli.Context, p *flow.Project, text string) (flow.Result, error) {
+				return p.Assess(c.String("story"), text)
 			}),
 		},
 		{
@@ -52,8 +52,8 @@ func reasonFlag() cli.Flag {
 
 // recording is the action of a command that records one event.
 func (s *session) recording(least, most int, record func(*cli.Context, *flow.Project) (flow.Result, error)) cli.ActionFunc {
-	return s.inProject(least, most, func(c *cli.Context, project *flow.Project) error {
-		result, err := record(c, project)
+	return s.inProject(least, most, func(c *cli.Context, p *flow.Project) error {
+		result, err := record(c, p)
 		if err != nil {
 			return err
 		}
@@ -67,34 +67,34 @@ func (s *session) recording(least, most int, record func(*cli.Context, *flow.Pro
 
 // withText is recording for an event whose text comes from -m or -F.
 func (s *session) withText(record func(*cli.Context, *flow.Project, string) (flow.Result, error)) cli.ActionFunc {
-	return s.recording(0, 0, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
+	return s.recording(0, 0, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
 		text, err := s.text(c)
 		if err != nil {
 			return flow.Result{}, err
 		}
-		return record(c, project, text)
+		return record(c, p, text)
 	})
 }
 
 func (s *session) assertCommand(name, usage string, holds bool) *cli.Command {
 	return &cli.Command{
 		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE", Flags: append(textFlags("why"), fromFlag("GATE_RESULT block")),
-		Action: s.withText(func(c *cli.Context, project *flow.Project, text string) (flow.Result, error) {
+		Action: s.withText(func(c *cli.Context, p *flow.Project, text string) (flow.Result, error) {
 			text, err := s.withGateResult(c, text, holds)
 			if err != nil {
 				return flow.Result{}, err
 			}
-			return project.Assert(c.String("story"), text, holds)
+			return p.Assert(c.String("story"), text, holds)
 		}),
 	}
 }
 
-func (s *session) pause(c *cli.Context, project *flow.Project) error {
+func (s *session) pause(c *cli.Context, p *flow.Project) error {
 	text, err := s.text(c)
 	if err != nil {
 		return err
 	}
-	result, paths, err := project.Pause(c.String("story"), text)
+	result, paths, err := p.Pause(c.String("story"), text)
 	if err != nil {
 		return err
 	}
@@ -102,8 +102,8 @@ func (s *session) pause(c *cli.Context, project *flow.Project) error {
 	return s.showResult(result, fmt.Sprintf("story %s paused in %s; committed %s", result.State.ID, result.State.Phase, saved))
 }
 
-func (s *session) resume(c *cli.Context, project *flow.Project) error {
-	state, err := project.Resume(storyID(c))
+func (s *session) resume(c *cli.Context, p *flow.Project) error {
+	state, err := p.Resume(storyID(c))
 	if err != nil {
 		return err
 	}
@@ -128,19 +128,19 @@ func (s *session) resume(c *cli.Context, project *flow.Project) error {
 	})
 }
 
-func (s *session) reopen(c *cli.Context, project *flow.Project) error {
+func (s *session) reopen(c *cli.Context, p *flow.Project) error {
 	if c.String("to") == "" {
 		return refusal.BadUsage("--to is missing").WithFix("%s", story.ReopenCommand("PHASE"))
 	}
-	result, err := project.Reopen(storyID(c), c.String("to"), c.String("reason"))
+	result, err := p.Reopen(storyID(c), c.String("to"), c.String("reason"))
 	if err != nil {
 		return err
 	}
 	return s.showResult(result, result.Event.Headline())
 }
 
-func (s *session) abandon(c *cli.Context, project *flow.Project) error {
-	result, err := project.Abandon(storyID(c), c.String("reason"))
+func (s *session) abandon(c *cli.Context, p *flow.Project) error {
+	result, err := p.Abandon(storyID(c), c.String("reason"))
 	if err != nil {
 		return err
 	}

@@ -44,8 +44,8 @@ type watchJSON struct {
 	New []tandem.Sight `json:"new"`
 }
 
-func (s *session) watch(c *cli.Context, project *flow.Project) error {
-	sights, err := tandem.Watch(c.Context, project, c.Duration("wait"))
+func (s *session) watch(c *cli.Context, p *flow.Project) error {
+	sights, err := tandem.Watch(c.Context, p, c.Duration("wait"))
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,8 @@ func (s *session) watch(c *cli.Context, project *flow.Project) error {
 	})
 }
 
-func (s *session) note(c *cli.Context, project *flow.Project) error {
-	waiting, err := agents.Note(project, strings.Join(c.Args().Slice(), " "))
+func (s *session) note(c *cli.Context, p *flow.Project) error {
+	waiting, err := agents.Note(p, strings.Join(c.Args().Slice(), " "))
 	if err != nil {
 		return err
 	}
@@ -74,13 +74,13 @@ type consultJSON struct {
 	story.Consultation
 }
 
-func (s *session) consult(c *cli.Context, project *flow.Project) error {
+func (s *session) consult(c *cli.Context, p *flow.Project) error {
 	outcome := strings.ToLower(c.String("outcome"))
 	switch {
 	case c.IsSet("outcome") && !slices.Contains(story.ConsultationOutcomes(), outcome):
 		return refusal.BadUsage("%.40q is no outcome", outcome).WithFix("--outcome %s", strings.Join(story.ConsultationOutcomes(), "|"))
 	case c.NArg() == 0 && outcome != "":
-		result, settled, err := project.SettleConsultation(c.String("story"), outcome)
+		result, settled, err := p.SettleConsultation(c.String("story"), outcome)
 		if err != nil {
 			return err
 		}
@@ -90,13 +90,13 @@ func (s *session) consult(c *cli.Context, project *flow.Project) error {
 	case c.Duration("timeout") < 0:
 		return refusal.BadUsage("the time limit is below zero").WithFix("--timeout 5m")
 	}
-	program, err := consultantProgram(c, project)
+	program, err := consultantProgram(c, p)
 	if err != nil {
 		return err
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := consult.Ask(ctx, project, consult.Request{
+	result, err := consult.Ask(ctx, p, consult.Request{
 		Story: c.String("story"), Agent: c.Args().First(), Question: strings.Join(c.Args().Tail(), " "),
 		Outcome: outcome, Program: program, Timeout: c.Duration("timeout"),
 	})
@@ -115,10 +115,10 @@ func (s *session) consult(c *cli.Context, project *flow.Project) error {
 	})
 }
 
-func consultantProgram(c *cli.Context, project *flow.Project) (launch.Program, error) {
+func consultantProgram(c *cli.Context, p *flow.Project) (launch.Program, error) {
 	program, inRun := launch.Surrounding()
 	if !inRun || c.IsSet("host") || c.IsSet("agent") {
-		return chosenProgram(c, project)
+		return chosenProgram(c, p)
 	}
 	program.Extra = append(program.Extra, c.StringSlice("agent-arg")...)
 	return program, nil

@@ -26,31 +26,31 @@ func (s *session) taskCommands() []*cli.Command {
 						&cli.BoolFlag{Name: "tdd", Usage: "ask for its test commit before its code"},
 						storyFlag(),
 					},
-					Action: s.onTask(func(c *cli.Context, project *flow.Project) (flow.Result, error) {
+					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
 						task := story.Task{Item: story.Item{Text: c.Args().First()}, Check: c.String("check"), Action: c.String("action"), TDD: c.Bool("tdd")}
-						return project.AddTask(c.String("story"), task)
+						return p.AddTask(c.String("story"), task)
 					}),
 				},
 				{
 					Name: "done", Usage: "close a task that has its commit, and run its check", ArgsUsage: "ID",
 					Flags: []cli.Flag{&cli.StringFlag{Name: "commit", Usage: "its `COMMIT`, if that was made without --task"}, storyFlag()},
-					Action: s.onTask(func(c *cli.Context, project *flow.Project) (flow.Result, error) {
+					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
 						ctx, stop := interruptible(c)
 						defer stop()
-						return project.CompleteTask(ctx, flow.TaskRequest{Story: c.String("story"), Task: c.Args().First(), Commit: c.String("commit"), Consent: project.Person.Consent})
+						return p.CompleteTask(ctx, flow.TaskRequest{Story: c.String("story"), Task: c.Args().First(), Commit: c.String("commit"), Consent: p.Person.Consent})
 					}),
 				},
 				{Name: "list", Usage: "list the tasks", ArgsUsage: "[STORY]", Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.listTasks)},
 				{
 					Name: "drop", Usage: "close a task without doing it", ArgsUsage: "ID --reason TEXT", Flags: []cli.Flag{reasonFlag(), storyFlag()},
-					Action: s.onTask(func(c *cli.Context, project *flow.Project) (flow.Result, error) {
-						return project.DropTask(c.String("story"), c.Args().First(), c.String("reason"))
+					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+						return p.DropTask(c.String("story"), c.Args().First(), c.String("reason"))
 					}),
 				},
 				{
 					Name: "revert", Usage: "take a task's commits back, and open it again", ArgsUsage: "ID", Flags: []cli.Flag{storyFlag()},
-					Action: s.onTask(func(c *cli.Context, project *flow.Project) (flow.Result, error) {
-						return project.RevertTask(c.String("story"), c.Args().First())
+					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+						return p.RevertTask(c.String("story"), c.Args().First())
 					}),
 				},
 				{
@@ -61,12 +61,12 @@ func (s *session) taskCommands() []*cli.Command {
 		},
 		{
 			Name: "decide", Usage: "record a decision for the phases that follow", ArgsUsage: `"TEXT"`, Flags: textFlags("the decision"),
-			Action: s.recording(0, 1, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
+			Action: s.recording(0, 1, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
 				text, err := s.text(c)
 				if err != nil {
 					return flow.Result{}, err
 				}
-				return project.RecordDecision(c.String("story"), cmp.Or(c.Args().First(), text))
+				return p.RecordDecision(c.String("story"), cmp.Or(c.Args().First(), text))
 			}),
 		},
 	}
@@ -80,8 +80,8 @@ type taskJSON struct {
 
 // onTask is the action of a command that adds or changes one task.
 func (s *session) onTask(record func(*cli.Context, *flow.Project) (flow.Result, error)) cli.ActionFunc {
-	return s.inProject(1, 1, func(c *cli.Context, project *flow.Project) error {
-		result, err := record(c, project)
+	return s.inProject(1, 1, func(c *cli.Context, p *flow.Project) error {
+		result, err := record(c, p)
 		if err != nil {
 			return err
 		}
@@ -107,8 +107,8 @@ type tasksJSON struct {
 	Tasks []story.Task `json:"tasks"`
 }
 
-func (s *session) listTasks(c *cli.Context, project *flow.Project) error {
-	state, err := project.Story(storyID(c))
+func (s *session) listTasks(c *cli.Context, p *flow.Project) error {
+	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err
 	}
@@ -124,9 +124,9 @@ type trustJSON struct {
 	Trusted []string `json:"trusted"`
 }
 
-func (s *session) trust(c *cli.Context, project *flow.Project) error {
+func (s *session) trust(c *cli.Context, p *flow.Project) error {
 	// Without a terminal, running this command is the consent; the agent hook asks a person about it.
-	trusted, err := project.Trust(storyID(c), func(commands []string) bool { return !s.interactive() || s.consent()(commands) })
+	trusted, err := p.Trust(storyID(c), func(commands []string) bool { return !s.interactive() || s.consent()(commands) })
 	if err != nil {
 		return err
 	}

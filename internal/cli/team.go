@@ -44,10 +44,10 @@ func (s *session) teamCommands() []*cli.Command {
 func (s *session) rename(c *cli.Context) error {
 	from, to := c.Args().Get(0), c.Args().Get(1)
 	if !strings.Contains(from, "/") {
-		return s.recording(2, 2, func(_ *cli.Context, project *flow.Project) (flow.Result, error) { return project.Rename(from, to) })(c)
+		return s.recording(2, 2, func(_ *cli.Context, p *flow.Project) (flow.Result, error) { return p.Rename(from, to) })(c)
 	}
-	return s.inProject(2, 2, func(_ *cli.Context, project *flow.Project) error {
-		group, err := project.RenameGroup(from, to)
+	return s.inProject(2, 2, func(_ *cli.Context, p *flow.Project) error {
+		group, err := p.RenameGroup(from, to)
 		if err != nil {
 			return err
 		}
@@ -55,8 +55,8 @@ func (s *session) rename(c *cli.Context) error {
 	})(c)
 }
 
-func (s *session) sync(c *cli.Context, project *flow.Project) error {
-	synced, err := project.Sync(c.Args().First())
+func (s *session) sync(c *cli.Context, p *flow.Project) error {
+	synced, err := p.Sync(c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -77,10 +77,10 @@ func (s *session) sync(c *cli.Context, project *flow.Project) error {
 	})
 }
 
-func (s *session) audit(c *cli.Context, project *flow.Project) error {
+func (s *session) audit(c *cli.Context, p *flow.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
-	report, err := project.Audit(ctx, flow.AuditRequest{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict")})
+	report, err := p.Audit(ctx, flow.AuditRequest{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict")})
 	if err != nil {
 		return err
 	}
@@ -118,8 +118,8 @@ type worktreesJSON struct {
 	Worktrees []flow.Worktree `json:"worktrees"`
 }
 
-func (s *session) listWorktrees(_ *cli.Context, project *flow.Project) error {
-	all, err := project.Worktrees()
+func (s *session) listWorktrees(_ *cli.Context, p *flow.Project) error {
+	all, err := p.Worktrees()
 	if err != nil {
 		return err
 	}
@@ -139,16 +139,16 @@ func describePorts(ports *branching.Ports) string {
 	return fmt.Sprintf("API %d, WebSocket %d, UI %d", ports.API, ports.WebSocket, ports.UI)
 }
 
-func (s *session) removeWorktree(c *cli.Context, project *flow.Project) error {
-	removed, err := project.RemoveWorktree(c.Args().First())
+func (s *session) removeWorktree(c *cli.Context, p *flow.Project) error {
+	removed, err := p.RemoveWorktree(c.Args().First())
 	if err != nil {
 		return err
 	}
 	return show(s, removed, func() { s.Mark(ui.Done, "removed %s", removed.Path) })
 }
 
-func (s *session) env(_ *cli.Context, project *flow.Project) error {
-	ports, err := branching.PortsOf(project.Repo)
+func (s *session) env(_ *cli.Context, p *flow.Project) error {
+	ports, err := branching.PortsOf(p.Repo)
 	if err != nil {
 		return err
 	}

@@ -16,16 +16,16 @@ func (s *session) testCommands() []*cli.Command {
 	}, {
 		Name: "amend", Usage: "accept a change to the tests that were locked in red", ArgsUsage: "--reason TEXT",
 		Flags: []cli.Flag{reasonFlag(), storyFlag()},
-		Action: s.recording(0, 0, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
-			return project.AmendTests(c.String("story"), c.String("reason"))
+		Action: s.recording(0, 0, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+			return p.AmendTests(c.String("story"), c.String("reason"))
 		}),
 	}}
 }
 
-func (s *session) runTests(c *cli.Context, project *flow.Project) error {
+func (s *session) runTests(c *cli.Context, p *flow.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
-	run, err := project.RunTests(ctx, c.Bool("fresh"))
+	run, err := p.RunTests(ctx, c.Bool("fresh"))
 	if err != nil {
 		return err
 	}

@@ -33,8 +33,8 @@ func (s *session) verifyCommands() []*cli.Command {
 		{
 			Name: "waive", Usage: "let one finding through", ArgsUsage: "RULE PATH[:LINE] --reason TEXT",
 			Flags: []cli.Flag{reasonFlag(), storyFlag()},
-			Action: s.recording(2, 2, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
-				return project.Waive(c.String("story"), c.Args().Get(0), c.Args().Get(1), c.String("reason"))
+			Action: s.recording(2, 2, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+				return p.Waive(c.String("story"), c.Args().Get(0), c.Args().Get(1), c.String("reason"))
 			}),
 		},
 		{
@@ -42,8 +42,8 @@ func (s *session) verifyCommands() []*cli.Command {
 			Subcommands: []*cli.Command{{
 				Name: "add", Usage: "let the story change more paths", ArgsUsage: "GLOB... --reason TEXT",
 				Flags: []cli.Flag{reasonFlag(), storyFlag()},
-				Action: s.recording(1, unlimited, func(c *cli.Context, project *flow.Project) (flow.Result, error) {
-					return project.AddScope(c.String("story"), c.Args().Slice(), c.String("reason"))
+				Action: s.recording(1, unlimited, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+					return p.AddScope(c.String("story"), c.Args().Slice(), c.String("reason"))
 				}),
 			}},
 		},
@@ -100,7 +100,7 @@ type mutantsJSON struct {
 	Untried  int `json:"untried"`
 }
 
-func (s *session) verify(c *cli.Context, project *flow.Project) error {
+func (s *session) verify(c *cli.Context, p *flow.Project) error {
 	format := c.String("format")
 	if !slices.Contains([]string{"terminal", "json", "markdown", "sarif", "github"}, format) {
 		return refusal.BadUsage("%.40q is no format", format).WithFix("--format terminal|json|markdown|sarif|github")
@@ -108,7 +108,7 @@ func (s *session) verify(c *cli.Context, project *flow.Project) error {
 	if s.json = s.json || format == "json"; c.Bool("staged") && c.IsSet("range") {
 		return refusal.BadUsage("--staged and --range cannot be used together").WithFix("git pf verify --staged")
 	}
-	report, err := s.runChecks(c, project)
+	report, err := s.runChecks(c, p)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (s *session) verify(c *cli.Context, project *flow.Project) error {
 	return err
 }
 
-func (s *session) runChecks(c *cli.Context, project *flow.Project) (report reportJSON, err error) {
+func (s *session) runChecks(c *cli.Context, p *flow.Project) (report reportJSON, err error) {
 	request := flow.VerifyRequest{
 		Story: c.String("story"), Staged: c.Bool("staged"), Range: c.String("range"), Checks: c.Args().Slice(), Scope: c.StringSlice("scope"),
 	}
@@ -142,13 +142,13 @@ func (s *session) runChecks(c *cli.Context, project *flow.Project) (report repor
 		if request.Staged || request.Range != "" {
 			return report, refusal.BadUsage("stale is about a story, not a range or what is staged").WithFix("git pf verify stale")
 		}
-		report.Report, report.Changes, err = project.Drift(request.Story)
+		report.Report, report.Changes, err = p.Drift(request.Story)
 		return report, err
 	case slices.Equal(request.Checks, []string{"mutate"}):
 		ctx, stop := interruptible(c)
 		defer stop()
 		defer s.Stopped()
-		found, outcome, err := project.Mutate(ctx, request, c.Duration("budget"), s.Counter("mutant"))
+		found, outcome, err := p.Mutate(ctx, request, c.Duration("budget"), s.Counter("mutant"))
 		return reportJSON{Report: found, Mutants: &mutantsJSON{outcome.Killed, outcome.Survived, outcome.Unbuilt, outcome.Untried}}, err
 	}
 	for _, check := range request.Checks {
@@ -156,7 +156,7 @@ func (s *session) runChecks(c *cli.Context, project *flow.Project) (report repor
 			return report, refusal.BadUsage("%.40q is no check that can be run here", check).WithFix("git pf verify %s", c.Command.ArgsUsage)
 		}
 	}
-	report.Report, err = project.Verify(request)
+	report.Report, err = p.Verify(request)
 	return report, err
 }
 
@@ -177,11 +177,11 @@ func (s *session) showReport(report reportJSON) {
 	s.Report(report.Report)
 }
 
-func (s *session) replay(c *cli.Context, project *flow.Project) error {
+func (s *session) replay(c *cli.Context, p *flow.Project) error {
 	if c.Int("commits") < 1 {
 		return refusal.BadUsage("--commits must be 1 or more").WithFix("git pf replay --commits 300")
 	}
-	replayed, err := inspect.Replay(project.Repo, c.String("from"), c.Int("commits"), s.Counter("commit"))
+	replayed, err := inspect.Replay(p.Repo, c.String("from"), c.Int("commits"), s.Counter("commit"))
 	s.Stopped()
 	if err != nil {
 		return err

@@ -27,12 +27,12 @@ type workflowsJSON struct {
 	Workflows []policy.Definition `json:"workflows"`
 }
 
-func (s *session) listWorkflows(_ *cli.Context, project *flow.Project) error {
-	catalog, err := project.Workflows()
+func (s *session) listWorkflows(_ *cli.Context, p *flow.Project) error {
+	catalog, err := p.Workflows()
 	if err != nil {
 		return err
 	}
-	project.WarnOf(catalog.All()...)
+	p.WarnOf(catalog.All()...)
 	return show(s, workflowsJSON{catalog.All()}, func() {
 		var rows []ui.Row
 		for _, workflow := range catalog.All() {
@@ -42,20 +42,20 @@ func (s *session) listWorkflows(_ *cli.Context, project *flow.Project) error {
 	})
 }
 
-func namedWorkflow(c *cli.Context, project *flow.Project) (policy.Definition, error) {
-	catalog, err := project.Workflows()
+func namedWorkflow(c *cli.Context, p *flow.Project) (policy.Definition, error) {
+	catalog, err := p.Workflows()
 	if err != nil {
 		return policy.Definition{}, err
 	}
 	return catalog.Get(c.Args().First())
 }
 
-func (s *session) showWorkflow(c *cli.Context, project *flow.Project) error {
-	workflow, err := namedWorkflow(c, project)
+func (s *session) showWorkflow(c *cli.Context, p *flow.Project) error {
+	workflow, err := namedWorkflow(c, p)
 	if err != nil {
 		return err
 	}
-	project.WarnOf(workflow)
+	p.WarnOf(workflow)
 	return show(s, workflow, func() {
 		s.Line("%s (%s): %s", workflow.Name, workflow.Source, workflow.Description)
 		var rows []ui.Row
@@ -109,8 +109,8 @@ type ownerJSON struct {
 	Owner string `json:"owner"`
 }
 
-func (s *session) showOwner(c *cli.Context, project *flow.Project) error {
-	workflow, err := namedWorkflow(c, project)
+func (s *session) showOwner(c *cli.Context, p *flow.Project) error {
+	workflow, err := namedWorkflow(c, p)
 	if err != nil {
 		return err
 	}

@@ -14,11 +14,11 @@ import (
 
 // ask gives nothing where the project or the thing cannot be read: a key press is no time to explain.
 func ask[T any](l *line, read func(*flow.Project) (T, error)) (nothing T) {
-	project, err := l.open()
+	p, err := l.open()
 	if err != nil {
 		return nothing
 	}
-	found, err := read(project)
+	found, err := read(p)
 	if err != nil {
 		return nothing
 	}

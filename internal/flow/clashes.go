@@ -41,14 +41,14 @@ func (p *Project) sameSubject(ledger sides) bool {
 	return cmp.Or(errOurs, errTheirs) == nil && ours.IsSameEpic(theirs)
 }
 
-// examineTwins finds the clashes that no sync could hold back, since both sides were pushed at one moment.
-func (p *Project) examineTwins(bool) ([]Check, error) {
+// twins finds the clashes that no sync could hold back, since both sides were pushed at one moment.
+func (p *Project) twins() ([]*refusal.Error, error) {
 	refs, err := p.Repo.Refs(gitstate.LedgerPrefix)
 	places := map[string][]gitstate.Ref{}
 	for _, ref := range refs {
 		places[placeOf(ref.Name)] = append(places[placeOf(ref.Name)], ref)
 	}
-	var checks []Check
+	var clashes []*refusal.Error
 	for _, place := range slices.Sorted(maps.Keys(places)) {
 		if len(places[place]) < 2 {
 			continue
@@ -61,10 +61,11 @@ func (p *Project) examineTwins(bool) ([]Check, error) {
 			}
 		}
 		if len(names) > 1 {
-			checks = append(checks, Check{Name: "ids", Detail: strings.Join(names, " and ") + " are spellings of one id", Fix: fix + ", and add it again under another id"})
+			clashes = append(clashes, refusal.New(codeClash, "%s are spellings of one id", strings.Join(names, " and ")).
+				WithFix("%s, and add it again under another id", fix))
 		}
 	}
-	return checks, err
+	return clashes, err
 }
 
 // closingCommand closes a story or an epic. It is empty for one that is closed, and for a milestone, whose spellings mean the same.

@@ -124,3 +124,11 @@ func (p *Project) isShallow(ledger gitstate.Ref) bool {
 	}
 	return false
 }
+
+func (p *Project) examineTwins(bool) (checks []Check, err error) {
+	twins, err := p.twins()
+	for _, clash := range twins {
+		checks = append(checks, failedCheck("ids", clash))
+	}
+	return checks, err
+}

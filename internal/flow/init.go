@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"gitpf/gitstate"
+	"gitpf/internal/commitlint"
 	"gitpf/internal/githooks"
 	"gitpf/internal/policy"
 	"gitpf/internal/story"
@@ -126,7 +127,7 @@ func (p *Project) draftConfig(old []byte, request InitRequest, head gitstate.Hea
 	if settings.Target, err = p.guessTarget(head.Branch); err != nil {
 		return nil, err
 	}
-	if prefix, found := githooks.Commitlint(p.Repo.Root); found {
+	if prefix, found := commitlint.Prefix(p.Repo.Root); found {
 		settings.CommitScope, settings.CommitPrefix = scopeFree, prefix
 	}
 	return policy.NewConfig(settings), nil

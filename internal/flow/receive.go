@@ -152,9 +152,9 @@ func (p *Project) joinLedgers(remote gitstate.Remote) (r round, err error) {
 	if !slices.ContainsFunc(updates, func(u gitstate.RefUpdate) bool { return u.From == "" }) {
 		return r, nil
 	}
-	twins, err := p.examineTwins(false)
+	twins, err := p.twins()
 	for _, twin := range twins {
-		p.Observer.Warn("%s. Fix: %s", twin.Detail, twin.Fix)
+		p.Observer.Warn("%s. Fix: %s", twin.Message, twin.Fix)
 	}
 	return r, err
 }

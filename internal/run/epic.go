@@ -23,24 +23,24 @@ type EpicOptions struct {
 
 // Epic takes an epic's open and ready stories in waves, until none is left that can go on.
 // A story that stops holds up only those that depend on it.
-func Epic(ctx context.Context, project *flow.Project, id string, options EpicOptions) ([]Outcome, error) {
+func Epic(ctx context.Context, p *flow.Project, id string, options EpicOptions) ([]Outcome, error) {
 	ctx, cancel := options.limit(ctx)
 	defer cancel()
-	config, err := project.Settings()
+	config, err := p.Settings()
 	if err != nil {
 		return nil, err
 	}
 	options.Here = options.Here || config.Branching.Strategy != string(branching.Story)
 	outcomes := []Outcome{}
 	for number := 1; ctx.Err() == nil; number++ {
-		wave, err := nextWave(project, id, outcomes)
+		wave, err := nextWave(p, id, outcomes)
 		if err != nil {
 			return outcomes, err
 		} else if len(wave) == 0 {
-			return outcomes, requireNoneLeft(project, id, options.Options)
+			return outcomes, requireNoneLeft(p, id, options.Options)
 		}
 		options.Reporter.Wave(number, wave)
-		taken := runWave(ctx, project, wave, options)
+		taken := runWave(ctx, p, wave, options)
 		if outcomes = append(outcomes, taken...); options.Here && taken[len(taken)-1].Stopped != nil {
 			break
 		}
@@ -49,8 +49,8 @@ func Epic(ctx context.Context, project *flow.Project, id string, options EpicOpt
 }
 
 // requireNoneLeft keeps a run that could start nothing from passing for a finished one.
-func requireNoneLeft(project *flow.Project, epic string, options Options) error {
-	section, err := project.Epic(epic)
+func requireNoneLeft(p *flow.Project, epic string, options Options) error {
+	section, err := p.Epic(epic)
 	if err != nil || options.Mode == story.PullRequest {
 		return err
 	}
@@ -61,13 +61,13 @@ func requireNoneLeft(project *flow.Project, epic string, options Options) error 
 }
 
 // nextWave puts the stories that are under way first, and leaves out those that this run has had.
-func nextWave(project *flow.Project, epic string, had []Outcome) ([]string, error) {
-	project.Repo.Refresh()
-	section, err := project.Epic(epic)
+func nextWave(p *flow.Project, epic string, had []Outcome) ([]string, error) {
+	p.Repo.Refresh()
+	section, err := p.Epic(epic)
 	if err != nil {
 		return nil, err
 	}
-	schedule, err := project.Ready(epic)
+	schedule, err := p.Ready(epic)
 	var wave []string
 	for _, member := range section.Members {
 		if member.Status == story.Open {
@@ -82,12 +82,12 @@ func nextWave(project *flow.Project, epic string, had []Outcome) ([]string, erro
 	}), err
 }
 
-func runWave(ctx context.Context, project *flow.Project, wave []string, options EpicOptions) []Outcome {
+func runWave(ctx context.Context, p *flow.Project, wave []string, options EpicOptions) []Outcome {
 	outcomes := make([]Outcome, len(wave))
 	if options.Here {
 		for i, id := range wave {
 			// A story that stopped still has the checkout.
-			if outcomes[i] = options.settle(id)(take(ctx, project, id, options.Options)); outcomes[i].Stopped != nil {
+			if outcomes[i] = options.settle(id)(take(ctx, p, id, options.Options)); outcomes[i].Stopped != nil {
 				return outcomes[:i+1]
 			}
 		}
@@ -102,7 +102,7 @@ func runWave(ctx context.Context, project *flow.Project, wave []string, options 
 		slots <- struct{}{}
 		group.Go(func() {
 			defer func() { <-slots }()
-			outcomes[i] = options.settle(id)(takeAside(ctx, project, id, options.Options, &checkout))
+			outcomes[i] = options.settle(id)(takeAside(ctx, p, id, options.Options, &checkout))
 		})
 	}
 	group.Wait()
@@ -126,36 +126,36 @@ func takeAside(ctx context.Context, home *flow.Project, id string, options Optio
 			err = refusal.Internal(failure)
 		}
 	}()
-	project, err := flow.Open(home.Repo.Root, options.Reporter.ObserverFor(id), home.Version)
+	p, err := flow.Open(home.Repo.Root, options.Reporter.ObserverFor(id), home.Version)
 	if err != nil {
 		return outcome, err
 	}
-	defer project.Close()
-	status, err := project.Status(id)
+	defer p.Close()
+	status, err := p.Status(id)
 	if outcome.Summary = status.Summary; err != nil || ctx.Err() != nil {
 		return outcome, errors.Join(err, halted(ctx, id, options))
 	}
-	if status.Worktree != nil && status.Worktree.Path == project.Repo.Root {
+	if status.Worktree != nil && status.Worktree.Path == p.Repo.Root {
 		checkout.Lock()
 		defer checkout.Unlock()
-		return take(ctx, project, id, options)
+		return take(ctx, p, id, options)
 	}
-	if err := giveWorktree(ctx, project, status, options.Reporter); err != nil {
+	if err := giveWorktree(ctx, p, status, options.Reporter); err != nil {
 		return outcome, err
 	}
-	if outcome, err = take(ctx, project, id, options); outcome.Status == story.Done {
-		if _, kept := project.RemoveWorktree(id); kept != nil {
-			project.Observer.Warn("its work tree stays: %v", kept)
+	if outcome, err = take(ctx, p, id, options); outcome.Status == story.Done {
+		if _, kept := p.RemoveWorktree(id); kept != nil {
+			p.Observer.Warn("its work tree stays: %v", kept)
 		}
 	}
 	return outcome, err
 }
 
-func giveWorktree(ctx context.Context, project *flow.Project, status flow.Status, reporter Reporter) error {
+func giveWorktree(ctx context.Context, p *flow.Project, status flow.Status, reporter Reporter) error {
 	if status.Status != story.Planned {
-		return project.EnsureWorktree(ctx, status.Story)
+		return p.EnsureWorktree(ctx, status.Story)
 	}
-	started, err := project.Start(ctx, flow.StartRequest{Title: status.Story, Worktree: true})
+	started, err := p.Start(ctx, flow.StartRequest{Title: status.Story, Worktree: true})
 	if started.Recorded() {
 		reporter.Recorded([]story.Event{started.Event})
 	}

@@ -64,34 +64,34 @@ func (o Options) limit(ctx context.Context) (context.Context, context.CancelFunc
 }
 
 // Story takes one story as far as it goes, in the work tree that has it or else in this one.
-func Story(ctx context.Context, project *flow.Project, id string, options Options) (Outcome, error) {
+func Story(ctx context.Context, p *flow.Project, id string, options Options) (Outcome, error) {
 	ctx, cancel := options.limit(ctx)
 	defer cancel()
-	return take(ctx, project, id, options)
+	return take(ctx, p, id, options)
 }
 
-func take(ctx context.Context, project *flow.Project, id string, options Options) (Outcome, error) {
-	status, err := project.Status(id)
+func take(ctx context.Context, p *flow.Project, id string, options Options) (Outcome, error) {
+	status, err := p.Status(id)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if tree := status.Worktree; tree != nil && tree.Path != project.Repo.Root {
-		return driveIn(ctx, project, tree.Path, status.Story, options)
+	if tree := status.Worktree; tree != nil && tree.Path != p.Repo.Root {
+		return driveIn(ctx, p, tree.Path, status.Story, options)
 	}
-	return drive(ctx, project, status.Story, options)
+	return drive(ctx, p, status.Story, options)
 }
 
 func driveIn(ctx context.Context, home *flow.Project, dir, id string, options Options) (Outcome, error) {
-	project, err := flow.Open(dir, home.Observer, home.Version)
+	p, err := flow.Open(dir, home.Observer, home.Version)
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer project.Close()
-	project.Person = home.Person
-	if err := project.Recover(); err != nil {
+	defer p.Close()
+	p.Person = home.Person
+	if err := p.Recover(); err != nil {
 		return Outcome{}, err
 	}
-	return drive(ctx, project, id, options)
+	return drive(ctx, p, id, options)
 }
 
 // driver takes one story through one work tree.
@@ -108,20 +108,20 @@ type driver struct {
 	failure *refusal.Error
 }
 
-func drive(ctx context.Context, project *flow.Project, id string, options Options) (Outcome, error) {
+func drive(ctx context.Context, p *flow.Project, id string, options Options) (Outcome, error) {
 	// Other commands take the lock for a moment, to see whether a run is alive.
-	unlock, err := project.Repo.LockRun(time.Second)
+	unlock, err := p.Repo.LockRun(time.Second)
 	if errors.Is(err, gitstate.ErrBusy) {
-		return Outcome{}, refusal.New("RUN_IN_PROGRESS", "another git pf run is at work in %s", project.Repo.Root).
+		return Outcome{}, refusal.New("RUN_IN_PROGRESS", "another git pf run is at work in %s", p.Repo.Root).
 			WithFix("wait for it, or give the story a work tree: git pf start %s --worktree", id)
 	} else if err != nil {
 		return Outcome{}, err
 	}
 	defer unlock()
-	if killed, found := sessions.Of(project.Repo).LastShift(); found {
+	if killed, found := sessions.Of(p.Repo).LastShift(); found {
 		launch.EndStrays(killed.Session)
 	}
-	d := driver{Options: options, project: project, id: id}
+	d := driver{Options: options, project: p, id: id}
 	err = d.toTheEnd(ctx)
 	_, readErr := d.read()
 	// Ctrl-C also ends the git that was reading, which is not the cause to report.

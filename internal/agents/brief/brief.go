@@ -52,8 +52,8 @@ type writer struct {
 }
 
 // Prime writes the brief. It records nothing.
-func Prime(project *flow.Project, request Request) (Brief, error) {
-	w, err := newWriter(project, request)
+func Prime(p *flow.Project, request Request) (Brief, error) {
+	w, err := newWriter(p, request)
 	if err != nil {
 		return Brief{}, err
 	}
@@ -87,14 +87,14 @@ func (w *writer) brief() (Brief, error) {
 	return brief, nil
 }
 
-func newWriter(project *flow.Project, request Request) (*writer, error) {
-	work, err := project.Assignment(request.Story)
+func newWriter(p *flow.Project, request Request) (*writer, error) {
+	work, err := p.Assignment(request.Story)
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{Request: request, project: project, work: work, state: work.Story}
+	w := &writer{Request: request, project: p, work: work, state: work.Story}
 	if w.state.Status == story.Open && w.state.InLastPhase() {
-		status, err := project.Status(w.state.ID)
+		status, err := p.Status(w.state.ID)
 		if err == nil && status.Stale {
 			w.state, err = w.state.After(story.Event{Kind: story.WentStale, To: status.Phase})
 		}

@@ -44,16 +44,16 @@ func started(t *testing.T, devRole string) *flow.Project {
 	for _, line := range []string{"init -b main", "config user.name test", "config user.email test@example.com", "add .", "commit -m first"} {
 		must(exec.Command("git", append([]string{"-C", dir}, strings.Fields(line)...)...).Output())
 	}
-	project := must(flow.Open(dir, ui.New(t.Output(), t.Output()), "dev"))
-	t.Cleanup(project.Close)
-	must(project.Start(t.Context(), flow.StartRequest{ID: "1", Title: "Retry uploads", Request: policy.Request{Points: 1}}))
-	return project
+	p := must(flow.Open(dir, ui.New(t.Output(), t.Output()), "dev"))
+	t.Cleanup(p.Close)
+	must(p.Start(t.Context(), flow.StartRequest{ID: "1", Title: "Retry uploads", Request: policy.Request{Points: 1}}))
+	return p
 }
 
 func TestCrowdedStoryFits(t *testing.T) {
 	long := strings.Repeat("so it goes on\n", 500)
-	project := started(t, "```\n"+strings.Repeat("be careful ", 5000))
-	w := must(newWriter(project, Request{Headless: true}))
+	p := started(t, "```\n"+strings.Repeat("be careful ", 5000))
+	w := must(newWriter(p, Request{Headless: true}))
 	record := func(event story.Event) {
 		event.Phase = w.state.Phase
 		w.state = must(w.state.After(event))
@@ -113,8 +113,8 @@ func TestBriefHasMustHavesAdviceAndDueCheckpoints(t *testing.T) {
 }
 
 func TestAdviserGetsTheStoryAndNoExit(t *testing.T) {
-	project := started(t, "Build it.")
-	got := must(consult.Adviser{Agent: "architect"}.Job(project, must(project.Story("1")), launch.Program{})).Brief
+	p := started(t, "Build it.")
+	got := must(consult.Adviser{Agent: "architect"}.Job(p, must(p.Story("1")), launch.Program{})).Brief
 	if strings.Contains(got, "## Hand off") || !strings.Contains(got, "1: Retry uploads") || strings.Contains(got, "## Exit protocol") {
 		t.Error(got)
 	}

@@ -26,18 +26,18 @@ type Request struct {
 }
 
 // Ask waits for the answer, and records it.
-func Ask(ctx context.Context, project *flow.Project, request Request) (flow.Result, error) {
-	state, err := project.StoryToConsultOn(request.Story, request.Question)
+func Ask(ctx context.Context, p *flow.Project, request Request) (flow.Result, error) {
+	state, err := p.StoryToConsultOn(request.Story, request.Question)
 	if err != nil {
 		return flow.Result{}, err
 	}
 	task := howToAnswer + "| " + strings.ReplaceAll(strings.TrimSpace(request.Question), "\n", "\n| ")
-	job, err := Adviser{Kind: sessions.Consultant, Agent: request.Agent, Tier: model.Mid, Task: task}.Job(project, state, request.Program)
+	job, err := Adviser{Kind: sessions.Consultant, Agent: request.Agent, Tier: model.Mid, Task: task}.Job(p, state, request.Program)
 	if err != nil {
 		return flow.Result{}, err
 	}
 	job.Timeout = request.Timeout
-	exit, err := request.Program.Run(ctx, project.Repo, job)
+	exit, err := request.Program.Run(ctx, p.Repo, job)
 	launch.EndStrays(job.Session)
 	if refusal.HasCode(err, launch.CodeTimeout) {
 		return flow.Result{}, refusal.From(err).WithFix("ask again with --timeout %s", 2*job.Timeout)
@@ -53,5 +53,5 @@ func Ask(ctx context.Context, project *flow.Project, request Request) (flow.Resu
 			WithDetails("it said: "+commits.Shorten(exit.Said, 300), "its output: "+exit.Log).WithFix("ask again, with a narrower question")
 	}
 	answer.With, answer.Outcome = job.Agent, request.Outcome
-	return project.RecordConsultation(state.ID, request.Question, answer)
+	return p.RecordConsultation(state.ID, request.Question, answer)
 }

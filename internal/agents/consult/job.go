@@ -23,8 +23,8 @@ type Adviser struct {
 }
 
 // Job briefs the adviser with its role and the story, and without the owner's steps.
-func (a Adviser) Job(project *flow.Project, state story.State, program launch.Program) (launch.Job, error) {
-	assignment, err := project.Assignment(state.ID)
+func (a Adviser) Job(p *flow.Project, state story.State, program launch.Program) (launch.Job, error) {
+	assignment, err := p.Assignment(state.ID)
 	if err != nil {
 		return launch.Job{}, err
 	}
@@ -32,7 +32,7 @@ func (a Adviser) Job(project *flow.Project, state story.State, program launch.Pr
 	if err != nil {
 		return launch.Job{}, err
 	}
-	resolved, err := model.Resolve(project, model.Request{Agent: part.Name, Story: state.ID, Host: program.Host, Tier: a.Tier})
+	resolved, err := model.Resolve(p, model.Request{Agent: part.Name, Story: state.ID, Host: program.Host, Tier: a.Tier})
 	return launch.Job{
 		Shift: sessions.Shift{Story: state.ID, Phase: state.Phase, Agent: part.Name, Session: launch.NewSession()},
 		Model: resolved.Model, Env: []string{"PF_TIER=" + string(a.Tier), sessions.AdviserVariable + "=" + a.Kind},

@@ -15,10 +15,10 @@ func CheckAdviser(setting Setting, call tool.Call) *Objection {
 	for _, write := range script.Writes {
 		edits = append(edits, write.Edit)
 	}
-	project := openProject(setting)
+	p := openProject(setting)
 	inProject := func(edit tool.Edit) bool {
-		at := project.locate(call.Dir, edit).resolved.absolute
-		return holds(project.root, at) || holds(at, project.root)
+		at := p.locate(call.Dir, edit).resolved.absolute
+		return holds(p.root, at) || holds(at, p.root)
 	}
 	if call.Tool == tool.Write || script.UnknownWrites || slices.ContainsFunc(edits, inProject) || slices.ContainsFunc(script.Commands, changesRepository) {
 		return deny("You advise, and may not edit, commit or move the story. Say what should change, and leave the change to the phase's owner.")

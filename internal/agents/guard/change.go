@@ -13,13 +13,13 @@ import (
 )
 
 // project is a Setting with its folders' links followed.
-type project struct {
+type p struct {
 	Setting
 	root, home string
 }
 
-func openProject(setting Setting) project {
-	p := project{Setting: setting, root: cmp.Or(fspath.Resolve(setting.Root, "."), setting.Root)}
+func openProject(setting Setting) p {
+	p := p{Setting: setting, root: cmp.Or(fspath.Resolve(setting.Root, "."), setting.Root)}
 	p.home, _ = os.UserHomeDir()
 	return p
 }
@@ -38,7 +38,7 @@ type change struct {
 	isFolder          bool
 }
 
-func (p project) locate(dir string, edit tool.Edit) change {
+func (p p) locate(dir string, edit tool.Edit) change {
 	written := filepath.Clean(edit.Path)
 	if !filepath.IsAbs(written) {
 		written = filepath.Join(dir, written)
@@ -58,7 +58,7 @@ func (p project) locate(dir string, edit tool.Edit) change {
 }
 
 // rootAsIn returns the root as a path spells it, which may be by way of a link.
-func (p project) rootAsIn(path string) string {
+func (p p) rootAsIn(path string) string {
 	const deepest = 64
 	if holds(p.root, path) || strings.Count(path, string(filepath.Separator)) > deepest {
 		return p.root

@@ -56,11 +56,11 @@ func (s Setting) checkEdits(dir string, edits []tool.Edit) *Objection {
 	if len(edits) == 0 {
 		return nil
 	}
-	project := openProject(s)
+	p := openProject(s)
 	changes := make([]change, len(edits))
 	for i, edit := range edits {
-		changes[i] = project.locate(dir, edit)
-		if objection := project.protects(changes[i]); objection != nil {
+		changes[i] = p.locate(dir, edit)
+		if objection := p.protects(changes[i]); objection != nil {
 			return objection
 		}
 	}

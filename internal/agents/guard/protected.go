@@ -15,7 +15,7 @@ import (
 )
 
 // protects denies a change of a protected path, and the removal of a folder that holds one.
-func (p project) protects(c change) *Objection {
+func (p p) protects(c change) *Objection {
 	for _, at := range slices.Compact([]place{c.written, c.resolved}) {
 		if why := p.whyProtected(at, c); why != "" {
 			return deny("%.200s is protected: %s", at.relative, why)
@@ -38,7 +38,7 @@ func (p project) protects(c change) *Objection {
 }
 
 // whyProtected returns the cause and what to do instead, or "".
-func (p project) whyProtected(at place, c change) string {
+func (p p) whyProtected(at place, c change) string {
 	switch {
 	case p.matchesAny(p.Except, at):
 		return ""
@@ -67,7 +67,7 @@ func (p project) whyProtected(at place, c change) string {
 }
 
 // landmarks are the protected paths that can be named without a search.
-func (p project) landmarks() []string {
+func (p p) landmarks() []string {
 	paths := slices.DeleteFunc([]string{p.GitDir, p.CommonDir}, func(dir string) bool { return dir == "" })
 	for _, pattern := range slices.Concat([]string{".git", ".pf"}, secret.Folders(), host.SettingsPaths(), p.Protected, p.Also) {
 		pattern = strings.TrimSuffix(strings.TrimSuffix(pattern, "/**"), "/")
@@ -86,7 +86,7 @@ func (p project) landmarks() []string {
 }
 
 // matchesAny reads patterns much as .gitignore does. A folder's pattern covers all in it.
-func (p project) matchesAny(patterns []string, at place) bool {
+func (p p) matchesAny(patterns []string, at place) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.TrimSuffix(fold(strings.TrimSpace(pattern)), "/")
 		if rest, inHome := strings.CutPrefix(pattern, "~/"); inHome {
@@ -105,12 +105,12 @@ func covers(pattern, name string) bool {
 	return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 }
 
-func (p project) inSecretFolder(at place) bool {
+func (p p) inSecretFolder(at place) bool {
 	return strings.Contains(fold(at.absolute), "/.") && p.matchesAny(secret.Folders(), at)
 }
 
 // inGitDir leaves out a work tree that lies in its own git directory, as beside a bare clone.
-func (p project) inGitDir(at place) bool {
+func (p p) inGitDir(at place) bool {
 	return slices.ContainsFunc([]string{p.GitDir, p.CommonDir}, func(dir string) bool {
 		return holds(dir, at.absolute) && (!holds(dir, p.root) || !holds(p.root, at.absolute))
 	})
@@ -130,7 +130,7 @@ func isHostSetting(at place) bool {
 }
 
 // isDependency lets the folder or a whole package be removed, and so the caches that tools keep there.
-func (p project) isDependency(at place, removes bool) bool {
+func (p p) isDependency(at place, removes bool) bool {
 	parts := strings.Split(at.relative, "/")
 	for i, part := range parts[:len(parts)-1] {
 		if fold(part) == "node_modules" || fold(part) == "vendor" && (i == 0 || hasManifest(filepath.Join(p.root, path.Join(parts[:i]...)))) {

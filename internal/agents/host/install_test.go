@@ -22,7 +22,7 @@ func read(t *testing.T, path string) string {
 	return string(text)
 }
 
-func project(t *testing.T, h Host, text string) (root, path string) {
+func p(t *testing.T, h Host, text string) (root, path string) {
 	root = t.TempDir()
 	path = filepath.Join(root, h.hooks.file())
 	testkit.NoError(t, replaceFile(path, []byte(text)))
@@ -106,7 +106,7 @@ func TestUninstallGivesTheOriginalBack(t *testing.T) {
 
 func TestCursorKeepsItsVersion(t *testing.T) {
 	for _, original := range []string{"{}", "{\n  \"version\": 1\n}\n", `{"hooks":{"stop":[{"command":"x"}]},"version":1}`} {
-		root, path := project(t, cursor(), original)
+		root, path := p(t, cursor(), original)
 		changed(t, cursor().Install, root)
 		changed(t, cursor().Uninstall, root)
 		same(t, "restored", read(t, path), original)
@@ -115,7 +115,7 @@ func TestCursorKeepsItsVersion(t *testing.T) {
 
 func TestOthersInOurGroupStay(t *testing.T) {
 	const ours = `{"command":"git pf agent hook --host claude"}`
-	root, path := project(t, claude(), `{"hooks":{"Stop":[{"hooks":[// first`+"\n"+ours+`,{"command":"a"},`+ours+`]}]}}`)
+	root, path := p(t, claude(), `{"hooks":{"Stop":[{"hooks":[// first`+"\n"+ours+`,{"command":"a"},`+ours+`]}]}}`)
 	changed(t, claude().Uninstall, root)
 	same(t, "left", read(t, path), `{"hooks":{"Stop":[{"hooks":[// first`+"\n"+`{"command":"a"}]}]}}`)
 	_, err := hujson.Parse([]byte(read(t, path)))
@@ -123,7 +123,7 @@ func TestOthersInOurGroupStay(t *testing.T) {
 }
 
 func TestLinkAndModeStay(t *testing.T) {
-	root, path := project(t, gemini(), `{"a":1}`)
+	root, path := p(t, gemini(), `{"a":1}`)
 	target := filepath.Join(root, "shared.json")
 	testkit.NoError(t, os.Rename(path, target))
 	testkit.NoError(t, os.Chmod(target, 0o640))
@@ -147,7 +147,7 @@ func TestBrokenAndForeignFilesAreLeftAlone(t *testing.T) {
 		{"pi", "export default () => {}", "was not written by git pf"},
 	} {
 		h := hostNamed(c.host)
-		root, path := project(t, h, c.text)
+		root, path := p(t, h, c.text)
 		if _, err := h.Install(root); refusal.From(err) == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.host, err, c.want)
 		}

@@ -55,12 +55,12 @@ type Step struct {
 }
 
 // Resolve chooses from the policy and the ledger.
-func Resolve(project *flow.Project, request Request) (Resolution, error) {
+func Resolve(p *flow.Project, request Request) (Resolution, error) {
 	request, err := request.checked()
 	if err != nil {
 		return Resolution{}, err
 	}
-	work, err := project.Assignment(request.Story)
+	work, err := p.Assignment(request.Story)
 	if err != nil {
 		return Resolution{}, err
 	}
@@ -73,7 +73,7 @@ func Resolve(project *flow.Project, request Request) (Resolution, error) {
 		size: sizeOf(work.Story), hints: request.Hints, failures: work.Story.Failures, rejections: work.Story.Rejections,
 	}
 	f.models.Profile = cmp.Or(request.Profile, f.models.Profile)
-	f.venue = locate(os.DirFS(project.Repo.Root), request.Host, []venue{
+	f.venue = locate(os.DirFS(p.Repo.Root), request.Host, []venue{
 		{provider: request.Provider, from: "--provider"}, {provider: f.routing.Provider, from: "routing.provider"},
 		{provider: os.Getenv("PF_PROVIDER"), from: "PF_PROVIDER"}, {provider: os.Getenv("PAN_PROVIDER"), from: "PAN_PROVIDER"},
 	})

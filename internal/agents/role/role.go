@@ -47,16 +47,16 @@ func Guides(files fs.FS) []Entry { return guides.pages(files) }
 // Styles lists the output styles, the plain one first.
 func Styles(files fs.FS) []Entry { return plainFirst(styles.pages(files), "The agent's own way.") }
 
-func (s shelf) load(project fs.FS, name string) (Page, error) {
-	f, err := s.find(project, name)
+func (s shelf) load(p fs.FS, name string) (Page, error) {
+	f, err := s.find(p, name)
 	if err != nil {
 		return Page{}, err
 	}
 	return s.page(f)
 }
 
-func (s shelf) pages(project fs.FS) []Entry {
-	return s.list(project, func(f file) (string, error) {
+func (s shelf) pages(p fs.FS) []Entry {
+	return s.list(p, func(f file) (string, error) {
 		page, err := s.page(f)
 		return page.Summary, err
 	})

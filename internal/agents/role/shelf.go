@@ -69,7 +69,7 @@ func (s shelf) nameOf(base string) string {
 }
 
 // files lists the shelf by name. A nil project has none of its own.
-func (s shelf) files(project fs.FS) []file {
+func (s shelf) files(p fs.FS) []file {
 	var found []file
 	add := func(tree fs.FS, dir, source string) {
 		// A folder that is absent, or is no folder, holds nothing.
@@ -84,9 +84,9 @@ func (s shelf) files(project fs.FS) []file {
 			}
 		}
 	}
-	if project != nil {
+	if p != nil {
 		for _, dir := range s.dirs {
-			add(project, dir, "")
+			add(p, dir, "")
 		}
 	}
 	add(embedded, s.kind+"s", BuiltIn)
@@ -94,23 +94,23 @@ func (s shelf) files(project fs.FS) []file {
 	return slices.CompactFunc(found, func(a, b file) bool { return a.Name == b.Name })
 }
 
-func (s shelf) names(project fs.FS) []string {
+func (s shelf) names(p fs.FS) []string {
 	var names []string
-	for _, f := range s.files(project) {
+	for _, f := range s.files(p) {
 		names = append(names, f.Name)
 	}
 	return names
 }
 
-func (s shelf) find(project fs.FS, name string) (file, error) {
+func (s shelf) find(p fs.FS, name string) (file, error) {
 	wanted := Canonical(name)
-	for _, f := range s.files(project) {
+	for _, f := range s.files(p) {
 		if f.Name == wanted {
 			return f, nil
 		}
 	}
 	return file{}, refusal.New("UNKNOWN_"+strings.ToUpper(s.kind), "there is no %s %.70q; the nearest is %s",
-		s.kind, name, policy.Nearest(wanted, s.names(project))).WithFix("%s", s.lister)
+		s.kind, name, policy.Nearest(wanted, s.names(p))).WithFix("%s", s.lister)
 }
 
 func (s shelf) read(f file) ([]byte, error) {
@@ -126,9 +126,9 @@ func (s shelf) bad(name, cause string) *refusal.Error {
 }
 
 // list shows a broken file with its problem, so that it hides no other.
-func (s shelf) list(project fs.FS, summary func(file) (string, error)) []Entry {
+func (s shelf) list(p fs.FS, summary func(file) (string, error)) []Entry {
 	var entries []Entry
-	for _, f := range s.files(project) {
+	for _, f := range s.files(p) {
 		var err error
 		if f.Summary, err = summary(f); err != nil {
 			f.Problem = err.Error()

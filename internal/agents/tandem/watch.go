@@ -51,8 +51,8 @@ func Over() error {
 }
 
 // Watch waits for something that the partner has not seen. It returns nothing if patience runs out first.
-func Watch(ctx context.Context, project *flow.Project, patience time.Duration) ([]Sight, error) {
-	w := watcher{project: project, store: sessions.Of(project.Repo), seen: seen{Files: map[string]string{}}}
+func Watch(ctx context.Context, p *flow.Project, patience time.Duration) ([]Sight, error) {
+	w := watcher{project: p, store: sessions.Of(p.Repo), seen: seen{Files: map[string]string{}}}
 	path := w.store.PairingPath("seen.json")
 	data, err := os.ReadFile(path)
 	if err == nil {

@@ -1,6 +1,11 @@
-package githooks
+package commitlint
 
-import "testing"
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+)
 
 func TestCommitlint(t *testing.T) {
 	for _, c := range []struct{ file, content, want string }{
@@ -16,19 +21,27 @@ func TestCommitlint(t *testing.T) {
 		{".commitlintrc.yml", "\ufeffrules:\r\n  scope-empty: [2, never]\r\n  scope-enum: [2, always, [api, repo]]\r\n", "chore(repo)"},
 		{".commitlintrc.yml", "rules:\n  scope-empty: [2, never]\n  scope-enum: [2, always, {scopes: [api]}]\n", "chore(api)"},
 	} {
-		p := project{T: t, root: t.TempDir()}
-		p.write(c.file, c.content)
-		if prefix, found := Commitlint(p.root); prefix != c.want || found != (c.want != "") {
+		root := t.TempDir()
+		write(t, root, c.file, c.content)
+		if prefix, found := Prefix(root); prefix != c.want || found != (c.want != "") {
 			t.Errorf("%s %q: got %q, %v; want %q", c.file, c.content, prefix, found, c.want)
 		}
 	}
 }
 
 func TestInstalledCommitlintResolvesTheConfig(t *testing.T) {
-	p := project{T: t, root: t.TempDir()}
-	p.write("commitlint.config.js", "")
-	p.write("node_modules/.bin/commitlint", "#!/bin/sh\n"+`echo '{"rules": {"type-enum": [2, "always", ["feat", "ci"]]}}'`)
-	if prefix, _ := Commitlint(p.root); prefix != "ci" {
+	root := t.TempDir()
+	write(t, root, "commitlint.config.js", "")
+	write(t, root, "node_modules/.bin/commitlint", "#!/bin/sh\n"+`echo '{"rules": {"type-enum": [2, "always", ["feat", "ci"]]}}'`)
+	if prefix, _ := Prefix(root); prefix != "ci" {
 		t.Fatal(prefix)
+	}
+}
+
+func write(t *testing.T, root, name, content string) {
+	t.Helper()
+	path := filepath.Join(root, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o777)); err != nil {
+		t.Fatal(err)
 	}
 }

@@ -1,4 +1,4 @@
-package githooks
+package commitlint
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 
 // InSubjectCase returns a subject's description with the least change that the subject-case rule of commitlint in root accepts.
 func InSubjectCase(root, description string) string {
-	config, _ := commitlintRules(root)
+	config, _ := rulesOf(root)
 	return config.inSubjectCase(description)
 }
 

@@ -1,4 +1,4 @@
-package githooks
+package commitlint
 
 import (
 	"os"

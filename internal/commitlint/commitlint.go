@@ -1,4 +1,5 @@
-package githooks
+// Package commitlint reads a project's rules for commit subjects, so that our own commits keep them.
+package commitlint
 
 import (
 	"context"
@@ -7,20 +8,24 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/goccy/go-yaml"
+
+	"gitpf/internal/text"
 )
 
-// commitlintTimeout bounds the project's own commitlint, which runs its config as code.
-const commitlintTimeout = 20 * time.Second
+// timeout bounds the project's own commitlint, which runs its config as code.
+const timeout = 20 * time.Second
 
 // commitlintConfig holds rules, each of the form [level, "always" or "never", value].
 type commitlintConfig struct {
 	Rules map[string][]any `json:"rules"`
 }
 
-// Commitlint reports whether commitlint is set up in root, and gives a "type" or
+// Prefix reports whether commitlint is set up in root, and gives a "type" or
 // "type(scope)" that its rules accept, "chore" where possible.
-func Commitlint(root string) (prefix string, found bool) {
-	config, found := commitlintRules(root)
+func Prefix(root string) (prefix string, found bool) {
+	config, found := rulesOf(root)
 	if !found {
 		return "", false
 	}
@@ -31,39 +36,39 @@ func Commitlint(root string) (prefix string, found bool) {
 	return prefix, true
 }
 
-func commitlintRules(root string) (config commitlintConfig, found bool) {
-	if config, found = declaredCommitlintConfig(root); !found {
+func rulesOf(root string) (config commitlintConfig, found bool) {
+	if config, found = declared(root); !found {
 		return config, false
 	}
-	if resolved, ok := resolvedCommitlintConfig(root); ok {
-		return resolved, true
+	if whole, ok := resolved(root); ok {
+		return whole, true
 	}
 	return config, true
 }
 
-// declaredCommitlintConfig finds the configuration. One written as code gives no rules.
-func declaredCommitlintConfig(root string) (config commitlintConfig, found bool) {
+// declared finds the configuration. One written as code gives no rules.
+func declared(root string) (config commitlintConfig, found bool) {
 	for _, name := range []string{"package.json", "package.yaml"} {
 		var manifest struct{ Commitlint *commitlintConfig }
-		if decodeYAML(peek(filepath.Join(root, name)), &manifest) == nil && manifest.Commitlint != nil {
+		if data, found := read(root, name); found && yaml.Unmarshal(data, &manifest) == nil && manifest.Commitlint != nil {
 			return *manifest.Commitlint, true
 		}
 	}
-	if path, ok := firstExisting(root, ".commitlintrc", ".commitlintrc.json", ".commitlintrc.yaml", ".commitlintrc.yml"); ok {
-		_ = decodeYAML(peek(path), &config) // commitlint itself reports a broken file
+	if data, ok := read(root, ".commitlintrc", ".commitlintrc.json", ".commitlintrc.yaml", ".commitlintrc.yml"); ok {
+		_ = yaml.Unmarshal(data, &config) // commitlint itself reports a broken file
 		return config, true
 	}
 	for _, extension := range []string{".js", ".cjs", ".mjs", ".ts", ".cts", ".mts"} {
-		if _, ok := firstExisting(root, ".commitlintrc"+extension, "commitlint.config"+extension); ok {
+		if _, ok := read(root, ".commitlintrc"+extension, "commitlint.config"+extension); ok {
 			return config, true
 		}
 	}
 	return config, false
 }
 
-// resolvedCommitlintConfig asks the project's own commitlint, which follows "extends".
-func resolvedCommitlintConfig(root string) (config commitlintConfig, ok bool) {
-	ctx, cancel := context.WithTimeout(context.Background(), commitlintTimeout)
+// resolved asks the project's own commitlint, which follows "extends".
+func resolved(root string) (config commitlintConfig, ok bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, filepath.Join(root, "node_modules", ".bin", "commitlint"), "--print-config", "json")
 	command.Dir, command.WaitDelay = root, time.Second
@@ -112,4 +117,14 @@ func (c commitlintConfig) choose(name string, preferred ...string) string {
 		return values[0]
 	}
 	return preferred[0]
+}
+
+// read returns the text of the first of the files that can be read.
+func read(root string, names ...string) ([]byte, bool) {
+	for _, name := range names {
+		if data, err := text.ReadFile(filepath.Join(root, name), 10<<20); err == nil {
+			return []byte(text.Decode(data)), true
+		}
+	}
+	return nil, false
 }
