@@ -3,6 +3,7 @@ package agents
 import (
 	"gitpf/internal/agents/guard"
 	"gitpf/internal/agents/host"
+	"gitpf/internal/grants"
 	"gitpf/internal/grants/scope"
 )
 
@@ -11,11 +12,11 @@ func (h *hook) answerAdviser() (host.Reply, error) {
 	if h.Moment != host.BeforeTool && h.Moment != host.Permission {
 		return host.Reply{}, nil
 	}
-	h.standing, h.unreadPolicy = h.project.Standing()
+	h.standing, h.unreadPolicy = grants.StandingOf(h.project)
 	if objection := guard.CheckAdviser(h.guardSetting(), h.Call); objection != nil {
 		return deny(objection.Reason), nil
 	}
-	outcome, err := h.project.UseGrant(h.standing, h.Call, h.Session, h.CanAllow && h.unreadPolicy == nil)
+	outcome, err := grants.Decide(h.project, h.standing, h.Call, h.Session, h.CanAllow && h.unreadPolicy == nil)
 	switch {
 	case outcome.Decision == scope.Deny:
 		return deniedByPolicy(outcome.Denied), nil

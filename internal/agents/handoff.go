@@ -6,17 +6,18 @@ import (
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/marker"
 	"gitpf/internal/agents/transcript"
-	"gitpf/internal/flow"
+	"gitpf/internal/grants"
+	"gitpf/internal/project"
 	"gitpf/internal/sessions"
 )
 
 // Handoff returns the block with which the calling agent passes the work to another.
-func Handoff(p *flow.Project, agent string) (marker.Command, error) {
+func Handoff(p *project.Project, agent string) (marker.Command, error) {
 	agent, err := marker.CheckAgent(agent)
 	if err != nil {
 		return marker.Command{}, err
 	}
-	standing, err := p.Standing()
+	standing, err := grants.StandingOf(p)
 	if err != nil {
 		return marker.Command{}, err
 	}
@@ -31,7 +32,7 @@ func Handoff(p *flow.Project, agent string) (marker.Command, error) {
 }
 
 // callingSession is the caller's, or else the one last seen in this work tree.
-func callingSession(p *flow.Project) sessions.Session {
+func callingSession(p *project.Project) sessions.Session {
 	store := sessions.Of(p.Repo)
 	if id := store.Caller(p.Command).Session; id != "" {
 		return store.Get(id)

@@ -13,20 +13,21 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/transcript"
-	"gitpf/internal/flow"
+	"gitpf/internal/grants"
+	"gitpf/internal/project"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 )
 
 // Opener opens the project that holds a folder.
-type Opener func(dir string) (*flow.Project, error)
+type Opener func(dir string) (*project.Project, error)
 
 // hook is one call of the hook, in an open project.
 type hook struct {
 	host.Event
 	program  host.Host
-	project  *flow.Project
-	standing flow.Standing
+	project  *project.Project
+	standing grants.Standing
 	// unreadPolicy is set when the rules could not be read in full. Nothing is allowed then.
 	unreadPolicy error
 	store        sessions.Store
@@ -60,7 +61,7 @@ func (h *hook) answer(ctx context.Context) (host.Reply, error) {
 	if sessions.Adviser() != "" {
 		return h.answerAdviser()
 	}
-	h.standing, h.unreadPolicy = h.project.Standing()
+	h.standing, h.unreadPolicy = grants.StandingOf(h.project)
 	saved := h.session
 	h.notePresence()
 	var reply host.Reply
@@ -83,7 +84,7 @@ func (h *hook) answer(ctx context.Context) (host.Reply, error) {
 }
 
 // findProject also looks where the host started, since an agent may have left the work tree.
-func findProject(dir string, open Opener) (*flow.Project, error) {
+func findProject(dir string, open Opener) (*project.Project, error) {
 	for _, candidate := range []string{dir, os.Getenv("CLAUDE_PROJECT_DIR"), "."} {
 		if info, err := os.Stat(candidate); err != nil || !info.IsDir() {
 			continue

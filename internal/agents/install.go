@@ -7,9 +7,10 @@ import (
 
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/role"
-	"gitpf/internal/flow"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/setup"
 )
 
 // Installed says what Install did.
@@ -23,7 +24,7 @@ type Installed struct {
 
 // Install puts the hook into a host's settings, and the roles among its commands.
 // A window of zero keeps the project's setting, or else takes the host's usual size.
-func Install(p *flow.Project, program host.Host, window int) (Installed, error) {
+func Install(p *project.Project, program host.Host, window int) (Installed, error) {
 	installed := Installed{Host: program.Name()}
 	if window < 0 {
 		return installed, refusal.BadUsage("the window cannot be negative").WithFix("--context-window 200000")
@@ -58,13 +59,13 @@ func Install(p *flow.Project, program host.Host, window int) (Installed, error) 
 		return installed, nil
 	}
 	change := policy.Settings{More: []policy.Setting{{Section: "context", Key: key, Value: fmt.Sprint(installed.Window)}}}
-	return installed, p.Configure(change, "set the size of the agents' context")
+	return installed, setup.Configure(p, change, "set the size of the agents' context")
 }
 
 // Uninstall takes out what Install put in.
-func Uninstall(p *flow.Project, program host.Host) (Installed, error) {
+func Uninstall(p *project.Project, program host.Host) (Installed, error) {
 	if p.Repo.Root == "" {
-		return Installed{}, flow.NoWorkTree()
+		return Installed{}, project.NoWorkTree()
 	}
 	change, err := program.Uninstall(p.Repo.Root)
 	removed := Installed{Host: program.Name(), Change: change}
@@ -74,7 +75,7 @@ func Uninstall(p *flow.Project, program host.Host) (Installed, error) {
 	return removed, err
 }
 
-func (i *Installed) setCommands(p *flow.Project, program host.Host, roles []string) error {
+func (i *Installed) setCommands(p *project.Project, program host.Host, roles []string) error {
 	change, err := program.SetCommands(p.Repo.Root, roles)
 	i.Commands, i.Notes = change.Files, append(i.Notes, change.Notes...)
 	return err

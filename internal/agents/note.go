@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gitpf/internal/agents/tandem"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
@@ -16,7 +16,7 @@ import (
 const maxNote = 2000
 
 // Note queues a partner's advice for the agent that works on the active story, and returns how many notes wait.
-func Note(p *flow.Project, text string) (int, error) {
+func Note(p *project.Project, text string) (int, error) {
 	switch text = strings.TrimSpace(text); {
 	case text == "":
 		return 0, refusal.BadUsage("the note is empty").WithFix(`git pf tandem note "TEXT"`)

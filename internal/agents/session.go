@@ -10,6 +10,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/agents/host"
+	"gitpf/internal/grants"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 )
@@ -63,7 +64,7 @@ func (h *hook) clearDeadSessions() error {
 			live = append(live, session.ID)
 		}
 	}
-	err := h.project.DropSessionGrants(func(session string, granted time.Time) bool {
+	err := grants.DropEnded(h.project, func(session string, granted time.Time) bool {
 		return slices.Contains(dead, session) || !slices.Contains(live, session) && time.Since(granted) > sessions.Lifetime
 	})
 	for _, id := range dead {
@@ -75,7 +76,7 @@ func (h *hook) clearDeadSessions() error {
 }
 
 func (h *hook) endSession() error {
-	if err := h.project.DropSessionGrants(func(session string, _ time.Time) bool { return session == h.Session }); err != nil {
+	if err := grants.DropEnded(h.project, func(session string, _ time.Time) bool { return session == h.Session }); err != nil {
 		return err
 	}
 	return h.store.Remove(h.Session)

@@ -8,6 +8,7 @@ import (
 	"gitpf/internal/agents/guard"
 	"gitpf/internal/agents/host"
 	"gitpf/internal/gate"
+	"gitpf/internal/grants"
 	"gitpf/internal/grants/scope"
 	"gitpf/internal/sessions"
 	"gitpf/internal/shell"
@@ -25,7 +26,7 @@ func (h *hook) beforeTool() (host.Reply, error) {
 		return deny(h.tripBreaker(use)), nil
 	}
 	mayAllow := h.CanAllow && objection == nil && h.unreadPolicy == nil
-	outcome, err := h.project.UseGrant(h.standing, h.Call, h.Session, mayAllow)
+	outcome, err := grants.Decide(h.project, h.standing, h.Call, h.Session, mayAllow)
 	if outcome.Decision == scope.Deny {
 		return deniedByPolicy(outcome.Denied), nil
 	}
@@ -100,7 +101,7 @@ func (h *hook) afterTool() (host.Reply, error) {
 	h.logForPartner()
 	var refundErr error
 	if h.Failed {
-		refundErr = h.project.RefundGrant(h.Call, h.Session)
+		refundErr = grants.Refund(h.project, h.Call, h.Session)
 	}
 	if !h.canTell() {
 		return host.Reply{}, refundErr

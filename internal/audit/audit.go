@@ -96,7 +96,6 @@ type Job struct {
 	HasPolicy bool
 	Config    policy.Config
 	Signers   []byte
-	Workflows func(commit gitstate.OID) (policy.Catalog, error)
 	Strict    bool
 	// MayBeBehind means that a remote may have ledgers that were not fetched.
 	MayBeBehind bool

@@ -41,7 +41,7 @@ func (a *auditor) defines(source gitstate.OID, copied story.Workflow) (bool, err
 	}
 	catalog, known := a.catalogs[folder]
 	if !known {
-		if catalog, err = a.Workflows(source); err != nil {
+		if catalog, err = policy.CatalogAt(a.Repo, source); err != nil {
 			return false, err
 		}
 		a.catalogs[folder] = catalog

@@ -9,8 +9,9 @@ import (
 
 	"gitpf/internal/agents"
 	"gitpf/internal/agents/host"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/setup"
 	"gitpf/internal/ui"
 )
 
@@ -38,7 +39,7 @@ func (s *session) agentCommands() []*cli.Command {
 	}
 }
 
-func (s *session) installAgent(c *cli.Context, p *flow.Project) error {
+func (s *session) installAgent(c *cli.Context, p *project.Project) error {
 	program, err := host.Named(c.String("host"))
 	if err != nil {
 		return err
@@ -59,7 +60,7 @@ func (s *session) installAgent(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func (s *session) uninstallAgent(c *cli.Context, p *flow.Project) error {
+func (s *session) uninstallAgent(c *cli.Context, p *project.Project) error {
 	program, err := host.Named(c.String("host"))
 	if err != nil {
 		return err
@@ -110,10 +111,10 @@ func (s *session) agentHook(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	reply, trouble := agents.Answer(c.Context, program, event, func(dir string) (*flow.Project, error) {
-		p, err := flow.Open(dir, ui.New(io.Discard, io.Discard), s.Version)
+	reply, trouble := agents.Answer(c.Context, program, event, func(dir string) (*project.Project, error) {
+		p, err := project.Open(dir, ui.New(io.Discard, io.Discard), s.Version)
 		if err == nil {
-			_ = p.CheckOutPolicy() // The guards must run all the same, on the committed policy.
+			_ = setup.CheckOutPolicy(p) // The guards must run all the same, on the committed policy.
 		}
 		return p, err
 	})
@@ -144,7 +145,7 @@ type bellJSON struct {
 	Waiting int `json:"waiting"`
 }
 
-func (s *session) bell(c *cli.Context, p *flow.Project) error {
+func (s *session) bell(c *cli.Context, p *project.Project) error {
 	waiting, err := agents.Ring(p.Repo, strings.Join(c.Args().Slice(), " "))
 	if err != nil {
 		return err

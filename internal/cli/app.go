@@ -13,9 +13,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/setup"
 	"gitpf/internal/ui"
+	"gitpf/internal/worktrees"
 )
 
 // Env is what a run of the program is given.
@@ -32,7 +34,7 @@ type session struct {
 	Env
 	*ui.Printer
 	json    bool
-	project *flow.Project
+	project *project.Project
 }
 
 // Run runs a command line, without the program's name, and returns the exit status.
@@ -96,21 +98,21 @@ func usageError(command string) cli.OnUsageErrorFunc {
 }
 
 // action is a command's body, run in the open project.
-type action func(c *cli.Context, p *flow.Project) error
+type action func(c *cli.Context, p *project.Project) error
 
 const unlimited = -1
 
 // inProject checks the number of arguments, opens the project, and completes
 // what a killed command left.
 func (s *session) inProject(least, most int, body action) cli.ActionFunc {
-	return s.inRepository(least, most, func(c *cli.Context, p *flow.Project) error {
+	return s.inRepository(least, most, func(c *cli.Context, p *project.Project) error {
 		if named := c.String("story"); most == 1 && namesStory(c.Command) && named != "" && storyID(c) != named {
 			return refusal.BadUsage("two stories are named: %.70q and %.70q", storyID(c), named).WithFix("%s ID", c.Command.HelpName)
 		}
 		incomplete := p.Recover()
 		if incomplete == nil {
 			if p.Command != "start" { // It may be the remedy, and warns if it is not.
-				p.WarnOfUnreadyWorktrees()
+				worktrees.WarnOfUnready(p)
 			}
 			return body(c, p)
 		}
@@ -131,10 +133,10 @@ func (s *session) inRepository(least, most int, body action) cli.ActionFunc {
 			return err
 		}
 		var err error
-		if s.project, err = flow.Open(s.Dir, s.Printer, s.Version); err != nil {
+		if s.project, err = project.Open(s.Dir, s.Printer, s.Version); err != nil {
 			return err
 		}
-		if err := s.project.CheckOutPolicy(); err != nil {
+		if err := setup.CheckOutPolicy(s.project); err != nil {
 			return err
 		}
 		s.project.Person = s.aside(s.project)

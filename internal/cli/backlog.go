@@ -7,7 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/plan"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -73,25 +74,25 @@ func texts(c *cli.Context, flag string) []string {
 	return slices.DeleteFunc(slices.Clone(c.StringSlice(flag)), func(text string) bool { return strings.TrimSpace(text) == "" })
 }
 
-func addStory(c *cli.Context, p *flow.Project) (flow.Result, error) {
+func addStory(c *cli.Context, p *project.Project) (project.Result, error) {
 	card, _, err := givenCard(c)
 	if err != nil {
-		return flow.Result{}, err
+		return project.Result{}, err
 	}
 	id, title := c.Args().Get(0), c.Args().Get(1)
 	if c.NArg() == 1 && card.Title == "" {
 		id, title = "", id
 	}
 	card.Title = cmp.Or(card.Title, title)
-	return p.AddStory(id, card)
+	return plan.AddStory(p, id, card)
 }
 
-func editStory(c *cli.Context, p *flow.Project) (flow.Result, error) {
+func editStory(c *cli.Context, p *project.Project) (project.Result, error) {
 	given, fields, err := givenCard(c)
 	if err != nil {
-		return flow.Result{}, err
+		return project.Result{}, err
 	}
-	return p.EditStory(storyID(c), func(card story.Card) (story.Card, []story.Field) {
+	return plan.EditStory(p, storyID(c), func(card story.Card) (story.Card, []story.Field) {
 		card = card.With(given, fields)
 		if more := texts(c, "add-acceptance"); len(more) > 0 {
 			card.Acceptance, fields = extended(card.Acceptance, more), append(fields, story.AcceptanceField)
@@ -129,7 +130,7 @@ func describeStory(state story.State) storyJSON {
 	}
 }
 
-func (s *session) showStory(c *cli.Context, p *flow.Project) error {
+func (s *session) showStory(c *cli.Context, p *project.Project) error {
 	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err

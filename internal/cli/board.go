@@ -9,9 +9,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/commits"
-	"gitpf/internal/flow"
 	"gitpf/internal/plan"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/report"
+	"gitpf/internal/share"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -42,45 +44,40 @@ func (s *session) boardCommand() *cli.Command {
 	}
 }
 
-func boardFilter(c *cli.Context) flow.Filter {
-	return flow.Filter{
+func boardFilter(c *cli.Context) report.Filter {
+	return report.Filter{
 		Epics: commaList(c, "epic"), Statuses: commaList(c, "status"), Phases: commaList(c, "phase"), Owners: commaList(c, "owner"),
 		Types: commaList(c, "type"), Tags: commaList(c, "tag"), Priorities: commaList(c, "priority"),
 	}
 }
 
 type boardJSON struct {
-	Stories []flow.Status `json:"stories"`
+	Stories []report.Status `json:"stories"`
 	plan.Progress
 }
 
-func (s *session) board(c *cli.Context, p *flow.Project) error {
-	stories, err := p.Select(boardFilter(c))
+func (s *session) board(c *cli.Context, p *project.Project) error {
+	stories, err := report.Select(p, boardFilter(c))
 	if err != nil {
 		return err
 	}
 	var epics []plan.Group
 	if !s.json {
-		if epics, err = p.Epics(); err != nil {
+		if epics, err = plan.Epics(p); err != nil {
 			return err
 		}
 	}
-	ledgers, _ := p.Repo.LedgerRefs() // The stories have been read, and are shown in any case.
-	for _, ledger := range ledgers {
-		if ledger.ID == "" {
-			p.Observer.Warn("%s is damaged, and is not shown: git pf doctor --fix", ledger.Name)
-		}
-	}
-	return s.showBoard(c, stories, epics, p.AdviseFirstStory)
+	report.WarnOfBrokenRefs(p)
+	return s.showBoard(c, stories, epics, func() story.Advice { return share.AdviseFirstStory(p) })
 }
 
 func (s *session) remoteBoard(c *cli.Context) error {
-	stories := []flow.Status{}
+	stories := []report.Status{}
 	for _, url := range c.StringSlice("remote") {
 		if url == "" {
 			return refusal.BadUsage("the URL is empty").WithFix("git pf board --remote URL")
 		}
-		found, err := flow.RemoteBoard(c.Context, url)
+		found, err := report.RemoteBoard(c.Context, url)
 		if err != nil {
 			return err
 		}
@@ -89,7 +86,7 @@ func (s *session) remoteBoard(c *cli.Context) error {
 	return s.showBoard(c, boardFilter(c).Apply(stories, nil), nil, story.AdviseStart)
 }
 
-func (s *session) showBoard(c *cli.Context, stories []flow.Status, epics []plan.Group, ifEmpty func() story.Advice) error {
+func (s *session) showBoard(c *cli.Context, stories []report.Status, epics []plan.Group, ifEmpty func() story.Advice) error {
 	board := boardJSON{Stories: stories}
 	for i := range stories {
 		board.Count(&stories[i].Summary)
@@ -108,7 +105,7 @@ func (s *session) showBoard(c *cli.Context, stories []flow.Status, epics []plan.
 	})
 }
 
-func (s *session) showSections(stories []flow.Status, epics []plan.Group) {
+func (s *session) showSections(stories []report.Status, epics []plan.Group) {
 	summaries, remotes := make([]story.Summary, len(stories)), map[*story.Summary]string{}
 	for i := range stories {
 		if summaries[i] = stories[i].Summary; stories[i].Remote != "" {

@@ -7,9 +7,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/commits"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
 	"gitpf/internal/ui"
 )
 
@@ -42,8 +43,8 @@ func (s *session) checkpointCommands() []*cli.Command {
 }
 
 // person shows checkpoints on a printer, and takes answers on the terminal if asks is set.
-func (s *session) person(on *ui.Printer, asks bool) flow.Person {
-	person := flow.Person{Streams: s.streams()}
+func (s *session) person(on *ui.Printer, asks bool) project.Person {
+	person := project.Person{Streams: s.streams()}
 	if asks {
 		person.Consent = s.consent()
 	}
@@ -62,7 +63,7 @@ func (s *session) person(on *ui.Printer, asks bool) flow.Person {
 	return person
 }
 
-func (s *session) addCheckpoint(c *cli.Context, p *flow.Project) error {
+func (s *session) addCheckpoint(c *cli.Context, p *project.Project) error {
 	text, err := s.optionalText(c)
 	if err != nil {
 		return err
@@ -77,7 +78,7 @@ func (s *session) addCheckpoint(c *cli.Context, p *flow.Project) error {
 		id, name, _ := strings.Cut(written, "=")
 		checkpoint.Options = append(checkpoint.Options, story.Option{ID: strings.TrimSpace(id), Name: strings.TrimSpace(name)})
 	}
-	added, err := p.AddCheckpoint(c.String("story"), checkpoint)
+	added, err := tasks.AddCheckpoint(p, c.String("story"), checkpoint)
 	if err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func (s *session) addCheckpoint(c *cli.Context, p *flow.Project) error {
 	p.Person = s.person(s.Printer, added.State.HasBegun() && !p.RunByAgent())
 	ctx, stop := interruptible(c)
 	defer stop()
-	answered, err := p.OfferCheckpoint(ctx, added.State, checkpoint)
+	answered, err := tasks.OfferCheckpoint(ctx, p, added.State, checkpoint)
 	if answered.Recorded() {
 		return s.showAnswer(p, answered)
 	} else if err != nil {
@@ -107,7 +108,7 @@ func (s *session) warnNotOffered(refused *refusal.Error) {
 type checkpointJSON struct {
 	Story      string           `json:"story"`
 	Checkpoint story.Checkpoint `json:"checkpoint"`
-	RanAgain   *flow.Execution  `json:"ran_again,omitempty"`
+	RanAgain   *tasks.Execution `json:"ran_again,omitempty"`
 }
 
 type listedCheckpoint struct {
@@ -122,7 +123,7 @@ type checkpointsJSON struct {
 	Checkpoints []listedCheckpoint `json:"checkpoints"`
 }
 
-func (s *session) listCheckpoints(c *cli.Context, p *flow.Project) error {
+func (s *session) listCheckpoints(c *cli.Context, p *project.Project) error {
 	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err
@@ -141,7 +142,7 @@ func (s *session) listCheckpoints(c *cli.Context, p *flow.Project) error {
 	for _, checkpoint := range state.Checkpoints {
 		entry := listedCheckpoint{Checkpoint: checkpoint, Due: due[checkpoint.Key]}
 		if entry.Due {
-			if _, err := p.OfferCheckpoint(ctx, state, checkpoint); ctx.Err() != nil {
+			if _, err := tasks.OfferCheckpoint(ctx, p, state, checkpoint); ctx.Err() != nil {
 				return err
 			} else if err != nil {
 				entry.NotReady = explain(err)
@@ -174,12 +175,12 @@ func (s *session) showCheckpoints(state story.State, due map[string]bool) {
 	}
 }
 
-func (s *session) resolveCheckpoint(c *cli.Context, p *flow.Project) error {
+func (s *session) resolveCheckpoint(c *cli.Context, p *project.Project) error {
 	text, err := s.optionalText(c)
 	if err != nil {
 		return err
 	}
-	request := flow.ResolveRequest{Story: c.String("story"), ID: c.Args().First(), Answer: text, Selects: c.IsSet("select")}
+	request := tasks.ResolveRequest{Story: c.String("story"), ID: c.Args().First(), Answer: text, Selects: c.IsSet("select")}
 	switch second := c.NArg() == 2; {
 	case second && text != nil, request.Selects && (second || text != nil):
 		return refusal.BadUsage("more than one answer is given").WithFix("%s %s", c.Command.HelpName, c.Command.ArgsUsage)
@@ -191,7 +192,7 @@ func (s *session) resolveCheckpoint(c *cli.Context, p *flow.Project) error {
 	p.Person = s.person(s.Printer, true)
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := p.ResolveCheckpoint(ctx, request)
+	result, err := tasks.ResolveCheckpoint(ctx, p, request)
 	if err != nil {
 		return err
 	}
@@ -199,7 +200,7 @@ func (s *session) resolveCheckpoint(c *cli.Context, p *flow.Project) error {
 }
 
 // showAnswer also runs the command that waited, and passes on its exit status.
-func (s *session) showAnswer(p *flow.Project, result flow.Result) error {
+func (s *session) showAnswer(p *project.Project, result project.Result) error {
 	checkpoint := result.State.Checkpoint(result.Event.Outcomes[0].Key)
 	if !s.json {
 		verdict := checkpoint.Answer
@@ -211,7 +212,7 @@ func (s *session) showAnswer(p *flow.Project, result flow.Result) error {
 			s.Mark(ui.Pending, "task %s: %s", task.ID, commits.Shorten(task.Text, excerptLength))
 		}
 	}
-	again, err := p.RunAgain(result)
+	again, err := tasks.RunAgain(p, result)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"gitpf/commits"
 	"gitpf/completions"
 	"gitpf/internal/completion"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/ui"
 )
@@ -47,8 +47,8 @@ func (s *session) completionScript(c *cli.Context) error {
 // complete is what the scripts call, with "--" and the words up to the cursor. It prints "files" if
 // a path will do and else "words", then a line for each offer, with its note after a tab.
 func (s *session) complete(c *cli.Context) error {
-	answer := completion.Complete(Manual(), c.Args().Tail(), sync.OnceValues(func() (_ *flow.Project, err error) {
-		s.project, err = flow.Open(s.Dir, ui.New(io.Discard, io.Discard), s.Version)
+	answer := completion.Complete(Manual(), c.Args().Tail(), sync.OnceValues(func() (_ *project.Project, err error) {
+		s.project, err = project.Open(s.Dir, ui.New(io.Discard, io.Discard), s.Version)
 		return s.project, err
 	}))
 	lines := []string{"words"}

@@ -7,6 +7,7 @@ import (
 
 	"gitpf/internal/flow"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -60,7 +61,7 @@ func routeFlag() cli.Flag {
 	return &cli.StringFlag{Name: "on", Usage: "take the phase's route for `EVENT`"}
 }
 
-func (s *session) start(c *cli.Context, p *flow.Project) error {
+func (s *session) start(c *cli.Context, p *project.Project) error {
 	mustHaves, err := s.mustHaves(c)
 	if err != nil {
 		return err
@@ -77,7 +78,7 @@ func (s *session) start(c *cli.Context, p *flow.Project) error {
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	started, err := p.Start(ctx, request)
+	started, err := flow.Start(ctx, p, request)
 	if err != nil {
 		return err
 	}
@@ -86,7 +87,7 @@ func (s *session) start(c *cli.Context, p *flow.Project) error {
 	return s.showResultIn(started.Worktree, started.Result, headline)
 }
 
-func (s *session) commit(c *cli.Context, p *flow.Project) error {
+func (s *session) commit(c *cli.Context, p *project.Project) error {
 	text, err := s.text(c)
 	if err != nil {
 		return err
@@ -94,7 +95,7 @@ func (s *session) commit(c *cli.Context, p *flow.Project) error {
 	if c.String("type") == "" {
 		return refusal.BadUsage("the commit's type is missing").WithFix(`git pf commit -t feat -m "what changed" PATH`)
 	}
-	made, err := p.Commit(flow.CommitRequest{Story: c.String("story"), Type: c.String("type"), Text: text, Tasks: commaList(c, "task"), Paths: c.Args().Slice()})
+	made, err := flow.Commit(p, flow.CommitRequest{Story: c.String("story"), Type: c.String("type"), Text: text, Tasks: commaList(c, "task"), Paths: c.Args().Slice()})
 	if err != nil {
 		return err
 	}
@@ -108,7 +109,7 @@ func (s *session) commit(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func (s *session) next(c *cli.Context, p *flow.Project) error {
+func (s *session) next(c *cli.Context, p *project.Project) error {
 	assessment, err := s.optionalText(c)
 	if err != nil {
 		return err
@@ -119,7 +120,7 @@ func (s *session) next(c *cli.Context, p *flow.Project) error {
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := p.Next(ctx, request)
+	result, err := flow.Next(ctx, p, request)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/commits"
-	"gitpf/internal/flow"
 	"gitpf/internal/plan"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -67,7 +67,7 @@ func epicFlags(own ...cli.Flag) []cli.Flag {
 // epicContext joins all the context that was given.
 func (s *session) epicContext(c *cli.Context) (context string, err error) {
 	if c.IsSet("context-file") {
-		if context, err = s.readText(c.String("context-file")); err != nil || len(context) > flow.MaxText {
+		if context, err = s.readText(c.String("context-file")); err != nil || len(context) > project.MaxText {
 			return context, err
 		}
 	}
@@ -95,19 +95,19 @@ func (s *session) epicChange(c *cli.Context, title *string) (change plan.Change,
 }
 
 // changeEpic hands the flags to a writer, and prints the epic as it then is.
-func (s *session) changeEpic(c *cli.Context, id string, title *string, done string, write func(string, plan.Change) (plan.Group, error)) error {
+func (s *session) changeEpic(c *cli.Context, p *project.Project, id string, title *string, done string, write func(*project.Project, string, plan.Change) (plan.Group, error)) error {
 	change, err := s.epicChange(c, title)
 	if err != nil {
 		return err
 	}
-	epic, err := write(id, change)
+	epic, err := write(p, id, change)
 	if err != nil {
 		return err
 	}
 	return show(s, epic, func() {
 		s.Mark(ui.Done, "%s %s", epic, done)
 		if epic.LacksContext() {
-			s.NextUp(flow.AdviseContext(epic))
+			s.NextUp(plan.AdviseContext(epic))
 			return
 		}
 		s.NextUp(story.Advice{Step: "plan its stories", Command: `git pf story add ID "TITLE" --epic ` + epic.ID,
@@ -115,36 +115,36 @@ func (s *session) changeEpic(c *cli.Context, id string, title *string, done stri
 	})
 }
 
-func (s *session) addEpic(c *cli.Context, p *flow.Project) error {
-	return s.changeEpic(c, c.Args().First(), new(c.Args().Get(1)), "added", p.AddEpic)
+func (s *session) addEpic(c *cli.Context, p *project.Project) error {
+	return s.changeEpic(c, p, c.Args().First(), new(c.Args().Get(1)), "added", plan.AddEpic)
 }
 
-func (s *session) insertEpic(c *cli.Context, p *flow.Project) error {
+func (s *session) insertEpic(c *cli.Context, p *project.Project) error {
 	if c.String("after") == "" {
 		return refusal.BadUsage("--after is missing").WithFix("%s %s", c.Command.HelpName, c.Command.ArgsUsage)
 	}
-	return s.changeEpic(c, c.String("after"), new(c.Args().First()), "added", p.InsertEpic)
+	return s.changeEpic(c, p, c.String("after"), new(c.Args().First()), "added", plan.InsertEpic)
 }
 
-func (s *session) startEpic(c *cli.Context, p *flow.Project) error {
-	return s.changeEpic(c, c.Args().First(), nil, "is under way", func(id string, change plan.Change) (plan.Group, error) {
-		return p.StartEpic(id, change.Context)
+func (s *session) startEpic(c *cli.Context, p *project.Project) error {
+	return s.changeEpic(c, p, c.Args().First(), nil, "is under way", func(p *project.Project, id string, change plan.Change) (plan.Group, error) {
+		return plan.StartEpic(p, id, change.Context)
 	})
 }
 
-func (s *session) editEpic(c *cli.Context, p *flow.Project) error {
+func (s *session) editEpic(c *cli.Context, p *project.Project) error {
 	if c.NumFlags() == 0 {
 		return refusal.BadUsage("there is nothing to change").WithFix("%s -h", c.Command.HelpName)
 	}
-	return s.changeEpic(c, c.Args().First(), nil, "changed", p.EditEpic)
+	return s.changeEpic(c, p, c.Args().First(), nil, "changed", plan.EditEpic)
 }
 
 type epicsJSON struct {
 	Epics []*plan.Section `json:"epics"`
 }
 
-func (s *session) listEpics(_ *cli.Context, p *flow.Project) error {
-	roadmap, err := p.Roadmap()
+func (s *session) listEpics(_ *cli.Context, p *project.Project) error {
+	roadmap, err := plan.ReadRoadmap(p)
 	if err != nil {
 		return err
 	}
@@ -176,8 +176,8 @@ type epicJSON struct {
 	Members []*story.Summary `json:"stories"`
 }
 
-func (s *session) showEpic(c *cli.Context, p *flow.Project) error {
-	epic, err := p.Epic(c.Args().First())
+func (s *session) showEpic(c *cli.Context, p *project.Project) error {
+	epic, err := plan.ReadEpic(p, c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -205,7 +205,7 @@ func (s *session) showEpic(c *cli.Context, p *flow.Project) error {
 		}
 		s.Table(storyRows(epic.Members, nil))
 		if epic.LacksContext() && epic.Status == story.Open {
-			s.NextUp(flow.AdviseContext(epic.Group))
+			s.NextUp(plan.AdviseContext(epic.Group))
 		}
 	})
 }

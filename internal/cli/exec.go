@@ -5,8 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/signin"
+	"gitpf/internal/tasks"
 	"gitpf/internal/ui"
 )
 
@@ -20,12 +21,12 @@ func (s *session) execCommand() *cli.Command {
 	}
 }
 
-func (s *session) exec(c *cli.Context, p *flow.Project) error {
+func (s *session) exec(c *cli.Context, p *project.Project) error {
 	dir, err := filepath.Abs(s.Dir)
 	if err != nil {
 		return err
 	}
-	execution, err := p.Exec(c.String("story"), signin.Command{Args: c.Args().Slice(), Dir: dir})
+	execution, err := tasks.Exec(p, c.String("story"), signin.Command{Args: c.Args().Slice(), Dir: dir})
 	if err == nil {
 		err = show(s, execution, func() {})
 	}
@@ -45,6 +46,6 @@ func (s *session) streams() signin.Streams {
 
 // aside is the person at a gate or an exec, whose stdout may be piped. An agent
 // may have a terminal too, and must not answer its own checkpoint there.
-func (s *session) aside(p *flow.Project) flow.Person {
+func (s *session) aside(p *project.Project) project.Person {
 	return s.person(ui.New(s.Stderr, s.Stderr), s.interactive() && !p.RunByAgent())
 }

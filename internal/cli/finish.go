@@ -7,6 +7,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -29,7 +30,7 @@ func finishMode(c *cli.Context) (story.Mode, error) {
 }
 
 // confirm asks only on a terminal.
-func (s *session) confirm(c *cli.Context) flow.Confirm {
+func (s *session) confirm(c *cli.Context) project.Confirm {
 	return func(branch string) error {
 		if c.Bool("yes") || s.agrees("Delete "+branch+" and the work on it?") {
 			return nil
@@ -38,13 +39,13 @@ func (s *session) confirm(c *cli.Context) flow.Confirm {
 	}
 }
 
-func (s *session) finish(c *cli.Context, p *flow.Project) error {
+func (s *session) finish(c *cli.Context, p *project.Project) error {
 	mode, err := finishMode(c)
 	if err != nil {
 		return err
 	}
 	if mode == story.Discard {
-		result, err := p.Discard(storyID(c), s.confirm(c))
+		result, err := flow.Discard(p, storyID(c), s.confirm(c))
 		if err != nil {
 			return err
 		}
@@ -56,7 +57,7 @@ func (s *session) finish(c *cli.Context, p *flow.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	if mode == story.PullRequest {
-		proposal, err := p.Propose(ctx, storyID(c))
+		proposal, err := flow.Propose(ctx, p, storyID(c))
 		if err != nil {
 			return err
 		}
@@ -64,7 +65,7 @@ func (s *session) finish(c *cli.Context, p *flow.Project) error {
 		body := ui.PullRequest(state)
 		return show(s, proposalJSON{state.Summary(), proposal.Remote, body}, func() { s.showProposal(state.Branch, state.Target, body, "git pf sync") })
 	}
-	result, err := p.Finish(ctx, storyID(c), mode)
+	result, err := flow.Finish(ctx, p, storyID(c), mode)
 	if err != nil {
 		return err
 	}

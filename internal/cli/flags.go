@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/text"
 )
@@ -82,11 +82,11 @@ func (s *session) readText(name string) (string, error) {
 		defer file.Close()
 		source = file
 	}
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(source), flow.MaxText+1))
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(source), project.MaxText+1))
 	if err != nil {
 		return "", refusal.BadUsage("%v", err).WithFix("name a file that can be read")
 	}
-	if len(data) > flow.MaxText {
+	if len(data) > project.MaxText {
 		return string(data), nil
 	}
 	return text.Decode(data), nil

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
 	"gitpf/internal/grants"
 	"gitpf/internal/grants/scope"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/tool"
@@ -32,14 +32,14 @@ func (s *session) grantCommands() []*cli.Command {
 		Subcommands: []*cli.Command{
 			{Name: "request", Usage: "ask for a permission; with -, as JSON or YAML on stdin", ArgsUsage: "[-]", Flags: request, Action: s.requestGrant(false)},
 			{Name: "add", Usage: "grant a permission that nobody asked for", ArgsUsage: "[-]", Flags: request, Action: s.requestGrant(true)},
-			{Name: "approve", Usage: "grant a request", ArgsUsage: "ID", Flags: []cli.Flag{only}, Action: s.inProject(1, 1, func(c *cli.Context, p *flow.Project) error {
-				return s.showGrant(p.ApproveGrant(c.Args().First(), c.String("session")))
+			{Name: "approve", Usage: "grant a request", ArgsUsage: "ID", Flags: []cli.Flag{only}, Action: s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
+				return s.showGrant(grants.Approve(p, c.Args().First(), c.String("session")))
 			})},
-			{Name: "deny", Usage: "turn a request down", ArgsUsage: "ID", Action: s.inProject(1, 1, func(c *cli.Context, p *flow.Project) error {
-				return s.showGrant(p.DenyGrant(c.Args().First()))
+			{Name: "deny", Usage: "turn a request down", ArgsUsage: "ID", Action: s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
+				return s.showGrant(grants.Deny(p, c.Args().First()))
 			})},
-			{Name: "revoke", Usage: "end a grant", ArgsUsage: "ID", Action: s.inProject(1, 1, func(c *cli.Context, p *flow.Project) error {
-				return s.showGrant(p.EndGrant(c.Args().First()))
+			{Name: "revoke", Usage: "end a grant", ArgsUsage: "ID", Action: s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
+				return s.showGrant(grants.EndGrant(p, c.Args().First()))
 			})},
 			{
 				Name: "list", Usage: "list the grants in force and the pending requests", Action: s.inProject(0, 0, s.listGrants),
@@ -60,12 +60,12 @@ func (s *session) grantCommands() []*cli.Command {
 }
 
 func (s *session) requestGrant(granted bool) cli.ActionFunc {
-	return s.inProject(0, 1, func(c *cli.Context, p *flow.Project) error {
+	return s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
 		request, err := s.readRequest(c)
 		if err != nil {
 			return err
 		}
-		return s.showGrant(p.RequestGrant(request, granted))
+		return s.showGrant(grants.Ask(p, request, granted))
 	})
 }
 
@@ -123,14 +123,14 @@ func (s *session) showGrant(g grants.Grant, err error) error {
 }
 
 type grantsJSON struct {
-	Grants []grants.Grant     `json:"grants"`
-	Others []flow.CloneGrants `json:"others,omitzero"`
+	Grants []grants.Grant       `json:"grants"`
+	Others []grants.CloneGrants `json:"others,omitzero"`
 }
 
-func (s *session) listGrants(c *cli.Context, p *flow.Project) (err error) {
+func (s *session) listGrants(c *cli.Context, p *project.Project) (err error) {
 	var list grantsJSON
-	if list.Grants, err = p.Grants(); err == nil && c.Bool("all") {
-		list.Others, err = p.OtherGrants()
+	if list.Grants, err = grants.Live(p); err == nil && c.Bool("all") {
+		list.Others, err = grants.Others(p)
 	}
 	if err != nil {
 		return err
@@ -152,13 +152,13 @@ type decisionJSON struct {
 }
 
 func (s *session) checkGrant(spend bool) cli.ActionFunc {
-	return s.inProject(0, 0, func(c *cli.Context, p *flow.Project) error {
+	return s.inProject(0, 0, func(c *cli.Context, p *project.Project) error {
 		if strings.TrimSpace(c.String("tool")) == "" || !c.IsSet("input") {
 			return refusal.BadUsage("--tool and --input are needed").WithFix("%s --tool Bash --input 'go test ./...'", c.Command.HelpName)
 		}
 		call := scope.CallOf(tool.Named(c.String("tool")), c.String("input"), filepath.Join(p.Repo.Root, p.Repo.Prefix))
 		call.ID = c.String("call")
-		outcome, err := p.CheckGrant(call, c.String("session"), spend)
+		outcome, err := grants.Check(p, call, c.String("session"), spend)
 		if err != nil {
 			return err
 		}
@@ -176,8 +176,8 @@ func (s *session) checkGrant(spend bool) cli.ActionFunc {
 	})
 }
 
-func (s *session) importGrants(c *cli.Context, p *flow.Project) error {
-	done, err := p.ImportGrants(c.String("session"))
+func (s *session) importGrants(c *cli.Context, p *project.Project) error {
+	done, err := grants.ImportFromHost(p, c.String("session"))
 	if err != nil {
 		return err
 	}
@@ -188,8 +188,8 @@ func (s *session) importGrants(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func (s *session) exportGrants(c *cli.Context, p *flow.Project) error {
-	done, err := p.ExportGrants(c.String("host"))
+func (s *session) exportGrants(c *cli.Context, p *project.Project) error {
+	done, err := grants.ExportToHost(p, c.String("host"))
 	if err != nil {
 		return err
 	}

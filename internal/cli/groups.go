@@ -3,8 +3,9 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
 	"gitpf/internal/plan"
+	"gitpf/internal/project"
+	"gitpf/internal/release"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -23,8 +24,8 @@ func (s *session) groupCommands() []*cli.Command {
 	}
 }
 
-func (s *session) startMilestone(c *cli.Context, p *flow.Project) error {
-	milestone, err := p.StartMilestone(c.Args().Get(0), c.Args().Get(1))
+func (s *session) startMilestone(c *cli.Context, p *project.Project) error {
+	milestone, err := plan.StartMilestone(p, c.Args().Get(0), c.Args().Get(1))
 	if err != nil {
 		return err
 	}
@@ -39,8 +40,8 @@ type milestonesJSON struct {
 	Next       string       `json:"next"`
 }
 
-func (s *session) listMilestones(_ *cli.Context, p *flow.Project) error {
-	all, next, err := p.Milestones()
+func (s *session) listMilestones(_ *cli.Context, p *project.Project) error {
+	all, next, err := plan.Milestones(p)
 	if err != nil {
 		return err
 	}
@@ -55,14 +56,14 @@ func (s *session) listMilestones(_ *cli.Context, p *flow.Project) error {
 }
 
 func (s *session) finishGroup(kind plan.Kind) cli.ActionFunc {
-	return s.inProject(0, 1, func(c *cli.Context, p *flow.Project) error {
+	return s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
 		mode, err := finishMode(c)
 		if err != nil {
 			return err
 		}
 		ctx, stop := interruptible(c)
 		defer stop()
-		g, err := p.FinishGroup(ctx, flow.GroupRequest{Kind: kind, ID: c.Args().First(), Mode: mode, Confirm: s.confirm(c)})
+		g, err := release.Finish(ctx, p, release.Request{Kind: kind, ID: c.Args().First(), Mode: mode, Confirm: s.confirm(c)})
 		if err != nil {
 			return err
 		}

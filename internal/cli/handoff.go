@@ -11,6 +11,7 @@ import (
 	"gitpf/internal/agents"
 	"gitpf/internal/agents/marker"
 	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 )
 
@@ -41,8 +42,8 @@ type protocolResult struct {
 	Error     *refusal.Error `json:"error,omitempty"`
 }
 
-func (s *session) resolveGate(c *cli.Context, p *flow.Project) error {
-	state, err := p.ResolveGate(c.Args().Get(0), c.Args().Get(1), c.Args().Get(2))
+func (s *session) resolveGate(c *cli.Context, p *project.Project) error {
+	state, err := flow.ResolveGate(p, c.Args().Get(0), c.Args().Get(1), c.Args().Get(2))
 	if err != nil {
 		return s.answer("RESOLVE_RESULT", protocolResult{Status: "blocked", Error: explain(err)})
 	}
@@ -56,12 +57,12 @@ func (s *session) resolveGate(c *cli.Context, p *flow.Project) error {
 	return s.answer("RESOLVE_RESULT", result)
 }
 
-func (s *session) completePhase(c *cli.Context, p *flow.Project) error {
+func (s *session) completePhase(c *cli.Context, p *project.Project) error {
 	args := c.Args().Slice()
 	answer := protocolResult{Status: "error", FromPhase: args[2], ToPhase: args[3], GateType: args[4]}
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := p.CompletePhase(ctx, args[0], args[1], answer.FromPhase, answer.ToPhase)
+	result, err := flow.CompletePhase(ctx, p, args[0], args[1], answer.FromPhase, answer.ToPhase)
 	if err != nil {
 		answer.Error = explain(err)
 		return s.answer("COMPLETE_RESULT", answer)
@@ -116,7 +117,7 @@ func (s *session) marker(c *cli.Context) error {
 	if c.IsSet("error") {
 		return showBlock(marker.Failure(c.String("error")))
 	}
-	return s.inRepository(1, 1, func(c *cli.Context, p *flow.Project) error {
+	return s.inRepository(1, 1, func(c *cli.Context, p *project.Project) error {
 		command, err := agents.Handoff(p, c.Args().First())
 		if err != nil {
 			return err

@@ -8,11 +8,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/commits"
-	"gitpf/internal/flow"
 	"gitpf/internal/imports"
 	"gitpf/internal/peers"
+	"gitpf/internal/project"
 	"gitpf/internal/prose"
 	"gitpf/internal/refusal"
+	"gitpf/internal/setup"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -29,12 +30,12 @@ func (s *session) importCommands() []*cli.Command {
 	}}
 }
 
-func (s *session) importPlans(c *cli.Context, p *flow.Project) error {
+func (s *session) importPlans(c *cli.Context, p *project.Project) error {
 	dir := c.Args().First()
 	if dir != "" && !filepath.IsAbs(dir) {
 		dir = filepath.Join(s.Dir, dir)
 	}
-	result, err := p.Import(dir, c.Bool("dry-run"))
+	result, err := setup.Import(p, dir, c.Bool("dry-run"))
 	if err != nil {
 		return err
 	}
@@ -61,7 +62,7 @@ func (s *session) importPlans(c *cli.Context, p *flow.Project) error {
 }
 
 type importJSON struct {
-	flow.Imported
+	setup.Imported
 	Error *refusal.Error `json:"error,omitempty"`
 }
 
@@ -91,7 +92,7 @@ func (g *grouped) add(key, value string) {
 	g.values[key] = append(g.values[key], value)
 }
 
-func importRows(result flow.Imported) []ui.Row {
+func importRows(result setup.Imported) []ui.Row {
 	var rows []ui.Row
 	row := func(symbol ui.Symbol, name, text string) {
 		if result.DryRun && symbol == ui.Done {
@@ -157,11 +158,11 @@ type originalJSON struct {
 	Data []byte `json:"base64"`
 }
 
-func (s *session) showOriginal(c *cli.Context, p *flow.Project) error {
+func (s *session) showOriginal(c *cli.Context, p *project.Project) error {
 	if c.NArg() == 0 {
 		return s.listOriginals(p)
 	}
-	original, data, err := p.Original(c.Args().First())
+	original, data, err := imports.Find(p, c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -171,8 +172,8 @@ func (s *session) showOriginal(c *cli.Context, p *flow.Project) error {
 	return s.Verbatim(data)
 }
 
-func (s *session) listOriginals(p *flow.Project) error {
-	kept, err := p.Originals()
+func (s *session) listOriginals(p *project.Project) error {
+	kept, err := imports.Kept(p)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,8 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/agents/role"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -26,15 +27,15 @@ type logJSON struct {
 	Events []story.Event `json:"events"`
 }
 
-func (s *session) log(c *cli.Context, p *flow.Project) error {
-	request := flow.LogRequest{Story: storyID(c), All: c.Bool("all"), Kinds: commaList(c, "event"), Verdicts: commaList(c, "verdict"), Agents: commaList(c, "agent"), Roles: role.Names()}
+func (s *session) log(c *cli.Context, p *project.Project) error {
+	request := report.LogRequest{Story: storyID(c), All: c.Bool("all"), Kinds: commaList(c, "event"), Verdicts: commaList(c, "verdict"), Agents: commaList(c, "agent"), Roles: role.Names()}
 	if c.IsSet("since") {
 		request.Since = new(c.String("since"))
 	}
 	if c.IsSet("until") {
 		request.Until = new(c.String("until"))
 	}
-	events, err := p.Log(request)
+	events, err := report.Log(p, request)
 	if err != nil {
 		return err
 	}

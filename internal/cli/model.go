@@ -7,7 +7,7 @@ import (
 
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/model"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 )
 
 func (s *session) modelCommand() *cli.Command {
@@ -32,7 +32,7 @@ func (s *session) modelCommand() *cli.Command {
 	}
 }
 
-func (s *session) resolveModel(c *cli.Context, p *flow.Project) error {
+func (s *session) resolveModel(c *cli.Context, p *project.Project) error {
 	resolved, err := model.Resolve(p, model.Request{
 		Agent: c.Args().First(), Story: c.String("story"), Host: c.String("host"), Profile: c.String("profile"), Provider: c.String("provider"),
 		Hints: model.Hints{ContextEstimate: c.Int("context-estimate"), NeedsThinking: c.Bool("needs-thinking"), CacheWarm: c.Bool("cache-warm")},
@@ -52,7 +52,7 @@ func (s *session) resolveModel(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func (s *session) modelCost(*cli.Context, *flow.Project) error {
+func (s *session) modelCost(*cli.Context, *project.Project) error {
 	costs := model.Costs()
 	return show(s, struct {
 		Profiles []model.Cost `json:"profiles"`

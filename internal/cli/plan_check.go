@@ -6,7 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/plan"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/ui"
 )
@@ -18,12 +19,12 @@ func (s *session) planCheckCommand() *cli.Command {
 	}
 }
 
-func (s *session) checkPlans(c *cli.Context, p *flow.Project) error {
+func (s *session) checkPlans(c *cli.Context, p *project.Project) error {
 	dir, err := filepath.Abs(s.Dir)
 	if err != nil {
 		return err
 	}
-	report, err := p.CheckPlans(dir, c.Args().Slice())
+	report, err := plan.CheckPlans(p, dir, c.Args().Slice())
 	if err != nil {
 		return err
 	}
@@ -33,7 +34,7 @@ func (s *session) checkPlans(c *cli.Context, p *flow.Project) error {
 	return reported(refusal.Refused)
 }
 
-func (s *session) showPlanReport(report flow.PlanReport) {
+func (s *session) showPlanReport(report plan.PlanReport) {
 	for _, fault := range report.Faults {
 		where := fault.Path
 		if fault.Line > 0 {

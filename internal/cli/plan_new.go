@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -26,7 +27,7 @@ type newPlanJSON struct {
 	Folder string `json:"folder"`
 }
 
-func (s *session) newPlan(c *cli.Context, p *flow.Project) (err error) {
+func (s *session) newPlan(c *cli.Context, p *project.Project) (err error) {
 	request := flow.PlanRequest{Name: c.Args().First()}
 	if request.Wish, err = s.text(c); err != nil {
 		return err
@@ -46,7 +47,7 @@ func (s *session) newPlan(c *cli.Context, p *flow.Project) (err error) {
 			return err
 		}
 	}
-	result, err := p.NewPlan(c.Context, request)
+	result, err := flow.NewPlan(c.Context, p, request)
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/plan"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -25,8 +26,8 @@ func (s *session) planCommand() *cli.Command {
 	}
 }
 
-func (s *session) addPlan(c *cli.Context, p *flow.Project) error {
-	result, err := p.AddPlan(c.String("story"), c.Args().First())
+func (s *session) addPlan(c *cli.Context, p *project.Project) error {
+	result, err := plan.AddPlan(p, c.String("story"), c.Args().First())
 	if err != nil {
 		return err
 	}

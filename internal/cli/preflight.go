@@ -5,8 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
 )
 
@@ -19,12 +20,12 @@ type preflightJSON struct {
 	Next story.Advice `json:"next"`
 }
 
-func (s *session) preflight(c *cli.Context, p *flow.Project) error {
+func (s *session) preflight(c *cli.Context, p *project.Project) error {
 	// Who gives a verdict's text must not take exit 0 for a verdict that was recorded.
 	if slices.ContainsFunc([]string{"m", "file", "finding", "on"}, c.IsSet) {
 		return needsSubcommand("git pf review", c.Command.Subcommands)
 	}
-	flight, err := p.Preflight(storyID(c))
+	flight, err := report.Preflight(p, storyID(c))
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/internal/agents/brief"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 )
 
 func (s *session) primeCommand() *cli.Command {
@@ -15,7 +15,7 @@ func (s *session) primeCommand() *cli.Command {
 	}
 }
 
-func (s *session) prime(c *cli.Context, p *flow.Project) error {
+func (s *session) prime(c *cli.Context, p *project.Project) error {
 	primed, err := brief.Prime(p, brief.Request{Agent: c.Args().First(), Story: c.String("story"), Full: c.Bool("full")})
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 )
 
 // interactive reports whether a person can be asked. Nothing prompts otherwise.
@@ -45,7 +45,7 @@ func (s *session) agrees(question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-func (s *session) consent() flow.Consent {
+func (s *session) consent() project.Consent {
 	return func(commands []string) bool {
 		if !s.interactive() {
 			return false

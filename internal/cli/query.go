@@ -6,7 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -25,8 +26,8 @@ func (s *session) queryCommands() []*cli.Command {
 	}
 }
 
-func (s *session) status(c *cli.Context, p *flow.Project) error {
-	status, err := p.Status(storyID(c))
+func (s *session) status(c *cli.Context, p *project.Project) error {
+	status, err := report.StatusOf(p, storyID(c))
 	if err != nil {
 		return err
 	}

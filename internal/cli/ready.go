@@ -9,8 +9,9 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/flow"
 	"gitpf/internal/plan"
+	"gitpf/internal/project"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -23,8 +24,8 @@ func (s *session) readyCommand() *cli.Command {
 	}
 }
 
-func (s *session) ready(c *cli.Context, p *flow.Project) error {
-	schedule, err := p.Ready(c.String("epic"))
+func (s *session) ready(c *cli.Context, p *project.Project) error {
+	schedule, err := plan.Ready(p, c.String("epic"))
 	if err != nil {
 		return err
 	}
@@ -52,7 +53,7 @@ func (s *session) ready(c *cli.Context, p *flow.Project) error {
 			s.Mark(ui.Warning, "dependency cycle: %s", strings.Join(cycle, " → "))
 		}
 		if len(schedule.Stories) > 0 {
-			s.NextUp(flow.AdviseReady(schedule))
+			s.NextUp(plan.AdviseReady(schedule))
 		} else if len(schedule.Blocked) > 0 {
 			s.NextUp(story.Advice{Step: "mend the dependencies", Command: "git pf story edit " + schedule.Blocked[0].Story + " --depends-on ID", Also: []string{"git pf epic edit -h"}})
 		}
@@ -75,8 +76,8 @@ func candidateRows(candidates []plan.Candidate, symbol ui.Symbol) []ui.Row {
 
 // suggest answers a bare git pf.
 func (s *session) suggest(c *cli.Context) error {
-	err := s.inProject(0, 0, func(_ *cli.Context, p *flow.Project) error {
-		suggestion, err := p.Suggest()
+	err := s.inProject(0, 0, func(_ *cli.Context, p *project.Project) error {
+		suggestion, err := report.Suggest(p)
 		if err != nil {
 			return err
 		}

@@ -5,9 +5,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
+	"gitpf/internal/plan"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/report"
+	"gitpf/internal/share"
 	"gitpf/internal/stats"
 	"gitpf/internal/ui"
 	"gitpf/internal/ui/page"
@@ -28,8 +30,8 @@ func (s *session) reportCommand() *cli.Command {
 func (s *session) statsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "stats", Usage: "show the time in each phase, the first-pass approval rate and what the gates caught",
-		Action: s.inProject(0, 0, func(_ *cli.Context, p *flow.Project) error {
-			figures, err := p.Stats()
+		Action: s.inProject(0, 0, func(_ *cli.Context, p *project.Project) error {
+			figures, err := report.Stats(p)
 			if err != nil {
 				return err
 			}
@@ -38,16 +40,16 @@ func (s *session) statsCommand() *cli.Command {
 	}
 }
 
-func (s *session) showFigures(p *flow.Project, figures stats.Figures) {
+func (s *session) showFigures(p *project.Project, figures stats.Figures) {
 	if figures.Stories.Total > 0 {
 		s.Figures(figures)
 		return
 	}
 	s.Mark(ui.Pending, "no stories yet")
-	s.NextUp(p.AdviseFirstStory())
+	s.NextUp(share.AdviseFirstStory(p))
 }
 
-func (s *session) report(c *cli.Context, p *flow.Project) error {
+func (s *session) report(c *cli.Context, p *project.Project) error {
 	switch file := c.String("html"); {
 	case c.Bool("all") && storyID(c) != "":
 		return refusal.BadUsage("--all takes no story").WithFix("git pf report --all, or git pf report ID")
@@ -57,20 +59,20 @@ func (s *session) report(c *cli.Context, p *flow.Project) error {
 		return refusal.BadUsage("--html - and --json both want stdout").WithFix("git pf report --html report.html --json")
 	}
 	if !c.Bool("all") {
-		if one, err := p.Report(storyID(c)); err != nil {
+		if one, err := report.Gather(p, storyID(c)); err != nil {
 			return err
 		} else if one != nil {
 			return s.showStoryReport(c, p, *one)
 		}
 	}
-	overview, err := p.Overview()
+	overview, err := report.Survey(p)
 	if err != nil {
 		return err
 	}
 	return s.showOverview(c, p, overview)
 }
 
-func (s *session) showStoryReport(c *cli.Context, p *flow.Project, one report.Story) error {
+func (s *session) showStoryReport(c *cli.Context, p *project.Project, one report.Story) error {
 	if c.IsSet("html") {
 		html, err := page.Story(one)
 		if err != nil {
@@ -87,7 +89,7 @@ func (s *session) showStoryReport(c *cli.Context, p *flow.Project, one report.St
 	})
 }
 
-func (s *session) showOverview(c *cli.Context, p *flow.Project, overview report.Overview) error {
+func (s *session) showOverview(c *cli.Context, p *project.Project, overview report.Overview) error {
 	if c.IsSet("html") {
 		html, err := page.Overview(overview)
 		if err != nil {
@@ -95,12 +97,12 @@ func (s *session) showOverview(c *cli.Context, p *flow.Project, overview report.
 		}
 		return s.writePage(p, c.String("html"), html, "the board")
 	}
-	epics, err := p.Epics()
+	epics, err := plan.Epics(p)
 	if err != nil {
 		return err
 	}
 	return show(s, overview, func() {
-		stories := make([]flow.Status, len(overview.Stories))
+		stories := make([]report.Status, len(overview.Stories))
 		for i, summary := range overview.Stories {
 			stories[i].Summary = summary
 		}
@@ -116,11 +118,11 @@ type writtenJSON struct {
 	File string `json:"file"`
 }
 
-func (s *session) writePage(p *flow.Project, file string, html []byte, subject string) error {
+func (s *session) writePage(p *project.Project, file string, html []byte, subject string) error {
 	if file == "-" {
 		return s.Verbatim(html)
 	}
-	path, err := p.SavePage(file, html)
+	path, err := report.SavePage(p, file, html)
 	if err != nil {
 		return err
 	}

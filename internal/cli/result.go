@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"gitpf/commits"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -21,12 +21,12 @@ type resultJSON struct {
 }
 
 // showResult prints what a command recorded, the new stage if there is one, and what comes next.
-func (s *session) showResult(result flow.Result, headline string) error {
+func (s *session) showResult(result project.Result, headline string) error {
 	return s.showResultIn("", result, headline)
 }
 
 // showResultIn is showResult for a story that goes on in another work tree.
-func (s *session) showResultIn(worktree string, result flow.Result, headline string) error {
+func (s *session) showResultIn(worktree string, result project.Result, headline string) error {
 	state, event := result.State, result.Event
 	summary := state.Summary()
 	advice := state.Advise(event.To == "" && event.Kind != story.Paused)

@@ -7,6 +7,7 @@ import (
 
 	"gitpf/internal/flow"
 	"gitpf/internal/peers/verdict"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -17,7 +18,7 @@ func (s *session) reviewCommand() *cli.Command {
 	command.ArgsUsage = "[ID]"
 	command.UsageText = "git pf review [ID] [--full]\ngit pf review approve|reject -m TEXT\ngit pf review [approve|reject] --from FILE"
 	command.Flags = append(command.Flags, &cli.BoolFlag{Name: "full", Usage: "with no verdict: cut nothing to fit the screen, and show the earlier rounds too"})
-	command.Action = s.inProject(0, 1, func(c *cli.Context, p *flow.Project) error {
+	command.Action = s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
 		if c.IsSet("from") {
 			return orMistypedVerdict(c, s.judge(c, p, ""))
 		}
@@ -35,18 +36,18 @@ func (s *session) verdictCommand(name, usage string, wanted story.Verdict) *cli.
 		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE",
 		Flags: append(textFlags("what you checked and found"), routeFlag(), fromFlag("pan-verdict block or Reviewer Assessment"),
 			&cli.StringSliceFlag{Name: "finding", Usage: "a `FINDING`, as 'P1 path:line text'; may be repeated"}),
-		Action: s.inProject(0, 0, func(c *cli.Context, p *flow.Project) error { return s.judge(c, p, wanted) }),
+		Action: s.inProject(0, 0, func(c *cli.Context, p *project.Project) error { return s.judge(c, p, wanted) }),
 	}
 }
 
-func (s *session) judge(c *cli.Context, p *flow.Project, wanted story.Verdict) error {
+func (s *session) judge(c *cli.Context, p *project.Project, wanted story.Verdict) error {
 	request, err := s.reviewRequest(c, wanted)
 	if err != nil {
 		return err
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	result, err := p.Review(ctx, request)
+	result, err := flow.Review(ctx, p, request)
 	if err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func readReport[T verdict.Review | verdict.GateResult](s *session, c *cli.Contex
 	if err != nil {
 		return none, err
 	}
-	if len(text) > flow.MaxText {
+	if len(text) > project.MaxText {
 		return none, refusal.New("TOO_LARGE", "the report is over the limit of 1 MB").WithFix("pass only its last part")
 	}
 	return read(c.String("from"), text)

@@ -7,8 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gitpf/internal/agents/assignment"
 	"gitpf/internal/agents/role"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/ui"
 )
 
@@ -45,27 +46,27 @@ type entriesJSON struct {
 	Active string       `json:"active,omitempty"`
 }
 
-func (s *session) listRoles(_ *cli.Context, p *flow.Project) error {
+func (s *session) listRoles(_ *cli.Context, p *project.Project) error {
 	return s.showEntries(entriesJSON{Roles: role.List(p.Files())})
 }
 
-func (s *session) guide(c *cli.Context, p *flow.Project) error {
+func (s *session) guide(c *cli.Context, p *project.Project) error {
 	if c.NArg() > 0 {
 		return s.showPage(role.Guide)(c, p)
 	}
 	return s.showEntries(entriesJSON{Guides: role.Guides(p.Files())})
 }
 
-func (s *session) listThemes(_ *cli.Context, p *flow.Project) error {
-	persona, err := p.Persona()
+func (s *session) listThemes(_ *cli.Context, p *project.Project) error {
+	persona, err := assignment.Persona(p)
 	if err != nil {
 		return err
 	}
 	return s.showEntries(entriesJSON{Themes: role.Themes(p.Files()), Active: cmp.Or(role.Canonical(persona.Theme), role.Plain)})
 }
 
-func (s *session) listStyles(_ *cli.Context, p *flow.Project) error {
-	persona, err := p.Persona()
+func (s *session) listStyles(_ *cli.Context, p *project.Project) error {
+	persona, err := assignment.Persona(p)
 	if err != nil {
 		return err
 	}
@@ -97,7 +98,7 @@ func (s *session) showEntries(list entriesJSON) error {
 }
 
 func (s *session) showPage(load func(fs.FS, string) (role.Page, error)) action {
-	return func(c *cli.Context, p *flow.Project) error {
+	return func(c *cli.Context, p *project.Project) error {
 		page, err := load(p.Files(), c.Args().First())
 		if err != nil {
 			return err
@@ -106,10 +107,10 @@ func (s *session) showPage(load func(fs.FS, string) (role.Page, error)) action {
 	}
 }
 
-func (s *session) showTheme(c *cli.Context, p *flow.Project) error {
+func (s *session) showTheme(c *cli.Context, p *project.Project) error {
 	name := c.Args().First()
 	if name == "" {
-		persona, err := p.Persona()
+		persona, err := assignment.Persona(p)
 		if err != nil {
 			return err
 		}

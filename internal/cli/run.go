@@ -10,7 +10,7 @@ import (
 
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/launch"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/run"
 	"gitpf/internal/story"
@@ -24,7 +24,7 @@ func (s *session) runCommand() *cli.Command {
 			&cli.StringFlag{Name: "epic", Usage: "take the ready stories of epic `ID`, in waves"},
 			&cli.IntFlag{Name: "jobs", Usage: "run at most `N` of an epic's stories at once", Value: 3, Base: 10},
 			&cli.BoolFlag{Name: "here", Usage: "take an epic's stories in this checkout, one at a time"}),
-		Action: s.inProject(0, 1, func(c *cli.Context, p *flow.Project) error {
+		Action: s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
 			if c.IsSet("epic") {
 				return s.runEpic(c, p)
 			}
@@ -53,7 +53,7 @@ func runFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "fork", Usage: "give each agent that session's conversation"})
 }
 
-func chosenProgram(c *cli.Context, p *flow.Project) (launch.Program, error) {
+func chosenProgram(c *cli.Context, p *project.Project) (launch.Program, error) {
 	named := c.String("agent")
 	if c.IsSet("host") {
 		program, err := host.Named(c.String("host"))
@@ -67,7 +67,7 @@ func chosenProgram(c *cli.Context, p *flow.Project) (launch.Program, error) {
 	return launch.Choose(p.Repo, named, c.StringSlice("agent-arg"))
 }
 
-func (s *session) runOptions(c *cli.Context, p *flow.Project) (options run.Options, err error) {
+func (s *session) runOptions(c *cli.Context, p *project.Project) (options run.Options, err error) {
 	options = run.Options{
 		Timeout: c.Duration("timeout"), MaxTime: c.Duration("max-time"), MaxRejections: c.Int("max-rejections"),
 		Parent: run.Parent{File: c.String("parent-session"), Fork: c.Bool("fork")}, Interactive: s.interactive() && !s.json, Reporter: s.reporter(),
@@ -85,7 +85,7 @@ func (s *session) runOptions(c *cli.Context, p *flow.Project) (options run.Optio
 	return options, options.Parent.Check(options.Program)
 }
 
-func (s *session) runStory(c *cli.Context, p *flow.Project, id string) error {
+func (s *session) runStory(c *cli.Context, p *project.Project, id string) error {
 	options, err := s.runOptions(c, p)
 	if err != nil {
 		return err
@@ -112,7 +112,7 @@ type epicRunJSON struct {
 	Error   *refusal.Error `json:"error,omitempty"`
 }
 
-func (s *session) runEpic(c *cli.Context, p *flow.Project) error {
+func (s *session) runEpic(c *cli.Context, p *project.Project) error {
 	epic := c.String("epic")
 	if storyID(c) != "" || c.Int("jobs") < 1 || epic == "" {
 		return refusal.BadUsage("--epic takes an epic, no story, and at least one job").WithFix("git pf run --epic ID")

@@ -8,9 +8,10 @@ import (
 
 	"gitpf/internal/agents/host"
 	"gitpf/internal/demo"
-	"gitpf/internal/flow"
 	"gitpf/internal/githooks"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/setup"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -34,8 +35,8 @@ func (s *session) setupCommands() []*cli.Command {
 		},
 		{
 			Name: "hook", Usage: "what a git hook runs", ArgsUsage: "NAME [ARGS]", SkipFlagParsing: true,
-			Action: s.inRepository(1, unlimited, func(c *cli.Context, p *flow.Project) error {
-				return p.Hook(githooks.Call{Name: c.Args().First(), Args: c.Args().Tail(), Stdin: s.Stdin, Stdout: s.Stdout, Stderr: s.Stderr})
+			Action: s.inRepository(1, unlimited, func(c *cli.Context, p *project.Project) error {
+				return githooks.Run(p, githooks.Call{Name: c.Args().First(), Args: c.Args().Tail(), Stdin: s.Stdin, Stdout: s.Stdout, Stderr: s.Stderr})
 			}),
 		},
 		{Name: "demo", Usage: "watch an agent's cheats be refused, in a temporary repository", Action: s.demo},
@@ -49,7 +50,7 @@ type setupJSON struct {
 	Committed    []string `json:"committed"`
 }
 
-func describeSetup(setup flow.Setup) setupJSON {
+func describeSetup(setup setup.Setup) setupJSON {
 	described := setupJSON{TestCommands: []string{}, Target: setup.Config.Branching.Target, Committed: listOf(setup.Committed)}
 	for _, suite := range setup.Config.Test.AllSuites() {
 		described.TestCommands = append(described.TestCommands, suite.Command)
@@ -60,11 +61,11 @@ func describeSetup(setup flow.Setup) setupJSON {
 	return described
 }
 
-func (s *session) initProject(c *cli.Context, p *flow.Project) error {
+func (s *session) initProject(c *cli.Context, p *project.Project) error {
 	if strategy := c.String("strategy"); !slices.Contains([]string{"", "story", "none", "phase", "milestone"}, strategy) {
 		return refusal.BadUsage("%.40q is no strategy", strategy).WithFix("git pf init --strategy story|none|phase|milestone")
 	}
-	setup, err := p.Init(flow.InitRequest{TestCommand: c.String("test"), Strategy: c.String("strategy"), NoHooks: c.Bool("no-hooks")})
+	setup, err := setup.Init(p, setup.InitRequest{TestCommand: c.String("test"), Strategy: c.String("strategy"), NoHooks: c.Bool("no-hooks")})
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (s *session) initProject(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func setupRows(setup flow.Setup, hooksDone string) []ui.Row {
+func setupRows(setup setup.Setup, hooksDone string) []ui.Row {
 	var rows []ui.Row
 	if hooks := setup.Hooks; hooks != nil {
 		if len(hooks.Warnings) == 0 {
@@ -118,8 +119,8 @@ func setupRows(setup flow.Setup, hooksDone string) []ui.Row {
 	return rows
 }
 
-func (s *session) uninstall(_ *cli.Context, p *flow.Project) error {
-	setup, err := p.Uninstall()
+func (s *session) uninstall(_ *cli.Context, p *project.Project) error {
+	setup, err := setup.Uninstall(p)
 	if err != nil {
 		return err
 	}
@@ -134,16 +135,16 @@ func (s *session) uninstall(_ *cli.Context, p *flow.Project) error {
 }
 
 type doctorJSON struct {
-	OK     bool         `json:"ok"`
-	Checks []flow.Check `json:"checks"`
+	OK     bool          `json:"ok"`
+	Checks []setup.Check `json:"checks"`
 }
 
-func (s *session) doctor(c *cli.Context, p *flow.Project) error {
-	checks, err := p.Doctor(c.Bool("fix"))
+func (s *session) doctor(c *cli.Context, p *project.Project) error {
+	checks, err := setup.Doctor(p, c.Bool("fix"))
 	if err != nil {
 		return err
 	}
-	healthy := !slices.ContainsFunc(checks, func(check flow.Check) bool { return !check.OK })
+	healthy := !slices.ContainsFunc(checks, func(check setup.Check) bool { return !check.OK })
 	err = show(s, doctorJSON{healthy, checks}, func() {
 		var rows []ui.Row
 		for _, check := range checks {

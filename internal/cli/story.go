@@ -10,6 +10,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -20,8 +21,8 @@ func (s *session) storyCommands() []*cli.Command {
 		{
 			Name: "assess", Usage: "write the phase's assessment", ArgsUsage: "-m TEXT | -F FILE",
 			Flags: textFlags("the assessment"),
-			Action: s.withText(func(c *cli.Context, p *flow.Project, text string) (flow.Result, error) {
-				return p.Assess(c.String("story"), text)
+			Action: s.withText(func(c *cli.Context, p *project.Project, text string) (project.Result, error) {
+				return flow.Assess(p, c.String("story"), text)
 			}),
 		},
 		{
@@ -51,8 +52,8 @@ func reasonFlag() cli.Flag {
 }
 
 // recording is the action of a command that records one event.
-func (s *session) recording(least, most int, record func(*cli.Context, *flow.Project) (flow.Result, error)) cli.ActionFunc {
-	return s.inProject(least, most, func(c *cli.Context, p *flow.Project) error {
+func (s *session) recording(least, most int, record func(*cli.Context, *project.Project) (project.Result, error)) cli.ActionFunc {
+	return s.inProject(least, most, func(c *cli.Context, p *project.Project) error {
 		result, err := record(c, p)
 		if err != nil {
 			return err
@@ -66,11 +67,11 @@ func (s *session) recording(least, most int, record func(*cli.Context, *flow.Pro
 }
 
 // withText is recording for an event whose text comes from -m or -F.
-func (s *session) withText(record func(*cli.Context, *flow.Project, string) (flow.Result, error)) cli.ActionFunc {
-	return s.recording(0, 0, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+func (s *session) withText(record func(*cli.Context, *project.Project, string) (project.Result, error)) cli.ActionFunc {
+	return s.recording(0, 0, func(c *cli.Context, p *project.Project) (project.Result, error) {
 		text, err := s.text(c)
 		if err != nil {
-			return flow.Result{}, err
+			return project.Result{}, err
 		}
 		return record(c, p, text)
 	})
@@ -79,22 +80,22 @@ func (s *session) withText(record func(*cli.Context, *flow.Project, string) (flo
 func (s *session) assertCommand(name, usage string, holds bool) *cli.Command {
 	return &cli.Command{
 		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE", Flags: append(textFlags("why"), fromFlag("GATE_RESULT block")),
-		Action: s.withText(func(c *cli.Context, p *flow.Project, text string) (flow.Result, error) {
+		Action: s.withText(func(c *cli.Context, p *project.Project, text string) (project.Result, error) {
 			text, err := s.withGateResult(c, text, holds)
 			if err != nil {
-				return flow.Result{}, err
+				return project.Result{}, err
 			}
-			return p.Assert(c.String("story"), text, holds)
+			return flow.Assert(p, c.String("story"), text, holds)
 		}),
 	}
 }
 
-func (s *session) pause(c *cli.Context, p *flow.Project) error {
+func (s *session) pause(c *cli.Context, p *project.Project) error {
 	text, err := s.text(c)
 	if err != nil {
 		return err
 	}
-	result, paths, err := p.Pause(c.String("story"), text)
+	result, paths, err := flow.Pause(p, c.String("story"), text)
 	if err != nil {
 		return err
 	}
@@ -102,8 +103,8 @@ func (s *session) pause(c *cli.Context, p *flow.Project) error {
 	return s.showResult(result, fmt.Sprintf("story %s paused in %s; committed %s", result.State.ID, result.State.Phase, saved))
 }
 
-func (s *session) resume(c *cli.Context, p *flow.Project) error {
-	state, err := p.Resume(storyID(c))
+func (s *session) resume(c *cli.Context, p *project.Project) error {
+	state, err := flow.Resume(p, storyID(c))
 	if err != nil {
 		return err
 	}
@@ -128,19 +129,19 @@ func (s *session) resume(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func (s *session) reopen(c *cli.Context, p *flow.Project) error {
+func (s *session) reopen(c *cli.Context, p *project.Project) error {
 	if c.String("to") == "" {
 		return refusal.BadUsage("--to is missing").WithFix("%s", story.ReopenCommand("PHASE"))
 	}
-	result, err := p.Reopen(storyID(c), c.String("to"), c.String("reason"))
+	result, err := flow.Reopen(p, storyID(c), c.String("to"), c.String("reason"))
 	if err != nil {
 		return err
 	}
 	return s.showResult(result, result.Event.Headline())
 }
 
-func (s *session) abandon(c *cli.Context, p *flow.Project) error {
-	result, err := p.Abandon(storyID(c), c.String("reason"))
+func (s *session) abandon(c *cli.Context, p *project.Project) error {
+	result, err := flow.Abandon(p, storyID(c), c.String("reason"))
 	if err != nil {
 		return err
 	}

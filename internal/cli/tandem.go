@@ -12,7 +12,7 @@ import (
 	"gitpf/internal/agents/consult"
 	"gitpf/internal/agents/launch"
 	"gitpf/internal/agents/tandem"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -44,7 +44,7 @@ type watchJSON struct {
 	New []tandem.Sight `json:"new"`
 }
 
-func (s *session) watch(c *cli.Context, p *flow.Project) error {
+func (s *session) watch(c *cli.Context, p *project.Project) error {
 	sights, err := tandem.Watch(c.Context, p, c.Duration("wait"))
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func (s *session) watch(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func (s *session) note(c *cli.Context, p *flow.Project) error {
+func (s *session) note(c *cli.Context, p *project.Project) error {
 	waiting, err := agents.Note(p, strings.Join(c.Args().Slice(), " "))
 	if err != nil {
 		return err
@@ -74,13 +74,13 @@ type consultJSON struct {
 	story.Consultation
 }
 
-func (s *session) consult(c *cli.Context, p *flow.Project) error {
+func (s *session) consult(c *cli.Context, p *project.Project) error {
 	outcome := strings.ToLower(c.String("outcome"))
 	switch {
 	case c.IsSet("outcome") && !slices.Contains(story.ConsultationOutcomes(), outcome):
 		return refusal.BadUsage("%.40q is no outcome", outcome).WithFix("--outcome %s", strings.Join(story.ConsultationOutcomes(), "|"))
 	case c.NArg() == 0 && outcome != "":
-		result, settled, err := p.SettleConsultation(c.String("story"), outcome)
+		result, settled, err := consult.Settle(p, c.String("story"), outcome)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (s *session) consult(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func consultantProgram(c *cli.Context, p *flow.Project) (launch.Program, error) {
+func consultantProgram(c *cli.Context, p *project.Project) (launch.Program, error) {
 	program, inRun := launch.Surrounding()
 	if !inRun || c.IsSet("host") || c.IsSet("agent") {
 		return chosenProgram(c, p)

@@ -9,7 +9,9 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
 	"gitpf/internal/ui"
 )
 
@@ -26,31 +28,31 @@ func (s *session) taskCommands() []*cli.Command {
 						&cli.BoolFlag{Name: "tdd", Usage: "ask for its test commit before its code"},
 						storyFlag(),
 					},
-					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+					Action: s.onTask(func(c *cli.Context, p *project.Project) (project.Result, error) {
 						task := story.Task{Item: story.Item{Text: c.Args().First()}, Check: c.String("check"), Action: c.String("action"), TDD: c.Bool("tdd")}
-						return p.AddTask(c.String("story"), task)
+						return tasks.Add(p, c.String("story"), task)
 					}),
 				},
 				{
 					Name: "done", Usage: "close a task that has its commit, and run its check", ArgsUsage: "ID",
 					Flags: []cli.Flag{&cli.StringFlag{Name: "commit", Usage: "its `COMMIT`, if that was made without --task"}, storyFlag()},
-					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+					Action: s.onTask(func(c *cli.Context, p *project.Project) (project.Result, error) {
 						ctx, stop := interruptible(c)
 						defer stop()
-						return p.CompleteTask(ctx, flow.TaskRequest{Story: c.String("story"), Task: c.Args().First(), Commit: c.String("commit"), Consent: p.Person.Consent})
+						return tasks.Complete(ctx, p, tasks.Request{Story: c.String("story"), Task: c.Args().First(), Commit: c.String("commit"), Consent: p.Person.Consent})
 					}),
 				},
 				{Name: "list", Usage: "list the tasks", ArgsUsage: "[STORY]", Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.listTasks)},
 				{
 					Name: "drop", Usage: "close a task without doing it", ArgsUsage: "ID --reason TEXT", Flags: []cli.Flag{reasonFlag(), storyFlag()},
-					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
-						return p.DropTask(c.String("story"), c.Args().First(), c.String("reason"))
+					Action: s.onTask(func(c *cli.Context, p *project.Project) (project.Result, error) {
+						return tasks.Drop(p, c.String("story"), c.Args().First(), c.String("reason"))
 					}),
 				},
 				{
 					Name: "revert", Usage: "take a task's commits back, and open it again", ArgsUsage: "ID", Flags: []cli.Flag{storyFlag()},
-					Action: s.onTask(func(c *cli.Context, p *flow.Project) (flow.Result, error) {
-						return p.RevertTask(c.String("story"), c.Args().First())
+					Action: s.onTask(func(c *cli.Context, p *project.Project) (project.Result, error) {
+						return tasks.Revert(p, c.String("story"), c.Args().First())
 					}),
 				},
 				{
@@ -61,12 +63,12 @@ func (s *session) taskCommands() []*cli.Command {
 		},
 		{
 			Name: "decide", Usage: "record a decision for the phases that follow", ArgsUsage: `"TEXT"`, Flags: textFlags("the decision"),
-			Action: s.recording(0, 1, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
+			Action: s.recording(0, 1, func(c *cli.Context, p *project.Project) (project.Result, error) {
 				text, err := s.text(c)
 				if err != nil {
-					return flow.Result{}, err
+					return project.Result{}, err
 				}
-				return p.RecordDecision(c.String("story"), cmp.Or(c.Args().First(), text))
+				return flow.RecordDecision(p, c.String("story"), cmp.Or(c.Args().First(), text))
 			}),
 		},
 	}
@@ -79,8 +81,8 @@ type taskJSON struct {
 }
 
 // onTask is the action of a command that adds or changes one task.
-func (s *session) onTask(record func(*cli.Context, *flow.Project) (flow.Result, error)) cli.ActionFunc {
-	return s.inProject(1, 1, func(c *cli.Context, p *flow.Project) error {
+func (s *session) onTask(record func(*cli.Context, *project.Project) (project.Result, error)) cli.ActionFunc {
+	return s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
 		result, err := record(c, p)
 		if err != nil {
 			return err
@@ -107,7 +109,7 @@ type tasksJSON struct {
 	Tasks []story.Task `json:"tasks"`
 }
 
-func (s *session) listTasks(c *cli.Context, p *flow.Project) error {
+func (s *session) listTasks(c *cli.Context, p *project.Project) error {
 	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err
@@ -124,9 +126,9 @@ type trustJSON struct {
 	Trusted []string `json:"trusted"`
 }
 
-func (s *session) trust(c *cli.Context, p *flow.Project) error {
+func (s *session) trust(c *cli.Context, p *project.Project) error {
 	// Without a terminal, running this command is the consent; the agent hook asks a person about it.
-	trusted, err := p.Trust(storyID(c), func(commands []string) bool { return !s.interactive() || s.consent()(commands) })
+	trusted, err := tasks.Trust(p, storyID(c), func(commands []string) bool { return !s.interactive() || s.consent()(commands) })
 	if err != nil {
 		return err
 	}

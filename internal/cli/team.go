@@ -10,9 +10,11 @@ import (
 	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/internal/audit"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/share"
 	"gitpf/internal/ui"
+	"gitpf/internal/worktrees"
 )
 
 func (s *session) teamCommands() []*cli.Command {
@@ -44,10 +46,10 @@ func (s *session) teamCommands() []*cli.Command {
 func (s *session) rename(c *cli.Context) error {
 	from, to := c.Args().Get(0), c.Args().Get(1)
 	if !strings.Contains(from, "/") {
-		return s.recording(2, 2, func(_ *cli.Context, p *flow.Project) (flow.Result, error) { return p.Rename(from, to) })(c)
+		return s.recording(2, 2, func(_ *cli.Context, p *project.Project) (project.Result, error) { return share.Rename(p, from, to) })(c)
 	}
-	return s.inProject(2, 2, func(_ *cli.Context, p *flow.Project) error {
-		group, err := p.RenameGroup(from, to)
+	return s.inProject(2, 2, func(_ *cli.Context, p *project.Project) error {
+		group, err := share.RenameGroup(p, from, to)
 		if err != nil {
 			return err
 		}
@@ -55,8 +57,8 @@ func (s *session) rename(c *cli.Context) error {
 	})(c)
 }
 
-func (s *session) sync(c *cli.Context, p *flow.Project) error {
-	synced, err := p.Sync(c.Args().First())
+func (s *session) sync(c *cli.Context, p *project.Project) error {
+	synced, err := share.Sync(p, c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -77,10 +79,10 @@ func (s *session) sync(c *cli.Context, p *flow.Project) error {
 	})
 }
 
-func (s *session) audit(c *cli.Context, p *flow.Project) error {
+func (s *session) audit(c *cli.Context, p *project.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
-	report, err := p.Audit(ctx, flow.AuditRequest{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict")})
+	report, err := audit.Run(ctx, p, audit.Request{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict")})
 	if err != nil {
 		return err
 	}
@@ -115,11 +117,11 @@ func (s *session) showAudit(report audit.Report) {
 }
 
 type worktreesJSON struct {
-	Worktrees []flow.Worktree `json:"worktrees"`
+	Worktrees []worktrees.Worktree `json:"worktrees"`
 }
 
-func (s *session) listWorktrees(_ *cli.Context, p *flow.Project) error {
-	all, err := p.Worktrees()
+func (s *session) listWorktrees(_ *cli.Context, p *project.Project) error {
+	all, err := worktrees.List(p)
 	if err != nil {
 		return err
 	}
@@ -139,15 +141,15 @@ func describePorts(ports *branching.Ports) string {
 	return fmt.Sprintf("API %d, WebSocket %d, UI %d", ports.API, ports.WebSocket, ports.UI)
 }
 
-func (s *session) removeWorktree(c *cli.Context, p *flow.Project) error {
-	removed, err := p.RemoveWorktree(c.Args().First())
+func (s *session) removeWorktree(c *cli.Context, p *project.Project) error {
+	removed, err := worktrees.Remove(p, c.Args().First())
 	if err != nil {
 		return err
 	}
 	return show(s, removed, func() { s.Mark(ui.Done, "removed %s", removed.Path) })
 }
 
-func (s *session) env(_ *cli.Context, p *flow.Project) error {
+func (s *session) env(_ *cli.Context, p *project.Project) error {
 	ports, err := branching.PortsOf(p.Repo)
 	if err != nil {
 		return err

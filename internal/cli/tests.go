@@ -4,7 +4,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
+	"gitpf/internal/trial"
 	"gitpf/internal/ui"
 )
 
@@ -16,16 +18,16 @@ func (s *session) testCommands() []*cli.Command {
 	}, {
 		Name: "amend", Usage: "accept a change to the tests that were locked in red", ArgsUsage: "--reason TEXT",
 		Flags: []cli.Flag{reasonFlag(), storyFlag()},
-		Action: s.recording(0, 0, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
-			return p.AmendTests(c.String("story"), c.String("reason"))
+		Action: s.recording(0, 0, func(c *cli.Context, p *project.Project) (project.Result, error) {
+			return flow.AmendTests(p, c.String("story"), c.String("reason"))
 		}),
 	}}
 }
 
-func (s *session) runTests(c *cli.Context, p *flow.Project) error {
+func (s *session) runTests(c *cli.Context, p *project.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
-	run, err := p.RunTests(ctx, c.Bool("fresh"))
+	run, err := trial.RunTests(ctx, p, c.Bool("fresh"))
 	if err != nil {
 		return err
 	}

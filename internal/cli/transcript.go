@@ -12,7 +12,7 @@ import (
 
 	"gitpf/internal/agents/launch"
 	"gitpf/internal/agents/transcript"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/ui"
 )
@@ -170,8 +170,8 @@ func (s *session) summarizeTranscript(c *cli.Context, file *transcript.Session) 
 		return err
 	case strings.TrimSpace(text) == "":
 		return refusal.BadUsage("the summary is empty").WithFix("%s %s", c.Command.HelpName, c.Command.ArgsUsage)
-	case len(text) > flow.MaxText:
-		return refusal.BadUsage("the summary is longer than %d MiB", flow.MaxText>>20).WithFix("shorten it")
+	case len(text) > project.MaxText:
+		return refusal.BadUsage("the summary is longer than %d MiB", project.MaxText>>20).WithFix("shorten it")
 	}
 	added, err := file.Summarize(transcript.Summary{Text: text, Parent: c.String("parent"), From: c.String("from")})
 	if err != nil {

@@ -10,8 +10,11 @@ import (
 	"gitpf/internal/flow"
 	"gitpf/internal/gate"
 	"gitpf/internal/inspect"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
+	"gitpf/internal/trial"
 	"gitpf/internal/ui"
 	"gitpf/verify"
 )
@@ -33,8 +36,8 @@ func (s *session) verifyCommands() []*cli.Command {
 		{
 			Name: "waive", Usage: "let one finding through", ArgsUsage: "RULE PATH[:LINE] --reason TEXT",
 			Flags: []cli.Flag{reasonFlag(), storyFlag()},
-			Action: s.recording(2, 2, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
-				return p.Waive(c.String("story"), c.Args().Get(0), c.Args().Get(1), c.String("reason"))
+			Action: s.recording(2, 2, func(c *cli.Context, p *project.Project) (project.Result, error) {
+				return flow.Waive(p, c.String("story"), c.Args().Get(0), c.Args().Get(1), c.String("reason"))
 			}),
 		},
 		{
@@ -42,8 +45,8 @@ func (s *session) verifyCommands() []*cli.Command {
 			Subcommands: []*cli.Command{{
 				Name: "add", Usage: "let the story change more paths", ArgsUsage: "GLOB... --reason TEXT",
 				Flags: []cli.Flag{reasonFlag(), storyFlag()},
-				Action: s.recording(1, unlimited, func(c *cli.Context, p *flow.Project) (flow.Result, error) {
-					return p.AddScope(c.String("story"), c.Args().Slice(), c.String("reason"))
+				Action: s.recording(1, unlimited, func(c *cli.Context, p *project.Project) (project.Result, error) {
+					return flow.AddScope(p, c.String("story"), c.Args().Slice(), c.String("reason"))
 				}),
 			}},
 		},
@@ -100,7 +103,7 @@ type mutantsJSON struct {
 	Untried  int `json:"untried"`
 }
 
-func (s *session) verify(c *cli.Context, p *flow.Project) error {
+func (s *session) verify(c *cli.Context, p *project.Project) error {
 	format := c.String("format")
 	if !slices.Contains([]string{"terminal", "json", "markdown", "sarif", "github"}, format) {
 		return refusal.BadUsage("%.40q is no format", format).WithFix("--format terminal|json|markdown|sarif|github")
@@ -130,34 +133,34 @@ func (s *session) verify(c *cli.Context, p *flow.Project) error {
 	return err
 }
 
-func (s *session) runChecks(c *cli.Context, p *flow.Project) (report reportJSON, err error) {
-	request := flow.VerifyRequest{
+func (s *session) runChecks(c *cli.Context, p *project.Project) (found reportJSON, err error) {
+	request := trial.VerifyRequest{
 		Story: c.String("story"), Staged: c.Bool("staged"), Range: c.String("range"), Checks: c.Args().Slice(), Scope: c.StringSlice("scope"),
 	}
 	if request.MustHaves, err = s.mustHaves(c); err != nil {
-		return report, err
+		return found, err
 	}
 	switch {
 	case slices.Equal(request.Checks, []string{"stale"}):
 		if request.Staged || request.Range != "" {
-			return report, refusal.BadUsage("stale is about a story, not a range or what is staged").WithFix("git pf verify stale")
+			return found, refusal.BadUsage("stale is about a story, not a range or what is staged").WithFix("git pf verify stale")
 		}
-		report.Report, report.Changes, err = p.Drift(request.Story)
-		return report, err
+		found.Report, found.Changes, err = report.Drift(p, request.Story)
+		return found, err
 	case slices.Equal(request.Checks, []string{"mutate"}):
 		ctx, stop := interruptible(c)
 		defer stop()
 		defer s.Stopped()
-		found, outcome, err := p.Mutate(ctx, request, c.Duration("budget"), s.Counter("mutant"))
-		return reportJSON{Report: found, Mutants: &mutantsJSON{outcome.Killed, outcome.Survived, outcome.Unbuilt, outcome.Untried}}, err
+		survivors, outcome, err := trial.Mutate(ctx, p, request, c.Duration("budget"), s.Counter("mutant"))
+		return reportJSON{Report: survivors, Mutants: &mutantsJSON{outcome.Killed, outcome.Survived, outcome.Unbuilt, outcome.Untried}}, err
 	}
 	for _, check := range request.Checks {
 		if !slices.Contains([]string{verify.Stubs, verify.Tests, verify.Scope, verify.Wiring}, check) {
-			return report, refusal.BadUsage("%.40q is no check that can be run here", check).WithFix("git pf verify %s", c.Command.ArgsUsage)
+			return found, refusal.BadUsage("%.40q is no check that can be run here", check).WithFix("git pf verify %s", c.Command.ArgsUsage)
 		}
 	}
-	report.Report, err = p.Verify(request)
-	return report, err
+	found.Report, err = trial.Verify(p, request)
+	return found, err
 }
 
 func (s *session) showReport(report reportJSON) {
@@ -177,7 +180,7 @@ func (s *session) showReport(report reportJSON) {
 	s.Report(report.Report)
 }
 
-func (s *session) replay(c *cli.Context, p *flow.Project) error {
+func (s *session) replay(c *cli.Context, p *project.Project) error {
 	if c.Int("commits") < 1 {
 		return refusal.BadUsage("--commits must be 1 or more").WithFix("git pf replay --commits 300")
 	}

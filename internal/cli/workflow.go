@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/internal/flow"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
@@ -27,8 +27,8 @@ type workflowsJSON struct {
 	Workflows []policy.Definition `json:"workflows"`
 }
 
-func (s *session) listWorkflows(_ *cli.Context, p *flow.Project) error {
-	catalog, err := p.Workflows()
+func (s *session) listWorkflows(_ *cli.Context, p *project.Project) error {
+	catalog, err := policy.WorkflowsOnDisk(p.Repo)
 	if err != nil {
 		return err
 	}
@@ -42,15 +42,15 @@ func (s *session) listWorkflows(_ *cli.Context, p *flow.Project) error {
 	})
 }
 
-func namedWorkflow(c *cli.Context, p *flow.Project) (policy.Definition, error) {
-	catalog, err := p.Workflows()
+func namedWorkflow(c *cli.Context, p *project.Project) (policy.Definition, error) {
+	catalog, err := policy.WorkflowsOnDisk(p.Repo)
 	if err != nil {
 		return policy.Definition{}, err
 	}
 	return catalog.Get(c.Args().First())
 }
 
-func (s *session) showWorkflow(c *cli.Context, p *flow.Project) error {
+func (s *session) showWorkflow(c *cli.Context, p *project.Project) error {
 	workflow, err := namedWorkflow(c, p)
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ type ownerJSON struct {
 	Owner string `json:"owner"`
 }
 
-func (s *session) showOwner(c *cli.Context, p *flow.Project) error {
+func (s *session) showOwner(c *cli.Context, p *project.Project) error {
 	workflow, err := namedWorkflow(c, p)
 	if err != nil {
 		return err

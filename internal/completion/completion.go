@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/flow"
 	"gitpf/internal/manual"
+	"gitpf/internal/project"
 )
 
 // Offer is a word that may be typed, with a note on what it is.
@@ -19,7 +19,7 @@ type Answer struct {
 }
 
 // Opener opens the project. It is called only if the answer depends on it.
-type Opener func() (*flow.Project, error)
+type Opener func() (*project.Project, error)
 
 // line is what stands before the cursor.
 type line struct {

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"gitpf/internal/agents/role"
-	"gitpf/internal/flow"
 	"gitpf/internal/grants"
 	"gitpf/internal/plan"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
 )
 
 // ask gives nothing where the project or the thing cannot be read: a key press is no time to explain.
-func ask[T any](l *line, read func(*flow.Project) (T, error)) (nothing T) {
+func ask[T any](l *line, read func(*project.Project) (T, error)) (nothing T) {
 	p, err := l.open()
 	if err != nil {
 		return nothing
@@ -26,7 +26,7 @@ func ask[T any](l *line, read func(*flow.Project) (T, error)) (nothing T) {
 }
 
 func (l *line) stories(only ...story.Status) Answer {
-	return offer(ask(l, (*flow.Project).Board), func(s story.Summary) Offer {
+	return offer(ask(l, (*project.Project).Board), func(s story.Summary) Offer {
 		if len(only) > 0 && !slices.Contains(only, s.Status) {
 			return Offer{}
 		}
@@ -35,7 +35,7 @@ func (l *line) stories(only ...story.Status) Answer {
 }
 
 func (l *line) state() story.State {
-	return ask(l, func(p *flow.Project) (story.State, error) { return p.Story(l.story) })
+	return ask(l, func(p *project.Project) (story.State, error) { return p.Story(l.story) })
 }
 
 func (l *line) tasks() Answer {
@@ -56,17 +56,17 @@ func (l *line) options() Answer {
 
 func groupOffer(group plan.Group) Offer { return Offer{group.ID, group.Title} }
 
-func (l *line) epics() Answer { return offer(ask(l, (*flow.Project).Epics), groupOffer) }
+func (l *line) epics() Answer { return offer(ask(l, plan.Epics), groupOffer) }
 
 func (l *line) milestones() Answer {
-	return offer(ask(l, func(p *flow.Project) ([]plan.Group, error) {
-		all, _, err := p.Milestones()
+	return offer(ask(l, func(p *project.Project) ([]plan.Group, error) {
+		all, _, err := plan.Milestones(p)
 		return all, err
 	}), groupOffer)
 }
 
 func (l *line) grants(wanted func(grants.Grant) bool) Answer {
-	return offer(ask(l, (*flow.Project).Grants), func(grant grants.Grant) Offer {
+	return offer(ask(l, grants.Live), func(grant grants.Grant) Offer {
 		if !wanted(grant) {
 			return Offer{}
 		}
@@ -74,7 +74,9 @@ func (l *line) grants(wanted func(grants.Grant) bool) Answer {
 	})
 }
 
-func (l *line) definitions() []policy.Definition { return ask(l, (*flow.Project).Workflows).All() }
+func (l *line) definitions() []policy.Definition {
+	return ask(l, func(p *project.Project) (policy.Catalog, error) { return policy.WorkflowsOnDisk(p.Repo) }).All()
+}
 
 func (l *line) workflows() Answer {
 	return offer(l.definitions(), func(workflow policy.Definition) Offer { return Offer{workflow.Name, workflow.Description} })
@@ -94,10 +96,10 @@ func (l *line) phases(workflow string) Answer {
 }
 
 func (l *line) entries(list func(fs.FS) []role.Entry) Answer {
-	found := ask(l, func(p *flow.Project) ([]role.Entry, error) { return list(p.Files()), nil })
+	found := ask(l, func(p *project.Project) ([]role.Entry, error) { return list(p.Files()), nil })
 	return offer(found, func(entry role.Entry) Offer { return Offer{entry.Name, entry.Summary} })
 }
 
 func (l *line) remotes() Answer {
-	return plain(ask(l, func(p *flow.Project) ([]string, error) { return p.Repo.Remotes() })...)
+	return plain(ask(l, func(p *project.Project) ([]string, error) { return p.Repo.Remotes() })...)
 }

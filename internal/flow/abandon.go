@@ -2,26 +2,28 @@ package flow
 
 import (
 	"gitpf/internal/gate"
+	"gitpf/internal/journal"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
 )
 
 // Abandon closes a story without landing it. Its branch stays.
-func (p *Project) Abandon(id, reason string) (Result, error) {
-	if err := checkOptionalText(reason, "reason"); err != nil {
-		return Result{}, err
+func Abandon(p *project.Project, id, reason string) (project.Result, error) {
+	if err := project.CheckOptionalText(reason, "reason"); err != nil {
+		return project.Result{}, err
 	}
-	state, err := p.liveStory(id)
+	state, err := p.LiveStory(id)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	result, err := p.record(state, p.newEvent(state, story.WasDropped, reason), func(w *write, _ Result) error {
-		if state.Shared || p.requireOnBranch(state.ID, state.Branch) != nil || gate.RequireCommitted(p.Repo, state.ID) != nil {
+	result, err := p.Record(state, p.NewEvent(state, story.WasDropped, reason), func(w *journal.Write, _ project.Result) error {
+		if state.Shared || p.RequireOnBranch(state.ID, state.Branch) != nil || gate.RequireCommitted(p.Repo, state.ID) != nil {
 			return nil //nolint:nilerr // Uncommitted work stays with its branch.
 		}
-		return p.planReturn(w, state)
+		return planReturn(p, w, state)
 	})
 	if err == nil && state.Shared {
 		p.Observer.Warn("the story's commits stay on %s, where an audit refuses them until they are reverted", state.Branch)
 	}
-	return result, p.returnToInterrupted(state, err)
+	return result, returnToInterrupted(p, state, err)
 }

@@ -1,40 +1,41 @@
 package flow
 
 import (
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
 // Assert records somebody's word that a gate which cannot be run holds, or does not.
-func (p *Project) Assert(id, text string, holds bool) (Result, error) {
-	if err := checkText(text, "reason", `git pf gate pass|fail -m "why"`); err != nil {
-		return Result{}, err
+func Assert(p *project.Project, id, text string, holds bool) (project.Result, error) {
+	if err := project.CheckText(text, "reason", `git pf gate pass|fail -m "why"`); err != nil {
+		return project.Result{}, err
 	}
-	state, err := p.currentStory(id)
+	state, err := currentStory(p, id)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	c, err := p.prepare(state)
+	c, err := p.Prepare(state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	guard, pending := state.PendingEntryGate()
 	if !pending {
 		exit := state.Current().Gate
 		if exit == nil || !c.Assertable(*exit) {
-			return Result{}, notAssertable(state)
+			return project.Result{}, notAssertable(state)
 		}
 		guard = *exit
 	}
 
-	event := p.newEvent(state, story.Vouched, text)
+	event := p.NewEvent(state, story.Vouched, text)
 	event.Content, event.Evidence = &c.Content, &story.Evidence{Gate: guard.Type, Asserted: true}
 	if holds {
 		event.Waivers = []story.Waiver{{Kind: story.AssertedGate, Reason: text}}
 	} else {
 		event.Kind = story.Attempted
 	}
-	return p.record(state, event, nil)
+	return p.Record(state, event, nil)
 }
 
 func notAssertable(state story.State) error {

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,12 +9,12 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/secret"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
 )
-
-const scopeFree = "free"
 
 // CommitRequest describes a commit of the story's work.
 type CommitRequest struct {
@@ -37,21 +36,21 @@ type Committed struct {
 }
 
 // Commit commits work under the story's name, and runs the user's hooks.
-func (p *Project) Commit(request CommitRequest) (Committed, error) {
-	if err := checkText(request.Text, "message", `git pf commit -t TYPE -m "what changed" PATH`); err != nil {
+func Commit(p *project.Project, request CommitRequest) (Committed, error) {
+	if err := project.CheckText(request.Text, "message", `git pf commit -t TYPE -m "what changed" PATH`); err != nil {
 		return Committed{}, err
 	}
-	summary, err := p.identify(request.Story)
+	summary, err := p.Identify(request.Story)
 	if err != nil {
 		return Committed{}, err
 	}
-	if err := requireOpen(summary); err != nil {
+	if err := project.RequireOpen(summary); err != nil {
 		return Committed{}, err
 	}
-	if err := p.requireOnBranch(summary.Story, summary.Branch); err != nil {
+	if err := p.RequireOnBranch(summary.Story, summary.Branch); err != nil {
 		return Committed{}, err
 	}
-	config, _, err := p.config(summary.Target)
+	config, _, err := p.Config(summary.Target)
 	if err != nil {
 		return Committed{}, err
 	}
@@ -59,14 +58,14 @@ func (p *Project) Commit(request CommitRequest) (Committed, error) {
 	if err != nil {
 		return Committed{}, err
 	}
-	if message.Trailers, err = p.withTasks(message.Trailers, summary.Story, request.Tasks); err != nil {
+	if message.Trailers, err = withTasks(p, message.Trailers, summary.Story, request.Tasks); err != nil {
 		return Committed{}, err
 	}
-	paths, err := p.pathsToCommit(request.Paths)
+	paths, err := pathsToCommit(p, request.Paths)
 	if err != nil {
 		return Committed{}, err
 	}
-	commit, err := p.commitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths})
+	commit, err := p.CommitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths})
 	subject, _, _ := strings.Cut(secret.MaskMessage(message.String()), "\n")
 	return Committed{Commit: commit, Subject: subject, Summary: summary}, err
 }
@@ -77,30 +76,30 @@ func workMessage(request CommitRequest, summary story.Summary, config policy.Con
 	if err != nil {
 		subject = commits.Subject{Type: request.Type}
 	}
-	subject.Description = commits.Inline(description, MaxText)
+	subject.Description = commits.Inline(description, project.MaxText)
 	required := summary.Story
-	if config.Commits.Scope == scopeFree {
+	if config.Commits.Scope == project.ScopeFree {
 		required = ""
 	}
 	if subject.Scope == "" {
-		subject.Scope = ownSubject(config, summary.Story).Scope
+		subject.Scope = project.OwnSubject(config, summary.Story).Scope
 	}
 	if err := commits.Lint(subject.String(), required); err != nil {
 		return commits.Message{}, refusal.BadUsage("%v", err).WithFix(`git pf commit -t feat -m "what changed" PATH`)
 	}
-	return commits.Message{Subject: subject.String(), Body: commits.Defuse(body), Trailers: workTrailers(summary)}, nil
+	return commits.Message{Subject: subject.String(), Body: commits.Defuse(body), Trailers: project.WorkTrailers(summary)}, nil
 }
 
-func (p *Project) withTasks(trailers commits.Trailers, id string, tasks []string) (commits.Trailers, error) {
-	if len(tasks) == 0 {
+func withTasks(p *project.Project, trailers commits.Trailers, id string, taskIDs []string) (commits.Trailers, error) {
+	if len(taskIDs) == 0 {
 		return trailers, nil
 	}
-	state, err := story.Load(p.store, id)
+	state, err := story.Load(p.Store, id)
 	if err != nil {
 		return nil, err
 	}
-	for _, typed := range tasks {
-		task, err := pick(state.Tasks, typed, "task")
+	for _, typed := range taskIDs {
+		task, err := tasks.Pick(state.Tasks, typed, "task")
 		if err != nil {
 			return nil, err
 		}
@@ -109,28 +108,24 @@ func (p *Project) withTasks(trailers commits.Trailers, id string, tasks []string
 	return trailers, nil
 }
 
-func workTrailers(summary story.Summary) commits.Trailers {
-	return commits.Trailers{}.With(story.StoryKey, summary.Story).With(story.PhaseKey, summary.Phase)
-}
-
 // pathsToCommit makes the paths start at the root, and refuses a commit that would be empty or unsound.
-func (p *Project) pathsToCommit(typed []string) ([]string, error) {
+func pathsToCommit(p *project.Project, typed []string) ([]string, error) {
 	var paths []string
 	for _, name := range typed {
-		rooted, err := p.fromRoot(name)
+		rooted, err := project.FromRoot(p.Repo, name)
 		if err != nil {
 			return nil, err
 		}
 		paths = append(paths, rooted)
 	}
-	if err := p.requireResolved(paths); err != nil {
+	if err := requireResolved(p, paths); err != nil {
 		return nil, err
 	}
 	if len(paths) > 0 {
-		if err := p.requireNoWorkLeftInside(paths); err != nil {
+		if err := requireNoWorkLeftInside(p, paths); err != nil {
 			return nil, err
 		}
-		return p.withoutWithheld(paths)
+		return withoutWithheld(p, paths)
 	}
 	staged, err := p.Repo.Staged("HEAD")
 	if err != nil {
@@ -141,7 +136,7 @@ func (p *Project) pathsToCommit(typed []string) ([]string, error) {
 	return nil, gate.RequireLinksFetchable(p.Repo, staged)
 }
 
-func (p *Project) requireResolved(paths []string) error {
+func requireResolved(p *project.Project, paths []string) error {
 	files, err := p.Repo.Unresolved(paths)
 	if err != nil || len(files) == 0 {
 		return err
@@ -151,9 +146,9 @@ func (p *Project) requireResolved(paths []string) error {
 }
 
 // requireNoWorkLeftInside looks at the repositories among paths, in them, and around them.
-func (p *Project) requireNoWorkLeftInside(paths []string) error {
+func requireNoWorkLeftInside(p *project.Project, paths []string) error {
 	named := slices.Clone(paths)
-	if slices.ContainsFunc(paths, p.isFolder) {
+	if anyFolder(p, paths) {
 		status, err := p.Repo.Status()
 		if err != nil {
 			return err
@@ -162,7 +157,7 @@ func (p *Project) requireNoWorkLeftInside(paths []string) error {
 	}
 	for _, name := range paths {
 		// Git goes on tracking the files of a folder in which somebody ran git init.
-		if tracked, _ := p.Repo.Lookup(gitstate.FileName(gitstate.Index, name)); tracked == "" && !p.isFolder(name) {
+		if tracked, _ := p.Repo.Lookup(gitstate.FileName(gitstate.Index, name)); tracked == "" && !isFolder(p, name) {
 			for name = path.Dir(name); name != "."; name = path.Dir(name) {
 				if tree, _ := p.Repo.Lookup("HEAD:" + name); tree == "" {
 					named = append(named, name)
@@ -178,40 +173,4 @@ func (p *Project) requireNoWorkLeftInside(paths []string) error {
 		}
 	}
 	return nil
-}
-
-// fromRoot turns a path as typed into one from the root, which is "" itself.
-func (p *Project) fromRoot(typed string) (string, error) {
-	name := path.Join(p.Repo.Prefix, filepath.ToSlash(typed))
-	if filepath.IsAbs(typed) {
-		dir, base := filepath.Split(typed)
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = resolved
-		}
-		relative, _ := filepath.Rel(p.Repo.Root, filepath.Join(dir, base))
-		name = filepath.ToSlash(relative)
-	}
-	if !filepath.IsLocal(name) {
-		return "", refusal.BadUsage("%s is outside the repository", typed).WithFix("name a path under %s", p.Repo.Root)
-	}
-	if name == "." {
-		return "", nil
-	}
-	return name, nil
-}
-
-func (p *Project) commitWork(work gitstate.WorkCommit) (gitstate.OID, error) {
-	message, err := p.Repo.SignOff(work.Message, "HEAD")
-	if err != nil {
-		return "", err
-	}
-	work.Message = message
-	commit, said, err := p.Repo.CommitWork(work)
-	if gitstate.Refused(err) {
-		return "", refusal.New("COMMIT_REFUSED", "git made no commit").WithFix("mend what it reports, and commit again").WithDetails(lines(said)...)
-	}
-	if err == nil {
-		p.Observer.Relay(lines(said))
-	}
-	return commit, err
 }

@@ -5,9 +5,15 @@ import (
 	"errors"
 
 	"gitpf/gitstate"
+	"gitpf/internal/audit"
 	"gitpf/internal/gate"
+	"gitpf/internal/journal"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/share"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
+	"gitpf/internal/trunk"
 )
 
 // Each lost race means that another story landed, so this bounds the stories finishing at once.
@@ -16,33 +22,33 @@ const landingTries = 32
 var errTargetMoved = errors.New("the target moved")
 
 // Finish lands an approved story on its target, if the tests pass on the result.
-func (p *Project) Finish(ctx context.Context, id string, mode story.Mode) (Result, error) {
+func Finish(ctx context.Context, p *project.Project, id string, mode story.Mode) (project.Result, error) {
 	for range landingTries {
-		c, err := p.readyToFinish(ctx, id)
+		c, err := readyToFinish(ctx, p, id)
 		if err != nil {
-			return Result{}, err
+			return project.Result{}, err
 		}
 		if c.Story.Shared || mode == story.Keep {
-			result, err := p.closeInPlace(ctx, c, mode)
-			return result, p.returnToInterrupted(c.Story, err)
+			result, err := closeInPlace(ctx, p, c, mode)
+			return result, returnToInterrupted(p, c.Story, err)
 		}
-		result, err := p.land(ctx, c, mode)
+		result, err := land(ctx, p, c, mode)
 		if refusal.HasCode(err, codeNoChange) {
-			return p.closeIfLanded(c.Story, err)
+			return share.CloseIfLanded(p, c.Story, err)
 		}
 		if !errors.Is(err, errTargetMoved) {
-			return result, p.returnToInterrupted(c.Story, err)
+			return result, returnToInterrupted(p, c.Story, err)
 		}
 	}
-	return Result{}, refusal.CannotCheck("TARGET_BUSY", "the target kept moving while the tests ran").WithFix("git pf finish")
+	return project.Result{}, refusal.CannotCheck("TARGET_BUSY", "the target kept moving while the tests ran").WithFix("git pf finish")
 }
 
-func (p *Project) readyToFinish(ctx context.Context, id string) (gate.Case, error) {
-	state, err := p.openStory(id)
+func readyToFinish(ctx context.Context, p *project.Project, id string) (gate.Case, error) {
+	state, err := p.OpenStory(id)
 	if err != nil {
 		return gate.Case{}, err
 	}
-	if err := p.requireOwnPhase(state); err != nil {
+	if err := requireOwnPhase(p, state); err != nil {
 		return gate.Case{}, err
 	}
 	if !state.InLastPhase() {
@@ -52,65 +58,65 @@ func (p *Project) readyToFinish(ctx context.Context, id string) (gate.Case, erro
 		}
 		return gate.Case{}, refused.WithFix(story.NextCommand)
 	}
-	if state, err = p.requireNothingWaiting(ctx, state); err != nil {
+	if state, err = tasks.RequireNothingWaiting(ctx, p, state); err != nil {
 		return gate.Case{}, err
 	}
 	if err := requireReady(state); err != nil {
 		return gate.Case{}, err
 	}
-	if err := p.requireInterruptedOpen(state); err != nil {
+	if err := requireInterruptedOpen(p, state); err != nil {
 		return gate.Case{}, err
 	}
-	c, err := p.prepare(state)
+	c, err := p.Prepare(state)
 	if err != nil {
 		return c, err
 	}
-	if _, stale, err := p.staleReview(state, c.Content); err != nil {
+	if _, stale, err := p.StaleReview(state, c.Content); err != nil {
 		return c, err
 	} else if !stale {
-		return c, p.requireSigned(state)
+		return c, audit.RequireSigned(p, state)
 	}
-	if state, _, err = p.expire(state); err != nil {
+	if state, _, err = expire(p, state); err != nil {
 		return c, err
 	}
 	return c, refusal.New("STALE_APPROVAL", "the approval is stale: the files changed after it, so story %s is back in %s", state.ID, state.Phase).
 		WithFix(story.ApproveCommand)
 }
 
-func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Result, error) {
+func land(ctx context.Context, p *project.Project, c gate.Case, mode story.Mode) (project.Result, error) {
 	state := c.Story
-	target := p.targetOf(state)
+	target := trunk.Of(p.Repo, state)
 	before, err := p.Repo.Lookup(gitstate.BranchRef(target))
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	against, tips, err := p.againstNewest(c, target)
+	against, tips, err := againstNewest(p, c, target)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	onto, err := p.landingPlace(against, tips)
+	onto, err := landingPlace(p, against, tips)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	commit, err := p.landingCommit(against, mode, onto)
+	commit, err := landingCommit(p, against, mode, onto)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	outcome, err := against.Finishing(ctx, commit)
 	if err != nil {
-		return Result{}, p.failedAttempt(c, outcome, err)
+		return project.Result{}, failedAttempt(p, c, outcome, err)
 	}
 
-	event := outcome.Into(p.newEvent(state, story.Finished, ""), c.Content)
+	event := outcome.Into(p.NewEvent(state, story.Finished, ""), c.Content)
 	event.Landing = &story.Landing{Mode: mode, Commit: commit}
-	result, err := p.record(state, event, func(w *write, _ Result) error {
+	result, err := p.Record(state, event, func(w *journal.Write, _ project.Result) error {
 		if now, err := p.Repo.Lookup(gitstate.BranchRef(target)); err != nil {
 			return err
 		} else if now != before {
 			return errTargetMoved
 		}
-		w.Landing, w.DropAt = &landing{Target: target, Commit: commit}, c.Content.Commit
-		return p.planReturn(w, state)
+		w.Landing, w.DropAt = &journal.Landing{Target: target, Commit: commit}, c.Content.Commit
+		return planReturn(p, w, state)
 	})
 	result.State.Target = target
 	return result, err
@@ -118,47 +124,39 @@ func (p *Project) land(ctx context.Context, c gate.Case, mode story.Mode) (Resul
 
 // againstNewest sets a story against the newest copy of its target that this clone knows: that
 // copy's policy rules, and advice names it. The case is for checking only, never for recording.
-func (p *Project) againstNewest(c gate.Case, target string) (gate.Case, []gitstate.OID, error) {
+func againstNewest(p *project.Project, c gate.Case, target string) (gate.Case, []gitstate.OID, error) {
 	if c.Story.Interrupts != "" {
 		// A patch lands on an open story's branch, which may have been rebased since it was pushed.
-		tips, err := p.targetTips(target)
+		tips, err := trunk.Tips(p.Repo, target)
 		return c, tips, err
 	}
-	if err := p.requireNotSuperseded(target); err != nil {
+	if err := trunk.RequireNotSuperseded(p.Repo, target); err != nil {
 		return c, nil, err
 	}
-	newest, err := p.newestCopy(target)
+	newest, err := trunk.NewestCopy(p.Repo, target)
 	if err != nil {
 		return c, nil, err
 	}
-	if c.Story.Target = newest.name; newest.name != target && c.Story.Trunk == "" {
-		if config, _, err := p.announcedConfig(newest.tip); err == nil {
+	if c.Story.Target = newest.Name; newest.Name != target && c.Story.Trunk == "" {
+		if config, _, err := p.AnnouncedConfig(newest.Tip); err == nil {
 			c.Config = config
 		} else if !errors.Is(err, gitstate.ErrNotFound) {
 			return c, nil, err
 		}
 	}
-	return c, []gitstate.OID{newest.tip}, nil
+	return c, []gitstate.OID{newest.Tip}, nil
 }
 
 // planReturn leaves a closed story's branch for its target, unless another work tree has
 // that. A linked work tree does not take the target, which would keep it from the main one.
-func (p *Project) planReturn(w *write, state story.State) error {
+func planReturn(p *project.Project, w *journal.Write, state story.State) error {
 	if p.Repo.GitDir != p.Repo.CommonDir && state.Interrupts == "" {
 		return nil
 	}
-	target := p.targetOf(state)
+	target := trunk.Of(p.Repo, state)
 	elsewhere, err := p.Repo.CheckedOut(target)
 	if elsewhere == "" {
-		w.Switch = &switchover{From: state.Branch, To: target}
+		w.Switch = &journal.Switchover{From: state.Branch, To: target}
 	}
 	return err
-}
-
-func cannotLand(target string, err error) error {
-	if !gitstate.Refused(err) {
-		return err
-	}
-	return refusal.New("TARGET_IN_USE", "%s cannot be moved: %v", target, err).
-		WithFix("commit or stash the work in %s's checkout, then finish again", target)
 }

@@ -5,14 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
 )
 
 // ResolveGate returns a story's phase if its gate may be tried. It serves
 // Pennyfarthing's exit protocol, whose callers say where they believe the story is.
-func (p *Project) ResolveGate(id, workflow, phase string) (story.State, error) {
-	state, err := p.currentStory(id)
+func ResolveGate(p *project.Project, id, workflow, phase string) (story.State, error) {
+	state, err := currentStory(p, id)
 	if err != nil {
 		return state, err
 	}
@@ -23,7 +25,7 @@ func (p *Project) ResolveGate(id, workflow, phase string) (story.State, error) {
 		return state, refusal.New("BLOCKED", "the gate failed %d times in a row: stop and ask a person", state.Failures).
 			WithFix("git pf resume %s", state.ID)
 	}
-	if err := requireTasksClosed(state); err != nil {
+	if err := tasks.RequireClosed(state); err != nil {
 		return state, err
 	}
 	if err := requireReady(state); refusal.HasCode(err, "NO_ASSESSMENT") {
@@ -36,32 +38,32 @@ func (p *Project) ResolveGate(id, workflow, phase string) (story.State, error) {
 
 // CompletePhase runs the real gate between two phases. Repeating the move that
 // just happened succeeds, and records nothing.
-func (p *Project) CompletePhase(ctx context.Context, id, workflow, from, to string) (Result, error) {
-	state, err := p.currentStory(id)
+func CompletePhase(ctx context.Context, p *project.Project, id, workflow, from, to string) (project.Result, error) {
+	state, err := currentStory(p, id)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if justMoved(state, workflow, from, to) {
-		return Result{State: state, Event: state.Entered}, nil
+		return project.Result{State: state, Event: state.Entered}, nil
 	}
 	if err := requireAt(state, workflow, from); err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	phase := state.Current()
 	switch successors := phase.Successors(); {
 	case slices.Contains(successors, to):
 	case to == phase.Rework:
-		return Result{}, refusal.New("WRONG_PHASE", "only a rejection leads from %s to %s", from, to).WithFix(`git pf review reject -m "why"`)
+		return project.Result{}, refusal.New("WRONG_PHASE", "only a rejection leads from %s to %s", from, to).WithFix(`git pf review reject -m "why"`)
 	case len(successors) == 0:
-		return Result{}, refusal.New("LAST_PHASE", "%s is the last phase", from).WithFix("git pf finish")
+		return project.Result{}, refusal.New("LAST_PHASE", "%s is the last phase", from).WithFix("git pf finish")
 	default:
-		return Result{}, refusal.New("WRONG_PHASE", "%s leads to %s, not to %.40q: no phase can be skipped", from, strings.Join(successors, " or "), to).
+		return project.Result{}, refusal.New("WRONG_PHASE", "%s leads to %s, not to %.40q: no phase can be skipped", from, strings.Join(successors, " or "), to).
 			WithFix(story.NextCommand)
 	}
-	result, err := p.advance(ctx, state, to)
+	result, err := advance(ctx, p, state, to)
 	if refusal.HasCode(err, "STORY_MOVED") {
 		if now, _ := p.Story(id); justMoved(now, workflow, from, to) {
-			return Result{State: now, Event: now.Entered}, nil
+			return project.Result{State: now, Event: now.Entered}, nil
 		}
 	}
 	return result, err

@@ -2,16 +2,14 @@ package flow
 
 import (
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
-	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/trunk"
 )
 
 const (
@@ -20,9 +18,9 @@ const (
 )
 
 // landingPlace picks the commit to land on: the target here, or the remote's if the story needs what only that has.
-func (p *Project) landingPlace(c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
+func landingPlace(p *project.Project, c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
 	if c.Story.Parent != "" {
-		return p.placeAfterParent(c, tips)
+		return placeAfterParent(p, c, tips)
 	}
 	// A story that builds on the remote's target must not squash the remote's commits into its own.
 	if behind, err := p.Repo.IsAncestor(tips[0], c.Content.Base); behind || err != nil {
@@ -32,16 +30,16 @@ func (p *Project) landingPlace(c gate.Case, tips []gitstate.OID) (gitstate.OID, 
 }
 
 // placeAfterParent keeps a stacked story from bringing its parent's work along.
-func (p *Project) placeAfterParent(c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
+func placeAfterParent(p *project.Project, c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
 	state := c.Story
-	parent, err := p.parentOf(state)
+	parent, err := p.ParentOf(state)
 	if err != nil {
 		return "", err
 	}
 	for i, tip := range tips {
 		ready, err := p.Repo.IsAncestor(c.Content.Base, tip)
 		if err == nil && !ready {
-			ready, err = p.landedIn(parent, tip)
+			ready, err = project.LandedIn(p.Repo, parent, tip)
 		}
 		switch {
 		case err != nil:
@@ -49,7 +47,7 @@ func (p *Project) placeAfterParent(c gate.Case, tips []gitstate.OID) (gitstate.O
 		case ready && i == 0:
 			return tip, nil
 		case ready:
-			return p.newestTip(state.Target)
+			return trunk.Newest(p.Repo, state.Target)
 		}
 	}
 	return "", refusal.New(codeParentNotLanded, "story %s builds on story %s, which is not on %s", state.ID, state.Parent, state.Target).
@@ -57,7 +55,7 @@ func (p *Project) placeAfterParent(c gate.Case, tips []gitstate.OID) (gitstate.O
 }
 
 // landingCommit builds the commit that would land the story, and moves nothing.
-func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
+func landingCommit(p *project.Project, c gate.Case, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
 	state := c.Story
 	noChange := refusal.New(codeNoChange, "story %s has no change that %s lacks", state.ID, state.Target).WithFix("git pf abandon")
 	if len(c.Files) == 0 {
@@ -71,7 +69,7 @@ func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OI
 		return "", refusal.New("LEFTOVER_FIXUP", "a fixup commit is left over: %s", commits.Shorten(work[i].Subject(), 60)).
 			WithFix("git -c sequence.editor=: rebase -i --autosquash %s, or git pf finish --squash", state.Target)
 	}
-	merged, err := p.mergeStory(c, target)
+	merged, err := mergeStory(p, c, target)
 	if err != nil {
 		return "", err
 	}
@@ -91,15 +89,15 @@ func (p *Project) landingCommit(c gate.Case, mode story.Mode, target gitstate.OI
 			return "", refusal.New("TARGET_DIVERGED", "story %s builds on commits that %s lacks, and a squash would take them for its own", state.ID, state.Target).
 				WithFix("git pull on %s, or git pf finish --merge", state.Target)
 		}
-		message := story.LandingMessage(state, squashSubject(state.ID, state.Title, c.Config, work), false)
-		return p.writeOwnCommit(merged.Tree, []gitstate.OID{target}, message)
+		message := story.LandingMessage(state, project.SquashSubject(state.ID, state.Title, c.Config, work), false)
+		return p.WriteOwnCommit(merged.Tree, []gitstate.OID{target}, message)
 	}
 	message := story.LandingMessage(state, "Merge branch '"+state.Branch+"'", c.Config.Commits.Handoff)
-	return p.writeOwnCommit(merged.Tree, []gitstate.OID{target, c.Content.Commit}, message)
+	return p.WriteOwnCommit(merged.Tree, []gitstate.OID{target, c.Content.Commit}, message)
 }
 
 // mergeStory brings only a stacked story's own change, since its parent may have been squashed.
-func (p *Project) mergeStory(c gate.Case, target gitstate.OID) (gitstate.Merged, error) {
+func mergeStory(p *project.Project, c gate.Case, target gitstate.OID) (gitstate.Merged, error) {
 	if c.Story.Parent == "" {
 		return p.Repo.Merge(target, c.Content.Commit)
 	}
@@ -108,34 +106,4 @@ func (p *Project) mergeStory(c gate.Case, target gitstate.OID) (gitstate.Merged,
 		return gitstate.Merged{}, err
 	}
 	return p.Repo.Replay(c.Content.BaseTree, c.Content.Tree, onto)
-}
-
-// squashSubject names the story by its title, and by the weightiest type among its commits.
-func squashSubject(id, title string, config policy.Config, work []gitstate.Commit) string {
-	byWeight := []string{"feat", "fix", "perf", "refactor", "revert", "docs", "build", "ci", "style", "test"}
-	subject, weight := ownSubject(config, id), len(byWeight)
-	for _, commit := range work {
-		parsed, _ := commits.ParseSubject(commit.Subject())
-		subject.Breaking = subject.Breaking || parsed.Breaking
-		if i := slices.Index(byWeight, parsed.Type); i >= 0 && i < weight {
-			subject.Type, weight = parsed.Type, i
-		}
-	}
-	// Conventional rules want no capital first and no full stop last.
-	const maxSubject, minDescription = 72, 24
-	subject.Description = ""
-	title = commits.Inline(strings.TrimRight(title, ". "), max(minDescription, maxSubject-len(subject.String())))
-	first, size := utf8.DecodeRuneInString(title)
-	second, _ := utf8.DecodeRuneInString(title[size:])
-	switch {
-	case title == "":
-		title = "finish the story"
-	case !unicode.IsUpper(second):
-		title = string(unicode.ToLower(first)) + title[size:]
-	case config.Commits.Scope == scopeFree:
-		acronym, _, _ := strings.Cut(title, " ")
-		title = strings.ToLower(acronym) + title[len(acronym):]
-	}
-	subject.Description = title
-	return subject.String()
 }

@@ -1,3 +1,4 @@
+// Package flow moves a story: start, next, review, finish, reopen, pause, abandon and waive.
 package flow
 
 import (
@@ -7,20 +8,22 @@ import (
 	"strings"
 
 	"gitpf/internal/gate"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
 )
 
 // Assess records what the phase's owner has to say before leaving it.
-func (p *Project) Assess(id, text string) (Result, error) {
-	if err := checkText(text, "assessment", story.AssessCommand); err != nil {
-		return Result{}, err
+func Assess(p *project.Project, id, text string) (project.Result, error) {
+	if err := project.CheckText(text, "assessment", story.AssessCommand); err != nil {
+		return project.Result{}, err
 	}
-	state, err := p.openStory(id)
+	state, err := p.OpenStory(id)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	return p.record(state, p.newEvent(state, story.Assessed, text), nil)
+	return p.Record(state, p.NewEvent(state, story.Assessed, text), nil)
 }
 
 // NextRequest asks to leave the phase. A nil text was not given.
@@ -34,34 +37,34 @@ type NextRequest struct {
 }
 
 // Next records the assessment, runs the phase's gate, and moves the story on.
-func (p *Project) Next(ctx context.Context, request NextRequest) (Result, error) {
-	state, err := p.currentStory(request.Story)
+func Next(ctx context.Context, p *project.Project, request NextRequest) (project.Result, error) {
+	state, err := currentStory(p, request.Story)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	to, err := destination(state, request.On)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if request.Bypass != nil {
 		if err := checkBypass(state, *request.Bypass); err != nil {
-			return Result{}, err
+			return project.Result{}, err
 		}
 	}
 	if request.Assessment != nil {
-		if err := checkText(*request.Assessment, "assessment", story.NextCommand); err != nil {
-			return Result{}, err
+		if err := project.CheckText(*request.Assessment, "assessment", story.NextCommand); err != nil {
+			return project.Result{}, err
 		}
-		assessed, err := p.record(state, p.newEvent(state, story.Assessed, *request.Assessment), nil)
+		assessed, err := p.Record(state, p.NewEvent(state, story.Assessed, *request.Assessment), nil)
 		if err != nil {
-			return Result{}, err
+			return project.Result{}, err
 		}
 		state = assessed.State
 	}
 	if request.Bypass != nil {
-		return p.bypass(ctx, state, to, *request.Bypass)
+		return bypass(ctx, p, state, to, *request.Bypass)
 	}
-	return p.advance(ctx, state, to)
+	return advance(ctx, p, state, to)
 }
 
 func destination(state story.State, on string) (string, error) {
@@ -91,57 +94,57 @@ func checkBypass(state story.State, reason string) error {
 		return refusal.New("BYPASS_NOT_ALLOWED", "--bypass waives only red, and story %s is in %s", state.ID, state.Phase).
 			WithFix(story.NextCommand)
 	}
-	return checkText(reason, "reason", `git pf next --bypass "docs only"`)
+	return project.CheckText(reason, "reason", `git pf next --bypass "docs only"`)
 }
 
-func (p *Project) bypass(ctx context.Context, state story.State, to, reason string) (Result, error) {
+func bypass(ctx context.Context, p *project.Project, state story.State, to, reason string) (project.Result, error) {
 	if entry, pending := state.PendingEntryGate(); pending {
-		return Result{}, gate.NeedsAssertion(entry)
+		return project.Result{}, gate.NeedsAssertion(entry)
 	}
-	state, err := p.requireNothingWaiting(ctx, state)
+	state, err := tasks.RequireNothingWaiting(ctx, p, state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	c, err := p.prepare(state)
+	c, err := p.Prepare(state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	event := p.newEvent(state, story.Moved, reason)
+	event := p.NewEvent(state, story.Moved, reason)
 	event.To, event.Content = to, &c.Content
 	event.Evidence = &story.Evidence{Gate: state.Current().Gate.Type}
 	event.Waivers = []story.Waiver{{Kind: story.BypassedRed, Reason: reason}}
-	return p.record(state, event, withHandoff(c.Config, reason))
+	return p.Record(state, event, project.WithHandoff(c.Config, reason))
 }
 
-func (p *Project) advance(ctx context.Context, state story.State, to string) (Result, error) {
-	state, err := p.requireNothingWaiting(ctx, state)
+func advance(ctx context.Context, p *project.Project, state story.State, to string) (project.Result, error) {
+	state, err := tasks.RequireNothingWaiting(ctx, p, state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if err := requireReady(state); err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	c, err := p.prepare(state)
+	c, err := p.Prepare(state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	if state, err = p.withPlanRead(c); err != nil {
-		return Result{}, err
+	if state, err = withPlanRead(p, c); err != nil {
+		return project.Result{}, err
 	}
 	c.Story = state
 	var outcome gate.Outcome
 	if guard := state.Current().Gate; guard != nil {
-		trusted, err := p.trustedGate(state, *guard)
+		trusted, err := p.TrustedGate(state, *guard)
 		if err != nil {
-			return Result{}, err
+			return project.Result{}, err
 		}
 		if outcome, err = c.Check(ctx, trusted); err != nil {
-			return Result{}, p.failedAttempt(c, outcome, err)
+			return project.Result{}, failedAttempt(p, c, outcome, err)
 		}
 	}
-	event := outcome.Into(p.newEvent(state, story.Moved, ""), c.Content)
+	event := outcome.Into(p.NewEvent(state, story.Moved, ""), c.Content)
 	event.To, event.Waivers = cmp.Or(outcome.To, to), append(event.Waivers, skippedScout(state, to, assessment(state))...)
-	return p.record(state, event, withHandoff(c.Config, assessment(state)))
+	return p.Record(state, event, project.WithHandoff(c.Config, assessment(state)))
 }
 
 // assessment also takes the word given for an asserted gate.
@@ -174,16 +177,16 @@ func requireReady(state story.State) error {
 
 // failedAttempt records a gate's refusal, and returns it. What could not be
 // checked, or only waits for somebody, is no attempt.
-func (p *Project) failedAttempt(c gate.Case, outcome gate.Outcome, cause error) error {
+func failedAttempt(p *project.Project, c gate.Case, outcome gate.Outcome, cause error) error {
 	refused := refusal.From(cause)
 	if refused == nil || refused.Kind != refusal.Refused || refusal.HasCode(cause, gate.CodeNeedsAssertion, gate.CodeNeedsVerdict) ||
-		p.repeatsAttempt(c.Story, c.Content) {
+		repeatsAttempt(p, c.Story, c.Content) {
 		return cause
 	}
 	outcome.Evidence.Refusal = refused.Code
-	event := p.newEvent(c.Story, story.Attempted, refused.Message)
+	event := p.NewEvent(c.Story, story.Attempted, refused.Message)
 	event.Content, event.Evidence = &c.Content, &outcome.Evidence
-	result, err := p.record(c.Story, event, nil)
+	result, err := p.Record(c.Story, event, nil)
 	if err != nil {
 		return errors.Join(cause, err)
 	}

@@ -5,76 +5,77 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/inspect"
+	"gitpf/internal/journal"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
 // Pause commits the work in progress, and returns the paths that it committed.
-func (p *Project) Pause(id, text string) (Result, []string, error) {
-	state, err := p.openStory(id)
+func Pause(p *project.Project, id, text string) (project.Result, []string, error) {
+	state, err := p.OpenStory(id)
 	if err != nil {
-		return Result{}, nil, err
+		return project.Result{}, nil, err
 	}
-	if err := checkOptionalText(text, "note"); err != nil {
-		return Result{}, nil, err
+	if err := project.CheckOptionalText(text, "note"); err != nil {
+		return project.Result{}, nil, err
 	}
-	if err := p.requireOnBranch(state.ID, state.Branch); err != nil {
-		return Result{}, nil, err
+	if err := p.RequireOnBranch(state.ID, state.Branch); err != nil {
+		return project.Result{}, nil, err
 	}
-	config, _, err := p.configFor(state)
+	config, _, err := p.ConfigFor(state)
 	if err != nil {
-		return Result{}, nil, err
+		return project.Result{}, nil, err
 	}
-	paths, err := p.workInProgress(state.ID)
+	paths, err := workInProgress(p, state.ID)
 	if err != nil {
-		return Result{}, nil, err
+		return project.Result{}, nil, err
 	}
 	if len(paths) > 0 {
-		subject := ownSubject(config, state.ID)
+		subject := project.OwnSubject(config, state.ID)
 		subject.Description = "work in progress"
-		message := commits.Message{Subject: subject.String(), Body: commits.Quote(text), Trailers: workTrailers(state.Summary())}
+		message := commits.Message{Subject: subject.String(), Body: commits.Quote(text), Trailers: project.WorkTrailers(state.Summary())}
 		// Unfinished work need not please the hooks; the gates see it later.
-		if _, err := p.commitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths, SkipHooks: true}); err != nil {
-			return Result{}, nil, err
+		if _, err := p.CommitWork(gitstate.WorkCommit{Message: message.String(), Paths: paths, SkipHooks: true}); err != nil {
+			return project.Result{}, nil, err
 		}
 	}
-	result, err := p.record(state, p.newEvent(state, story.Paused, text), nil)
+	result, err := p.Record(state, p.NewEvent(state, story.Paused, text), nil)
 	return result, paths, err
 }
 
 // Resume switches to a story's branch, and lifts a pause or a block.
-func (p *Project) Resume(id string) (story.State, error) {
-	state, err := p.openStory(id)
-	if id == "" && refusal.HasCode(err, CodeNoStory, "STORY_DONE", "STORY_ABANDONED", "DETACHED_HEAD") {
-		if id, err = p.onlyCandidate(); err == nil {
-			state, err = p.openStory(id)
+func Resume(p *project.Project, id string) (story.State, error) {
+	state, err := p.OpenStory(id)
+	if id == "" && refusal.HasCode(err, journal.CodeNoStory, "STORY_DONE", "STORY_ABANDONED", "DETACHED_HEAD") {
+		if id, err = onlyCandidate(p); err == nil {
+			state, err = p.OpenStory(id)
 		}
 	}
 	if err != nil {
 		return state, err
 	}
 	if state.Failures > 0 {
-		if err := p.requirePerson("clearing failed attempts"); err != nil {
+		if err := p.RequirePerson("clearing failed attempts"); err != nil {
 			return state, err
 		}
 	}
-	if err := p.enter(state); err != nil {
+	if err := enter(p, state); err != nil {
 		return state, err
 	}
-	p.warnIfBehind(state)
+	p.WarnIfBehind(state)
 	if state.Paused || state.Failures > 0 {
-		result, err := p.record(state, p.newEvent(state, story.Resumed, ""), nil)
+		result, err := p.Record(state, p.NewEvent(state, story.Resumed, ""), nil)
 		if err != nil {
 			return state, err
 		}
 		state = result.State
 	}
-	return p.currentStory(state.ID)
+	return currentStory(p, state.ID)
 }
 
 // onlyCandidate returns the one paused story, or else the one open story.
-func (p *Project) onlyCandidate() (string, error) {
+func onlyCandidate(p *project.Project) (string, error) {
 	all, err := p.Board()
 	if err != nil {
 		return "", err
@@ -94,29 +95,29 @@ func (p *Project) onlyCandidate() (string, error) {
 	case len(open) == 1:
 		return open[0], nil
 	case len(open) == 0:
-		return "", refusal.New(CodeNoStory, "no story is open").WithFix(story.StartCommand)
+		return "", refusal.New(journal.CodeNoStory, "no story is open").WithFix(story.StartCommand)
 	}
-	return "", refusal.New(CodeNoStory, "several stories are open: %s", commits.Shorten(strings.Join(open, ", "), 80)).WithFix("git pf resume ID")
+	return "", refusal.New(journal.CodeNoStory, "several stories are open: %s", commits.Shorten(strings.Join(open, ", "), 80)).WithFix("git pf resume ID")
 }
 
 // enter checks a story's branch out, and brings the branch back if it is gone.
-func (p *Project) enter(state story.State) error {
-	return p.locked(func() error {
-		head, err := p.branch()
+func enter(p *project.Project, state story.State) error {
+	return p.Locked(func() error {
+		head, err := p.Branch()
 		if err != nil && !refusal.HasCode(err, "DETACHED_HEAD") {
 			return err
 		}
 		if head.Branch != state.Branch {
-			if err := p.switchTo(state); err != nil {
+			if err := switchTo(p, state); err != nil {
 				return err
 			}
 		}
-		p.follow(state.ID)
-		return p.claim(state.Branch, state.ID)
+		journal.Follow(p.Repo, state.ID)
+		return journal.Claim(p.Repo, state.Branch, state.ID)
 	})
 }
 
-func (p *Project) switchTo(state story.State) error {
+func switchTo(p *project.Project, state story.State) error {
 	if dir, err := p.Repo.CheckedOut(state.Branch); err != nil {
 		return err
 	} else if dir != "" {
@@ -126,41 +127,11 @@ func (p *Project) switchTo(state story.State) error {
 	if err != nil {
 		return err
 	}
-	if err := p.requireCanLeave(status); err != nil {
+	if err := requireCanLeave(p, status); err != nil {
 		return err
 	}
-	if err := p.restoreBranch(state); err != nil {
+	if err := p.RestoreBranch(state); err != nil {
 		return err
 	}
 	return p.Repo.Switch(state.Branch)
-}
-
-// restoreBranch takes a missing branch from a remote, or from the last commit that the ledger saw.
-func (p *Project) restoreBranch(state story.State) error {
-	ref := gitstate.BranchRef(state.Branch)
-	if tip, err := p.Repo.Lookup(ref); tip != "" || err != nil {
-		return err
-	}
-	remote, err := p.Repo.RemoteBranch(state.Branch)
-	if err != nil {
-		return err
-	}
-	source := remote
-	for _, event := range state.Events {
-		if remote == "" && event.Content != nil {
-			source = string(event.Content.Commit)
-		}
-	}
-	tip, err := p.Repo.Lookup(source)
-	if err != nil {
-		return err
-	}
-	if tip == "" {
-		return refusal.CannotCheck("NO_BRANCH", "the branch %s of story %s is not in this clone", state.Branch, state.ID).
-			WithFix("%s, once its author has run %s; or git branch %s COMMIT", inspect.FetchCommand(p.Repo), pushCommand("origin", state.Branch), state.Branch)
-	}
-	if remote == "" {
-		p.Observer.Warn("%s was gone, and is restored at %s, the last commit that a gate saw", state.Branch, tip.Short())
-	}
-	return p.Repo.UpdateRef(ref, "", tip, "resume")
 }

@@ -8,6 +8,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/secret"
 	"gitpf/internal/text"
@@ -18,7 +19,7 @@ const maxPausedFile = 16 << 20
 
 // workInProgress picks what pause commits. Nobody has looked at it, so it leaves out,
 // by name, whatever might not be meant for others.
-func (p *Project) workInProgress(id string) ([]string, error) {
+func workInProgress(p *project.Project, id string) ([]string, error) {
 	status, err := p.Repo.Status()
 	if err != nil {
 		return nil, err
@@ -27,14 +28,14 @@ func (p *Project) workInProgress(id string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths, withheld, err := p.sift(slices.Concat(status.Modified, fresh))
+	paths, withheld, err := sift(p, slices.Concat(status.Modified, fresh))
 	if err != nil {
 		return nil, err
 	}
-	if err := p.requireResolved(paths); err != nil {
+	if err := requireResolved(p, paths); err != nil {
 		return nil, err
 	}
-	p.warnWithheld(withheld)
+	warnWithheld(p, withheld)
 	inside, err := gate.NewInSubmodules(p.Repo, id)
 	for _, name := range inside {
 		p.Observer.Warn("%s is in a submodule, so it is not committed", name)
@@ -43,7 +44,7 @@ func (p *Project) workInProgress(id string) ([]string, error) {
 }
 
 // sift parts files that nobody has picked into those to commit, and the reasons for withholding the others.
-func (p *Project) sift(names []string) (paths, withheld []string, err error) {
+func sift(p *project.Project, names []string) (paths, withheld []string, err error) {
 	var present []string
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 		if _, err := os.Lstat(filepath.Join(p.Repo.Root, name)); err == nil {
@@ -61,7 +62,7 @@ func (p *Project) sift(names []string) (paths, withheld []string, err error) {
 		return nil, nil, err
 	}
 	for _, name := range present {
-		reason, err := p.whyNotPaused(name, ignored[name])
+		reason, err := whyNotPaused(p, name, ignored[name])
 		if err != nil {
 			return nil, nil, err
 		} else if reason == "" {
@@ -78,15 +79,15 @@ func (p *Project) sift(names []string) (paths, withheld []string, err error) {
 	return paths, withheld, nil
 }
 
-func (p *Project) warnWithheld(reasons []string) {
+func warnWithheld(p *project.Project, reasons []string) {
 	for _, reason := range reasons {
 		p.Observer.Warn("%s, so it is not committed", reason)
 	}
 }
 
 // withoutWithheld replaces folders by their changed files, if a new file in one is to be withheld.
-func (p *Project) withoutWithheld(paths []string) ([]string, error) {
-	if !slices.ContainsFunc(paths, p.isFolder) {
+func withoutWithheld(p *project.Project, paths []string) ([]string, error) {
+	if !anyFolder(p, paths) {
 		return paths, nil
 	}
 	status, err := p.Repo.Status()
@@ -94,27 +95,27 @@ func (p *Project) withoutWithheld(paths []string) ([]string, error) {
 		return nil, err
 	}
 	elsewhere := func(name string) bool { return !gitstate.Covers(paths, name) || slices.Contains(paths, name) }
-	taken, withheld, err := p.sift(slices.DeleteFunc(status.Untracked, elsewhere))
+	taken, withheld, err := sift(p, slices.DeleteFunc(status.Untracked, elsewhere))
 	if err != nil || len(withheld) == 0 {
 		return paths, err
 	}
-	p.warnWithheld(withheld)
-	named := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return p.isFolder(name) && (name == "" || !p.Repo.HoldsRepository(name)) })
+	warnWithheld(p, withheld)
+	named := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return isFolder(p, name) && (name == "" || !p.Repo.HoldsRepository(name)) })
 	if taken = slices.Concat(taken, slices.DeleteFunc(status.Modified, elsewhere), named); len(taken) == 0 {
 		return nil, refusal.New("NOTHING_TO_COMMIT", "all that has changed there is withheld").WithFix("name a file by itself, if it may be shared")
 	}
 	return taken, nil
 }
 
-func (p *Project) isFolder(name string) bool {
+func isFolder(p *project.Project, name string) bool {
 	info, err := os.Lstat(filepath.Join(p.Repo.Root, name))
 	return err == nil && info.IsDir()
 }
 
 // howToPutAway advises on uncommitted work, which pause may withhold.
-func (p *Project) howToPutAway(status gitstate.Status) string {
+func howToPutAway(p *project.Project, status gitstate.Status) string {
 	all := slices.Concat(status.Modified, status.Untracked)
-	paths, withheld, err := p.sift(all)
+	paths, withheld, err := sift(p, all)
 	if err != nil || len(paths) > 0 || len(withheld) == 0 {
 		return "git pf pause"
 	}
@@ -128,7 +129,7 @@ func (p *Project) howToPutAway(status gitstate.Status) string {
 }
 
 // whyNotPaused returns "" for a path on disk that may be committed.
-func (p *Project) whyNotPaused(name string, ignored bool) (string, error) {
+func whyNotPaused(p *project.Project, name string, ignored bool) (string, error) {
 	if p.Repo.HoldsRepository(name) {
 		err := gate.RequireShareable(p.Repo, name)
 		if refused := refusal.From(err); refused != nil {
@@ -169,4 +170,8 @@ func (p *Project) whyNotPaused(name string, ignored bool) (string, error) {
 		return name + " holds a secret", nil
 	}
 	return "", nil
+}
+
+func anyFolder(p *project.Project, paths []string) bool {
+	return slices.ContainsFunc(paths, func(name string) bool { return isFolder(p, name) })
 }

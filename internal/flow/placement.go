@@ -8,10 +8,13 @@ import (
 	"gitpf/branching"
 	"gitpf/gitstate"
 	"gitpf/internal/inspect"
+	"gitpf/internal/journal"
 	"gitpf/internal/plan"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/trunk"
 )
 
 // opening is all that is decided about a story before it is recorded.
@@ -29,14 +32,14 @@ type opening struct {
 }
 
 // place chooses the story's branch, and where it lands.
-func (p *Project) place(o *opening, request StartRequest, workflow policy.Definition, head gitstate.Head) (err error) {
-	groups, err := p.groupsOf(o)
+func place(p *project.Project, o *opening, request StartRequest, workflow policy.Definition, head gitstate.Head) (err error) {
+	groups, err := groupsOf(p, o)
 	if err != nil {
 		return err
 	}
 	start, strategy := &o.start, branching.Strategy(o.config.Branching.Strategy)
 	names := branching.Names{Story: o.id, Title: start.Title, Phase: start.Epic, Milestone: start.Milestone}
-	interrupted, inStory, err := p.active()
+	interrupted, inStory, err := p.Active()
 	switch {
 	case err != nil:
 		return err
@@ -44,9 +47,9 @@ func (p *Project) place(o *opening, request StartRequest, workflow policy.Defini
 		return refusal.BadUsage("%s lands on the branch of story %s, and nowhere else", workflow.Name, interrupted.Story).WithFix("leave --onto and --here out")
 	case workflow.Interrupts && inStory:
 		start.Trunk, start.Target, start.Interrupts = start.Target, interrupted.Branch, interrupted.Story
-		start.Branch, err = branchName(branching.PatchTemplate, names)
+		start.Branch, err = project.BranchName(branching.PatchTemplate, names)
 	case workflow.Interrupts && workflow.Source == policy.BuiltIn:
-		return refusal.New(CodeNoStory, "%s interrupts a story, and none is active", workflow.Name).WithFix(story.StartCommand + ` --type fix`)
+		return refusal.New(journal.CodeNoStory, "%s interrupts a story, and none is active", workflow.Name).WithFix(story.StartCommand + ` --type fix`)
 	case request.Here && head.Branch == start.Target && strategy != branching.None:
 		return refusal.New("ON_TARGET", "--here adopts a work branch, and this is the target").WithFix("git switch -c BRANCH, or leave --here out")
 	case request.Here && head.Branch != start.Target:
@@ -57,15 +60,15 @@ func (p *Project) place(o *opening, request StartRequest, workflow policy.Defini
 		if workflow.Has(story.PlanWritten) && o.id == branching.Slug(start.Title) {
 			template = strings.Replace(template, "{story}-{slug}", "{story}", 1)
 		}
-		start.Branch, err = branchName(template, names)
+		start.Branch, err = project.BranchName(template, names)
 	case strategy == branching.None:
 		start.Branch, start.Shared = head.Branch, true
 	default:
 		start.Shared = true
-		start.Branch, err = p.sharedBranch(strategy, groups, o.config)
+		start.Branch, err = sharedBranch(p, strategy, groups, o.config)
 	}
 	if err == nil && request.Onto != "" {
-		err = p.stack(o, request.Onto)
+		err = stack(p, o, request.Onto)
 	}
 	switch {
 	case err != nil:
@@ -76,11 +79,11 @@ func (p *Project) place(o *opening, request StartRequest, workflow policy.Defini
 	case request.Worktree && (start.Shared || start.Branch == head.Branch || start.Interrupts != ""):
 		return refusal.New("NO_OWN_BRANCH", "--worktree needs a new branch of the story's own, and it would work on %s", start.Branch).WithFix("leave --worktree out")
 	}
-	return p.requireRoomFor(start.Branch)
+	return requireRoomFor(p, start.Branch)
 }
 
 // requireRoomFor refuses a name that git cannot keep beside another, as feature/x beside feature.
-func (p *Project) requireRoomFor(branch string) error {
+func requireRoomFor(p *project.Project, branch string) error {
 	top, _, _ := strings.Cut(branch, "/")
 	refs, err := p.Repo.Refs(gitstate.BranchRef(top))
 	for _, ref := range refs {
@@ -93,24 +96,16 @@ func (p *Project) requireRoomFor(branch string) error {
 	return err
 }
 
-func branchName(template string, names branching.Names) (string, error) {
-	name, err := branching.Name(template, names)
-	if err != nil {
-		return "", refusal.New("BAD_BRANCH", "%v", err).WithFix("mend the template in %s, or choose another id", policy.ConfigPath)
-	}
-	return name, nil
-}
-
 // groupsOf finds the story's epic, also by an id such as 5-2, and its milestone.
-func (p *Project) groupsOf(o *opening) (map[plan.Kind]plan.Group, error) {
+func groupsOf(p *project.Project, o *opening) (map[plan.Kind]plan.Group, error) {
 	groups := map[plan.Kind]plan.Group{}
-	epic, found, err := plan.Find(p.store, plan.Epic, plan.EpicOf(o.id, o.start.Epic))
+	epic, found, err := plan.Find(p.Store, plan.Epic, plan.EpicOf(o.id, o.start.Epic))
 	if err != nil {
 		return nil, err
 	} else if found && epic.Takes(o.id, o.start.Epic) {
 		groups[plan.Epic], o.start.Epic = epic, epic.ID
 	}
-	milestones, err := plan.All(p.store, plan.Milestone)
+	milestones, err := plan.All(p.Store, plan.Milestone)
 	if err != nil {
 		return nil, err
 	}
@@ -125,26 +120,26 @@ func (p *Project) groupsOf(o *opening) (map[plan.Kind]plan.Group, error) {
 			return nil, refusal.New("GROUP_CLOSED", "%s is %s", group, group.Status).WithFix(`git pf epic add ID "TITLE"`)
 		}
 	}
-	return groups, p.requireUnderWay(groups[plan.Epic])
+	return groups, plan.RequireUnderWay(p, groups[plan.Epic])
 }
 
-func (p *Project) sharedBranch(strategy branching.Strategy, groups map[plan.Kind]plan.Group, config policy.Config) (string, error) {
+func sharedBranch(p *project.Project, strategy branching.Strategy, groups map[plan.Kind]plan.Group, config policy.Config) (string, error) {
 	if strategy == branching.Phase {
 		if epic, found := groups[plan.Epic]; found {
-			return p.groupBranch(epic, config)
+			return plan.GroupBranch(p, epic, config)
 		}
 		return "", refusal.New("NO_EPIC", "with the strategy phase, a story needs an epic that was added").
 			WithFix(`git pf epic add ID "TITLE", then start with --epic ID`)
 	}
 	if milestone, found := groups[plan.Milestone]; found {
-		return p.groupBranch(milestone, config)
+		return plan.GroupBranch(p, milestone, config)
 	}
 	return "", refusal.New("NO_MILESTONE", "with the strategy milestone, a story needs an open milestone").WithFix(`git pf milestone start v1.0.0 "TITLE"`)
 }
 
 // stack builds a story on another one, named by its branch or id, and gives it that one's
 // target. Any other branch becomes the story's target.
-func (p *Project) stack(o *opening, onto string) error {
+func stack(p *project.Project, o *opening, onto string) error {
 	all, err := p.Board()
 	if err != nil {
 		return err
@@ -152,13 +147,13 @@ func (p *Project) stack(o *opening, onto string) error {
 	target := onto
 	for _, other := range all {
 		if other.Story == onto && other.Status == story.Planned {
-			return requireOpen(other)
+			return project.RequireOpen(other)
 		}
 		if !other.Shared && other.Branch != "" && (other.Branch == onto || other.Story == onto) && (o.start.Parent == "" || other.Status == story.Open) {
 			o.start.Parent, o.start.Onto, target = other.Story, other.Branch, other.Target
 		}
 	}
-	tips, err := p.targetTips(cmp.Or(o.start.Onto, onto))
+	tips, err := trunk.Tips(p.Repo, cmp.Or(o.start.Onto, onto))
 	if refusal.HasCode(err, "NO_TARGET") {
 		return refusal.New("NO_BRANCH", "there is no branch %.80q to build on", cmp.Or(o.start.Onto, onto)).WithFix("%s, or git pf board", inspect.FetchCommand(p.Repo))
 	} else if err != nil {

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path"
@@ -11,9 +10,10 @@ import (
 	"time"
 
 	"gitpf/branching"
-	"gitpf/gitstate"
 	"gitpf/internal/gate"
+	"gitpf/internal/plan"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
 )
 
@@ -25,23 +25,23 @@ type PlanRequest struct {
 }
 
 // NewPlan starts a story that is scouted and planned before it is built.
-func (p *Project) NewPlan(ctx context.Context, request PlanRequest) (Result, error) {
-	if err := checkTitle(request.Name, `git pf plan new NAME -m "what you want"`); err != nil {
-		return Result{}, err
+func NewPlan(ctx context.Context, p *project.Project, request PlanRequest) (project.Result, error) {
+	if err := project.CheckTitle(request.Name, `git pf plan new NAME -m "what you want"`); err != nil {
+		return project.Result{}, err
 	}
-	if err := checkOptionalText(request.Wish, "wish"); err != nil {
-		return Result{}, err
+	if err := project.CheckOptionalText(request.Wish, "wish"); err != nil {
+		return project.Result{}, err
 	}
 	if request.SkipScout != nil {
-		if err := checkText(*request.SkipScout, "reason", `--skip-scout "one line in a known file"`); err != nil {
-			return Result{}, err
+		if err := project.CheckText(*request.SkipScout, "reason", `--skip-scout "one line in a known file"`); err != nil {
+			return project.Result{}, err
 		}
 	}
-	started, err := p.Start(ctx, StartRequest{
+	started, err := Start(ctx, p, StartRequest{
 		ID: branching.Slug(request.Name), Title: request.Name, Description: strings.TrimSpace(request.Wish), Request: policy.Request{Workflow: "plan"},
 	})
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	state := started.State
 	if err := os.MkdirAll(filepath.Join(p.Repo.Root, state.Folder), 0o777); err != nil || request.SkipScout == nil {
@@ -49,16 +49,16 @@ func (p *Project) NewPlan(ctx context.Context, request PlanRequest) (Result, err
 	}
 	to, err := destination(state, story.OnSkipScout)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	c, err := p.examine(state)
+	c, err := p.Examine(state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	event := p.newEvent(state, story.Moved, *request.SkipScout)
+	event := p.NewEvent(state, story.Moved, *request.SkipScout)
 	event.To, event.Content, event.Evidence = to, &c.Content, &story.Evidence{Gate: string(story.QuickLook)}
 	event.Waivers = skippedScout(state, to, *request.SkipScout)
-	return p.record(state, event, withHandoff(c.Config, *request.SkipScout))
+	return p.Record(state, event, project.WithHandoff(c.Config, *request.SkipScout))
 }
 
 // skippedScout gives the waiver for a move that goes round the scout.
@@ -83,28 +83,14 @@ func (o *opening) giveFolder() {
 }
 
 // withPlanRead takes the committed plan.md into the story, before the gate that judges its tasks.
-func (p *Project) withPlanRead(c gate.Case) (story.State, error) {
+func withPlanRead(p *project.Project, c gate.Case) (story.State, error) {
 	if !c.Story.Current().Checks(story.PlanWritten) {
 		return c.Story, nil
 	}
-	plan, err := c.Artifact(story.PlanFile)
-	if err != nil || plan.ID == "" {
+	written, err := c.Artifact(story.PlanFile)
+	if err != nil || written.ID == "" {
 		return c.Story, err
 	}
-	read, err := p.AddPlan(c.Story.ID, filepath.Join(p.Repo.Root, plan.Path))
+	read, err := plan.AddPlan(p, c.Story.ID, filepath.Join(p.Repo.Root, written.Path))
 	return read.State, err
-}
-
-// Inputs reads the scout's context and the plan from the story's branch, which need not be checked out.
-func (p *Project) Inputs(state story.State) ([]gate.Artifact, error) {
-	if state.Folder == "" {
-		return nil, nil
-	}
-	tip, err := p.Repo.Lookup(gitstate.BranchRef(state.Branch))
-	if err != nil || tip == "" {
-		return nil, err
-	}
-	context, contextErr := gate.ReadArtifact(p.Repo, tip, state.Artifact(story.ScoutFile))
-	plan, planErr := gate.ReadArtifact(p.Repo, tip, state.Artifact(story.PlanFile))
-	return []gate.Artifact{context, plan}, cmp.Or(contextErr, planErr)
 }

@@ -4,57 +4,55 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
 // Reopen takes a story back to an earlier phase, from anywhere but done.
-func (p *Project) Reopen(id, to, reason string) (Result, error) {
-	if err := checkText(reason, "reason", story.ReopenCommand("PHASE")); err != nil {
-		return Result{}, err
+func Reopen(p *project.Project, id, to, reason string) (project.Result, error) {
+	if err := project.CheckText(reason, "reason", story.ReopenCommand("PHASE")); err != nil {
+		return project.Result{}, err
 	}
 	state, err := p.Story(id)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if state.Status == story.Done {
-		return Result{}, requireOpen(state.Summary())
+		return project.Result{}, project.RequireOpen(state.Summary())
 	}
 	if !state.HasBegun() {
-		return p.returnToBacklog(state, to, reason)
+		return returnToBacklog(p, state, to, reason)
 	}
 	earlier := state.Workflow.PhaseNames()[:state.Workflow.Index(state.Phase)+1]
 	if !slices.Contains(earlier, to) {
-		return Result{}, refusal.New("NOT_AN_EARLIER_PHASE", "story %s is in %s, and cannot go back to %.40q", state.ID, state.Phase, to).
+		return project.Result{}, refusal.New("NOT_AN_EARLIER_PHASE", "story %s is in %s, and cannot go back to %.40q", state.ID, state.Phase, to).
 			WithFix("reopen --to one of: %s", strings.Join(earlier, ", "))
 	}
 	if state.Status == story.Abandoned {
-		if err := p.requireFree("", state.Branch); err != nil {
-			return Result{}, err
+		if err := p.RequireFree("", state.Branch); err != nil {
+			return project.Result{}, err
 		}
 	}
-	if err := p.enter(state); err != nil {
-		return Result{}, err
+	if err := enter(p, state); err != nil {
+		return project.Result{}, err
 	}
-	config, _, err := p.configFor(state)
+	config, _, err := p.ConfigFor(state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	content, err := p.content(state)
+	content, err := p.Content(state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	event := p.newEvent(state, story.Reopened, reason)
+	event := p.NewEvent(state, story.Reopened, reason)
 	event.To, event.Content = to, &content
-	return p.record(state, event, withHandoff(config, reason))
+	return p.Record(state, event, project.WithHandoff(config, reason))
 }
 
-// backlog stands for the phase of a story that has not begun.
-const backlog = "backlog"
-
-func (p *Project) returnToBacklog(state story.State, to, reason string) (Result, error) {
-	if state.Status != story.Abandoned || to != backlog {
-		return Result{}, requireOpen(state.Summary())
+func returnToBacklog(p *project.Project, state story.State, to, reason string) (project.Result, error) {
+	if state.Status != story.Abandoned || to != project.Backlog {
+		return project.Result{}, project.RequireOpen(state.Summary())
 	}
-	return p.record(state, p.newEvent(state, story.Reopened, reason), nil)
+	return p.Record(state, p.NewEvent(state, story.Reopened, reason), nil)
 }

@@ -5,9 +5,12 @@ import (
 	"strings"
 
 	"gitpf/branching"
+	"gitpf/internal/audit"
 	"gitpf/internal/gate"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
 )
 
 // ReviewRequest is a reviewer's verdict.
@@ -23,40 +26,40 @@ type ReviewRequest struct {
 
 // Review records a verdict, bound to the content that it saw. An approval that
 // meets failing tests is recorded as a rejection, and refused.
-func (p *Project) Review(ctx context.Context, request ReviewRequest) (Result, error) {
+func Review(ctx context.Context, p *project.Project, request ReviewRequest) (project.Result, error) {
 	findings, err := request.findings()
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	state, err := p.currentStory(request.Story)
+	state, err := currentStory(p, request.Story)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	phase := state.Current()
 	if !phase.Checks(story.Approval) {
-		return Result{}, notInReview(state)
+		return project.Result{}, notInReview(state)
 	}
 	if entry, pending := state.PendingEntryGate(); pending {
-		return Result{}, gate.NeedsAssertion(entry)
+		return project.Result{}, gate.NeedsAssertion(entry)
 	}
 	if request.Verdict == story.Approved {
-		if state, err = p.requireNothingWaiting(ctx, state); err != nil {
-			return Result{}, err
+		if state, err = tasks.RequireNothingWaiting(ctx, p, state); err != nil {
+			return project.Result{}, err
 		}
 	}
-	c, err := p.prepare(state)
+	c, err := p.Prepare(state)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	selfReviewed, err := p.selfReview(c)
+	selfReviewed, err := selfReview(p, c)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	h := hearing{Case: c, findings: findings, selfReviewed: selfReviewed}
 	if request.Verdict == story.Rejected {
-		return p.judge(h, story.Rejected, phase.Rework, request.Text, gate.Outcome{Evidence: story.Evidence{Gate: phase.Gate.Type}})
+		return judge(p, h, story.Rejected, phase.Rework, request.Text, gate.Outcome{Evidence: story.Evidence{Gate: phase.Gate.Type}})
 	}
-	return p.approve(ctx, h, request)
+	return approve(ctx, p, h, request)
 }
 
 // hearing is a story before its reviewer, with what any verdict on it records.
@@ -66,48 +69,48 @@ type hearing struct {
 	selfReviewed bool
 }
 
-func (p *Project) judge(h hearing, verdict story.Verdict, to, text string, outcome gate.Outcome) (Result, error) {
-	event := outcome.Into(p.newEvent(h.Story, story.Judged, text), h.Content)
+func judge(p *project.Project, h hearing, verdict story.Verdict, to, text string, outcome gate.Outcome) (project.Result, error) {
+	event := outcome.Into(p.NewEvent(h.Story, story.Judged, text), h.Content)
 	event.Verdict, event.To, event.Findings = verdict, to, h.findings
-	event.SelfReviewed, event.Tasks = h.selfReviewed, tasksFor(h.Story, h.findings)
-	return p.record(h.Story, event, withHandoff(h.Config, text))
+	event.SelfReviewed, event.Tasks = h.selfReviewed, tasks.ForFindings(h.Story, h.findings)
+	return p.Record(h.Story, event, project.WithHandoff(h.Config, text))
 }
 
-func (p *Project) approve(ctx context.Context, h hearing, request ReviewRequest) (Result, error) {
+func approve(ctx context.Context, p *project.Project, h hearing, request ReviewRequest) (project.Result, error) {
 	phase := h.Story.Current()
 	to, err := destination(h.Story, request.On)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
-	if err := p.requireReviewerOnly(h.Case); err != nil {
-		return Result{}, err
+	if err := requireReviewerOnly(p, h.Case); err != nil {
+		return project.Result{}, err
 	}
 	if h.selfReviewed && h.Config.Review.Independent {
-		return Result{}, refusal.New("SELF_REVIEW", "the policy wants an independent review, and this identity and session wrote the change").
+		return project.Result{}, refusal.New("SELF_REVIEW", "the policy wants an independent review, and this identity and session wrote the change").
 			WithFix("have another person, or another agent session, run git pf review approve")
 	}
 	outcome, err := h.Approve(ctx, *phase.Gate, request.Text, h.findings)
 	if refusal.HasCode(err, gate.CodeTestsFailing) {
 		failing := refusal.From(err)
-		if _, err := p.judge(h, story.Rejected, phase.Rework, "Rejected by the gate: "+failing.Message+"\n\n"+request.Text, outcome); err != nil {
-			return Result{}, err
+		if _, err := judge(p, h, story.Rejected, phase.Rework, "Rejected by the gate: "+failing.Message+"\n\n"+request.Text, outcome); err != nil {
+			return project.Result{}, err
 		}
 		failing.Message = "rejected, back to " + phase.Rework + ": " + failing.Message
-		return Result{}, failing
+		return project.Result{}, failing
 	} else if err != nil {
-		return Result{}, p.failedAttempt(h.Case, outcome, err)
+		return project.Result{}, failedAttempt(p, h.Case, outcome, err)
 	}
 	if h.Content.Weight, err = branching.NewScale(p.Repo).Weigh(h.Files); err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if key, _ := p.Repo.Setting("user.signingkey"); key.Value != "" && (h.Config.Review.Signers != "" || len(h.Config.Review.SignerLines) > 0) {
 		p.Repo.AlwaysSign()
 	}
-	result, err := p.judge(h, story.Approved, to, request.Text, outcome)
+	result, err := judge(p, h, story.Approved, to, request.Text, outcome)
 	if err != nil {
 		return result, err
 	}
-	if unsigned := p.requireSigned(result.State); unsigned != nil {
+	if unsigned := audit.RequireSigned(p, result.State); unsigned != nil {
 		p.Observer.Warn("%v, so the story cannot land on it", unsigned)
 	}
 	return result, nil
@@ -116,7 +119,7 @@ func (p *Project) approve(ctx context.Context, h hearing, request ReviewRequest)
 func (r ReviewRequest) findings() ([]story.Finding, error) {
 	const usage = `git pf review approve|reject -m "what you checked, at path:line"`
 	for _, text := range []string{r.Text, r.Text + strings.Join(r.Findings, "")} {
-		if err := checkText(text, "verdict", usage); err != nil {
+		if err := project.CheckText(text, "verdict", usage); err != nil {
 			return nil, err
 		}
 	}

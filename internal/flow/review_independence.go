@@ -5,11 +5,12 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
 )
 
 // selfReview reports whether a verdict given here and now would be by who wrote the change.
-func (p *Project) selfReview(c gate.Case) (bool, error) {
+func selfReview(p *project.Project, c gate.Case) (bool, error) {
 	reviewer, err := p.Repo.Identity()
 	if err != nil {
 		return false, err
@@ -22,15 +23,15 @@ func (p *Project) selfReview(c gate.Case) (bool, error) {
 			continue
 		}
 		// The reviewer's earlier verdicts left handoff commits, which hold no work.
-		if before, _ := p.Repo.TreeBefore(commit); before != commit.Tree && !p.onlyReviews(c.Story, before, commit.Tree) {
+		if before, _ := p.Repo.TreeBefore(commit); before != commit.Tree && !onlyReviews(p, c.Story, before, commit.Tree) {
 			authors = append(authors, commit.Author)
 		}
 	}
-	return c.Story.SelfReview(story.Event{By: reviewer, Session: p.caller().Session}, authors), err
+	return c.Story.SelfReview(story.Event{By: reviewer, Session: p.Caller().Session}, authors), err
 }
 
 // onlyReviews reports whether review.md is all that differs between two trees. In doubt it is not.
-func (p *Project) onlyReviews(state story.State, from, to gitstate.OID) bool {
+func onlyReviews(p *project.Project, state story.State, from, to gitstate.OID) bool {
 	if state.Folder == "" {
 		return false
 	}

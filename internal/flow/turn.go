@@ -1,17 +1,16 @@
 package flow
 
 import (
-	"context"
-
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
 // RecordFailure counts a turn that left the phase unfinished for a reason that no gate records.
-func (p *Project) RecordFailure(id string, cause *refusal.Error) (Result, error) {
-	return p.decide(id, func(state story.State) (story.Event, error) {
-		content, err := p.content(state)
-		event := p.newEvent(state, story.Attempted, cause.Message)
+func RecordFailure(p *project.Project, id string, cause *refusal.Error) (project.Result, error) {
+	return p.Decide(id, func(state story.State) (story.Event, error) {
+		content, err := p.Content(state)
+		event := p.NewEvent(state, story.Attempted, cause.Message)
 		event.Content, event.Evidence = &content, &story.Evidence{Refusal: cause.Code}
 		if guard := state.Current().Gate; guard != nil {
 			event.Evidence.Gate = guard.Type
@@ -21,34 +20,22 @@ func (p *Project) RecordFailure(id string, cause *refusal.Error) (Result, error)
 }
 
 // repeatsAttempt reports whether the session that this process acts for has just failed on the same files.
-func (p *Project) repeatsAttempt(state story.State, content story.Content) bool {
+func repeatsAttempt(p *project.Project, state story.State, content story.Content) bool {
 	last := state.Last()
 	return p.ActsFor != "" && last.Kind == story.Attempted && last.Session == p.ActsFor && last.Content.SameChange(content)
 }
 
 // Enter checks a story's branch out and ends its pause. Unlike Resume it lifts no block.
-func (p *Project) Enter(id string) (story.State, error) {
-	state, err := p.openStory(id)
+func Enter(p *project.Project, id string) (story.State, error) {
+	state, err := p.OpenStory(id)
 	if err != nil {
 		return state, err
 	}
 	if state.Paused && !state.Blocked() {
-		return p.Resume(id)
+		return Resume(p, id)
 	}
-	if err := p.enter(state); err != nil {
+	if err := enter(p, state); err != nil {
 		return state, err
 	}
-	return p.currentStory(id)
-}
-
-// PassCheckpoints settles the due checkpoints as a gate would, and refuses if one still waits.
-func (p *Project) PassCheckpoints(ctx context.Context, id string) error {
-	state, err := p.openStory(id)
-	if err == nil {
-		_, err = p.requireNothingWaiting(ctx, state)
-	}
-	if refusal.HasCode(err, codeOpenTasks) {
-		return nil
-	}
-	return err
+	return currentStory(p, id)
 }

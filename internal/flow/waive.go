@@ -6,51 +6,50 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/inspect"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
 
 // waivable brings an open story up for a waiver, which may come before the commit that needs it.
-func (p *Project) waivable(id, reason, usage string) (gate.Case, error) {
-	if err := checkText(reason, "reason", usage); err != nil {
+func waivable(p *project.Project, id, reason, usage string) (gate.Case, error) {
+	if err := project.CheckText(reason, "reason", usage); err != nil {
 		return gate.Case{}, err
 	}
-	state, err := p.currentStory(id)
+	state, err := currentStory(p, id)
 	if err != nil {
 		return gate.Case{}, err
 	}
-	if err := p.requireOnBranch(state.ID, state.Branch); err != nil {
+	if err := p.RequireOnBranch(state.ID, state.Branch); err != nil {
 		return gate.Case{}, err
 	}
-	if err := requireReviewAhead(state); err != nil {
+	if err := project.RequireReviewAhead(state); err != nil {
 		return gate.Case{}, err
 	}
-	return p.examine(state)
+	return p.Examine(state)
 }
 
 // Waive lets through the findings that a rule has now at a path, or at "path:line". Later ones still count.
-func (p *Project) Waive(id, rule, place, reason string) (Result, error) {
-	c, err := p.waivable(id, reason, `git pf waive RULE PATH --reason "why"`)
+func Waive(p *project.Project, id, rule, place, reason string) (project.Result, error) {
+	c, err := waivable(p, id, reason, `git pf waive RULE PATH --reason "why"`)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if !slices.ContainsFunc(gate.Rules(), func(known verify.Rule) bool { return known.ID == rule }) {
-		return Result{}, refusal.New("UNKNOWN_RULE", "there is no rule %.40q", rule).WithFix("git pf verify names each finding's rule")
+		return project.Result{}, refusal.New("UNKNOWN_RULE", "there is no rule %.40q", rule).WithFix("git pf verify names each finding's rule")
 	}
-	views, err := p.openFindings(c)
+	views, err := openFindings(p, c)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	// The views overlap, so each finding counts as often as the view with the most of it has it.
 	waiver := story.Waiver{Kind: story.WaivedFindings, Reason: reason}
 	taken := map[story.WaivedFinding]int{}
-	meant := p.findingsAt(slices.Concat(views...), rule, place)
+	meant := findingsAt(p, slices.Concat(views...), rule, place)
 	for _, view := range views {
 		seen := map[story.WaivedFinding]int{}
 		for _, finding := range view {
@@ -65,17 +64,17 @@ func (p *Project) Waive(id, rule, place, reason string) (Result, error) {
 		}
 	}
 	if len(waiver.Findings) == 0 {
-		return Result{}, refusal.New("NO_SUCH_FINDING", "%s has no open finding at %s", rule, place).
+		return project.Result{}, refusal.New("NO_SUCH_FINDING", "%s has no open finding at %s", rule, place).
 			WithFix("git pf verify; a finding must be committed or staged before it can be waived")
 	}
-	event := p.newEvent(c.Story, story.Waived, reason)
+	event := p.NewEvent(c.Story, story.Waived, reason)
 	event.Waivers = []story.Waiver{waiver}
-	return p.record(c.Story, event, nil)
+	return p.Record(c.Story, event, nil)
 }
 
 // openFindings lists what stands against the story's commits, against what is
 // staged, and in the last gate's run, which alone knows which tests ran.
-func (p *Project) openFindings(c gate.Case) ([][]verify.Finding, error) {
+func openFindings(p *project.Project, c gate.Case) ([][]verify.Finding, error) {
 	committed, err := c.Verify(nil)
 	if err != nil {
 		return nil, err
@@ -106,62 +105,53 @@ func (p *Project) openFindings(c gate.Case) ([][]verify.Finding, error) {
 }
 
 // findingsAt takes a path from the working directory or, if nothing is there, from the root, as findings give it.
-func (p *Project) findingsAt(findings []verify.Finding, rule, place string) []verify.Finding {
+func findingsAt(p *project.Project, findings []verify.Finding, rule, place string) []verify.Finding {
 	at := func(place string) []verify.Finding {
 		return slices.DeleteFunc(slices.Clone(findings), func(f verify.Finding) bool {
 			return f.Rule != rule || place != f.Path && place != f.Path+":"+strconv.Itoa(f.Line)
 		})
 	}
-	if rooted, err := p.fromRoot(place); err == nil && len(at(rooted)) > 0 {
+	if rooted, err := project.FromRoot(p.Repo, place); err == nil && len(at(rooted)) > 0 {
 		return at(rooted)
 	}
 	return at(place)
 }
 
 // AmendTests accepts a change to the tests that were locked in red.
-func (p *Project) AmendTests(id, reason string) (Result, error) {
-	c, err := p.waivable(id, reason, `git pf test amend --reason "why"`)
+func AmendTests(p *project.Project, id, reason string) (project.Result, error) {
+	c, err := waivable(p, id, reason, `git pf test amend --reason "why"`)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if len(c.Story.Lock.Tests) == 0 {
-		return Result{}, refusal.New("NOTHING_LOCKED", "story %s has no locked tests", c.Story.ID).WithFix("edit and commit the tests as you need")
+		return project.Result{}, refusal.New("NOTHING_LOCKED", "story %s has no locked tests", c.Story.ID).WithFix("edit and commit the tests as you need")
 	}
-	event := p.newEvent(c.Story, story.Amended, reason)
+	event := p.NewEvent(c.Story, story.Amended, reason)
 	if event.Lock, err = c.Amend(); err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	waiver := story.Waiver{Kind: story.AmendedTests, Reason: reason}
 	for _, released := range event.Lock.Released {
 		waiver.Tests = append(waiver.Tests, released.Name())
 	}
 	event.Content, event.Waivers = &c.Content, []story.Waiver{waiver}
-	return p.record(c.Story, event, nil)
+	return p.Record(c.Story, event, nil)
 }
 
 // AddScope widens the paths that a story may change.
-func (p *Project) AddScope(id string, globs []string, reason string) (Result, error) {
-	if err := checkGlobs(globs); err != nil {
-		return Result{}, err
+func AddScope(p *project.Project, id string, globs []string, reason string) (project.Result, error) {
+	if err := project.CheckGlobs(globs); err != nil {
+		return project.Result{}, err
 	}
-	c, err := p.waivable(id, reason, `git pf scope add GLOB --reason "why"`)
+	c, err := waivable(p, id, reason, `git pf scope add GLOB --reason "why"`)
 	if err != nil {
-		return Result{}, err
+		return project.Result{}, err
 	}
 	if len(c.Story.Scope) == 0 {
 		p.Observer.Warn("story %s had no scope, so from now on all else is outside it", c.Story.ID)
 	}
-	event := p.newEvent(c.Story, story.Widened, reason)
+	event := p.NewEvent(c.Story, story.Widened, reason)
 	event.Scope = globs
 	event.Waivers = []story.Waiver{{Kind: story.WidenedScope, Reason: fmt.Sprintf("%s (%s)", reason, strings.Join(globs, ", "))}}
-	return p.record(c.Story, event, nil)
-}
-
-func checkGlobs(globs []string) error {
-	for _, glob := range globs {
-		if glob == "" || !doublestar.ValidatePattern(glob) {
-			return refusal.BadUsage("the scope %.60q is no valid glob", glob).WithFix("write it from the repository's root, as 'src/**'")
-		}
-	}
-	return nil
+	return p.Record(c.Story, event, nil)
 }

@@ -57,14 +57,14 @@ func siteAt(dir string) Site {
 	}
 }
 
-type project struct {
+type sandbox struct {
 	*testing.T
 	root, bin string
 }
 
-func newProject(t *testing.T) project {
+func newProject(t *testing.T) sandbox {
 	home := t.TempDir()
-	p := project{t, filepath.Join(home, "my projé"), filepath.Join(home, "bin")}
+	p := sandbox{t, filepath.Join(home, "my projé"), filepath.Join(home, "bin")}
 	for _, name := range []string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"} {
 		t.Setenv(name, "")
 		os.Unsetenv(name)
@@ -86,21 +86,21 @@ func newProject(t *testing.T) project {
 	return p
 }
 
-func (p project) check(err error) {
+func (p sandbox) check(err error) {
 	p.Helper()
 	if err != nil {
 		p.Fatal(err)
 	}
 }
 
-func (p project) try(script string) (string, error) {
+func (p sandbox) try(script string) (string, error) {
 	command := exec.Command("sh", "-ec", script)
 	command.Dir = p.root
 	output, err := command.CombinedOutput()
 	return string(output), err
 }
 
-func (p project) sh(script string) string {
+func (p sandbox) sh(script string) string {
 	p.Helper()
 	output, err := p.try(script)
 	if err != nil {
@@ -111,24 +111,24 @@ func (p project) sh(script string) string {
 
 const commit = "git commit -q --allow-empty -m work"
 
-func (p project) refused(script, cause string) {
+func (p sandbox) refused(script, cause string) {
 	p.Helper()
 	if output, err := p.try(script); err == nil || !strings.Contains(output, cause) {
 		p.Fatalf("%s: want a failure with %q, got %v\n%s", script, cause, err, output)
 	}
 }
 
-func (p project) write(name, content string) {
+func (p sandbox) write(name, content string) {
 	p.Helper()
 	path := filepath.Join(p.root, name)
 	p.check(os.MkdirAll(filepath.Dir(path), 0o755))
 	p.check(os.WriteFile(path, []byte(content), 0o755))
 }
 
-func (p project) read(name string) string { return peek(filepath.Join(p.root, name)) }
+func (p sandbox) read(name string) string { return peek(filepath.Join(p.root, name)) }
 
 // install also checks that a second install changes nothing.
-func (p project) install(hooks ...string) Outcome {
+func (p sandbox) install(hooks ...string) Outcome {
 	p.Helper()
 	outcome, err := Install(siteAt(p.root), hooks)
 	p.check(err)
@@ -141,7 +141,7 @@ func (p project) install(hooks ...string) Outcome {
 	return outcome
 }
 
-func (p project) uninstallRestores(before map[string]string, hooks ...string) {
+func (p sandbox) uninstallRestores(before map[string]string, hooks ...string) {
 	p.Helper()
 	_, err := Uninstall(siteAt(p.root), hooks)
 	p.check(err)
@@ -154,7 +154,7 @@ func (p project) uninstallRestores(before map[string]string, hooks ...string) {
 }
 
 // snapshot records the work tree and the hooks: content, modes and links.
-func (p project) snapshot() map[string]string {
+func (p sandbox) snapshot() map[string]string {
 	files := map[string]string{}
 	p.check(fs.WalkDir(os.DirFS(p.root), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || strings.HasPrefix(name, ".git/") && !strings.HasPrefix(name, ".git/hooks") {
@@ -171,7 +171,7 @@ func (p project) snapshot() map[string]string {
 }
 
 // ran checks and clears the log of what the hooks did.
-func (p project) ran(want ...string) {
+func (p sandbox) ran(want ...string) {
 	p.Helper()
 	got := strings.TrimSpace(peek(os.Getenv("LOG")))
 	if got != strings.Join(want, "\n") {
@@ -180,7 +180,7 @@ func (p project) ran(want ...string) {
 	os.Remove(os.Getenv("LOG"))
 }
 
-func (p project) report(hook string) Report { return Inspect(siteAt(p.root), []string{hook})[0] }
+func (p sandbox) report(hook string) Report { return Inspect(siteAt(p.root), []string{hook})[0] }
 
 const (
 	ownPrepare = "own prepare-commit-msg args=2 lines=0"

@@ -7,7 +7,7 @@ import (
 )
 
 // useHusky9 lays out shims that, like husky's, run the tracked script with sh -e.
-func (p project) useHusky9() {
+func (p sandbox) useHusky9() {
 	for _, hook := range supportedHooks {
 		p.write(".husky/_/"+hook, "#!/bin/sh\ntest -f .husky/"+hook+" || exit 0\nsh -e .husky/"+hook+` "$@"`)
 	}

@@ -8,8 +8,12 @@ import (
 
 	"gitpf/branching"
 	"gitpf/internal/flow"
+	"gitpf/internal/plan"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
+	"gitpf/internal/worktrees"
 )
 
 // EpicOptions adds to Options how an epic's stories share the machine.
@@ -23,7 +27,7 @@ type EpicOptions struct {
 
 // Epic takes an epic's open and ready stories in waves, until none is left that can go on.
 // A story that stops holds up only those that depend on it.
-func Epic(ctx context.Context, p *flow.Project, id string, options EpicOptions) ([]Outcome, error) {
+func Epic(ctx context.Context, p *project.Project, id string, options EpicOptions) ([]Outcome, error) {
 	ctx, cancel := options.limit(ctx)
 	defer cancel()
 	config, err := p.Settings()
@@ -49,8 +53,8 @@ func Epic(ctx context.Context, p *flow.Project, id string, options EpicOptions) 
 }
 
 // requireNoneLeft keeps a run that could start nothing from passing for a finished one.
-func requireNoneLeft(p *flow.Project, epic string, options Options) error {
-	section, err := p.Epic(epic)
+func requireNoneLeft(p *project.Project, epic string, options Options) error {
+	section, err := plan.ReadEpic(p, epic)
 	if err != nil || options.Mode == story.PullRequest {
 		return err
 	}
@@ -61,13 +65,13 @@ func requireNoneLeft(p *flow.Project, epic string, options Options) error {
 }
 
 // nextWave puts the stories that are under way first, and leaves out those that this run has had.
-func nextWave(p *flow.Project, epic string, had []Outcome) ([]string, error) {
+func nextWave(p *project.Project, epic string, had []Outcome) ([]string, error) {
 	p.Repo.Refresh()
-	section, err := p.Epic(epic)
+	section, err := plan.ReadEpic(p, epic)
 	if err != nil {
 		return nil, err
 	}
-	schedule, err := p.Ready(epic)
+	schedule, err := plan.Ready(p, epic)
 	var wave []string
 	for _, member := range section.Members {
 		if member.Status == story.Open {
@@ -82,7 +86,7 @@ func nextWave(p *flow.Project, epic string, had []Outcome) ([]string, error) {
 	}), err
 }
 
-func runWave(ctx context.Context, p *flow.Project, wave []string, options EpicOptions) []Outcome {
+func runWave(ctx context.Context, p *project.Project, wave []string, options EpicOptions) []Outcome {
 	outcomes := make([]Outcome, len(wave))
 	if options.Here {
 		for i, id := range wave {
@@ -120,18 +124,18 @@ func (o Options) settle(id string) func(Outcome, error) Outcome {
 }
 
 // takeAside runs a story in a work tree of its own, which goes once the story has landed.
-func takeAside(ctx context.Context, home *flow.Project, id string, options Options, checkout *sync.Mutex) (outcome Outcome, err error) {
+func takeAside(ctx context.Context, home *project.Project, id string, options Options, checkout *sync.Mutex) (outcome Outcome, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			err = refusal.Internal(failure)
 		}
 	}()
-	p, err := flow.Open(home.Repo.Root, options.Reporter.ObserverFor(id), home.Version)
+	p, err := project.Open(home.Repo.Root, options.Reporter.ObserverFor(id), home.Version)
 	if err != nil {
 		return outcome, err
 	}
 	defer p.Close()
-	status, err := p.Status(id)
+	status, err := report.StatusOf(p, id)
 	if outcome.Summary = status.Summary; err != nil || ctx.Err() != nil {
 		return outcome, errors.Join(err, halted(ctx, id, options))
 	}
@@ -144,18 +148,18 @@ func takeAside(ctx context.Context, home *flow.Project, id string, options Optio
 		return outcome, err
 	}
 	if outcome, err = take(ctx, p, id, options); outcome.Status == story.Done {
-		if _, kept := p.RemoveWorktree(id); kept != nil {
+		if _, kept := worktrees.Remove(p, id); kept != nil {
 			p.Observer.Warn("its work tree stays: %v", kept)
 		}
 	}
 	return outcome, err
 }
 
-func giveWorktree(ctx context.Context, p *flow.Project, status flow.Status, reporter Reporter) error {
+func giveWorktree(ctx context.Context, p *project.Project, status report.Status, reporter Reporter) error {
 	if status.Status != story.Planned {
-		return p.EnsureWorktree(ctx, status.Story)
+		return worktrees.Ensure(ctx, p, status.Story)
 	}
-	started, err := p.Start(ctx, flow.StartRequest{Title: status.Story, Worktree: true})
+	started, err := flow.Start(ctx, p, flow.StartRequest{Title: status.Story, Worktree: true})
 	if started.Recorded() {
 		reporter.Recorded([]story.Event{started.Event})
 	}

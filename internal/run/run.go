@@ -11,9 +11,12 @@ import (
 	"gitpf/internal/agents/launch"
 	"gitpf/internal/flow"
 	"gitpf/internal/gate"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/report"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
+	"gitpf/internal/tasks"
 )
 
 // Options say who does the work, and when to stop.
@@ -64,14 +67,14 @@ func (o Options) limit(ctx context.Context) (context.Context, context.CancelFunc
 }
 
 // Story takes one story as far as it goes, in the work tree that has it or else in this one.
-func Story(ctx context.Context, p *flow.Project, id string, options Options) (Outcome, error) {
+func Story(ctx context.Context, p *project.Project, id string, options Options) (Outcome, error) {
 	ctx, cancel := options.limit(ctx)
 	defer cancel()
 	return take(ctx, p, id, options)
 }
 
-func take(ctx context.Context, p *flow.Project, id string, options Options) (Outcome, error) {
-	status, err := p.Status(id)
+func take(ctx context.Context, p *project.Project, id string, options Options) (Outcome, error) {
+	status, err := report.StatusOf(p, id)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -81,8 +84,8 @@ func take(ctx context.Context, p *flow.Project, id string, options Options) (Out
 	return drive(ctx, p, status.Story, options)
 }
 
-func driveIn(ctx context.Context, home *flow.Project, dir, id string, options Options) (Outcome, error) {
-	p, err := flow.Open(dir, home.Observer, home.Version)
+func driveIn(ctx context.Context, home *project.Project, dir, id string, options Options) (Outcome, error) {
+	p, err := project.Open(dir, home.Observer, home.Version)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -97,7 +100,7 @@ func driveIn(ctx context.Context, home *flow.Project, dir, id string, options Op
 // driver takes one story through one work tree.
 type driver struct {
 	Options
-	project *flow.Project
+	project *project.Project
 	id      string
 	turns   int
 	// unjudged counts the turns in this phase that closed no task and met no gate.
@@ -108,7 +111,7 @@ type driver struct {
 	failure *refusal.Error
 }
 
-func drive(ctx context.Context, p *flow.Project, id string, options Options) (Outcome, error) {
+func drive(ctx context.Context, p *project.Project, id string, options Options) (Outcome, error) {
 	// Other commands take the lock for a moment, to see whether a run is alive.
 	unlock, err := p.Repo.LockRun(time.Second)
 	if errors.Is(err, gitstate.ErrBusy) {
@@ -164,7 +167,7 @@ func (d *driver) toTheEnd(ctx context.Context) error {
 	}
 	d.shown = found
 	if found.Status == story.Planned {
-		if _, err := d.project.Start(ctx, flow.StartRequest{Title: d.id}); err != nil {
+		if _, err := flow.Start(ctx, d.project, flow.StartRequest{Title: d.id}); err != nil {
 			return err
 		}
 	}
@@ -179,7 +182,7 @@ func (d *driver) toTheEnd(ctx context.Context) error {
 		if err := d.requireHeadway(found, state); err != nil {
 			return err
 		}
-		if state, err = d.project.Enter(d.id); err != nil {
+		if state, err = flow.Enter(d.project, d.id); err != nil {
 			return err
 		}
 		if landed, err := d.step(ctx, state); landed || err != nil {
@@ -195,20 +198,20 @@ func (d *driver) step(ctx context.Context, state story.State) (over bool, err er
 	case summary.Step == story.AskPerson:
 		return false, d.blocked(state)
 	case summary.Step == story.Answer:
-		return false, d.project.PassCheckpoints(ctx, d.id)
+		return false, tasks.PassCheckpoints(ctx, d.project, d.id)
 	case state.Current().Checks(story.GoAhead):
 		// The person has answered, which leaves nothing for an agent to do.
-		_, err := d.project.Next(ctx, flow.NextRequest{Story: d.id})
+		_, err := flow.Next(ctx, d.project, flow.NextRequest{Story: d.id})
 		return false, err
 	case summary.Step != story.Finish:
 		return false, d.turn(ctx, state)
 	case summary.OpenTasks > 0:
 		return false, d.sendBack(state)
 	case d.Mode == story.PullRequest:
-		_, err := d.project.Propose(ctx, d.id)
+		_, err := flow.Propose(ctx, d.project, d.id)
 		return true, err
 	}
-	if _, err = d.project.Finish(ctx, d.id, d.Mode); refusal.HasCode(err, "STALE_APPROVAL") {
+	if _, err = flow.Finish(ctx, d.project, d.id, d.Mode); refusal.HasCode(err, "STALE_APPROVAL") {
 		return false, nil
 	}
 	return false, err
@@ -221,6 +224,6 @@ func (d *driver) sendBack(state story.State) error {
 		reviewed, _ := state.Workflow.Phase(review)
 		phase, _ = state.Workflow.Phase(reviewed.Rework)
 	}
-	_, err := d.project.Reopen(d.id, phase.Name, "Tasks were added after the last gate.")
+	_, err := flow.Reopen(d.project, d.id, phase.Name, "Tasks were added after the last gate.")
 	return err
 }

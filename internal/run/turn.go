@@ -130,7 +130,7 @@ func (d *driver) work(ctx context.Context, state story.State, job launch.Job) (l
 func (d *driver) judge(ctx context.Context, before story.State, job launch.Job, exit launch.Exit) error {
 	d.project.ActsFor = job.Session
 	defer func() { d.project.ActsFor = "" }()
-	state, err := d.project.Enter(d.id)
+	state, err := flow.Enter(d.project, d.id)
 	if err != nil {
 		return err
 	}
@@ -138,7 +138,7 @@ func (d *driver) judge(ctx context.Context, before story.State, job launch.Job, 
 	if step := state.Summary().Step; state.Assessment == "" && step != story.Review && step != story.Assert && exit.Status == 0 {
 		request.Assessment = lastWords(exit.Said)
 	}
-	_, err = d.project.Next(ctx, request)
+	_, err = flow.Next(ctx, d.project, request)
 	failure := refusal.From(err)
 	if d.failure = failure; failure == nil || failure.Kind != refusal.Refused {
 		return err
@@ -148,7 +148,7 @@ func (d *driver) judge(ctx context.Context, before story.State, job launch.Job, 
 		failure.Message, failure.Details = crash.Message+", and "+failure.Message, append(failure.Details, crash.Details...)
 	}
 	if state, err = d.project.Story(d.id); err == nil && state.Failures <= before.Failures {
-		_, err = d.project.RecordFailure(d.id, failure)
+		_, err = flow.RecordFailure(d.project, d.id, failure)
 	}
 	return err
 }

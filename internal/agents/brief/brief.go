@@ -8,10 +8,12 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/agents"
+	"gitpf/internal/agents/assignment"
 	"gitpf/internal/agents/marker"
 	"gitpf/internal/agents/role"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
 )
 
@@ -46,13 +48,13 @@ const (
 // writer gathers the sections of one brief.
 type writer struct {
 	Request
-	project *flow.Project
-	work    flow.Assignment
+	project *project.Project
+	work    assignment.Assignment
 	state   story.State
 }
 
 // Prime writes the brief. It records nothing.
-func Prime(p *flow.Project, request Request) (Brief, error) {
+func Prime(p *project.Project, request Request) (Brief, error) {
 	w, err := newWriter(p, request)
 	if err != nil {
 		return Brief{}, err
@@ -87,14 +89,14 @@ func (w *writer) brief() (Brief, error) {
 	return brief, nil
 }
 
-func newWriter(p *flow.Project, request Request) (*writer, error) {
-	work, err := p.Assignment(request.Story)
+func newWriter(p *project.Project, request Request) (*writer, error) {
+	work, err := assignment.Of(p, request.Story)
 	if err != nil {
 		return nil, err
 	}
 	w := &writer{Request: request, project: p, work: work, state: work.Story}
 	if w.state.Status == story.Open && w.state.InLastPhase() {
-		status, err := p.Status(w.state.ID)
+		status, err := report.StatusOf(p, w.state.ID)
 		if err == nil && status.Stale {
 			w.state, err = w.state.After(story.Event{Kind: story.WentStale, To: status.Phase})
 		}
@@ -165,7 +167,7 @@ func (w *writer) role() ([]section, error) {
 	default:
 		own.entries = []string{page.Text}
 	}
-	persona, err := w.project.Personal(w.work.Config.Persona)
+	persona, err := assignment.Personal(w.project, w.work.Config.Persona)
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"gitpf/internal/agents/launch"
 	"gitpf/internal/flow"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 	"gitpf/verify"
@@ -29,7 +30,7 @@ func must[T any](value T, err error) T {
 }
 
 // started gives a project whose story 1 is in dev's phase.
-func started(t *testing.T, devRole string) *flow.Project {
+func started(t *testing.T, devRole string) *project.Project {
 	t.Helper()
 	dir := t.TempDir()
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
@@ -44,9 +45,9 @@ func started(t *testing.T, devRole string) *flow.Project {
 	for _, line := range []string{"init -b main", "config user.name test", "config user.email test@example.com", "add .", "commit -m first"} {
 		must(exec.Command("git", append([]string{"-C", dir}, strings.Fields(line)...)...).Output())
 	}
-	p := must(flow.Open(dir, ui.New(t.Output(), t.Output()), "dev"))
+	p := must(project.Open(dir, ui.New(t.Output(), t.Output()), "dev"))
 	t.Cleanup(p.Close)
-	must(p.Start(t.Context(), flow.StartRequest{ID: "1", Title: "Retry uploads", Request: policy.Request{Points: 1}}))
+	must(flow.Start(t.Context(), p, flow.StartRequest{ID: "1", Title: "Retry uploads", Request: policy.Request{Points: 1}}))
 	return p
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gitpf/internal/agents/assignment"
 	"gitpf/internal/agents/marker"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -103,7 +104,7 @@ func (w *writer) gateSteps() []string {
 }
 
 func (w *writer) hasChange() bool {
-	content, err := w.project.ContentOf(w.state)
+	content, err := assignment.ContentOf(w.project, w.state)
 	return err != nil || content.Tree != content.BaseTree
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"gitpf/internal/agents"
+	"gitpf/internal/agents/assignment"
+	"gitpf/internal/grants"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 )
@@ -49,7 +51,7 @@ func (w *writer) review() ([]section, error) {
 	if !w.state.Current().Checks(story.Approval) && w.Agent != "reviewer" {
 		return nil, nil
 	}
-	content, err := w.project.ContentOf(w.state)
+	content, err := assignment.ContentOf(w.project, w.state)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +65,7 @@ func (w *writer) review() ([]section, error) {
 }
 
 func (w *writer) grants() (section, error) {
-	standing, err := w.project.Standing()
+	standing, err := grants.StandingOf(w.project)
 	if err != nil {
 		w.project.Observer.Warn("no grant counts until this is mended: %v", err)
 		return section{}, nil
@@ -77,7 +79,7 @@ func (w *writer) grants() (section, error) {
 			listed.entries = append(listed.entries, fmt.Sprintf("In this phase: %s", rule))
 		}
 	}
-	all, err := w.project.Grants()
+	all, err := grants.Live(w.project)
 	for _, grant := range slices.Backward(all) {
 		listed.entries = append(listed.entries, strings.TrimSpace(fmt.Sprintf("%s(%s): %s, %s", grant.Tool, grant.Scope, grant.Status, grant.Type)))
 	}

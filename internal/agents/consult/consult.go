@@ -9,7 +9,7 @@ import (
 	"gitpf/commits"
 	"gitpf/internal/agents/launch"
 	"gitpf/internal/agents/model"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/sessions"
 )
@@ -26,32 +26,32 @@ type Request struct {
 }
 
 // Ask waits for the answer, and records it.
-func Ask(ctx context.Context, p *flow.Project, request Request) (flow.Result, error) {
-	state, err := p.StoryToConsultOn(request.Story, request.Question)
+func Ask(ctx context.Context, p *project.Project, request Request) (project.Result, error) {
+	state, err := StoryFor(p, request.Story, request.Question)
 	if err != nil {
-		return flow.Result{}, err
+		return project.Result{}, err
 	}
 	task := howToAnswer + "| " + strings.ReplaceAll(strings.TrimSpace(request.Question), "\n", "\n| ")
 	job, err := Adviser{Kind: sessions.Consultant, Agent: request.Agent, Tier: model.Mid, Task: task}.Job(p, state, request.Program)
 	if err != nil {
-		return flow.Result{}, err
+		return project.Result{}, err
 	}
 	job.Timeout = request.Timeout
 	exit, err := request.Program.Run(ctx, p.Repo, job)
 	launch.EndStrays(job.Session)
 	if refusal.HasCode(err, launch.CodeTimeout) {
-		return flow.Result{}, refusal.From(err).WithFix("ask again with --timeout %s", 2*job.Timeout)
+		return project.Result{}, refusal.From(err).WithFix("ask again with --timeout %s", 2*job.Timeout)
 	} else if err != nil {
-		return flow.Result{}, err
+		return project.Result{}, err
 	}
 	if exit.Status != 0 {
-		return flow.Result{}, exit.Crash(job).WithFix("mend what it reports, then ask again")
+		return project.Result{}, exit.Crash(job).WithFix("mend what it reports, then ask again")
 	}
 	answer := readAnswer(exit.Said)
 	if answer.Recommendation == "" {
-		return flow.Result{}, refusal.CannotCheck("NO_RECOMMENDATION", "the answer of %s has no recommendation, so nothing is recorded", job.Agent).
+		return project.Result{}, refusal.CannotCheck("NO_RECOMMENDATION", "the answer of %s has no recommendation, so nothing is recorded", job.Agent).
 			WithDetails("it said: "+commits.Shorten(exit.Said, 300), "its output: "+exit.Log).WithFix("ask again, with a narrower question")
 	}
 	answer.With, answer.Outcome = job.Agent, request.Outcome
-	return p.RecordConsultation(state.ID, request.Question, answer)
+	return Record(p, state.ID, request.Question, answer)
 }

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"gitpf/commits"
+	"gitpf/internal/agents/assignment"
 	"gitpf/internal/agents/launch"
 	"gitpf/internal/agents/model"
 	"gitpf/internal/agents/role"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 )
@@ -23,8 +24,8 @@ type Adviser struct {
 }
 
 // Job briefs the adviser with its role and the story, and without the owner's steps.
-func (a Adviser) Job(p *flow.Project, state story.State, program launch.Program) (launch.Job, error) {
-	assignment, err := p.Assignment(state.ID)
+func (a Adviser) Job(p *project.Project, state story.State, program launch.Program) (launch.Job, error) {
+	assignment, err := assignment.Of(p, state.ID)
 	if err != nil {
 		return launch.Job{}, err
 	}

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/agents/assignment"
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/marker"
-	"gitpf/internal/flow"
 	"gitpf/internal/plan"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -55,12 +56,12 @@ type Step struct {
 }
 
 // Resolve chooses from the policy and the ledger.
-func Resolve(p *flow.Project, request Request) (Resolution, error) {
+func Resolve(p *project.Project, request Request) (Resolution, error) {
 	request, err := request.checked()
 	if err != nil {
 		return Resolution{}, err
 	}
-	work, err := p.Assignment(request.Story)
+	work, err := assignment.Of(p, request.Story)
 	if err != nil {
 		return Resolution{}, err
 	}

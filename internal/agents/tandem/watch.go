@@ -12,7 +12,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/flow"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
@@ -40,7 +40,7 @@ type seen struct {
 
 type watcher struct {
 	sessions.Pairing
-	project *flow.Project
+	project *project.Project
 	store   sessions.Store
 	seen    seen
 }
@@ -51,7 +51,7 @@ func Over() error {
 }
 
 // Watch waits for something that the partner has not seen. It returns nothing if patience runs out first.
-func Watch(ctx context.Context, p *flow.Project, patience time.Duration) ([]Sight, error) {
+func Watch(ctx context.Context, p *project.Project, patience time.Duration) ([]Sight, error) {
 	w := watcher{project: p, store: sessions.Of(p.Repo), seen: seen{Files: map[string]string{}}}
 	path := w.store.PairingPath("seen.json")
 	data, err := os.ReadFile(path)

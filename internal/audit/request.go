@@ -1,0 +1,158 @@
+package audit
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
+	"gitpf/internal/policy"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/share"
+	"gitpf/internal/story"
+	"gitpf/internal/trunk"
+)
+
+// Request picks the commits to audit. An empty Range is what HEAD adds to the target.
+type Request struct {
+	Range                string
+	Fetch, Rerun, Strict bool
+}
+
+// Run checks a range against the ledger and the policy at its start, and trusts no summary.
+func Run(ctx context.Context, p *project.Project, request Request) (Report, error) {
+	if p.Repo.IsShallow() {
+		return Report{}, refusal.CannotCheck("SHALLOW", "this clone is shallow, and an audit needs its history").WithFix("%s", inspect.FetchCommand(p.Repo))
+	}
+	span, err := auditRange(p, request.Range)
+	if err != nil {
+		return Report{}, err
+	}
+	if span.Start == span.Tip {
+		p.Observer.Warn("the range holds no commits, so there is nothing to audit; to name one: git pf audit A..B")
+	}
+	job, err := NewJob(p, span.Start, span.Tip)
+	if err != nil {
+		return Report{}, err
+	}
+	job.Strict = request.Strict
+	// The audited branch must not choose which ledgers are fetched.
+	remote, err := trunk.Remote(p.Repo, "", job.Config)
+	switch {
+	case refusal.HasCode(err, trunk.CodeNoRemote):
+	case !request.Fetch:
+		job.MayBeBehind = true
+	case err != nil:
+		return Report{}, err
+	default:
+		if _, err := share.Receive(p, remote); err != nil {
+			return Report{}, err
+		}
+	}
+	if request.Rerun {
+		if job.Runner, err = rerunner(p, job.Config); err != nil {
+			return Report{}, err
+		}
+	}
+	return job.Run(ctx)
+}
+
+// auditRange starts by default at the target as the remote has it. The policy on the remote's
+// default branch names that target, since the audited branch could name itself.
+func auditRange(p *project.Project, written string) (inspect.Range, error) {
+	if written != "" {
+		return trunk.ParseRange(p.Repo, written)
+	}
+	config := policy.Local(p.Repo)
+	if published, _, err := policy.ConfigAt(p.Repo, "refs/remotes/origin/HEAD"); err == nil {
+		config = published
+	}
+	if config.Branching.Target == "" {
+		return trunk.ParseRange(p.Repo, "")
+	}
+	tips, err := trunk.Tips(p.Repo, config.Branching.Target)
+	if err != nil {
+		return inspect.Range{}, err
+	}
+	return trunk.ParseRange(p.Repo, string(tips[len(tips)-1]))
+}
+
+func rerunner(p *project.Project, config policy.Config) (*gate.Runner, error) {
+	if p.Repo.Root == "" {
+		return nil, refusal.CannotCheck("NO_WORK_TREE", "--rerun needs a work tree").WithFix("run it in a checkout")
+	}
+	summary, _, _ := p.Active()
+	if err := gate.RequireCommitted(p.Repo, summary.Story); err != nil {
+		refused := refusal.From(err)
+		if refused != nil {
+			refused.Kind = refusal.Unchecked
+		}
+		return nil, err
+	}
+	tree, err := p.Repo.Lookup("HEAD^{tree}")
+	return &gate.Runner{Repo: p.Repo, Config: config.Test, Observer: p.Observer, Story: summary.Story, Tree: tree, Fresh: true}, err
+}
+
+// NewJob takes the policy and the signers from start.
+func NewJob(p *project.Project, start, tip gitstate.OID) (Job, error) {
+	job := Job{Repo: p.Repo, Ledgers: p.Store, Start: start, Tip: tip}
+	found, err := p.Repo.Lookup(gitstate.FileName(start, policy.ConfigPath))
+	if job.HasPolicy = found != ""; err != nil {
+		return job, err
+	}
+	if job.Config, err = policy.ConfigOrDefault(p.Repo, start); err != nil {
+		return job, err
+	}
+	if err := job.Config.Allows(p.Version); err != nil {
+		return job, err
+	}
+	job.Signers, err = policy.Signers(p.Repo, job.Config, start)
+	return job, err
+}
+
+// RequireLandable refuses commits that are about to reach the target from this
+// clone. Content of no story only warns here: the server's audit has the last word.
+func RequireLandable(ctx context.Context, p *project.Project, target, tip gitstate.OID) error {
+	job, err := NewJob(p, target, tip)
+	if err != nil || !job.HasPolicy {
+		return err
+	}
+	job.Listed = []Listed{}
+	if _, err := p.StoriesWhere(func(g project.Glance) bool {
+		job.Listed = append(job.Listed, Listed{Story: g.Id, ApprovedPaths: g.ApprovedPaths, Formerly: strings.Fields(g.Formerly)})
+		return false
+	}); err != nil {
+		return err
+	}
+	report, err := job.Run(ctx)
+	if err != nil {
+		return err
+	}
+	report.Problems = slices.DeleteFunc(report.Problems, func(problem Problem) bool {
+		if problem.Rule == Uncovered {
+			p.Observer.Warn("%s", problem)
+		}
+		return problem.Rule == Uncovered
+	})
+	return report.Refusal()
+}
+
+// RequireSigned refuses an approval that the audit would not take.
+func RequireSigned(p *project.Project, state story.State) error {
+	config, source, err := p.ConfigFor(state)
+	if err != nil || state.Approval == nil {
+		return err
+	}
+	signers, err := policy.Signers(p.Repo, config, source)
+	if err != nil || signers == nil {
+		return err
+	}
+	if signed, err := p.Repo.SignedBy(state.Approval.ID, signers); signed || err != nil {
+		return err
+	}
+	return refusal.New("NOT_SIGNED", "the approval is not signed by a key in review.signers").
+		WithFix(`a signer sets user.signingkey and gpg.format=ssh, then git pf reopen --to %s --reason "sign", and approves`, state.Approval.Phase)
+}

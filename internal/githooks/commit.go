@@ -1,0 +1,35 @@
+package githooks
+
+import (
+	"gitpf/internal/gate"
+	"gitpf/internal/project"
+	"gitpf/internal/story"
+)
+
+// guardCommit blocks test tampering in what is staged, and warns of the rest.
+func guardCommit(p *project.Project) error {
+	summary, inStory, err := p.Active()
+	// What a merge stages is not the story's work.
+	if err != nil || !inStory || p.Repo.Operation() == "merge" {
+		return err
+	}
+	state, err := story.Load(p.Store, summary.Story)
+	if err != nil {
+		return err
+	}
+	c, err := p.Examine(state)
+	if err != nil {
+		return err
+	}
+	report, err := c.VerifyStaged()
+	if err != nil {
+		return err
+	}
+	for _, finding := range report.Findings[len(report.Gaps):] {
+		p.Observer.Warn("%s", finding)
+	}
+	if len(report.Gaps) > 0 {
+		return gate.Blocked(report.Gaps)
+	}
+	return nil
+}

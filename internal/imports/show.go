@@ -1,0 +1,50 @@
+package imports
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/peers"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+)
+
+// Kept lists every version of the files that were imported, oldest first.
+func Kept(p *project.Project) ([]Original, error) {
+	if err := RequireReadableOriginals(p); err != nil {
+		return nil, err
+	}
+	kept, _, err := Originals(p.Store)
+	return kept, err
+}
+
+// RequireReadableOriginals refuses a damaged ledger of originals.
+func RequireReadableOriginals(p *project.Project) error {
+	tip, err := p.Store.Tip(OriginalsRef)
+	if errors.Is(err, gitstate.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return Readable(p.Store, tip.ID)
+}
+
+// Find returns the newest version of an imported file, or the one whose digest begins with name.
+func Find(p *project.Project, name string) (Original, []byte, error) {
+	const shortestDigest = 7
+	kept, err := Kept(p)
+	if err != nil {
+		return Original{}, nil, err
+	}
+	for _, original := range slices.Backward(kept) {
+		if original.Path == path.Clean(filepath.ToSlash(name)) || len(name) >= shortestDigest && strings.HasPrefix(original.Digest, name) {
+			data, err := p.Repo.Blob(original.Object, peers.MaxFile)
+			return original, data, err
+		}
+	}
+	return Original{}, nil, refusal.New("UNKNOWN_ORIGINAL", "no file %.200q was imported", name).WithFix("git pf import show")
+}

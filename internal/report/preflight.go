@@ -1,0 +1,115 @@
+package report
+
+import (
+	"slices"
+
+	"gitpf/gitstate"
+	"gitpf/internal/gate"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// Preflight gathers what a reviewer reads before the verdict. It records nothing, and runs no tests.
+func Preflight(p *project.Project, id string) (story.Preflight, error) {
+	state, err := p.Story(id)
+	if err != nil {
+		return story.Preflight{}, err
+	}
+	if state.Status != story.Open {
+		return story.NewPreflight(state), nil
+	}
+	p.WarnIfBehind(state)
+	c, err := p.Examine(state)
+	if refusal.HasCode(err, "NO_BRANCH", "NO_BASE") {
+		flight := story.NewPreflight(state)
+		flight.Elsewhere, flight.Unchecked = true, append(flight.Unchecked, err.Error())
+		return flight, nil
+	} else if err != nil {
+		return story.Preflight{}, err
+	}
+	return preflightOf(p, c)
+}
+
+func preflightOf(p *project.Project, c gate.Case) (flight story.Preflight, err error) {
+	review, stale, staleErr := p.StaleReview(c.Story, c.Content)
+	if stale {
+		if c.Story, err = c.Story.After(story.Event{Kind: story.WentStale, To: review}); err != nil {
+			return flight, err
+		}
+	}
+	flight = story.NewPreflight(c.Story)
+	if staleErr != nil {
+		flight.Unchecked = append(flight.Unchecked, "whether the approval is current: "+staleErr.Error())
+	}
+	flight.Stale, flight.Content, flight.Files = stale, &c.Content, changedFiles(c.Files)
+	if flight.Lacks, err = lacked(p, c); err != nil {
+		return flight, err
+	}
+	report, err := c.VerifyAsLastRun()
+	if err != nil {
+		return flight, err
+	}
+	flight.Report = &report
+	for i := range flight.Proofs {
+		if flight.Proofs[i].Hold, err = c.Hold(flight.Proofs[i].Proof, report); err != nil {
+			return flight, err
+		}
+	}
+	if flight.Since != nil {
+		if err := compareSince(p, flight.Since, c.Content); err != nil {
+			return flight, err
+		}
+	}
+	if flight.Elsewhere = p.RequireOnBranch(c.Story.ID, c.Story.Branch) != nil; flight.Elsewhere {
+		return flight, nil
+	}
+	status, err := gate.Uncommitted(p.Repo, c.Story.ID)
+	flight.Uncommitted = append(flight.Uncommitted, slices.Concat(status.Modified, status.Untracked)...)
+	return flight, err
+}
+
+// lacked returns the commit that passed the last gate, if the branch here has not reached it: sync brings a ledger without its code.
+func lacked(p *project.Project, c gate.Case) (gitstate.OID, error) {
+	seen, found := c.Story.LastHandedOn()
+	if !found || seen.Tree == c.Content.Tree {
+		return "", nil
+	}
+	if current, _ := gate.Current(p.Repo, seen, c.Content); current {
+		return "", nil
+	}
+	if known, err := p.Repo.Lookup(string(seen.Commit)); known == "" {
+		return seen.Commit, err
+	}
+	if has, err := p.Repo.IsAncestor(seen.Commit, c.Content.Commit); has || err != nil {
+		return "", err
+	}
+	// A branch that was there once has been rewritten here, and is not old.
+	visited, err := p.Repo.Sightings(gitstate.BranchRef(c.Story.Branch))
+	if err != nil || slices.ContainsFunc(visited, func(s gitstate.Sighting) bool { return s.Tip == seen.Commit }) {
+		return "", err
+	}
+	return seen.Commit, nil
+}
+
+func compareSince(p *project.Project, since *story.Since, present story.Content) error {
+	then := *since.Verdict.Content
+	current, err := gate.Current(p.Repo, then, present)
+	if err != nil && !refusal.HasCode(err, gate.CodeMissingObjects) {
+		return err
+	}
+	if current {
+		since.Comparison = story.Comparison{Known: true, Edits: []story.Edit{}}
+		return nil
+	}
+	since.Comparison, err = editsSince(p, then, present)
+	return err
+}
+
+func changedFiles(changes []gitstate.FileChange) []story.ChangedFile {
+	files := make([]story.ChangedFile, len(changes))
+	for i, change := range changes {
+		files[i] = story.FileOf(change)
+	}
+	return files
+}

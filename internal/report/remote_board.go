@@ -1,0 +1,32 @@
+package report
+
+import (
+	"context"
+
+	"gitpf/gitstate"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/share"
+	"gitpf/internal/story"
+)
+
+// RemoteBoard sums up the stories of a repository that is not cloned here. It
+// folds each ledger, since a stranger's summaries may say anything.
+func RemoteBoard(ctx context.Context, url string) ([]Status, error) {
+	shown := gitstate.WithoutCredentials(url)
+	store, err := gitstate.ReadRemote(ctx, url)
+	if err != nil {
+		return nil, refusal.CannotCheck("REMOTE_UNREACHABLE", "cannot read %s: %v", shown, err).WithFix("check the URL, or clone it and git pf sync")
+	}
+	board, err := project.BoardOf(store, func(tip gitstate.Tip) (story.Summary, error) {
+		if tip.Message = ""; !share.IsLedgerName(tip.Ref) {
+			return story.Summary{Story: project.LedgerName(tip.Ref), Status: story.Damaged, Phases: []string{}}, nil
+		}
+		return story.Summarize(store, tip)
+	})
+	statuses := make([]Status, len(board))
+	for i, summary := range board {
+		statuses[i] = Status{Summary: summary, Remote: shown}
+	}
+	return statuses, err
+}

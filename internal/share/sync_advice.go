@@ -1,0 +1,33 @@
+package share
+
+import (
+	"gitpf/gitstate"
+	"gitpf/internal/project"
+	"gitpf/internal/story"
+	"gitpf/internal/trunk"
+)
+
+// AdviseFirstStory is for when there is no story here.
+func AdviseFirstStory(p *project.Project) story.Advice {
+	start := story.AdviseStart()
+	if !trunk.NeverSynced(p.Repo) {
+		return start
+	}
+	return story.Advice{Step: "fetch the project's stories, which git clone leaves behind", Command: "git pf sync", Also: []string{"git pf init", start.Command}}
+}
+
+// warnOfUnpushedReview tells an author that a sync has shared the story's record, but not what a reviewer must read.
+func warnOfUnpushedReview(p *project.Project, remote gitstate.Remote) {
+	summary, inStory, _ := p.Active()
+	if !inStory || summary.Step != story.Review || summary.Shared {
+		return
+	}
+	if target, _ := p.Repo.Lookup("refs/remotes/" + remote.Name + "/" + summary.Target); target == "" {
+		return
+	}
+	ours, _ := p.Repo.Lookup(gitstate.BranchRef(summary.Branch) + "^{tree}")
+	theirs, _ := p.Repo.Lookup("refs/remotes/" + remote.Name + "/" + summary.Branch + "^{tree}")
+	if state, err := story.Load(p.Store, summary.Story); err == nil && !p.WarnIfBehind(state) && theirs != ours {
+		p.Observer.Warn("%s has other files for story %s, or none: sync carries no code. For a reviewer elsewhere: %s", remote, summary.Story, trunk.PushCommand(remote.Name, summary.Branch))
+	}
+}

@@ -1,0 +1,88 @@
+package tasks
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"gitpf/internal/gate"
+	"gitpf/internal/policy"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+const urlPatience = 10 * time.Second
+
+// automation lists what a checkpoint would do on this machine, as a person is asked to trust it.
+func automation(checkpoint story.Checkpoint) []string {
+	if checkpoint.URL == "" {
+		return checkpoint.Commands
+	}
+	return append(slices.Clip(checkpoint.Commands), checkpoint.URL)
+}
+
+// requireWorking refuses a human-verify that is not worth a person's look yet: the
+// tasks before it must be closed, its commands succeed, and its URL answer.
+func requireWorking(ctx context.Context, p *project.Project, state story.State, checkpoint story.Checkpoint) error {
+	if checkpoint.Type != story.HumanVerify {
+		return nil
+	}
+	if !slices.ContainsFunc(state.DueCheckpoints(), func(c story.Checkpoint) bool { return c.Key == checkpoint.Key }) {
+		return refusal.New("CHECKPOINT_NOT_DUE", "%s comes after tasks that are open", describeCheckpoint(checkpoint)).WithFix("git pf task list")
+	}
+	if len(automation(checkpoint)) == 0 {
+		return nil
+	}
+	if !state.HasBegun() {
+		return refusal.New("CHECKPOINT_NOT_DUE", "%s checks work that has not begun", describeCheckpoint(checkpoint)).WithFix("git pf start %s", state.ID)
+	}
+	if err := p.RequireOnBranch(state.ID, state.Branch); err != nil {
+		return err
+	}
+	if err := requireTrusted(p, automation(checkpoint), p.Person.Consent); err != nil {
+		return err
+	}
+	config, _, err := p.ConfigFor(state)
+	if err != nil {
+		return err
+	}
+	notReady := describeCheckpoint(checkpoint) + " is not ready for a person"
+	runner := gate.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Story: state.ID}
+	for _, command := range checkpoint.Commands {
+		err := runner.Command(ctx, notReady+": its command", command)
+		if refusal.HasCode(err, "COMMAND_FAILED") {
+			return refusal.From(err).WithFix("mend what it reports, then git pf checkpoint list")
+		} else if err != nil {
+			return err
+		}
+	}
+	if checkpoint.URL == "" {
+		return nil
+	}
+	if err := visit(ctx, checkpoint.URL); err != nil {
+		return refusal.New("URL_NOT_ANSWERING", "%s: %v", notReady, err).WithFix("start or mend the server, then git pf checkpoint list")
+	}
+	return nil
+}
+
+// visit follows no redirect, since only the address itself was trusted. A page
+// that wants a login has answered, as the person may have one.
+func visit(ctx context.Context, address string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return err
+	}
+	client := http.Client{Timeout: urlPatience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if status := response.StatusCode; status >= http.StatusBadRequest && status != http.StatusUnauthorized && status != http.StatusForbidden {
+		return errors.New(address + " answers " + response.Status)
+	}
+	return nil
+}

@@ -1,0 +1,178 @@
+// Package trial runs checks on request, and records nothing.
+package trial
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gitpf/gitstate"
+	"gitpf/internal/background"
+	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
+	"gitpf/internal/journal"
+	"gitpf/internal/mutation"
+	"gitpf/internal/policy"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/internal/trunk"
+	"gitpf/verify"
+)
+
+// VerifyRequest picks a change and what to ask of it. With neither Staged nor
+// Range it is the story's change, or else what HEAD adds to the target.
+type VerifyRequest struct {
+	Story  string
+	Staged bool
+	Range  string
+	// Checks is empty for all.
+	Checks []string
+	// Scope adds to the story's, and MustHaves replaces the story's.
+	Scope     []string
+	MustHaves *verify.MustHaves
+}
+
+// Verify judges a change, and records nothing.
+func Verify(p *project.Project, request VerifyRequest) (story.Report, error) {
+	state, err := storyToVerify(p, request)
+	if err != nil {
+		return story.Report{}, err
+	}
+	if !request.Staged {
+		warn := lookForUncommitted(p, state)
+		defer warn()
+	}
+	c, err := subject(p, state, request)
+	if err != nil {
+		return story.Report{}, err
+	}
+	if c.Story.ID != "" && !request.Staged {
+		return c.Verify(request.Checks)
+	}
+	if request.Staged && len(request.Checks) == 0 && c.Story.MustHaves != nil {
+		// Must-haves are due when the story is, not with each commit.
+		request.Checks = []string{verify.Stubs, verify.Tests, verify.Scope}
+	}
+	found, err := verify.Run(verifiable(c), gate.VerifyOptions(c.Config, c.Story, request.Checks))
+	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
+}
+
+// Mutate runs the suites on mutants of a change's lines. Survivors only warn.
+func Mutate(ctx context.Context, p *project.Project, request VerifyRequest, budget time.Duration, progress func(done, total int)) (story.Report, mutation.Outcome, error) {
+	if request.Staged {
+		return story.Report{}, mutation.Outcome{}, refusal.BadUsage("mutate works on commits, not on what is staged").WithFix("commit, then git pf verify mutate")
+	}
+	state, err := storyToVerify(p, request)
+	if err != nil {
+		return story.Report{}, mutation.Outcome{}, err
+	}
+	warn := lookForUncommitted(p, state)
+	warn()
+	c, err := subject(p, state, request)
+	if err != nil {
+		return story.Report{}, mutation.Outcome{}, err
+	}
+	if len(c.Config.Test.AllSuites()) == 0 {
+		if c.Config, _, err = policy.OnDisk(p.Repo); err != nil {
+			return story.Report{}, mutation.Outcome{}, err
+		}
+	}
+	outcome, err := mutation.Run(ctx, mutation.Job{
+		Repo: p.Repo, Tree: c.Content.Tree, Change: verifiable(c), Tests: c.Config.Test, Budget: budget, Progress: progress,
+	})
+	found := verify.EmptyReport().With(outcome.Findings)
+	found.NotChecked = append(found.NotChecked, outcome.NotChecked...)
+	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), outcome, err
+}
+
+// lookForUncommitted begins a look at the work tree, which is slow in a large one. warn tells what it saw.
+func lookForUncommitted(p *project.Project, state story.State) (warn func()) {
+	if state.ID == "" || p.RequireOnBranch(state.ID, state.Branch) != nil {
+		return func() {}
+	}
+	uncommitted := background.Start(func() bool {
+		status, _ := gate.Uncommitted(p.Repo, state.ID) // Only a hint is at stake; the gate looks again.
+		return len(status.Modified)+len(status.Untracked) > 0
+	})
+	return func() {
+		if uncommitted() {
+			p.Observer.Warn("uncommitted work is not looked at: commit it, or stage it for git pf verify --staged")
+		}
+	}
+}
+
+func verifiable(c gate.Case) verify.Change {
+	return inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files)
+}
+
+// storyToVerify gives an empty state where the request is about no story.
+func storyToVerify(p *project.Project, request VerifyRequest) (story.State, error) {
+	if request.Range != "" {
+		return story.State{}, nil
+	}
+	state, err := p.Story(request.Story)
+	switch {
+	case err != nil && (request.Story != "" || !refusal.HasCode(err, journal.CodeNoStory, "DETACHED_HEAD", "UNBORN_HEAD", "OPERATION_IN_PROGRESS")):
+		return state, err
+	case state.ID != "" && !state.HasBegun():
+		return state, project.RequireOpen(state.Summary())
+	}
+	return state, nil
+}
+
+// subject finds the change that a request is about. Its tree may be gitstate.Index.
+func subject(p *project.Project, state story.State, request VerifyRequest) (c gate.Case, err error) {
+	c = gate.Case{Repo: p.Repo, Observer: p.Observer, Story: state}
+	switch {
+	case request.Staged:
+		c, err = stagedCase(p, c)
+	case c.Story.ID != "":
+		c, err = p.Examine(c.Story)
+	default:
+		c, err = rangeCase(p, c, request.Range)
+	}
+	c.Story.Scope = slices.Concat(c.Story.Scope, request.Scope)
+	if request.MustHaves != nil {
+		c.Story.MustHaves = request.MustHaves
+	}
+	return c, err
+}
+
+func stagedCase(p *project.Project, c gate.Case) (gate.Case, error) {
+	head, err := p.Repo.Head()
+	if err != nil {
+		return c, err
+	}
+	c.Content = story.Content{Tree: gitstate.Index, Base: head.Commit, BaseTree: head.Commit}
+	switch {
+	case head.Commit == "":
+		c.Content.BaseTree, err = p.Repo.EmptyTree()
+	case c.Story.ID != "":
+		c.Config, _, err = p.ConfigFor(c.Story)
+	default:
+		c.Config, err = policy.ConfigOrDefault(p.Repo, head.Commit)
+	}
+	if err == nil {
+		c.Files, err = p.Repo.Staged(c.Content.BaseTree)
+	}
+	return c, err
+}
+
+func rangeCase(p *project.Project, c gate.Case, written string) (gate.Case, error) {
+	span, err := trunk.ParseRange(p.Repo, written)
+	if err != nil {
+		return c, err
+	}
+	if written == "" && span.Base == span.Tip {
+		return c, refusal.BadUsage("no story is active, and HEAD adds nothing to the target").WithFix("git pf verify --range HEAD~1..HEAD, or --staged")
+	}
+	if c.Config, err = policy.ConfigOrDefault(p.Repo, span.Start); err != nil {
+		return c, err
+	}
+	if c.Content, err = project.ContentBetween(p.Repo, span.Base, span.Tip); err != nil {
+		return c, err
+	}
+	c.Files, err = p.Repo.Diff(c.Content.BaseTree, c.Content.Tree)
+	return c, err
+}
