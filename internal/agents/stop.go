@@ -9,7 +9,7 @@ import (
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/marker"
 	"gitpf/internal/agents/transcript"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/story"
 )
@@ -95,6 +95,6 @@ func (h *hook) handedOn(state story.State) (bool, error) {
 	if err != nil || head.Tree != entered.Content.Tree {
 		return false, err
 	}
-	status, err := gate.Uncommitted(h.project.Repo, state.ID)
+	status, err := check.Uncommitted(h.project.Repo, state.ID)
 	return len(status.Modified)+len(status.Untracked) == 0, err
 }

@@ -7,7 +7,7 @@ import (
 
 	"gitpf/internal/agents/guard"
 	"gitpf/internal/agents/host"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/grants"
 	"gitpf/internal/grants/scope"
 	"gitpf/internal/sessions"
@@ -64,7 +64,7 @@ func (h *hook) guardSetting() guard.Setting {
 				return story.Lock{}, nil
 			}
 			state, err := h.project.Story(h.standing.Story.Story)
-			return gate.LockInForce(state), err
+			return check.LockInForce(state), err
 		},
 		IsBlocked: func(id string) bool {
 			state, err := h.project.Story(id)

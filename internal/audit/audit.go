@@ -8,7 +8,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 )
@@ -100,7 +100,7 @@ type Job struct {
 	// MayBeBehind means that a remote may have ledgers that were not fetched.
 	MayBeBehind bool
 	// Runner, if set, runs each story's tests again.
-	Runner *gate.Runner
+	Runner *check.Runner
 }
 
 // auditor is a Job under way.

@@ -5,7 +5,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/inspect"
 	"gitpf/internal/story"
 	"gitpf/verify"
@@ -23,7 +23,7 @@ func (a *auditor) verify(state story.State, change branching.Change, files []git
 	if state.MustHaves != nil && state.Approval != nil {
 		checks = append(checks, verify.Wiring)
 	}
-	found, err := verify.Run(inspect.Of(a.Repo, change.From, change.To, files), gate.VerifyOptions(a.Config, state, checks))
+	found, err := verify.Run(inspect.Of(a.Repo, change.From, change.To, files), check.VerifyOptions(a.Config, state, checks))
 	for _, gap := range story.NewReport(found, commit, "", state.Waivers).Gaps {
 		a.problem(Finding, state.ID, commit, "%s", gap)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
@@ -80,12 +80,12 @@ func auditRange(p *project.Project, written string) (inspect.Range, error) {
 	return trunk.ParseRange(p.Repo, string(tips[len(tips)-1]))
 }
 
-func rerunner(p *project.Project, config policy.Config) (*gate.Runner, error) {
+func rerunner(p *project.Project, config policy.Config) (*check.Runner, error) {
 	if p.Repo.Root == "" {
 		return nil, refusal.CannotCheck("NO_WORK_TREE", "--rerun needs a work tree").WithFix("run it in a checkout")
 	}
 	summary, _, _ := p.Active()
-	if err := gate.RequireCommitted(p.Repo, summary.Story); err != nil {
+	if err := check.RequireCommitted(p.Repo, summary.Story); err != nil {
 		refused := refusal.From(err)
 		if refused != nil {
 			refused.Kind = refusal.Unchecked
@@ -93,7 +93,7 @@ func rerunner(p *project.Project, config policy.Config) (*gate.Runner, error) {
 		return nil, err
 	}
 	tree, err := p.Repo.Lookup("HEAD^{tree}")
-	return &gate.Runner{Repo: p.Repo, Config: config.Test, Observer: p.Observer, Story: summary.Story, Tree: tree, Fresh: true}, err
+	return &check.Runner{Repo: p.Repo, Config: config.Test, Observer: p.Observer, Story: summary.Story, Tree: tree, Fresh: true}, err
 }
 
 // NewJob takes the policy and the signers from start.

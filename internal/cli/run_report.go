@@ -8,7 +8,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/internal/agents/launch"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -83,7 +83,7 @@ func (r reporter) Halted(id string, cause error) *refusal.Error {
 	return &refused
 }
 
-func (r reporter) ObserverFor(id string) gate.Observer { return storyObserver{r, id} }
+func (r reporter) ObserverFor(id string) check.Observer { return storyObserver{r, id} }
 
 // storyObserver is for one of several stories, and so has no line that is redrawn.
 type storyObserver struct {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gitpf/internal/check"
 	"gitpf/internal/flow"
-	"gitpf/internal/gate"
 	"gitpf/internal/inspect"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -119,7 +119,7 @@ func (s *session) verify(c *cli.Context, p *project.Project) error {
 	case s.json:
 		err = ui.JSON(s.Printer, report)
 	case format == "sarif":
-		err = s.SARIF(report.Report, gate.Rules())
+		err = s.SARIF(report.Report, check.Rules())
 	case format == "markdown":
 		s.Text(ui.ReportPage(report.Report))
 	case format == "github":

@@ -1,7 +1,7 @@
 package flow
 
 import (
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
@@ -17,7 +17,7 @@ func Abandon(p *project.Project, id, reason string) (project.Result, error) {
 		return project.Result{}, err
 	}
 	result, err := p.Record(state, p.NewEvent(state, story.WasDropped, reason), func(w *journal.Write, _ project.Result) error {
-		if state.Shared || p.RequireOnBranch(state.ID, state.Branch) != nil || gate.RequireCommitted(p.Repo, state.ID) != nil {
+		if state.Shared || p.RequireOnBranch(state.ID, state.Branch) != nil || check.RequireCommitted(p.Repo, state.ID) != nil {
 			return nil //nolint:nilerr // Uncommitted work stays with its branch.
 		}
 		return planReturn(p, w, state)

@@ -7,7 +7,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -133,7 +133,7 @@ func pathsToCommit(p *project.Project, typed []string) ([]string, error) {
 	} else if len(staged) == 0 {
 		return nil, refusal.New("NOTHING_TO_COMMIT", "nothing is staged").WithFix("name the files: git pf commit -t TYPE -m TEXT PATH")
 	}
-	return nil, gate.RequireLinksFetchable(p.Repo, staged)
+	return nil, check.RequireLinksFetchable(p.Repo, staged)
 }
 
 func requireResolved(p *project.Project, paths []string) error {
@@ -167,7 +167,7 @@ func requireNoWorkLeftInside(p *project.Project, paths []string) error {
 	}
 	for _, name := range named {
 		if p.Repo.HoldsRepository(name) {
-			if err := gate.RequireShareable(p.Repo, name); err != nil {
+			if err := check.RequireShareable(p.Repo, name); err != nil {
 				return err
 			}
 		}

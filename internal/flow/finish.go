@@ -6,7 +6,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/audit"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -43,29 +43,29 @@ func Finish(ctx context.Context, p *project.Project, id string, mode story.Mode)
 	return project.Result{}, refusal.CannotCheck("TARGET_BUSY", "the target kept moving while the tests ran").WithFix("git pf finish")
 }
 
-func readyToFinish(ctx context.Context, p *project.Project, id string) (gate.Case, error) {
+func readyToFinish(ctx context.Context, p *project.Project, id string) (check.Subject, error) {
 	state, err := p.OpenStory(id)
 	if err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	if err := requireOwnPhase(p, state); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	if !state.InLastPhase() {
 		refused := refusal.New("WRONG_PHASE", "story %s is in %s, and cannot finish before that gate is passed", state.ID, state.Phase)
 		if state.Current().Checks(story.Approval) {
-			return gate.Case{}, refused.WithFix(story.ApproveCommand)
+			return check.Subject{}, refused.WithFix(story.ApproveCommand)
 		}
-		return gate.Case{}, refused.WithFix(story.NextCommand)
+		return check.Subject{}, refused.WithFix(story.NextCommand)
 	}
 	if state, err = tasks.RequireNothingWaiting(ctx, p, state); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	if err := requireReady(state); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	if err := requireInterruptedOpen(p, state); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	c, err := p.Prepare(state)
 	if err != nil {
@@ -83,7 +83,7 @@ func readyToFinish(ctx context.Context, p *project.Project, id string) (gate.Cas
 		WithFix(story.ApproveCommand)
 }
 
-func land(ctx context.Context, p *project.Project, c gate.Case, mode story.Mode) (project.Result, error) {
+func land(ctx context.Context, p *project.Project, c check.Subject, mode story.Mode) (project.Result, error) {
 	state := c.Story
 	target := trunk.Of(p.Repo, state)
 	before, err := p.Repo.Lookup(gitstate.BranchRef(target))
@@ -124,7 +124,7 @@ func land(ctx context.Context, p *project.Project, c gate.Case, mode story.Mode)
 
 // againstNewest sets a story against the newest copy of its target that this clone knows: that
 // copy's policy rules, and advice names it. The case is for checking only, never for recording.
-func againstNewest(p *project.Project, c gate.Case, target string) (gate.Case, []gitstate.OID, error) {
+func againstNewest(p *project.Project, c check.Subject, target string) (check.Subject, []gitstate.OID, error) {
 	if c.Story.Interrupts != "" {
 		// A patch lands on an open story's branch, which may have been rebased since it was pushed.
 		tips, err := trunk.Tips(p.Repo, target)

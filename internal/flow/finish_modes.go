@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -15,7 +15,7 @@ import (
 )
 
 // closeInPlace finishes a story and moves no branch: its work is where it belongs, or is to stay where it is.
-func closeInPlace(ctx context.Context, p *project.Project, c gate.Case, mode story.Mode) (project.Result, error) {
+func closeInPlace(ctx context.Context, p *project.Project, c check.Subject, mode story.Mode) (project.Result, error) {
 	state := c.Story
 	if state.Shared && mode == story.Squash {
 		return project.Result{}, refusal.New("SHARED_BRANCH", "story %s shares %s, so its commits stay as they are", state.ID, state.Branch).WithFix("git pf finish")
@@ -73,7 +73,7 @@ func Propose(ctx context.Context, p *project.Project, id string) (Proposal, erro
 }
 
 // checkStacked looks at what a stacked story's pull request would bring along, and whether the host can merge it.
-func checkStacked(p *project.Project, c gate.Case, remote gitstate.Remote) error {
+func checkStacked(p *project.Project, c check.Subject, remote gitstate.Remote) error {
 	if c.Story.Parent == "" {
 		return nil
 	}
@@ -112,7 +112,7 @@ func checkStacked(p *project.Project, c gate.Case, remote gitstate.Remote) error
 
 // requireHostCanMerge merges as a host does, which knows nothing of a squashed parent. Where the
 // story undoes a line of that parent's, such a merge is clean, and drops the story's edit.
-func requireHostCanMerge(p *project.Project, c gate.Case, target trunk.BranchCopy, parentLanded bool) error {
+func requireHostCanMerge(p *project.Project, c check.Subject, target trunk.BranchCopy, parentLanded bool) error {
 	merged, err := p.Repo.Merge(target.Tip, c.Content.Commit)
 	if err != nil || merged.Clean && !parentLanded {
 		return err

@@ -5,7 +5,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -18,7 +18,7 @@ const (
 )
 
 // landingPlace picks the commit to land on: the target here, or the remote's if the story needs what only that has.
-func landingPlace(p *project.Project, c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
+func landingPlace(p *project.Project, c check.Subject, tips []gitstate.OID) (gitstate.OID, error) {
 	if c.Story.Parent != "" {
 		return placeAfterParent(p, c, tips)
 	}
@@ -30,7 +30,7 @@ func landingPlace(p *project.Project, c gate.Case, tips []gitstate.OID) (gitstat
 }
 
 // placeAfterParent keeps a stacked story from bringing its parent's work along.
-func placeAfterParent(p *project.Project, c gate.Case, tips []gitstate.OID) (gitstate.OID, error) {
+func placeAfterParent(p *project.Project, c check.Subject, tips []gitstate.OID) (gitstate.OID, error) {
 	state := c.Story
 	parent, err := p.ParentOf(state)
 	if err != nil {
@@ -55,7 +55,7 @@ func placeAfterParent(p *project.Project, c gate.Case, tips []gitstate.OID) (git
 }
 
 // landingCommit builds the commit that would land the story, and moves nothing.
-func landingCommit(p *project.Project, c gate.Case, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
+func landingCommit(p *project.Project, c check.Subject, mode story.Mode, target gitstate.OID) (gitstate.OID, error) {
 	state := c.Story
 	noChange := refusal.New(codeNoChange, "story %s has no change that %s lacks", state.ID, state.Target).WithFix("git pf abandon")
 	if len(c.Files) == 0 {
@@ -97,7 +97,7 @@ func landingCommit(p *project.Project, c gate.Case, mode story.Mode, target gits
 }
 
 // mergeStory brings only a stacked story's own change, since its parent may have been squashed.
-func mergeStory(p *project.Project, c gate.Case, target gitstate.OID) (gitstate.Merged, error) {
+func mergeStory(p *project.Project, c check.Subject, target gitstate.OID) (gitstate.Merged, error) {
 	if c.Story.Parent == "" {
 		return p.Repo.Merge(target, c.Content.Commit)
 	}

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"strings"
 
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -99,7 +99,7 @@ func checkBypass(state story.State, reason string) error {
 
 func bypass(ctx context.Context, p *project.Project, state story.State, to, reason string) (project.Result, error) {
 	if entry, pending := state.PendingEntryGate(); pending {
-		return project.Result{}, gate.NeedsAssertion(entry)
+		return project.Result{}, check.NeedsAssertion(entry)
 	}
 	state, err := tasks.RequireNothingWaiting(ctx, p, state)
 	if err != nil {
@@ -132,7 +132,7 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 		return project.Result{}, err
 	}
 	c.Story = state
-	var outcome gate.Outcome
+	var outcome check.Outcome
 	if guard := state.Current().Gate; guard != nil {
 		trusted, err := p.TrustedGate(state, *guard)
 		if err != nil {
@@ -159,7 +159,7 @@ func assessment(state story.State) string {
 // requireReady checks what must be in the ledger before a gate is tried.
 func requireReady(state story.State) error {
 	if entry, pending := state.PendingEntryGate(); pending {
-		return gate.NeedsAssertion(entry)
+		return check.NeedsAssertion(entry)
 	}
 	phase := state.Current()
 	if phase.Gate == nil || phase.Checks(story.GoAhead) || assessment(state) != "" {
@@ -177,9 +177,9 @@ func requireReady(state story.State) error {
 
 // failedAttempt records a gate's refusal, and returns it. What could not be
 // checked, or only waits for somebody, is no attempt.
-func failedAttempt(p *project.Project, c gate.Case, outcome gate.Outcome, cause error) error {
+func failedAttempt(p *project.Project, c check.Subject, outcome check.Outcome, cause error) error {
 	refused := refusal.From(cause)
-	if refused == nil || refused.Kind != refusal.Refused || refusal.HasCode(cause, gate.CodeNeedsAssertion, gate.CodeNeedsVerdict) ||
+	if refused == nil || refused.Kind != refusal.Refused || refusal.HasCode(cause, check.CodeNeedsAssertion, check.CodeNeedsVerdict) ||
 		repeatsAttempt(p, c.Story, c.Content) {
 		return cause
 	}

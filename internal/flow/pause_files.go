@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/secret"
@@ -24,7 +24,7 @@ func workInProgress(p *project.Project, id string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	fresh, err := gate.NewSinceStart(p.Repo, id, status.Untracked)
+	fresh, err := check.NewSinceStart(p.Repo, id, status.Untracked)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func workInProgress(p *project.Project, id string) ([]string, error) {
 		return nil, err
 	}
 	warnWithheld(p, withheld)
-	inside, err := gate.NewInSubmodules(p.Repo, id)
+	inside, err := check.NewInSubmodules(p.Repo, id)
 	for _, name := range inside {
 		p.Observer.Warn("%s is in a submodule, so it is not committed", name)
 	}
@@ -131,7 +131,7 @@ func howToPutAway(p *project.Project, status gitstate.Status) string {
 // whyNotPaused returns "" for a path on disk that may be committed.
 func whyNotPaused(p *project.Project, name string, ignored bool) (string, error) {
 	if p.Repo.HoldsRepository(name) {
-		err := gate.RequireShareable(p.Repo, name)
+		err := check.RequireShareable(p.Repo, name)
 		if refused := refusal.From(err); refused != nil {
 			return refused.Message, nil
 		}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"gitpf/branching"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
@@ -83,7 +83,7 @@ func (o *opening) giveFolder() {
 }
 
 // withPlanRead takes the committed plan.md into the story, before the gate that judges its tasks.
-func withPlanRead(p *project.Project, c gate.Case) (story.State, error) {
+func withPlanRead(p *project.Project, c check.Subject) (story.State, error) {
 	if !c.Story.Current().Checks(story.PlanWritten) {
 		return c.Story, nil
 	}

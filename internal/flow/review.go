@@ -6,7 +6,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/internal/audit"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -40,7 +40,7 @@ func Review(ctx context.Context, p *project.Project, request ReviewRequest) (pro
 		return project.Result{}, notInReview(state)
 	}
 	if entry, pending := state.PendingEntryGate(); pending {
-		return project.Result{}, gate.NeedsAssertion(entry)
+		return project.Result{}, check.NeedsAssertion(entry)
 	}
 	if request.Verdict == story.Approved {
 		if state, err = tasks.RequireNothingWaiting(ctx, p, state); err != nil {
@@ -55,21 +55,21 @@ func Review(ctx context.Context, p *project.Project, request ReviewRequest) (pro
 	if err != nil {
 		return project.Result{}, err
 	}
-	h := hearing{Case: c, findings: findings, selfReviewed: selfReviewed}
+	h := hearing{Subject: c, findings: findings, selfReviewed: selfReviewed}
 	if request.Verdict == story.Rejected {
-		return judge(p, h, story.Rejected, phase.Rework, request.Text, gate.Outcome{Evidence: story.Evidence{Gate: phase.Gate.Type}})
+		return judge(p, h, story.Rejected, phase.Rework, request.Text, check.Outcome{Evidence: story.Evidence{Gate: phase.Gate.Type}})
 	}
 	return approve(ctx, p, h, request)
 }
 
 // hearing is a story before its reviewer, with what any verdict on it records.
 type hearing struct {
-	gate.Case
+	check.Subject
 	findings     []story.Finding
 	selfReviewed bool
 }
 
-func judge(p *project.Project, h hearing, verdict story.Verdict, to, text string, outcome gate.Outcome) (project.Result, error) {
+func judge(p *project.Project, h hearing, verdict story.Verdict, to, text string, outcome check.Outcome) (project.Result, error) {
 	event := outcome.Into(p.NewEvent(h.Story, story.Judged, text), h.Content)
 	event.Verdict, event.To, event.Findings = verdict, to, h.findings
 	event.SelfReviewed, event.Tasks = h.selfReviewed, tasks.ForFindings(h.Story, h.findings)
@@ -82,7 +82,7 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 	if err != nil {
 		return project.Result{}, err
 	}
-	if err := requireReviewerOnly(p, h.Case); err != nil {
+	if err := requireReviewerOnly(p, h.Subject); err != nil {
 		return project.Result{}, err
 	}
 	if h.selfReviewed && h.Config.Review.Independent {
@@ -90,7 +90,7 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 			WithFix("have another person, or another agent session, run git pf review approve")
 	}
 	outcome, err := h.Approve(ctx, *phase.Gate, request.Text, h.findings)
-	if refusal.HasCode(err, gate.CodeTestsFailing) {
+	if refusal.HasCode(err, check.CodeTestsFailing) {
 		failing := refusal.From(err)
 		if _, err := judge(p, h, story.Rejected, phase.Rework, "Rejected by the gate: "+failing.Message+"\n\n"+request.Text, outcome); err != nil {
 			return project.Result{}, err
@@ -98,7 +98,7 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 		failing.Message = "rejected, back to " + phase.Rework + ": " + failing.Message
 		return project.Result{}, failing
 	} else if err != nil {
-		return project.Result{}, failedAttempt(p, h.Case, outcome, err)
+		return project.Result{}, failedAttempt(p, h.Subject, outcome, err)
 	}
 	if h.Content.Weight, err = branching.NewScale(p.Repo).Weigh(h.Files); err != nil {
 		return project.Result{}, err

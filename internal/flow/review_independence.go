@@ -4,13 +4,13 @@ import (
 	"cmp"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
 )
 
 // selfReview reports whether a verdict given here and now would be by who wrote the change.
-func selfReview(p *project.Project, c gate.Case) (bool, error) {
+func selfReview(p *project.Project, c check.Subject) (bool, error) {
 	reviewer, err := p.Repo.Identity()
 	if err != nil {
 		return false, err

@@ -3,7 +3,7 @@ package flow
 import (
 	"path"
 
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/sessions"
@@ -25,7 +25,7 @@ func requireOwnPhase(p *project.Project, state story.State) error {
 }
 
 // requireReviewerOnly refuses the approval of an agent that changed more than its report.
-func requireReviewerOnly(p *project.Project, c gate.Case) error {
+func requireReviewerOnly(p *project.Project, c check.Subject) error {
 	shift, running := sessions.Of(p.Repo).Shift()
 	if !running || shift.From == "" {
 		return nil

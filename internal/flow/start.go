@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
@@ -204,7 +204,7 @@ func settleIn(p *project.Project, o opening, head gitstate.Head) error {
 	if slices.ContainsFunc(slices.Concat(status.Modified, status.Untracked), policy.Rules) {
 		p.Observer.Warn("the uncommitted changes in .pf/ count once they are committed on %s", o.start.Target)
 	}
-	return gate.RememberStrays(p.Repo, o.id, status.Untracked)
+	return check.RememberStrays(p.Repo, o.id, status.Untracked)
 }
 
 // requireCanLeave keeps one branch's uncommitted work from being carried to another.
@@ -215,7 +215,7 @@ func requireCanLeave(p *project.Project, status gitstate.Status) error {
 	}
 	fix := "commit or stash them"
 	if inStory {
-		if status, err = gate.Uncommitted(p.Repo, summary.Story); err != nil {
+		if status, err = check.Uncommitted(p.Repo, summary.Story); err != nil {
 			return err
 		}
 		if all := slices.Concat(status.Modified, status.Untracked); len(all) > 0 {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/inspect"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -16,19 +16,19 @@ import (
 )
 
 // waivable brings an open story up for a waiver, which may come before the commit that needs it.
-func waivable(p *project.Project, id, reason, usage string) (gate.Case, error) {
+func waivable(p *project.Project, id, reason, usage string) (check.Subject, error) {
 	if err := project.CheckText(reason, "reason", usage); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	state, err := currentStory(p, id)
 	if err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	if err := p.RequireOnBranch(state.ID, state.Branch); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	if err := project.RequireReviewAhead(state); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	return p.Examine(state)
 }
@@ -39,7 +39,7 @@ func Waive(p *project.Project, id, rule, place, reason string) (project.Result, 
 	if err != nil {
 		return project.Result{}, err
 	}
-	if !slices.ContainsFunc(gate.Rules(), func(known verify.Rule) bool { return known.ID == rule }) {
+	if !slices.ContainsFunc(check.Rules(), func(known verify.Rule) bool { return known.ID == rule }) {
 		return project.Result{}, refusal.New("UNKNOWN_RULE", "there is no rule %.40q", rule).WithFix("git pf verify names each finding's rule")
 	}
 	views, err := openFindings(p, c)
@@ -74,7 +74,7 @@ func Waive(p *project.Project, id, rule, place, reason string) (project.Result, 
 
 // openFindings lists what stands against the story's commits, against what is
 // staged, and in the last gate's run, which alone knows which tests ran.
-func openFindings(p *project.Project, c gate.Case) ([][]verify.Finding, error) {
+func openFindings(p *project.Project, c check.Subject) ([][]verify.Finding, error) {
 	committed, err := c.Verify(nil)
 	if err != nil {
 		return nil, err
@@ -95,7 +95,7 @@ func openFindings(p *project.Project, c gate.Case) ([][]verify.Finding, error) {
 		if err != nil {
 			return nil, err
 		}
-		found, err := verify.Run(change, gate.VerifyOptions(c.Config, c.Story, nil))
+		found, err := verify.Run(change, check.VerifyOptions(c.Config, c.Story, nil))
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -138,7 +138,7 @@ func dropOldName(repo *gitstate.Repo, w Write) error {
 	if tip, err := repo.Lookup(story.Ref(w.Renames.ID)); tip != w.Renames.Tip || err != nil {
 		return err
 	}
-	if err := errors.Join(Release(repo, w.Branch, w.Renames.ID), gate.RenameStrays(repo, w.Renames.ID, w.Story)); err != nil {
+	if err := errors.Join(Release(repo, w.Branch, w.Renames.ID), check.RenameStrays(repo, w.Renames.ID, w.Story)); err != nil {
 		return err
 	}
 	return repo.UpdateRef(story.Ref(w.Renames.ID), w.Renames.Tip, "", "rename")

@@ -7,15 +7,15 @@ import (
 	"gitpf/branching"
 	"gitpf/gitstate"
 	"gitpf/internal/background"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
 // Examine gathers a story's policy and committed change.
-func (p *Project) Examine(state story.State) (c gate.Case, err error) {
-	c = gate.Case{Repo: p.Repo, Observer: p.Observer, Story: state}
+func (p *Project) Examine(state story.State) (c check.Subject, err error) {
+	c = check.Subject{Repo: p.Repo, Observer: p.Observer, Story: state}
 	if c.Config, _, err = p.ConfigFor(state); err != nil {
 		return c, err
 	}
@@ -35,12 +35,12 @@ func (p *Project) ChangeOf(state story.State) (story.Content, []gitstate.FileCha
 }
 
 // Prepare brings a story before its gate: on its branch, with everything committed.
-func (p *Project) Prepare(state story.State) (gate.Case, error) {
+func (p *Project) Prepare(state story.State) (check.Subject, error) {
 	if err := p.RequireOnBranch(state.ID, state.Branch); err != nil {
-		return gate.Case{}, err
+		return check.Subject{}, err
 	}
 	p.WarnIfBehind(state)
-	committed := background.Start(func() error { return gate.RequireCommitted(p.Repo, state.ID) })
+	committed := background.Start(func() error { return check.RequireCommitted(p.Repo, state.ID) })
 	c, err := p.Examine(state)
 	uncommitted := committed()
 	if err != nil {
@@ -78,7 +78,7 @@ func (p *Project) StaleReview(state story.State, present story.Content) (phase s
 	if state.Approval == nil {
 		return phase, true, nil
 	}
-	current, err := gate.Current(p.Repo, *state.Approval.Content, present)
+	current, err := check.Current(p.Repo, *state.Approval.Content, present)
 	return state.Approval.Phase, err == nil && !current, err
 }
 

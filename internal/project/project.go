@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/refusal"
 	"gitpf/internal/secret"
 	"gitpf/internal/story"
@@ -16,7 +16,7 @@ import (
 // Project is a repository, seen from one of its work trees.
 type Project struct {
 	Repo     *gitstate.Repo
-	Observer gate.Observer
+	Observer check.Observer
 	// Version is this program's, for the policy's "requires".
 	Version string
 	// Command is the first word of the command that runs, by which a hook may have announced its caller.
@@ -29,7 +29,7 @@ type Project struct {
 }
 
 // Open finds the project that holds dir. The caller must Close it.
-func Open(dir string, observer gate.Observer, version string) (*Project, error) {
+func Open(dir string, observer check.Observer, version string) (*Project, error) {
 	repo, err := gitstate.Open(dir)
 	if err != nil {
 		return nil, err

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -34,7 +34,7 @@ func (p *Project) Decide(id string, choose func(story.State) (story.Event, error
 
 // Recover completes what a killed command left. It does not wait for a live one.
 func (p *Project) Recover() error {
-	if err := gate.EndAbandonedVisit(p.Repo); err != nil {
+	if err := check.EndAbandonedVisit(p.Repo); err != nil {
 		return err
 	}
 	if _, err := os.Stat(journal.Path(p.Repo)); errors.Is(err, fs.ErrNotExist) {

@@ -8,7 +8,7 @@ import (
 	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/audit"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/plan"
 	"gitpf/internal/project"
@@ -24,7 +24,7 @@ func groupLanding(ctx context.Context, p *project.Project, g Result, mode story.
 	if held, err := trunk.Holds(p.Repo, target, g.Tip); held || err != nil {
 		return target, err
 	}
-	if err := gate.RequireCommitted(p.Repo, ""); err != nil {
+	if err := check.RequireCommitted(p.Repo, ""); err != nil {
 		return "", err
 	}
 	if err := requireReviewed(ctx, p, target, g.Tip); err != nil {
@@ -60,7 +60,7 @@ func groupLanding(ctx context.Context, p *project.Project, g Result, mode story.
 	if err != nil {
 		return "", err
 	}
-	_, err = gate.Runner{Repo: p.Repo, Config: g.config.Test, Observer: p.Observer, Tree: here}.MergedPass(ctx, commit, onto.Name)
+	_, err = check.Runner{Repo: p.Repo, Config: g.config.Test, Observer: p.Observer, Tree: here}.MergedPass(ctx, commit, onto.Name)
 	return commit, err
 }
 
@@ -150,7 +150,7 @@ func leaveGroupBranch(p *project.Project, g Result) error {
 	if head, err := p.Repo.Head(); err != nil || head.Branch != g.Branch {
 		return err
 	}
-	if err := gate.RequireCommitted(p.Repo, ""); err != nil {
+	if err := check.RequireCommitted(p.Repo, ""); err != nil {
 		return err
 	}
 	return p.Repo.Switch(g.Target)

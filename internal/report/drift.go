@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
 	"gitpf/verify"
@@ -27,7 +27,7 @@ func Drift(p *project.Project, id string) (story.Report, []story.Edit, error) {
 	since, what := lastJudged(state)
 	if since == nil {
 		found.NotChecked = append(found.NotChecked, verify.Gap{Reason: "the story has not been verified or approved yet"})
-	} else if current, err := gate.Current(p.Repo, *since, present); err != nil {
+	} else if current, err := check.Current(p.Repo, *since, present); err != nil {
 		return story.Report{}, nil, err
 	} else if !current {
 		compared, err := editsSince(p, *since, present)
@@ -37,10 +37,10 @@ func Drift(p *project.Project, id string) (story.Report, []story.Edit, error) {
 		edits = compared.Edits
 		var findings []verify.Finding
 		for _, edit := range edits {
-			findings = append(findings, gate.Stale(edit.Path, firstLine(edit.Words), "it changed since the story was "+what))
+			findings = append(findings, check.Stale(edit.Path, firstLine(edit.Words), "it changed since the story was "+what))
 		}
 		if len(findings) == 0 {
-			findings = append(findings, gate.Stale("", 0, fmt.Sprintf("the story changed since it was %s at %s", what, since.Commit.Short())))
+			findings = append(findings, check.Stale("", 0, fmt.Sprintf("the story changed since it was %s at %s", what, since.Commit.Short())))
 		}
 		found = found.With(findings)
 	}

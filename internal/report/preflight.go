@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -31,7 +31,7 @@ func Preflight(p *project.Project, id string) (story.Preflight, error) {
 	return preflightOf(p, c)
 }
 
-func preflightOf(p *project.Project, c gate.Case) (flight story.Preflight, err error) {
+func preflightOf(p *project.Project, c check.Subject) (flight story.Preflight, err error) {
 	review, stale, staleErr := p.StaleReview(c.Story, c.Content)
 	if stale {
 		if c.Story, err = c.Story.After(story.Event{Kind: story.WentStale, To: review}); err != nil {
@@ -64,18 +64,18 @@ func preflightOf(p *project.Project, c gate.Case) (flight story.Preflight, err e
 	if flight.Elsewhere = p.RequireOnBranch(c.Story.ID, c.Story.Branch) != nil; flight.Elsewhere {
 		return flight, nil
 	}
-	status, err := gate.Uncommitted(p.Repo, c.Story.ID)
+	status, err := check.Uncommitted(p.Repo, c.Story.ID)
 	flight.Uncommitted = append(flight.Uncommitted, slices.Concat(status.Modified, status.Untracked)...)
 	return flight, err
 }
 
 // lacked returns the commit that passed the last gate, if the branch here has not reached it: sync brings a ledger without its code.
-func lacked(p *project.Project, c gate.Case) (gitstate.OID, error) {
+func lacked(p *project.Project, c check.Subject) (gitstate.OID, error) {
 	seen, found := c.Story.LastHandedOn()
 	if !found || seen.Tree == c.Content.Tree {
 		return "", nil
 	}
-	if current, _ := gate.Current(p.Repo, seen, c.Content); current {
+	if current, _ := check.Current(p.Repo, seen, c.Content); current {
 		return "", nil
 	}
 	if known, err := p.Repo.Lookup(string(seen.Commit)); known == "" {
@@ -94,8 +94,8 @@ func lacked(p *project.Project, c gate.Case) (gitstate.OID, error) {
 
 func compareSince(p *project.Project, since *story.Since, present story.Content) error {
 	then := *since.Verdict.Content
-	current, err := gate.Current(p.Repo, then, present)
-	if err != nil && !refusal.HasCode(err, gate.CodeMissingObjects) {
+	current, err := check.Current(p.Repo, then, present)
+	if err != nil && !refusal.HasCode(err, check.CodeMissingObjects) {
 		return err
 	}
 	if current {

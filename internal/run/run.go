@@ -9,8 +9,8 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/agents/launch"
+	"gitpf/internal/check"
 	"gitpf/internal/flow"
-	"gitpf/internal/gate"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/report"
@@ -46,7 +46,7 @@ type Reporter interface {
 	// Halted tells of one that cannot go on, and returns the cause as a refusal.
 	Halted(id string, cause error) *refusal.Error
 	// ObserverFor is for a story that runs beside others.
-	ObserverFor(id string) gate.Observer
+	ObserverFor(id string) check.Observer
 }
 
 // Outcome is where a run left a story.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -50,7 +50,7 @@ func requireWorking(ctx context.Context, p *project.Project, state story.State, 
 		return err
 	}
 	notReady := describeCheckpoint(checkpoint) + " is not ready for a person"
-	runner := gate.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Story: state.ID}
+	runner := check.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Story: state.ID}
 	for _, command := range checkpoint.Commands {
 		err := runner.Command(ctx, notReady+": its command", command)
 		if refusal.HasCode(err, "COMMAND_FAILED") {

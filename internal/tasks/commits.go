@@ -6,7 +6,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/lazy"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -18,7 +18,7 @@ var revertedCommit = lazy.Regexp(`(?m)^This reverts commit ([0-9a-f]+)`)
 // work is a story's own commits that change something, oldest first.
 type work []gitstate.Commit
 
-func workOn(p *project.Project, c gate.Case) (work, error) {
+func workOn(p *project.Project, c check.Subject) (work, error) {
 	all, err := p.Repo.Commits(c.Content.Commit, c.Content.Base)
 	var own work
 	for _, commit := range all {
@@ -73,7 +73,7 @@ func (w work) of(task story.Task) work {
 }
 
 // commitsFor refuses a task that lacks the commits it needs. named is one that has no trailer.
-func commitsFor(p *project.Project, c gate.Case, task story.Task, named string) ([]gitstate.OID, error) {
+func commitsFor(p *project.Project, c check.Subject, task story.Task, named string) ([]gitstate.OID, error) {
 	all, err := workOn(p, c)
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -129,7 +129,7 @@ func Revert(p *project.Project, id, taskID string) (project.Result, error) {
 	})
 }
 
-func revert(p *project.Project, c gate.Case, task story.Task, made []gitstate.Commit) (gitstate.OID, error) {
+func revert(p *project.Project, c check.Subject, task story.Task, made []gitstate.Commit) (gitstate.OID, error) {
 	if len(made) == 0 {
 		return "", refusal.New("NO_TASK_COMMIT", "task %s has no commit to take back", task.ID).WithFix("git pf task list")
 	}

@@ -3,7 +3,7 @@ package trial
 import (
 	"context"
 
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -12,13 +12,13 @@ import (
 
 // RunTests runs the suites as a gate would, and records nothing. On committed
 // content a pass is kept for the gate, and a known one is reused unless fresh is set.
-func RunTests(ctx context.Context, p *project.Project, fresh bool) (gate.Run, error) {
+func RunTests(ctx context.Context, p *project.Project, fresh bool) (check.Run, error) {
 	summary, inStory, err := p.Active()
 	if err != nil {
 		return nil, err
 	}
 	var config policy.Config
-	runner := gate.Runner{Repo: p.Repo, Observer: p.Observer, Story: summary.Story, Fresh: fresh}
+	runner := check.Runner{Repo: p.Repo, Observer: p.Observer, Story: summary.Story, Fresh: fresh}
 	if inStory {
 		var state story.State
 		if state, err = story.Load(p.Store, summary.Story); err == nil {
@@ -35,7 +35,7 @@ func RunTests(ctx context.Context, p *project.Project, fresh bool) (gate.Run, er
 		return nil, refusal.CannotCheck("NO_TEST_COMMAND", "test.command is none").WithFix(story.SetTestCommand)
 	}
 	runner.Config = config.Test
-	if gate.RequireCommitted(p.Repo, summary.Story) == nil {
+	if check.RequireCommitted(p.Repo, summary.Story) == nil {
 		if runner.Tree, err = p.Repo.Lookup("HEAD^{tree}"); err != nil {
 			return nil, err
 		}

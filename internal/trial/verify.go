@@ -8,7 +8,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/background"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/inspect"
 	"gitpf/internal/journal"
 	"gitpf/internal/mutation"
@@ -54,7 +54,7 @@ func Verify(p *project.Project, request VerifyRequest) (story.Report, error) {
 		// Must-haves are due when the story is, not with each commit.
 		request.Checks = []string{verify.Stubs, verify.Tests, verify.Scope}
 	}
-	found, err := verify.Run(verifiable(c), gate.VerifyOptions(c.Config, c.Story, request.Checks))
+	found, err := verify.Run(verifiable(c), check.VerifyOptions(c.Config, c.Story, request.Checks))
 	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
 }
 
@@ -92,7 +92,7 @@ func lookForUncommitted(p *project.Project, state story.State) (warn func()) {
 		return func() {}
 	}
 	uncommitted := background.Start(func() bool {
-		status, _ := gate.Uncommitted(p.Repo, state.ID) // Only a hint is at stake; the gate looks again.
+		status, _ := check.Uncommitted(p.Repo, state.ID) // Only a hint is at stake; the gate looks again.
 		return len(status.Modified)+len(status.Untracked) > 0
 	})
 	return func() {
@@ -102,7 +102,7 @@ func lookForUncommitted(p *project.Project, state story.State) (warn func()) {
 	}
 }
 
-func verifiable(c gate.Case) verify.Change {
+func verifiable(c check.Subject) verify.Change {
 	return inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files)
 }
 
@@ -122,8 +122,8 @@ func storyToVerify(p *project.Project, request VerifyRequest) (story.State, erro
 }
 
 // subject finds the change that a request is about. Its tree may be gitstate.Index.
-func subject(p *project.Project, state story.State, request VerifyRequest) (c gate.Case, err error) {
-	c = gate.Case{Repo: p.Repo, Observer: p.Observer, Story: state}
+func subject(p *project.Project, state story.State, request VerifyRequest) (c check.Subject, err error) {
+	c = check.Subject{Repo: p.Repo, Observer: p.Observer, Story: state}
 	switch {
 	case request.Staged:
 		c, err = stagedCase(p, c)
@@ -139,7 +139,7 @@ func subject(p *project.Project, state story.State, request VerifyRequest) (c ga
 	return c, err
 }
 
-func stagedCase(p *project.Project, c gate.Case) (gate.Case, error) {
+func stagedCase(p *project.Project, c check.Subject) (check.Subject, error) {
 	head, err := p.Repo.Head()
 	if err != nil {
 		return c, err
@@ -159,7 +159,7 @@ func stagedCase(p *project.Project, c gate.Case) (gate.Case, error) {
 	return c, err
 }
 
-func rangeCase(p *project.Project, c gate.Case, written string) (gate.Case, error) {
+func rangeCase(p *project.Project, c check.Subject, written string) (check.Subject, error) {
 	span, err := trunk.ParseRange(p.Repo, written)
 	if err != nil {
 		return c, err

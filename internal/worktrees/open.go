@@ -12,7 +12,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/githooks"
 	"gitpf/internal/journal"
 	"gitpf/internal/policy"
@@ -162,7 +162,7 @@ func setUp(ctx context.Context, p *project.Project, id string, config policy.Con
 	if err != nil || config.Worktree.Setup == "" {
 		return err
 	}
-	runner := gate.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Env: ports.Env()}
+	runner := check.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Env: ports.Env()}
 	if failed := refusal.From(runner.Command(ctx, "worktree.setup", config.Worktree.Setup)); failed != nil {
 		failed.Message = "story " + id + " is started, but " + failed.Message
 		return failed.WithFix("go to %s, and set it up by hand", p.Repo.Root)
@@ -171,5 +171,5 @@ func setUp(ctx context.Context, p *project.Project, id string, config policy.Con
 	if err != nil {
 		return err
 	}
-	return gate.RememberStrays(p.Repo, id, status.Untracked)
+	return check.RememberStrays(p.Repo, id, status.Untracked)
 }

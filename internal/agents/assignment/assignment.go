@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"gitpf/gitstate"
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/peers/pennyfarthing"
 	"gitpf/internal/plan"
@@ -91,7 +91,7 @@ func (c committedFiles) Open(name string) (_ fs.File, err error) {
 func ContentOf(p *project.Project, state story.State) (story.Content, error) { return p.Content(state) }
 
 // Inputs reads the scout's context and the plan from the story's branch, which need not be checked out.
-func Inputs(p *project.Project, state story.State) ([]gate.Artifact, error) {
+func Inputs(p *project.Project, state story.State) ([]check.Artifact, error) {
 	if state.Folder == "" {
 		return nil, nil
 	}
@@ -99,7 +99,7 @@ func Inputs(p *project.Project, state story.State) ([]gate.Artifact, error) {
 	if err != nil || tip == "" {
 		return nil, err
 	}
-	context, contextErr := gate.ReadArtifact(p.Repo, tip, state.Artifact(story.ScoutFile))
-	plan, planErr := gate.ReadArtifact(p.Repo, tip, state.Artifact(story.PlanFile))
-	return []gate.Artifact{context, plan}, cmp.Or(contextErr, planErr)
+	context, contextErr := check.ReadArtifact(p.Repo, tip, state.Artifact(story.ScoutFile))
+	plan, planErr := check.ReadArtifact(p.Repo, tip, state.Artifact(story.PlanFile))
+	return []check.Artifact{context, plan}, cmp.Or(contextErr, planErr)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/gate"
+	"gitpf/internal/check"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
@@ -70,7 +70,7 @@ func (c change) reaches(file string) bool {
 }
 
 func (c change) breaks(file, before string, locked []story.LockedTest, all []change) *Objection {
-	whole, _ := gate.CompareLock(locked, file, before)
+	whole, _ := check.CompareLock(locked, file, before)
 	if len(whole) == 0 {
 		return nil
 	}
@@ -86,12 +86,12 @@ func (c change) breaks(file, before string, locked []story.LockedTest, all []cha
 		return deny("%s holds the locked test %.200s, and what this call leaves of it cannot be told. Use your edit tool, or append. "+
 			"To change that test, first run `git pf test amend --reason TEXT`.", file, whole[0].Name())
 	}
-	_, broken := gate.CompareLock(whole, file, after)
+	_, broken := check.CompareLock(whole, file, after)
 	// The same call may move a test to another file, as the gate allows.
 	for _, other := range all {
 		if len(broken) > 0 && !other.Removes && !other.reaches(file) {
 			if text, known := other.After(read(other.resolved.absolute)); known {
-				_, broken = gate.CompareLock(broken, other.resolved.relative, text)
+				_, broken = check.CompareLock(broken, other.resolved.relative, text)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"context"
@@ -39,7 +39,7 @@ type Runner struct {
 	ChangePolicy func(change string) string
 }
 
-func (c Case) runner() Runner {
+func (c Subject) runner() Runner {
 	return Runner{Repo: c.Repo, Config: c.Config.Test, Observer: c.Observer, Story: c.Story.ID, Tree: c.Content.Tree, ChangePolicy: c.Story.ChangePolicy}
 }
 

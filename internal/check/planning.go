@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"cmp"
@@ -14,7 +14,7 @@ import (
 var codeExample = lazy.Regexp("(?s)(?:```|~~~)[^\n]*\n\\s*[^\\s`~].*?(?:```|~~~)")
 
 // requireNoWorkYet keeps code out until a person has said go. What a branch had before the story is not held against it.
-func (c Case) requireNoWorkYet() error {
+func (c Subject) requireNoWorkYet() error {
 	began, work := c.Story.Began.Content, c.work()
 	if !c.Story.IsDraft() || len(work) == 0 || began.Tree != began.BaseTree {
 		return nil
@@ -27,7 +27,7 @@ func (c Case) requireNoWorkYet() error {
 		WithFix("git revert the commit, and make it a task")
 }
 
-func (c Case) scoutContext(outcome *Outcome) error {
+func (c Subject) scoutContext(outcome *Outcome) error {
 	context, err := c.requireArtifact(story.ScoutFile)
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (c Case) scoutContext(outcome *Outcome) error {
 	return cmp.Or(c.requireNoWorkYet(), c.requireWrittenHere(context))
 }
 
-func (c Case) planWritten(outcome *Outcome) error {
+func (c Subject) planWritten(outcome *Outcome) error {
 	plan, err := c.requireArtifact(story.PlanFile)
 	if err := cmp.Or(err, c.requireNoWorkYet(), c.requireExamples()); err != nil {
 		return err
@@ -62,7 +62,7 @@ func (c Case) planWritten(outcome *Outcome) error {
 	return err
 }
 
-func (c Case) requireExamples() error {
+func (c Subject) requireExamples() error {
 	const how = "with a code example between lines of ```"
 	if !slices.ContainsFunc(c.Story.Tasks, func(t story.Task) bool { return t.Status != story.Dropped }) {
 		return refusal.New("NO_TASKS", "the plan has no task").WithFix("git pf task add TEXT --action TEXT, or write a <task> in %s, %s", story.PlanFile, how)
@@ -81,7 +81,7 @@ func (c Case) requireExamples() error {
 }
 
 // unscouted lists the files that the plan or its tasks name and the scout does not. A file that is yet to be made had nothing to scout.
-func (c Case) unscouted(plan, context string) ([]string, error) {
+func (c Subject) unscouted(plan, context string) ([]string, error) {
 	named, texts := map[string]bool{}, []string{plan}
 	for _, task := range c.Story.OpenTasks() {
 		texts = append(texts, task.Text, task.Action)
@@ -102,7 +102,7 @@ func (c Case) unscouted(plan, context string) ([]string, error) {
 }
 
 // goAhead leads on only with the files that the person was asked about.
-func (c Case) goAhead(outcome *Outcome) error {
+func (c Subject) goAhead(outcome *Outcome) error {
 	why := "the answer was not go"
 	if c.Story.MayGo() {
 		if same, err := Current(c.Repo, *cmp.Or(c.Story.Entered.Content, &c.Content), c.Content); same || err != nil {
@@ -117,7 +117,7 @@ func (c Case) goAhead(outcome *Outcome) error {
 	return nil
 }
 
-func (c Case) planChecklist(outcome *Outcome) error {
+func (c Subject) planChecklist(outcome *Outcome) error {
 	checks := c.Story.Checklist()
 	outcome.Evidence.Checklist = checks
 	at := slices.IndexFunc(checks, story.Check.Failed)
@@ -133,7 +133,7 @@ func (c Case) planChecklist(outcome *Outcome) error {
 }
 
 // firstPhase names the first phase with a gate of the kind, or else the present one.
-func (c Case) firstPhase(kind story.GateKind) string {
+func (c Subject) firstPhase(kind story.GateKind) string {
 	for _, phase := range c.Story.Workflow.Phases {
 		if phase.Checks(kind) {
 			return phase.Name

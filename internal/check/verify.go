@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"cmp"
@@ -43,7 +43,7 @@ func VerifyOptions(config policy.Config, state story.State, checks []string) ver
 
 // Verify judges the story's change as its gates do, but runs no tests. With no
 // checks named, it applies all.
-func (c Case) Verify(checks []string) (story.Report, error) {
+func (c Subject) Verify(checks []string) (story.Report, error) {
 	var findings []verify.Finding
 	if c.lockHolds() && (len(checks) == 0 || slices.Contains(checks, verify.Tests)) {
 		own, err := c.ownTests()
@@ -63,7 +63,7 @@ func (c Case) Verify(checks []string) (story.Report, error) {
 	return report, err
 }
 
-func (c Case) verify(checks []string, more []verify.Finding) (story.Report, error) {
+func (c Subject) verify(checks []string, more []verify.Finding) (story.Report, error) {
 	found, err := verify.Run(inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files), VerifyOptions(c.Config, c.Story, checks))
 	return story.NewReport(found.With(append(found.Findings, more...)), c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
 }
@@ -71,7 +71,7 @@ func (c Case) verify(checks []string, more []verify.Finding) (story.Report, erro
 // VerifyStaged judges what is about to be committed. Only test tampering blocks:
 // other unfinished work may be committed, and so may any edit of a test that the
 // story wrote itself and that is not locked.
-func (c Case) VerifyStaged() (story.Report, error) {
+func (c Subject) VerifyStaged() (story.Report, error) {
 	staged, err := c.Repo.Staged(c.Content.Tree)
 	if err != nil {
 		return story.Report{}, err
@@ -117,7 +117,7 @@ func (c Case) VerifyStaged() (story.Report, error) {
 	return story.NewReport(found.With(findings), c.Content.Commit, c.Story.Phase, c.Story.Waivers), nil
 }
 
-func (c Case) tampering(from, to gitstate.OID) (verify.Report, error) {
+func (c Subject) tampering(from, to gitstate.OID) (verify.Report, error) {
 	change, err := inspect.Between(c.Repo, from, to)
 	if err != nil {
 		return verify.Report{}, err

@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"context"
@@ -14,7 +14,7 @@ import (
 
 // Approve checks an approval: it must cite the change, list nothing that blocks,
 // and find the tests passing.
-func (c Case) Approve(ctx context.Context, gate story.Gate, text string, findings []story.Finding) (Outcome, error) {
+func (c Subject) Approve(ctx context.Context, gate story.Gate, text string, findings []story.Finding) (Outcome, error) {
 	outcome := Outcome{Evidence: story.Evidence{Gate: gate.Type}}
 	if len(c.Files) == 0 {
 		return outcome, refusal.New(CodeNeedsAssertion, "there is no change to review").WithFix(story.AssertCommand)

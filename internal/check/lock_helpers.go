@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"slices"
@@ -15,7 +15,7 @@ var greenWithoutCode = verify.Rule{
 }
 
 // greenByTestsAlone points out the files that turned red to green where none of them is production code.
-func (c Case) greenByTestsAlone() ([]verify.Finding, error) {
+func (c Subject) greenByTestsAlone() ([]verify.Finding, error) {
 	if !c.lockHolds() || c.Story.LockedOn == nil || c.Story.LockedOn.Tree != c.Story.Reds[len(c.Story.Reds)-1].Content.Tree {
 		return nil, nil
 	}
@@ -36,7 +36,7 @@ func (c Case) greenByTestsAlone() ([]verify.Finding, error) {
 
 // weakenedHelpers finds tampering with what the locked tests call. A helper that
 // the story wrote is new to the base, so only the red version shows what it lost.
-func (c Case) weakenedHelpers(tree gitstate.OID) ([]verify.Finding, error) {
+func (c Subject) weakenedHelpers(tree gitstate.OID) ([]verify.Finding, error) {
 	if c.amendedLast() {
 		return nil, nil
 	}
@@ -68,7 +68,7 @@ func (c Case) weakenedHelpers(tree gitstate.OID) ([]verify.Finding, error) {
 }
 
 // amendedLast means that the lock was taken on a work tree, of which there is no copy.
-func (c Case) amendedLast() bool {
+func (c Subject) amendedLast() bool {
 	for _, event := range slices.Backward(c.Story.Events) {
 		if event.Lock != nil {
 			return event.Kind == story.Amended
@@ -79,7 +79,7 @@ func (c Case) amendedLast() bool {
 
 // lockedTree gives the files on which the lock was taken, as if on the present
 // base, or "" where they are not in this clone.
-func (c Case) lockedTree() (gitstate.OID, error) {
+func (c Subject) lockedTree() (gitstate.OID, error) {
 	then := c.Story.LockedOn
 	if then == nil {
 		return "", nil

@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"context"
@@ -13,7 +13,7 @@ const writeRedTest = `commit a failing test with git pf commit -t test -m "what 
 	`for docs, config or refactoring, git pf next --bypass "why"`
 
 // testsFail passes when a test that the story added or changed fails.
-func (c Case) testsFail(ctx context.Context, outcome *Outcome) error {
+func (c Subject) testsFail(ctx context.Context, outcome *Outcome) error {
 	if c.waiveTests(outcome) {
 		return nil
 	}
@@ -67,7 +67,7 @@ func (c Case) testsFail(ctx context.Context, outcome *Outcome) error {
 
 // requireBuiltBefore keeps a missing dependency from passing for a red. It runs the
 // base only where no test ran, and files that the story did not change failed to build.
-func (c Case) requireBuiltBefore(ctx context.Context, own ownTests, run Run) error {
+func (c Subject) requireBuiltBefore(ctx context.Context, own ownTests, run Run) error {
 	isOthers := func(unbuilt string) bool { return !own.amongUnbuilt([]string{unbuilt}) }
 	at := slices.IndexFunc(run, func(suite SuiteResult) bool {
 		return suite.neverStarted() && slices.ContainsFunc(suite.Unbuilt, isOthers)
@@ -84,7 +84,7 @@ func (c Case) requireBuiltBefore(ctx context.Context, own ownTests, run Run) err
 		WithDetails(excerpt(run[at].Output)...)
 }
 
-func (c Case) passedAtBase(ctx context.Context, failing []story.Test) (bool, error) {
+func (c Subject) passedAtBase(ctx context.Context, failing []story.Test) (bool, error) {
 	base, err := c.runner().RunAt(ctx, c.Content.Base)
 	if err != nil {
 		return false, err
@@ -110,7 +110,7 @@ func notRed(run Run, others []story.Test) error {
 }
 
 // waiveTests records that the project has declared itself without tests.
-func (c Case) waiveTests(outcome *Outcome) bool {
+func (c Subject) waiveTests(outcome *Outcome) bool {
 	if !c.Config.Test.Waived() {
 		return false
 	}

@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 )
 
 // Finishing passes when the suites pass on the commit that would land.
-func (c Case) Finishing(ctx context.Context, merged gitstate.OID) (Outcome, error) {
+func (c Subject) Finishing(ctx context.Context, merged gitstate.OID) (Outcome, error) {
 	outcome := Outcome{Evidence: story.Evidence{Gate: "finishing"}}
 	if err := c.requireChange(); err != nil || c.waiveTests(&outcome) {
 		return outcome, err

@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"gitpf/internal/story"
@@ -7,7 +7,7 @@ import (
 
 // LockInForce returns a story's lock, or an empty one while its tests may change.
 func LockInForce(state story.State) story.Lock {
-	if !(Case{Story: state}).lockHolds() {
+	if !(Subject{Story: state}).lockHolds() {
 		return story.Lock{}
 	}
 	return state.Lock

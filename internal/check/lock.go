@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"crypto/sha256"
@@ -73,7 +73,7 @@ func (o ownTests) find(locked story.LockedTest) (now story.LockedTest, line int)
 }
 
 // brokenLocks lists the locked tests that differ in own.
-func (c Case) brokenLocks(own ownTests) ([]story.LockedTest, error) {
+func (c Subject) brokenLocks(own ownTests) ([]story.LockedTest, error) {
 	broken := slices.DeleteFunc(slices.Clone(c.Story.Lock.Tests), func(locked story.LockedTest) bool {
 		now, _ := own.find(locked)
 		return now.Fingerprint == locked.Fingerprint
@@ -97,14 +97,14 @@ func (c Case) brokenLocks(own ownTests) ([]story.LockedTest, error) {
 }
 
 // lockHolds is false while the story is at, or back before, the phase that locks.
-func (c Case) lockHolds() bool {
+func (c Subject) lockHolds() bool {
 	state := c.Story
 	return !state.Lock.Lifted && !state.Current().Checks(story.TestsFail) && len(state.Reds) > 0 &&
 		state.Workflow.Index(state.Phase) > state.Workflow.Index(state.Reds[0].Phase)
 }
 
 // lockFindings takes the tests that own read from tree.
-func (c Case) lockFindings(own ownTests, tree gitstate.OID) ([]verify.Finding, error) {
+func (c Subject) lockFindings(own ownTests, tree gitstate.OID) ([]verify.Finding, error) {
 	if !c.lockHolds() {
 		return nil, nil
 	}
@@ -124,7 +124,7 @@ func (c Case) lockFindings(own ownTests, tree gitstate.OID) ([]verify.Finding, e
 }
 
 // relock locks the story's tests as own has them, and releases those that differ.
-func (c Case) relock(own ownTests) (*story.Lock, error) {
+func (c Subject) relock(own ownTests) (*story.Lock, error) {
 	broken, err := c.brokenLocks(own)
 	lock := own.lock(nil)
 	lock.Released = broken
@@ -140,7 +140,7 @@ func (c Case) relock(own ownTests) (*story.Lock, error) {
 
 // Amend locks the story's tests as they are in the work tree, committed or not.
 // If none differs yet, it lifts the lock for the edit that is to come.
-func (c Case) Amend() (*story.Lock, error) {
+func (c Subject) Amend() (*story.Lock, error) {
 	status, err := c.Repo.Status()
 	if err != nil {
 		return nil, err

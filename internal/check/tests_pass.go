@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 
 // testsPass passes when the suites do, the story's own tests pass by name and are
 // as they were locked, and verify finds nothing that blocks.
-func (c Case) testsPass(ctx context.Context, outcome *Outcome) error {
+func (c Subject) testsPass(ctx context.Context, outcome *Outcome) error {
 	own, err := c.ownTests()
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (c Case) testsPass(ctx context.Context, outcome *Outcome) error {
 }
 
 // adviseOnOthersFailures names the way out for a project whose tests failed before the story began.
-func (c Case) adviseOnOthersFailures(own ownTests, run Run, failure error) {
+func (c Subject) adviseOnOthersFailures(own ownTests, run Run, failure error) {
 	othersFail := false
 	for _, suite := range run {
 		if suite.BuildFailed || slices.ContainsFunc(suite.Failures(), own.touches) {

@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"bytes"
@@ -18,7 +18,7 @@ import (
 
 // requireCitation wants text to name a line that exists in a changed file. A file
 // that has no lines to name (deleted, empty, binary) is cited by its path alone.
-func (c Case) requireCitation(text string) error {
+func (c Subject) requireCitation(text string) error {
 	text = strings.ReplaceAll(text, filepath.ToSlash(c.Repo.Root)+"/", " ")
 	cause := "the verdict cites no path:line of the change"
 	var paths []string
@@ -86,7 +86,7 @@ func leadingLine(after string) int {
 }
 
 // countLines gives 0 for a file that has no lines to cite.
-func (c Case) countLines(file gitstate.File) (int, error) {
+func (c Subject) countLines(file gitstate.File) (int, error) {
 	if !file.IsRegular() {
 		return 0, nil
 	}

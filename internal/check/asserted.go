@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"gitpf/internal/refusal"
@@ -13,11 +13,11 @@ const (
 
 // Assertable reports whether a gate takes somebody's word: one that cannot be
 // run, or an approval while there is no change to review.
-func (c Case) Assertable(gate story.Gate) bool {
+func (c Subject) Assertable(gate story.Gate) bool {
 	return gate.Kind == story.Asserted || gate.Kind == story.Approval && len(c.Files) == 0
 }
 
-func (c Case) asserted(gate story.Gate, outcome *Outcome) error {
+func (c Subject) asserted(gate story.Gate, outcome *Outcome) error {
 	if !c.Assertable(gate) {
 		return refusal.New(CodeNeedsVerdict, "%s ends with a verdict", c.Story.Phase).
 			WithFix(story.ApproveCommand + `, or git pf review reject -m "why"`)

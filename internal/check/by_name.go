@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ var (
 
 // unpassedTests holds a passing run against the tests that must be in it: those
 // that failed in red, those that are locked, and those that the story added.
-func (c Case) unpassedTests(own ownTests, run Run) []verify.Finding {
+func (c Subject) unpassedTests(own ownTests, run Run) []verify.Finding {
 	var findings []verify.Finding
 	var reported [][]string
 	// A suite that named its tests in red and names none now has stopped running them.
@@ -84,7 +84,7 @@ func (run Run) severityOfAbsence(file string) verify.Severity {
 }
 
 // unpassedReds leaves out what lies in a test that is reported already. An amended test may be gone.
-func (c Case) unpassedReds(own ownTests, run Run, reported [][]string) []verify.Finding {
+func (c Subject) unpassedReds(own ownTests, run Run, reported [][]string) []verify.Finding {
 	outcomes := map[story.Test]testrun.Outcome{}
 	for _, suite := range run {
 		for _, test := range suite.Tests {
@@ -136,6 +136,6 @@ func outcomeOf(recorded story.Test, outcomes map[story.Test]testrun.Outcome) (ou
 	return outcome, ran
 }
 
-func (c Case) namedInRed() bool {
+func (c Subject) namedInRed() bool {
 	return !slices.ContainsFunc(c.Story.Reds, func(red story.Event) bool { return red.Evidence.Tests == nil || !red.Evidence.Tests.Named })
 }

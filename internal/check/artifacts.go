@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"errors"
@@ -35,11 +35,11 @@ func ReadArtifact(repo *gitstate.Repo, tree gitstate.OID, path string) (Artifact
 }
 
 // Artifact reads a file of the story's folder.
-func (c Case) Artifact(name string) (Artifact, error) {
+func (c Subject) Artifact(name string) (Artifact, error) {
 	return ReadArtifact(c.Repo, c.Content.Tree, c.Story.Artifact(name))
 }
 
-func (c Case) requireArtifact(name string) (Artifact, error) {
+func (c Subject) requireArtifact(name string) (Artifact, error) {
 	artifact, err := c.Artifact(name)
 	if err == nil && artifact.ID == "" {
 		err = refusal.New("NO_ARTIFACT", "%s is not committed, or is empty", artifact.Path).
@@ -49,7 +49,7 @@ func (c Case) requireArtifact(name string) (Artifact, error) {
 }
 
 // requireWrittenHere refuses a file that the phase found, and left as it was.
-func (c Case) requireWrittenHere(artifact Artifact) error {
+func (c Subject) requireWrittenHere(artifact Artifact) error {
 	entered := c.Story.Entered.Content
 	if entered == nil {
 		return nil
@@ -63,14 +63,14 @@ func (c Case) requireWrittenHere(artifact Artifact) error {
 }
 
 // work is the change without the story's folder.
-func (c Case) work() []gitstate.FileChange {
+func (c Subject) work() []gitstate.FileChange {
 	return slices.DeleteFunc(slices.Clone(c.Files), func(f gitstate.FileChange) bool {
 		return c.Story.IsArtifact(f.Path()) && (f.Old.Path == "" || c.Story.IsArtifact(f.Old.Path))
 	})
 }
 
 // reviewWritten wants review.md before the verdict, so that the approval covers it and stays current.
-func (c Case) reviewWritten(outcome *Outcome) error {
+func (c Subject) reviewWritten(outcome *Outcome) error {
 	if !c.Story.Workflow.Has(story.PlanChecklist) {
 		return nil
 	}

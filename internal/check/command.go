@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"cmp"
@@ -10,12 +10,12 @@ import (
 	"gitpf/internal/story"
 )
 
-func (c Case) command(ctx context.Context, gate story.Gate) error {
+func (c Subject) command(ctx context.Context, gate story.Gate) error {
 	return c.runCommand(ctx, "the gate's command", gate.Command)
 }
 
 // TaskCheck runs a task's own check. One that cannot fail has shown nothing.
-func (c Case) TaskCheck(ctx context.Context, task story.Task) (checked bool, err error) {
+func (c Subject) TaskCheck(ctx context.Context, task story.Task) (checked bool, err error) {
 	check, canFail := shell.AsCheck(task.Check)
 	err = c.runCommand(ctx, "the check of task "+task.ID, check)
 	if refusal.HasCode(err, "COMMAND_FAILED") {
@@ -24,7 +24,7 @@ func (c Case) TaskCheck(ctx context.Context, task story.Task) (checked bool, err
 	return canFail, err
 }
 
-func (c Case) runCommand(ctx context.Context, what, command string) error {
+func (c Subject) runCommand(ctx context.Context, what, command string) error {
 	runner := c.runner()
 	runner.Config = policy.Test{Timeout: c.Config.Test.Timeout}
 	failed := runner.Command(ctx, what, command)

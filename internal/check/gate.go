@@ -1,6 +1,6 @@
 // Package gate runs the checks that let a story leave a phase. A gate reads and
 // runs; it records nothing.
-package gate
+package check
 
 import (
 	"context"
@@ -12,8 +12,8 @@ import (
 	"gitpf/internal/story"
 )
 
-// Case is a story before a gate, with HEAD at Content.
-type Case struct {
+// Subject is a story before a gate, with HEAD at Content.
+type Subject struct {
 	Repo     *gitstate.Repo
 	Config   policy.Config
 	Observer Observer
@@ -34,7 +34,7 @@ type Outcome struct {
 }
 
 // Check runs a gate. An approval is given through Approve instead.
-func (c Case) Check(ctx context.Context, gate story.Gate) (Outcome, error) {
+func (c Subject) Check(ctx context.Context, gate story.Gate) (Outcome, error) {
 	outcome := Outcome{Evidence: story.Evidence{Gate: gate.Type}}
 	err := RequireLinksFetchable(c.Repo, c.Files)
 	if err != nil {
@@ -66,7 +66,7 @@ func (c Case) Check(ctx context.Context, gate story.Gate) (Outcome, error) {
 	return outcome, err
 }
 
-func (c Case) requireChange() error {
+func (c Subject) requireChange() error {
 	if len(c.Files) == 0 {
 		return refusal.New("NO_CHANGE", "story %s has changed nothing yet", c.Story.ID).
 			WithFix(`commit the work: git pf commit -t TYPE -m "what changed" PATH`)

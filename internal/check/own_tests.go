@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"errors"
@@ -31,7 +31,7 @@ type testFile struct {
 type version func(path string) (string, error)
 
 // in reads from a tree, or from gitstate.Index.
-func (c Case) in(tree gitstate.OID) version {
+func (c Subject) in(tree gitstate.OID) version {
 	return func(name string) (string, error) {
 		data, err := c.Repo.Blob(gitstate.FileName(tree, name), verify.MaxFileSize)
 		if errors.Is(err, gitstate.ErrTooLarge) || errors.Is(err, gitstate.ErrNotFound) {
@@ -41,10 +41,10 @@ func (c Case) in(tree gitstate.OID) version {
 	}
 }
 
-func (c Case) ownTests() (ownTests, error) { return c.ownTestsIn(c.in(c.Content.Tree), nil) }
+func (c Subject) ownTests() (ownTests, error) { return c.ownTestsIn(c.in(c.Content.Tree), nil) }
 
 // ownTestsIn reads the story's files, and more paths, from another version than HEAD's.
-func (c Case) ownTestsIn(read version, more []string) (ownTests, error) {
+func (c Subject) ownTestsIn(read version, more []string) (ownTests, error) {
 	paths := slices.Clone(more)
 	for _, change := range c.Files {
 		paths = append(paths, change.Old.Path, change.New.Path)
@@ -81,7 +81,7 @@ func (o *ownTests) add(file testFile, isTest bool) {
 	}
 }
 
-func (c Case) isTestPath(name string) bool {
+func (c Subject) isTestPath(name string) bool {
 	for _, suite := range c.Config.Test.AllSuites() {
 		for word := range strings.FieldsSeq(suite.Command) {
 			if path.Join(suite.Dir, strings.Trim(word, `"';`)) == name {

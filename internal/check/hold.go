@@ -1,4 +1,4 @@
-package gate
+package check
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 )
 
 // VerifyAsLastRun is Verify, with the findings that only a test run can make, if a gate's run was on this change.
-func (c Case) VerifyAsLastRun() (story.Report, error) {
+func (c Subject) VerifyAsLastRun() (story.Report, error) {
 	report, err := c.Verify(nil)
 	last, found := c.Story.LastReport()
 	if err != nil || !found {
@@ -30,7 +30,7 @@ func (c Case) VerifyAsLastRun() (story.Report, error) {
 }
 
 // Hold says whether a gate that was passed still stands for the change, of which report is verify's.
-func (c Case) Hold(proof story.Proof, report story.Report) (story.Hold, error) {
+func (c Subject) Hold(proof story.Proof, report story.Report) (story.Hold, error) {
 	undone := c.Story.Workflow.Index(c.Story.Phase) <= c.Story.Workflow.Index(proof.Phase)
 	if proof.Red && !undone {
 		return c.redHold(proof, report), nil
@@ -45,7 +45,7 @@ func (c Case) Hold(proof story.Proof, report story.Report) (story.Hold, error) {
 	return hold, err
 }
 
-func (c Case) sameChange(then story.Content) (story.Hold, error) {
+func (c Subject) sameChange(then story.Content) (story.Hold, error) {
 	switch current, err := Current(c.Repo, then, c.Content); {
 	case current || then.Tree == c.Content.Tree:
 		return story.Holds, nil
@@ -56,7 +56,7 @@ func (c Case) sameChange(then story.Content) (story.Hold, error) {
 	}
 }
 
-func (c Case) redHold(proof story.Proof, report story.Report) story.Hold {
+func (c Subject) redHold(proof story.Proof, report story.Report) story.Hold {
 	lock, reds := c.Story.Lock, c.Story.Reds
 	breaksLock := func(finding verify.Finding) bool { return finding.Rule == lockedTestChanged.ID }
 	switch {
