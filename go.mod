@@ -34,6 +34,11 @@ require (
 )
 
 require (
+	github.com/yuin/goldmark v1.8.8 // indirect
+	golang.org/x/sync v0.25.0 // indirect
+)
+
+require (
 	dario.cat/mergo v1.0.0 // indirect
 	github.com/Microsoft/go-winio v0.6.2 // indirect
 	github.com/ProtonMail/go-crypto v1.1.6 // indirect

@@ -44,3 +44,15 @@ func ReplaceFile(path string, data []byte, mode os.FileMode) error {
 	}
 	return os.Rename(temporary, path)
 }
+
+// Within returns name's path below folder, with slashes. The folder itself is ".".
+func Within(folder, name string) (relative string, inside bool) {
+	relative, err := filepath.Rel(folder, name)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}
+
+// IsLink reports whether path is a symbolic link, even one that leads nowhere.
+func IsLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}

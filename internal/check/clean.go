@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitpf/gitstate"
-	"gitpf/internal/background"
 	"gitpf/internal/refusal"
 )
 
@@ -28,9 +29,10 @@ func Uncommitted(repo *gitstate.Repo, storyID string) (gitstate.Status, error) {
 
 // RequireCommitted refuses a work tree that differs from HEAD in what Uncommitted lists.
 func RequireCommitted(repo *gitstate.Repo, storyID string) error {
-	overlooked := background.Start(func() error { return requireNoneConcealed(repo, storyID) })
+	var overlooked errgroup.Group
+	overlooked.Go(refusal.Guarded(func() error { return requireNoneConcealed(repo, storyID) }))
 	status, err := Uncommitted(repo, storyID)
-	switch concealed := overlooked(); {
+	switch concealed := overlooked.Wait(); {
 	case err != nil:
 		return err
 	case len(status.Modified) > 0 && repo.FilesMatchHead():

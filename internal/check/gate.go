@@ -7,9 +7,9 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/policy"
-	"gitpf/internal/prose"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 // Subject is a story before a gate, with HEAD at Content.
@@ -75,7 +75,7 @@ func (c Subject) requireChange() error {
 }
 
 // listed names the first few items and counts the rest.
-func listed(items []string) string { return prose.FirstFew(items, 3) }
+func listed(items []string) string { return text.FirstFew(items, 3) }
 
 // Into puts the outcome, and what it is about, into the event that records a pass.
 func (o Outcome) Into(event story.Event, content story.Content) story.Event {

@@ -11,10 +11,10 @@ import (
 	"gitpf/internal/imports"
 	"gitpf/internal/peers"
 	"gitpf/internal/project"
-	"gitpf/internal/prose"
 	"gitpf/internal/refusal"
 	"gitpf/internal/setup"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 	"gitpf/internal/ui"
 )
 
@@ -112,21 +112,21 @@ func importRows(result setup.Imported) []ui.Row {
 		row(ui.Done, "setting", setting.Key+": "+setting.Value)
 	}
 	if len(result.Policy) > 0 {
-		row(ui.Done, "policy", prose.FirstFew(result.Policy, namesShown))
+		row(ui.Done, "policy", text.FirstFew(result.Policy, namesShown))
 	}
 	var renamed []string
 	for _, rename := range result.Renamed {
 		renamed = append(renamed, fmt.Sprintf("%s %s → %s", rename.Kind, commits.Shorten(rename.From, 40), rename.To))
 	}
 	if len(renamed) > 0 {
-		row(ui.Warning, "renamed", prose.FirstFew(renamed, namesShown))
+		row(ui.Warning, "renamed", text.FirstFew(renamed, namesShown))
 	}
 	var alone grouped
 	for _, left := range result.LeftAlone {
 		alone.add(left.Reason, left.Story)
 	}
 	for _, reason := range alone.keys {
-		row(ui.Warning, "left alone", prose.FirstFew(alone.values[reason], namesShown)+": "+reason)
+		row(ui.Warning, "left alone", text.FirstFew(alone.values[reason], namesShown)+": "+reason)
 	}
 	return rows
 }
@@ -142,7 +142,7 @@ func (s *session) showLeftovers(leftovers []peers.Leftover) {
 	}
 	s.Mark(ui.Warning, "not carried over: %d", len(leftovers))
 	for _, reason := range places.keys[:min(len(places.keys), shown)] {
-		s.Line("  %s: %s", prose.FirstFew(places.values[reason], namesShown), commits.Shorten(reason, 2*excerptLength))
+		s.Line("  %s: %s", text.FirstFew(places.values[reason], namesShown), commits.Shorten(reason, 2*excerptLength))
 	}
 	if more := len(places.keys) - shown; more > 0 {
 		s.Line("  and %s: git pf import --dry-run --json lists all", ui.Counted(more, "other reason"))

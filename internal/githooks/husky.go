@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 )
 
 // husky runs the scripts in a tracked folder. Version 9 points git at generated
@@ -79,7 +79,7 @@ func (h husky) join(edit *editor, hook string) error {
 		return err
 	case isStub(path) || h.runsScriptsDirectly() && !isShellScript(peek(path)):
 		return errNeedsStub
-	case fspath.IsLink(path):
+	case gitstate.IsLink(path):
 		return errLayout // other hooks may share the target
 	}
 	at := 0
@@ -99,7 +99,7 @@ func (h husky) join(edit *editor, hook string) error {
 func (h husky) leave(edit *editor, hook string) error {
 	path := h.script(hook)
 	script := splitLines(peek(path))
-	if fspath.IsLink(path) || !slices.ContainsFunc(script.text, isMarked) {
+	if gitstate.IsLink(path) || !slices.ContainsFunc(script.text, isMarked) {
 		return nil
 	}
 	script.text = slices.DeleteFunc(script.text, isMarked)

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 )
 
 // Inspect says what git will run for each hook. It changes nothing.
@@ -85,7 +85,7 @@ func diagnose(site Site, tool manager, hook string) (problem, fix string) {
 			fmt.Sprintf("move one of them into %s.d/, then run git pf doctor --fix", site.show(filepath.Join(site.HooksDir, hook)))
 	case tool != nil && tool.joined(hook):
 		return fmt.Sprintf("git does not start %s for %s here", tool.name(), hook), tool.activation(hook)
-	case tool != nil && fspath.IsLink(tool.caller(hook)) && !takesStubs(site):
+	case tool != nil && gitstate.IsLink(tool.caller(hook)) && !takesStubs(site):
 		return site.show(tool.caller(hook)) + " is a link, which git pf does not edit", addLine(tool.caller(hook))
 	}
 	return fmt.Sprintf("git pf's %s hook is not installed", hook), "git pf doctor --fix"

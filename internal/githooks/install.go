@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 )
 
 // Install makes git reach `git pf hook` for each hook. Doing it twice changes nothing.
@@ -85,7 +85,7 @@ func (e *editor) placeStub(hook string) error {
 	kept, occupied := keptHook(e.site.HooksDir, hook)
 	text := stub(hook)
 	file, ours := readStub(peek(path), hook)
-	foreign := exists(path) && (fspath.IsLink(path) || !ours)
+	foreign := exists(path) && (gitstate.IsLink(path) || !ours)
 	if ours && !foreign {
 		text = joinLines(file.arranged())
 	}
@@ -143,7 +143,7 @@ func (e *editor) uninstall(hook string) error {
 			return fmt.Errorf("restoring %s: %w", hook, err)
 		}
 	}
-	if path := filepath.Join(e.site.HooksDir, hook); callsUs(peek(path), hook) && (!isStub(path) || !fspath.IsLink(path)) {
+	if path := filepath.Join(e.site.HooksDir, hook); callsUs(peek(path), hook) && (!isStub(path) || !gitstate.IsLink(path)) {
 		e.warn("%s still runs git pf; remove that entry by hand", e.site.show(path))
 	}
 	return nil
@@ -152,7 +152,7 @@ func (e *editor) uninstall(hook string) error {
 // stubDirs includes git's default folder, since core.hooksPath may have been set after the install.
 func stubDirs(site Site) []string {
 	dirs := []string{filepath.Join(site.CommonDir, "hooks")}
-	if fspath.IsLink(dirs[0]) {
+	if gitstate.IsLink(dirs[0]) {
 		dirs = nil
 	}
 	if site.ownsHooksDir() {
@@ -167,7 +167,7 @@ func (e *editor) removeStub(dir, hook string) error {
 	// pre-commit and lefthook rename a hook that they find in their way.
 	for _, path := range []string{home + ".old", home + ".legacy", home} {
 		file, ours := readStub(peek(path), hook)
-		if !ours || fspath.IsLink(path) {
+		if !ours || gitstate.IsLink(path) {
 			continue
 		}
 		if file.theirs() != nil {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 )
 
 // A hook that was there before ours moves to a folder beside the hooks folder.
@@ -52,7 +52,7 @@ func linkNeighbours(hooksDir string) ([]string, error) {
 	var made []string
 	for _, name := range neighbours(hooksDir) {
 		link, original := filepath.Join(keptDir(hooksDir), name), filepath.Join(hooksDir, name)
-		if exists(link) || isStub(original) && !fspath.IsLink(original) {
+		if exists(link) || isStub(original) && !gitstate.IsLink(original) {
 			continue
 		}
 		if err := os.Symlink(neighbourTarget(hooksDir, name), link); err != nil {

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"slices"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/text"
 )
@@ -75,14 +75,14 @@ func (s Site) workTreePath(path string) (string, bool) {
 
 // show shortens path for a message.
 func (s Site) show(path string) string {
-	if relative, inside := fspath.Within(s.Root, path); inside {
+	if relative, inside := gitstate.Within(s.Root, path); inside {
 		return relative
 	}
 	return path
 }
 
 func inside(dir, path string) bool {
-	relative, within := fspath.Within(dir, path)
+	relative, within := gitstate.Within(dir, path)
 	return dir != "" && within && relative != "."
 }
 

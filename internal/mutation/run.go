@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"gitpf/internal/policy"
-	"gitpf/internal/prose"
 	"gitpf/internal/refusal"
+	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
@@ -110,5 +110,5 @@ func describeLines(lines []int) string {
 	if len(numbers) == 1 {
 		return "line " + numbers[0]
 	}
-	return "lines " + prose.FirstFew(numbers, shown)
+	return "lines " + text.FirstFew(numbers, shown)
 }

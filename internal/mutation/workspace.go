@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"gitpf/gitstate"
-	"gitpf/internal/fspath"
 )
 
 // Small ignored files are settings and generated sources. Large ones are build output.
@@ -157,7 +156,7 @@ func (w *workspace) retarget(link string) string {
 	if err != nil {
 		return w.outside(link)
 	}
-	if relative, inside := fspath.Within(w.original, target); inside {
+	if relative, inside := gitstate.Within(w.original, target); inside {
 		return filepath.Join(w.files.Name(), relative)
 	}
 	return target

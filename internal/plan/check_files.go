@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 	"gitpf/internal/peers"
 	"gitpf/internal/peers/planfile"
 	"gitpf/internal/peers/planning"
@@ -145,7 +145,7 @@ func (f *planFiles) require(epic string, requirements []string) {
 }
 
 func (f *planFiles) shown(path string) string {
-	if relative, inside := fspath.Within(f.dir, path); inside {
+	if relative, inside := gitstate.Within(f.dir, path); inside {
 		return relative
 	}
 	return filepath.ToSlash(path)

@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitpf/branching"
 	"gitpf/gitstate"
-	"gitpf/internal/background"
 	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -40,9 +41,10 @@ func (p *Project) Prepare(state story.State) (check.Subject, error) {
 		return check.Subject{}, err
 	}
 	p.WarnIfBehind(state)
-	committed := background.Start(func() error { return check.RequireCommitted(p.Repo, state.ID) })
+	var committed errgroup.Group
+	committed.Go(refusal.Guarded(func() error { return check.RequireCommitted(p.Repo, state.ID) }))
 	c, err := p.Examine(state)
-	uncommitted := committed()
+	uncommitted := committed.Wait()
 	if err != nil {
 		return c, err
 	}

@@ -56,6 +56,18 @@ func Internal(failure any) *Error {
 	return CannotCheck("INTERNAL", "internal error: %v", failure).WithFix("report it, with the output of a run under GIT_PF_DEBUG=1")
 }
 
+// Guarded makes a job's panic its error. On a goroutine of its own it would get past every caller's recover.
+func Guarded(job func() error) func() error {
+	return func() (err error) {
+		defer func() {
+			if failure := recover(); failure != nil {
+				err = Internal(failure)
+			}
+		}()
+		return job()
+	}
+}
+
 // WithFix names what mends the cause, as a command where there is one.
 func (e *Error) WithFix(format string, args ...any) *Error {
 	e.Fix = fmt.Sprintf(format, args...)

@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"gitpf/internal/fspath"
 )
 
 // folders are those that the shell may be in.
@@ -63,7 +61,7 @@ func changeFolder(args []Word, dirs folders) ending {
 	if options.has("P") {
 		for i, dir := range passed {
 			if dir != unknownFolder {
-				passed[i] = fspath.Resolve(dir, ".")
+				passed[i] = Resolve(dir, ".")
 			}
 		}
 	}
@@ -88,7 +86,7 @@ func locate(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	last += len("/..")
-	parent := fspath.Resolve(dir, path[:last])
+	parent := Resolve(dir, path[:last])
 	if parent == "" {
 		return ""
 	}

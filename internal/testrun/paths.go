@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 )
 
 // place is where a suite runs. Both paths are absolute, with links resolved.
@@ -44,7 +44,7 @@ func (p place) relative(path string) string {
 		if _, err := os.Lstat(candidate); err != nil {
 			continue
 		}
-		if relative, inside := fspath.Within(p.root, candidate); inside {
+		if relative, inside := gitstate.Within(p.root, candidate); inside {
 			return relative
 		}
 	}
@@ -56,7 +56,7 @@ func (p place) group(file string) string {
 	if inside := p.relative(file); inside != "" || file == "" {
 		return inside
 	}
-	if relative, inside := fspath.Within(p.root, file); inside {
+	if relative, inside := gitstate.Within(p.root, file); inside {
 		return relative
 	}
 	return filepath.Base(file)

@@ -1,4 +1,4 @@
-// Package text reads files as people save them, and turns their bytes into text.
+// Package text reads files as people save them, turns their bytes into text, and words lists.
 package text
 
 import (

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitpf/gitstate"
-	"gitpf/internal/background"
 	"gitpf/internal/check"
 	"gitpf/internal/inspect"
 	"gitpf/internal/journal"
@@ -91,12 +92,15 @@ func lookForUncommitted(p *project.Project, state story.State) (warn func()) {
 	if state.ID == "" || p.RequireOnBranch(state.ID, state.Branch) != nil {
 		return func() {}
 	}
-	uncommitted := background.Start(func() bool {
-		status, _ := check.Uncommitted(p.Repo, state.ID) // Only a hint is at stake; the gate looks again.
-		return len(status.Modified)+len(status.Untracked) > 0
-	})
+	var look errgroup.Group
+	var status gitstate.Status
+	look.Go(refusal.Guarded(func() (err error) {
+		status, err = check.Uncommitted(p.Repo, state.ID)
+		return err
+	}))
 	return func() {
-		if uncommitted() {
+		// Only a hint is at stake in an error; the gate looks again.
+		if look.Wait() == nil && len(status.Modified)+len(status.Untracked) > 0 {
 			p.Observer.Warn("uncommitted work is not looked at: commit it, or stage it for git pf verify --staged")
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/prose"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
@@ -171,6 +171,6 @@ func byReason(gaps []verify.Gap) (groups []sameGap) {
 }
 
 func (s preflight) notChecked(gap sameGap) {
-	paths := prose.FirstFew(gap.paths, s.fit(len(gap.paths), 1))
+	paths := text.FirstFew(gap.paths, s.fit(len(gap.paths), 1))
 	s.text(Pending, "not checked: %s", verify.Gap{Path: paths, Reason: gap.reason})
 }

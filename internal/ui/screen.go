@@ -8,7 +8,7 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
-	"gitpf/internal/prose"
+	"gitpf/internal/text"
 )
 
 // A pipe is taken for a screen of this size, and no terminal for a lower one.
@@ -165,7 +165,7 @@ func (s *screen) names(symbol Symbol, label string, names []string) {
 		}
 		shown++
 	}
-	s.add(symbol, s.textRows+1, label+": "+prose.FirstFew(names, shown))
+	s.add(symbol, s.textRows+1, label+": "+text.FirstFew(names, shown))
 }
 
 // screen prints a draft. In a pipe a line stays one line, for grep.

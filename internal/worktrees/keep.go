@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/fspath"
 	"gitpf/internal/githooks"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -77,7 +76,7 @@ func examineRepository(p *project.Project, dir, top string) ([]string, error) {
 	if err := requireCommitted(repo, dir == top); err != nil {
 		return nil, err
 	}
-	if _, goesToo := fspath.Within(top, repo.CommonDir); goesToo {
+	if _, goesToo := gitstate.Within(top, repo.CommonDir); goesToo {
 		if err := requireHeld(p, repo.CommonDir, ""); err != nil {
 			return nil, err
 		}

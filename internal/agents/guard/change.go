@@ -6,7 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
+	"gitpf/internal/shell"
 	"gitpf/internal/text"
 	"gitpf/internal/tool"
 	"gitpf/verify"
@@ -19,7 +20,7 @@ type p struct {
 }
 
 func openProject(setting Setting) p {
-	p := p{Setting: setting, root: cmp.Or(fspath.Resolve(setting.Root, "."), setting.Root)}
+	p := p{Setting: setting, root: cmp.Or(shell.Resolve(setting.Root, "."), setting.Root)}
 	p.home, _ = os.UserHomeDir()
 	return p
 }
@@ -43,10 +44,10 @@ func (p p) locate(dir string, edit tool.Edit) change {
 	if !filepath.IsAbs(written) {
 		written = filepath.Join(dir, written)
 	}
-	resolved := cmp.Or(fspath.Resolve(dir, edit.Path), written)
+	resolved := cmp.Or(shell.Resolve(dir, edit.Path), written)
 	// To remove a link leaves its target alone.
-	if edit.Removes && fspath.IsLink(written) {
-		resolved = filepath.Join(fspath.Resolve(dir, filepath.Dir(written)), filepath.Base(written))
+	if edit.Removes && gitstate.IsLink(written) {
+		resolved = filepath.Join(shell.Resolve(dir, filepath.Dir(written)), filepath.Base(written))
 	}
 	info, err := os.Lstat(resolved)
 	c := change{Edit: edit, resolved: placeFrom(p.root, resolved), isFolder: err == nil && info.IsDir()}
@@ -64,7 +65,7 @@ func (p p) rootAsIn(path string) string {
 		return p.root
 	}
 	for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if fspath.Resolve(dir, ".") == p.root {
+		if shell.Resolve(dir, ".") == p.root {
 			return dir
 		}
 	}

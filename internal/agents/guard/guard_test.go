@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"gitpf/internal/fspath"
+	"gitpf/internal/shell"
 	"gitpf/internal/story"
 	"gitpf/internal/tool"
 )
 
 // newProject lies under a folder named vendor, which must not matter.
 func newProject(t testing.TB) Setting {
-	top := fspath.Resolve(t.TempDir(), ".")
+	top := shell.Resolve(t.TempDir(), ".")
 	root := filepath.Join(top, "vendor", "app")
 	t.Setenv("HOME", filepath.Join(top, "home"))
 	t.Setenv("USERPROFILE", filepath.Join(top, "home"))

@@ -10,8 +10,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"gitpf/internal/agents/host"
-	"gitpf/internal/fspath"
 	"gitpf/internal/secret"
+	"gitpf/internal/shell"
 )
 
 // protects denies a change of a protected path, and the removal of a folder that holds one.
@@ -25,7 +25,7 @@ func (p p) protects(c change) *Objection {
 		return nil
 	}
 	for _, landmark := range p.landmarks() {
-		landmark = filepath.Join(fspath.Resolve(filepath.Dir(landmark), "."), filepath.Base(landmark))
+		landmark = filepath.Join(shell.Resolve(filepath.Dir(landmark), "."), filepath.Base(landmark))
 		if _, err := os.Lstat(landmark); err != nil || !holds(c.resolved.absolute, landmark) {
 			continue
 		}
@@ -91,7 +91,7 @@ func (p p) matchesAny(patterns []string, at place) bool {
 		pattern = strings.TrimSuffix(fold(strings.TrimSpace(pattern)), "/")
 		if rest, inHome := strings.CutPrefix(pattern, "~/"); inHome {
 			return p.home != "" && (covers(rest, placeFrom(p.home, at.absolute).relative) ||
-				covers(rest, placeFrom(fspath.Resolve(p.home, "."), at.absolute).relative))
+				covers(rest, placeFrom(shell.Resolve(p.home, "."), at.absolute).relative))
 		}
 		if !strings.Contains(pattern, "/") {
 			return pattern != "" && covers("**/"+pattern, at.relative)

@@ -10,7 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
+	"gitpf/internal/shell"
 	"gitpf/internal/tool"
 )
 
@@ -47,7 +48,7 @@ func fromHome(name string) string {
 }
 
 func matchesBelow(folder, pattern, name string) bool {
-	relative, inside := fspath.Within(folder, name)
+	relative, inside := gitstate.Within(folder, name)
 	return inside && doublestar.MatchUnvalidated(pattern, relative)
 }
 
@@ -59,8 +60,8 @@ func (j *judge) meanings(name string) []string {
 	}
 	name = fromHome(name)
 	parent, base := filepath.Split(name)
-	found := []string{fspath.Resolve(j.dir, name), fspath.Resolve(j.dir, filepath.Clean(name))}
-	if folder := fspath.Resolve(j.dir, parent); folder != "" {
+	found := []string{shell.Resolve(j.dir, name), shell.Resolve(j.dir, filepath.Clean(name))}
+	if folder := shell.Resolve(j.dir, parent); folder != "" {
 		found = append(found, filepath.Join(folder, base))
 	}
 	return slices.Compact(found)
@@ -73,7 +74,7 @@ func (j *judge) needPath(name tool.Name, file string) {
 	for _, meaning := range j.meanings(file) {
 		j.need(name, func(scope string) bool {
 			g, err := parseGlob(scope)
-			return err == nil && meaning != "" && (g.base != "" || j.root != "") && matchesBelow(fspath.Resolve(j.root, g.base), g.pattern, meaning)
+			return err == nil && meaning != "" && (g.base != "" || j.root != "") && matchesBelow(shell.Resolve(j.root, g.base), g.pattern, meaning)
 		})
 	}
 }
@@ -90,9 +91,9 @@ func (j *judge) refusePath(name tool.Name, file string, removes bool) {
 			meanings = j.meanings(file)
 		}
 		fixed, pattern := doublestar.SplitPattern(g.pattern)
-		folder := strings.ToLower(fspath.Resolve(j.root, path.Join(g.base, fixed)))
+		folder := strings.ToLower(shell.Resolve(j.root, path.Join(g.base, fixed)))
 		// The scope may itself name a link.
-		target := strings.ToLower(fspath.Resolve(j.root, path.Join(g.base, g.pattern)))
+		target := strings.ToLower(shell.Resolve(j.root, path.Join(g.base, g.pattern)))
 		pattern = strings.ToLower(pattern)
 		asWritten := file
 		if !filepath.IsAbs(file) {
@@ -101,8 +102,8 @@ func (j *judge) refusePath(name tool.Name, file string, removes bool) {
 		named := rule.Scope == everything || matchesBelow(strings.ToLower(filepath.Join(j.root, fixed)), pattern, strings.ToLower(asWritten)) && g.base == ""
 		for _, meaning := range meanings {
 			meaning = strings.ToLower(meaning)
-			_, inTarget := fspath.Within(target, meaning)
-			_, holdsFolder := fspath.Within(meaning, folder)
+			_, inTarget := gitstate.Within(target, meaning)
+			_, holdsFolder := gitstate.Within(meaning, folder)
 			named = named || inTarget || removes && holdsFolder || matchesBelow(folder, pattern, meaning) || matchesBelow(folder, pattern+"/**", meaning)
 		}
 		j.refuse(i, likelihoodOf(named))

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/fspath"
+	"gitpf/gitstate"
 	"gitpf/internal/shell"
 	"gitpf/internal/tool"
 )
@@ -37,7 +37,7 @@ func (j *judge) script(text string) {
 
 // mayRelink reports whether a program, such as ln, may put a link in a redirect's way after its path was resolved.
 func mayRelink(program, redirect shell.Write) bool {
-	_, inside := fspath.Within(program.Path, redirect.Path)
+	_, inside := gitstate.Within(program.Path, redirect.Path)
 	return !program.Redirect && !program.Removes && inside
 }
 

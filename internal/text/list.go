@@ -1,5 +1,4 @@
-// Package prose words the lists in messages.
-package prose
+package text
 
 import (
 	"fmt"

@@ -1,5 +1,4 @@
-// Package fspath answers questions about paths on this machine.
-package fspath
+package shell
 
 import (
 	"os"
@@ -54,16 +53,4 @@ func Resolve(dir, path string) string {
 func splitRoot(path string) (root, rest string) {
 	volume := filepath.VolumeName(path)
 	return volume + string(filepath.Separator), filepath.ToSlash(path[len(volume):])
-}
-
-// Within returns name's path below folder, with slashes. The folder itself is ".".
-func Within(folder, name string) (relative string, inside bool) {
-	relative, err := filepath.Rel(folder, name)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
-}
-
-// IsLink reports whether path is a symbolic link, even one that leads nowhere.
-func IsLink(path string) bool {
-	_, err := os.Readlink(path)
-	return err == nil
 }
