@@ -6,6 +6,8 @@ import (
 	"os"
 )
 
+const eventsFile = "events.jsonl"
+
 // eventReader follows the file that the reporters in helpers/ append to.
 type eventReader struct {
 	findings

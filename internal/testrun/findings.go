@@ -3,6 +3,8 @@ package testrun
 import (
 	"slices"
 	"strings"
+
+	"gitpf/internal/process"
 )
 
 // Bounds on the text that is held in memory.
@@ -99,22 +101,23 @@ func (f *findings) result() Result {
 // excerpt keeps the start and the end of a text: an error's cause may be at either.
 type excerpt struct {
 	head []byte
-	tail tail
+	tail process.Tail
+	cut  bool
 }
 
 func (e *excerpt) addLine(line string) {
 	line += "\n"
 	room := min(maxTestOutput/2-len(e.head), len(line))
 	e.head = append(e.head, line[:room]...)
-	e.tail.add(line[room:], maxTestOutput/2-16)
+	e.cut = e.tail.Add(line[room:], maxTestOutput/2-16) || e.cut
 }
 
 func (e *excerpt) String() string {
 	gap := ""
-	if e.tail.cut {
+	if e.cut {
 		gap = "\n[...]\n"
 	}
-	return strings.TrimRight(strings.ToValidUTF8(string(e.head)+gap+string(e.tail.text), ""), "\n")
+	return strings.TrimRight(strings.ToValidUTF8(string(e.head)+gap+string(e.tail), ""), "\n")
 }
 
 func shorten(text string) string {
@@ -122,18 +125,3 @@ func shorten(text string) string {
 	short.addLine(text)
 	return short.String()
 }
-
-// tail keeps the end of a text.
-type tail struct {
-	text []byte
-	cut  bool
-}
-
-func (t *tail) add(text string, limit int) {
-	t.text = append(t.text, text...)
-	if over := len(t.text) - limit; over > 0 {
-		t.text, t.cut = t.text[over:], true
-	}
-}
-
-func (t *tail) String() string { return strings.TrimSpace(strings.ToValidUTF8(string(t.text), "")) }

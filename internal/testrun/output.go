@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/process"
 	"gitpf/internal/text"
 )
 
@@ -44,23 +45,49 @@ func plain(text string) string {
 	return colorCode.ReplaceAllString(text, "")
 }
 
+// reader reads one runner's part of the output. Embedding reading leaves only line to write.
+type reader interface {
+	line(string)
+	// unwrap takes a line that is the runner's alone, and returns the text that it carries.
+	unwrap(line string) (text string, taken bool)
+	finish()
+	state() *reading
+}
+
+// reading is what a reader has found, and how far that can be trusted.
+type reading struct {
+	findings
+	place      place
+	certain    bool // no test printed this, so it counts even beside a report
+	mixed      bool // the output has the tests' own prints in it
+	lastResort bool // any test might print this, so it counts only where no output is mixed
+}
+
+func (*reading) unwrap(string) (string, bool) { return "", false }
+func (*reading) finish()                      {}
+func (r *reading) state() *reading            { return r }
+
 // output takes what the command prints, logs it and shows each line to every reader.
 type output struct {
-	mutex  sync.Mutex
-	lines  lineWriter
-	log    io.Writer
-	logged int
-	tail   tail
-
-	goTest goReader
-	cargo  cargoReader
-	tap    tapReader
-	clues  clues
+	mutex   sync.Mutex
+	lines   lineWriter
+	log     io.Writer
+	logged  int
+	tail    process.Tail
+	readers []reader
+	clues   clues
 }
 
 func newOutput(where place) *output {
-	o := &output{goTest: goReader{place: where}, cargo: cargoReader{place: where}, tap: tapReader{place: where}, clues: clues{place: where}}
+	o := &output{clues: clues{place: where}}
 	o.lines.handle = o.line
+	for _, r := range runners {
+		if r.read != nil {
+			reader := r.read()
+			reader.state().place = where
+			o.readers = append(o.readers, reader)
+		}
+	}
 	return o
 }
 
@@ -71,21 +98,23 @@ func (o *output) Write(chunk []byte) (int, error) {
 }
 
 func (o *output) line(line string) {
-	if text, isEvent := o.goTest.event(line); isEvent {
-		o.show(text)
-		o.clues.goLine(text)
-		return
+	for _, r := range o.readers {
+		if text, taken := r.unwrap(line); taken {
+			o.show(text)
+			o.clues.line(text, true)
+			return
+		}
 	}
 	o.show(line + "\n")
-	o.goTest.line(line)
-	o.cargo.line(line)
-	o.tap.line(line)
-	o.clues.line(line)
+	for _, r := range o.readers {
+		r.line(line)
+	}
+	o.clues.line(line, false)
 }
 
 // show ignores write errors: a full disk must not change a test's result.
 func (o *output) show(text string) {
-	o.tail.add(text, maxTail)
+	o.tail.Add(text, maxTail)
 	if o.logged < maxLog {
 		_, _ = io.WriteString(o.log, text)
 		o.logged += len(text)
@@ -96,17 +125,24 @@ func (o *output) finish() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	o.lines.flush()
-	o.goTest.finish()
-	o.tap.finish()
+	for _, r := range o.readers {
+		r.finish()
+	}
 	if o.logged >= maxLog {
 		_, _ = io.WriteString(o.log, "\n[the log is cut here; the output ended with]\n"+o.tail.String()+"\n")
 	}
 }
 
-func (o *output) counts() []Progress {
+// progress adds the readers' counts to those given.
+func (o *output) progress(sum Progress) Progress {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	return []Progress{o.goTest.counts, o.cargo.counts, o.tap.seen, o.clues.dots}
+	for _, r := range o.readers {
+		sum.Passed += r.state().counts.Passed
+		sum.Failed += r.state().counts.Failed
+		sum.Skipped += r.state().counts.Skipped
+	}
+	return sum
 }
 
 func (o *output) lastLines() []string {

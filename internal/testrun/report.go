@@ -78,8 +78,8 @@ func readJUnitOrTAP(found *findings, where place, source io.Reader) error {
 	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) {
 		return readJUnit(found, where, buffered)
 	}
-	tap := tapReader{place: where}
-	lines := lineWriter{handle: tap.line}
+	stream := tapReader{reading: reading{place: where}}
+	lines := lineWriter{handle: stream.line}
 	for {
 		// Line by line, since a report may be large.
 		line, err := buffered.ReadBytes('\n')
@@ -91,10 +91,10 @@ func readJUnitOrTAP(found *findings, where place, source io.Reader) error {
 		}
 	}
 	lines.flush()
-	tap.finish()
-	if !tap.named {
+	stream.finish()
+	if !stream.named {
 		return errors.New("it is neither JUnit XML nor TAP with a plan")
 	}
-	found.merge(&tap.findings)
+	found.merge(&stream.findings)
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -113,7 +114,9 @@ type attempt struct {
 	place   place
 	started time.Time
 	number  int
-	asking  asking
+	// The adjustments that a runner's complaints have called for.
+	objector *runner
+	rejected bool
 }
 
 // adapting starts again when a runner rejects the way it was asked for names.
@@ -121,11 +124,11 @@ func (a *attempt) adapting(ctx context.Context) (Result, error) {
 	for {
 		output := newOutput(a.place)
 		result, err := a.once(ctx, output)
-		next := a.asking.after(output.clues)
-		if next == a.asking || ctx.Err() != nil || result.Passed() && err == nil {
+		seen := &output.clues
+		if a.rejected || seen.objector == nil && seen.said[rejected] == "" || ctx.Err() != nil || result.Passed() && err == nil {
 			return result, err
 		}
-		a.asking = next
+		a.objector, a.rejected = seen.objector, a.objector != nil || seen.said[rejected] != ""
 	}
 }
 
@@ -136,29 +139,38 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 	}
 	defer files.close()
 	output.log = files.log
-	command, env, err := a.ask(files)
+	q, err := a.ask(files)
 	if err != nil {
 		return unchecked(), scratchError(err)
 	}
-	stopCollecting, err := collectWrites(files.path(pytestReport), files.path(pytestReports))
-	if err != nil {
-		return unchecked(), scratchError(err)
+	var collectors []func()
+	for _, report := range q.reports {
+		if report.pipe == "" {
+			continue
+		}
+		stop, err := collectWrites(q.path(report.pipe), q.path(report.name))
+		if err != nil {
+			return unchecked(), scratchError(err)
+		}
+		collectors = append(collectors, stop)
 	}
 	before := stampReports(a.place.dir, a.suite.Report)
 	events := &eventReader{path: files.path(eventsFile), place: a.place}
 	// One writer means one pipe, which keeps the two streams in order.
 	exitCode, err := process.Command{
-		Args: process.Shell(command), Dir: a.place.dir, Env: env, Timeout: a.options.Timeout, Stdout: output, Stderr: output,
+		Args: process.Shell(q.command), Dir: a.place.dir, Env: q.env, Timeout: a.options.Timeout, Stdout: output, Stderr: output,
 		Tick: func() { a.report(output, events) },
 	}.Run(ctx)
-	stopCollecting()
+	for _, stop := range collectors {
+		stop()
+	}
 	output.finish()
 	if err != nil {
 		return unchecked(), a.notFinished(err).WithDetails(output.lastLines()...)
 	}
 	events.catchUp()
 
-	found, reportErr := a.gather(output, events, files, before)
+	found, reportErr := a.gather(output, events, q, before)
 	if exitCode != 0 && len(found.tests) == 0 {
 		found.mergeBuild(&output.clues.build)
 	}
@@ -177,35 +189,32 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 }
 
 // gather prefers the sources that a test's own prints cannot reach.
-func (a *attempt) gather(output *output, events *eventReader, files *scratch, before map[string]stamp) (*findings, *refusal.Error) {
+func (a *attempt) gather(output *output, events *eventReader, q *request, before map[string]stamp) (*findings, *refusal.Error) {
 	found := &findings{}
 	if a.suite.Report != "" {
-		found.mergeBuild(&output.goTest.findings)
-		found.mergeBuild(&output.cargo.findings)
+		for _, r := range output.readers {
+			if !r.state().lastResort {
+				found.mergeBuild(&r.state().findings)
+			}
+		}
 		return found, readReports(found, a.place, a.suite.Report, before)
 	}
 	found.merge(&events.findings)
-	for _, report := range []struct {
-		name string
-		read reportReader
-	}{{pytestReports, readJUnit}, {jestReport, readJest}} {
-		if info, err := os.Stat(files.path(report.name)); err != nil || info.Size() == 0 {
+	for _, report := range q.reports {
+		if info, err := os.Stat(q.path(report.name)); err != nil || info.Size() == 0 {
 			continue
 		}
-		if err := readFile(found, a.place, files.path(report.name), report.read); err != nil {
+		if err := readFile(found, a.place, q.path(report.name), report.read); err != nil {
 			return found, refusal.CannotCheck(codeReport, "the test runner's report is broken: %v", err).WithFix(fixByHand, a.suite.Command)
 		}
 	}
 	reported := found.named
-	found.named = found.named || output.clues.noTests
-	if output.goTest.sawJSON || !reported {
-		found.merge(&output.goTest.findings)
-	}
-	if output.cargo.sawTarget || !reported {
-		found.merge(&output.cargo.findings)
-	}
-	if !reported && !output.cargo.named && !output.goTest.sawText {
-		found.merge(&output.tap.findings)
+	found.named = found.named || output.clues.said[noTests] != ""
+	mixed := slices.ContainsFunc(output.readers, func(r reader) bool { return r.state().mixed })
+	for _, r := range output.readers {
+		if read := r.state(); read.certain || !reported && (!read.lastResort || !mixed) {
+			found.merge(&read.findings)
+		}
 	}
 	return found, nil
 }
@@ -215,11 +224,7 @@ func (a *attempt) report(output *output, events *eventReader) {
 		return
 	}
 	events.catchUp()
-	progress := Progress{Elapsed: time.Since(a.started), Attempt: a.number}
-	for _, counts := range append(output.counts(), events.counts) {
-		progress.Passed += counts.Passed
-		progress.Failed += counts.Failed
-		progress.Skipped += counts.Skipped
-	}
+	progress := output.progress(events.counts)
+	progress.Elapsed, progress.Attempt = time.Since(a.started), a.number
 	a.options.Progress(progress)
 }

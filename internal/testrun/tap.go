@@ -8,6 +8,8 @@ import (
 	"gitpf/internal/lazy"
 )
 
+var tap = runner{read: func() reader { return &tapReader{reading: reading{lastResort: true}} }}
+
 const (
 	maxNesting = 100
 	maxPoints  = 500_000
@@ -20,9 +22,7 @@ var (
 
 // tapReader reads the Test Anything Protocol. A subtest is indented, and comes before its parent.
 type tapReader struct {
-	findings
-	place    place
-	seen     Progress
+	reading
 	declared bool // a version or a plan shows that this is TAP
 	broken   bool
 	points   []*tapTest // those still without a parent
@@ -119,7 +119,7 @@ func (r *tapReader) point(match []string, indent int) {
 	test.children = slices.Clone(r.points[first:])
 	r.points, r.last = append(r.points[:first], test), test
 	if r.declared {
-		r.seen.add(test.outcome)
+		r.counts.add(test.outcome)
 	}
 }
 

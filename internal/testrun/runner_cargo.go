@@ -7,6 +7,13 @@ import (
 	"gitpf/internal/lazy"
 )
 
+var cargo = runner{
+	// Cargo stops at the first failing target, and the later ones' tests would seem gone.
+	detect: detectors{sure: func(p project) Detection { return p.marked("cargo test --workspace --no-fail-fast", "", "Cargo.toml") }},
+	read:   func() reader { return &cargoReader{} },
+	says:   []message{{missing, "error: ", `^error: (?:no such command: |could not find .Cargo.toml)`}},
+}
+
 var (
 	cargoTarget  = lazy.Regexp(`^ +(?:Running (?:unittests )?(.+) \(.*?([^/\\]+)-[0-9a-f]{16}(?:\.exe)?\)|Doc-tests (\S+))$`)
 	cargoRunning = lazy.Regexp(`^running (\d+) tests?$`)
@@ -16,9 +23,7 @@ var (
 
 // cargoReader reads the lines of Rust's test harness.
 type cargoReader struct {
-	findings
-	place       place
-	sawTarget   bool
+	reading     // certain once cargo has named a target
 	group, file string
 	awaited     int               // verdicts still to come; later lines are the tests' own prints
 	inTarget    bool              // between a target's first line and its summary
@@ -32,7 +37,7 @@ type cargoReader struct {
 
 func (r *cargoReader) line(line string) {
 	if match := matchIf(strings.HasPrefix(line, "   "), cargoTarget, line); match != nil && (!r.inTarget || r.awaited > 0) {
-		r.sawTarget, r.inTarget, r.awaited = true, false, 0
+		r.certain, r.inTarget, r.awaited = true, false, 0
 		r.group, r.file = match[2]+" "+strings.ReplaceAll(match[1], `\`, "/"), ""
 		if match[3] != "" {
 			r.group = match[3] + " doc"
@@ -65,7 +70,7 @@ func (r *cargoReader) line(line string) {
 func (r *cargoReader) betweenTargets(line string) {
 	if match := matchIf(strings.HasPrefix(line, "running "), cargoRunning, line); match != nil {
 		r.awaited, _ = strconv.Atoi(match[1])
-		r.named, r.inTarget = true, true
+		r.named, r.mixed, r.inTarget = true, true, true
 		r.ids = map[string]string{}
 		return
 	}
@@ -79,7 +84,7 @@ func (r *cargoReader) betweenTargets(line string) {
 	}
 	r.errors.failBuild(r.place.relative(file), line)
 	if strings.HasPrefix(line, "error: could not compile `") {
-		r.named, r.sawTarget = true, true
+		r.named, r.mixed, r.certain = true, true, true
 		r.mergeBuild(&r.errors)
 		r.errors = findings{}
 	}

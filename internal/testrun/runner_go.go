@@ -1,29 +1,66 @@
 package testrun
 
 import (
+	"cmp"
 	"encoding/json"
+	"io/fs"
 	"maps"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"gitpf/internal/lazy"
 )
 
+var goTest = runner{
+	detect:  detectors{sure: detectGo},
+	prepare: standInForGo,
+	read: func() reader {
+		return &goReader{packages: map[string]*goPackage{}, files: map[string]map[string]string{}}
+	},
+	says: []message{{noProject, "mod", `^(?:go: (?:go.mod file not found|cannot find main module)|pattern \S+: directory prefix \S+ does not contain)`}},
+}
+
+func detectGo(p project) Detection {
+	// At the top of a workspace ./... matches nothing.
+	return cmp.Or(p.marked("go test ./...", "", "go.mod"), p.marked(`go test $(go list -m -f '{{.Path}}/...')`, "", "go.work"))
+}
+
+// standInForGo puts a script before go on the PATH, which adds flags to go test.
+func standInForGo(q *request) {
+	var flags []string
+	if q.retry {
+		flags = append(flags, "-count=1")
+	}
+	if q.names {
+		flags = append(flags, "-json")
+	}
+	dirs, _ := q.lookup("PATH")
+	hasGo := func(dir string) bool { return project(dir).first("go", "go.exe") != "" }
+	if len(flags) > 0 && slices.ContainsFunc(filepath.SplitList(dirs), hasGo) && !strings.ContainsRune(q.dir, os.PathListSeparator) {
+		q.files["bin/go"] = strings.ReplaceAll(helper("go.sh"), "@FLAGS@", strings.Join(flags, " "))
+		q.env = append(q.env, "PATH="+q.path("bin")+string(os.PathListSeparator)+dirs)
+	}
+}
+
 var (
-	goVerdict = lazy.Regexp(`^\s*--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$`)
-	goStep    = lazy.Regexp(`^=== (RUN|PAUSE|CONT|NAME) +(\S+)$`)
-	goSummary = lazy.Regexp(`^(ok  |FAIL|\?   )\t(\S+)(?:\t| \[)`)
+	goVerdict    = lazy.Regexp(`^\s*--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$`)
+	goStep       = lazy.Regexp(`^=== (RUN|PAUSE|CONT|NAME) +(\S+)$`)
+	goSummary    = lazy.Regexp(`^(ok  |FAIL|\?   )\t(\S+)(?:\t| \[)`)
+	goModuleLine = lazy.Regexp(`(?m)^\s*module\s+"?([^\s"]+)`)
+	goTestFunc   = lazy.Regexp(`(?m)^func\s+((?:Test|Example|Fuzz|Benchmark)[\pL\pN_]*)\s*\(`)
 )
 
 // goReader reads go test, as JSON events or as text.
 type goReader struct {
-	findings
-	place            place
-	sawJSON, sawText bool
-	packages         map[string]*goPackage
-	sources          goSources
-	compilerOutput   excerpt
-	speaker          string // in text, the test that the next lines belong to
+	reading        // certain once it has seen an event
+	packages       map[string]*goPackage
+	modules        map[string]string            // module path to folder
+	files          map[string]map[string]string // package to test function to file
+	compilerOutput excerpt
+	speaker        string // in text, the test that the next lines belong to
 }
 
 // goPackage is a package whose tests are running.
@@ -42,17 +79,14 @@ type goRunning struct {
 }
 
 func (r *goReader) pkg(name string) *goPackage {
-	if r.packages == nil {
-		r.packages = map[string]*goPackage{}
-	}
 	if r.packages[name] == nil {
 		r.packages[name] = &goPackage{running: map[string]*goRunning{}}
 	}
 	return r.packages[name]
 }
 
-// event reads a line of go test -json, and returns the text that it carries.
-func (r *goReader) event(line string) (text string, isEvent bool) {
+// unwrap reads a line of go test -json.
+func (r *goReader) unwrap(line string) (text string, isEvent bool) {
 	if !strings.HasPrefix(line, `{"`) || !strings.Contains(line, `"Action":`) {
 		return "", false
 	}
@@ -60,7 +94,7 @@ func (r *goReader) event(line string) (text string, isEvent bool) {
 	if json.Unmarshal([]byte(line), &event) != nil || event.Package+event.ImportPath == "" {
 		return "", false
 	}
-	r.sawJSON, r.named = true, true
+	r.certain, r.named = true, true
 	text = strings.TrimSuffix(event.Output, "\n")
 	switch {
 	case event.Action == "build-output":
@@ -86,18 +120,17 @@ func isGoBuildFailure(line string) bool {
 
 func (r *goReader) unbuiltPackage(importPath string) {
 	importPath, _, _ = strings.Cut(importPath, " ") // "pkg [pkg.test]"
-	dir := r.sources.dir(r.place, importPath)
-	r.failBuild(dir, "")
+	r.failBuild(r.dir(importPath), "")
 }
 
 func (r *goReader) line(line string) {
-	if strings.HasPrefix(line, "FAIL\t") && isGoBuildFailure(line) {
+	if isGoBuildFailure(line) {
 		r.named = true
 		r.unbuiltPackage(strings.Fields(line)[1])
 		delete(r.packages, "")
 		return
 	}
-	if r.sawJSON {
+	if r.certain {
 		return
 	}
 	if match := matchIf(strings.HasPrefix(line, "=== "), goStep, line); match != nil {
@@ -109,7 +142,7 @@ func (r *goReader) line(line string) {
 			r.step("", match[2], strings.ToLower(match[1]))
 		}
 	} else if match := matchIf(strings.Contains(line, "\t"), goSummary, line); match != nil {
-		r.sawText, r.named = true, true
+		r.mixed, r.named = true, true
 		ranNothing := match[1] == "?   " || strings.HasSuffix(line, "[no tests to run]")
 		r.partial = r.partial || !r.pkg("").verbose && !ranNothing
 		r.endPackage("", match[2], match[1] == "FAIL")
@@ -168,7 +201,7 @@ func (r *goReader) step(key, name, action string) {
 
 func (r *goReader) addTest(importPath string, test Test) {
 	test.Group = importPath
-	test.File = r.sources.file(r.place, importPath, test.Path[0])
+	test.File = r.file(importPath, test.Path[0])
 	r.add(test)
 }
 
@@ -204,4 +237,58 @@ func (r *goReader) finish() {
 	for name, pkg := range r.packages {
 		r.unexplained = r.unexplained || name != "" && len(pkg.running) > 0
 	}
+}
+
+// dir returns a package's folder relative to the root, or nothing.
+func (r *goReader) dir(importPath string) string {
+	if r.modules == nil {
+		r.findModules()
+	}
+	// The compiler's names for a package's external tests and its test binary.
+	for _, suffix := range []string{"", "_test", ".test"} {
+		name := strings.TrimSuffix(importPath, suffix)
+		for module := name; module != "." && module != "/"; module = path.Dir(module) {
+			if dir, ok := r.modules[module]; ok {
+				if found := r.place.relative(filepath.Join(dir, strings.TrimPrefix(name, module))); found != "" {
+					return found
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func (r *goReader) findModules() {
+	r.modules = map[string]string{}
+	_ = filepath.WalkDir(r.place.root, func(dir string, entry fs.DirEntry, _ error) error {
+		if entry == nil || !entry.IsDir() {
+			return nil
+		}
+		name := entry.Name()
+		if dir != r.place.root && (name[0] == '.' || name == "node_modules" || name == "vendor" || name == "testdata") {
+			return filepath.SkipDir
+		}
+		if match := goModuleLine.FindStringSubmatch(string(project(dir).read("go.mod"))); match != nil {
+			if known, ok := r.modules[match[1]]; !ok || dir == r.place.dir || known != r.place.dir && len(dir) < len(known) {
+				r.modules[match[1]] = dir
+			}
+		}
+		return nil
+	})
+}
+
+// file finds the source of a test, which go test leaves unnamed.
+func (r *goReader) file(importPath, function string) string {
+	if r.files[importPath] == nil {
+		r.files[importPath] = map[string]string{}
+		if dir := r.dir(importPath); dir != "" {
+			for _, name := range glob(filepath.Join(r.place.root, dir), "*_test.go") {
+				file := path.Join(dir, name)
+				for _, match := range goTestFunc.FindAllStringSubmatch(string(project(r.place.root).read(file)), -1) {
+					r.files[importPath][match[1]] = file
+				}
+			}
+		}
+	}
+	return r.files[importPath][function]
 }

@@ -1,0 +1,49 @@
+package testrun
+
+import "gitpf/internal/lazy"
+
+// runners is in order of precedence: of two that are detected alike, the first is chosen.
+var runners = []*runner{
+	&goTest,
+	&npm,
+	&cargo,
+	&maven,
+	&pytest,
+	&makefile,
+	&nodeTest,
+	&jest,
+	&vitest,
+	&mocha,
+	&tap,
+	&toolchain,
+}
+
+// runner is all that is known of one tool. Any field may be left out. A command can
+// hide any tool behind a script, so every runner takes part in every run.
+type runner struct {
+	detect  detectors
+	prepare func(*request) // comes first, whether or not names are wanted
+	ask     func(*request) // makes the tool name its tests
+	read    func() reader  // for what it prints
+	says    []message
+}
+
+// message is a line that a tool prints. The pattern is tried only on lines that have the text.
+type message struct {
+	means   meaning
+	text    string
+	pattern lazy.Regexp
+}
+
+type meaning int
+
+const (
+	missing   meaning = iota // a program, script or dependency is not there
+	noProject                // there is none to test, whatever else the output claims
+	unbuilt                  // an error before any test is named; the pattern's group is the file
+	killed                   // by a signal, which the exit status does not show
+	noTests                  // there are none, and no report is written
+	objected                 // it is to be asked again, with request.otherwise
+	rejected                 // it cannot be asked for names
+	meanings
+)

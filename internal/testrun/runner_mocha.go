@@ -1,0 +1,14 @@
+package testrun
+
+import "gitpf/internal/refusal"
+
+var mocha = runner{ask: askMocha, says: []message{
+	{noTests, "No test files found", `^Error: No test files found`},
+	{unbuilt, "Exception during run: ", `^\s*Exception during run: `},
+}}
+
+func askMocha(q *request) {
+	if q.runs("mocha", "_mocha") {
+		q.command = q.stem + "--reporter " + refusal.ShellWord(q.install("mocha.cjs"))
+	}
+}

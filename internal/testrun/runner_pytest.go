@@ -1,0 +1,95 @@
+package testrun
+
+import (
+	"bytes"
+	"os/exec"
+	"strings"
+
+	"gitpf/internal/lazy"
+	"gitpf/internal/refusal"
+)
+
+var pytest = runner{
+	detect:  detectors{sure: detectPytest, likely: detectLoosePytest},
+	prepare: func(q *request) { q.env = append(q.env, "PYTHONDONTWRITEBYTECODE=1") },
+	ask:     askPytest,
+	read:    func() reader { return &pytestReader{} },
+	says: []message{
+		{missing, "python", `^\S*python[\d.]*(?:\.exe)?: (?:No module named |can't open file )`},
+		{missing, ": ", pytestUsage},
+		{rejected, "--junitxml=", pytestUsage},
+		{unbuilt, "ImportError", `^ImportError while loading conftest '(.+)'`},
+	},
+}
+
+const (
+	pytestUsage = lazy.Regexp(`^(?:ERROR: file or directory not found: |\S+: error: unrecognized arguments: )`)
+	pytestDots  = lazy.Regexp(`^(?:\S+\.py )?([.FEsxX]+) +\[ *\d+%\]$`)
+)
+
+func askPytest(q *request) {
+	// pytest expands variables in this path, and this one is set only inside a
+	// test: a pytest that a test starts reports elsewhere.
+	const written = "pytest${PYTEST_CURRENT_TEST}.xml"
+	q.additions["PYTEST_ADDOPTS"] = "-o junit_family=xunit1 --junitxml=" + refusal.ShellWord(q.path(written))
+	q.reports = append(q.reports, report{name: "pytest-all.xml", read: readJUnit, pipe: written})
+}
+
+// pytestReader serves progress only: pytest writes its report at the end.
+type pytestReader struct{ reading }
+
+func (r *pytestReader) line(line string) {
+	if match := matchIf(strings.HasSuffix(line, "%]"), pytestDots, line); match != nil {
+		passed, failed := strings.Count(match[1], "."), strings.Count(match[1], "F")+strings.Count(match[1], "E")
+		r.counts.Passed += passed
+		r.counts.Failed += failed
+		r.counts.Skipped += len(match[1]) - passed - failed
+	}
+}
+
+func detectPytest(p project) Detection {
+	if name := p.first("pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py"); name != "" {
+		return Detection{Command: pytestCommand(p), Because: "found " + name}
+	}
+	for _, name := range []string{"pyproject.toml", "setup.cfg", "tox.ini", "requirements.txt", "requirements-dev.txt"} {
+		if bytes.Contains(p.read(name), []byte("pytest")) {
+			return Detection{Command: pytestCommand(p), Because: name + " mentions pytest"}
+		}
+	}
+	return Detection{}
+}
+
+// detectLoosePytest has weaker evidence than a Makefile's test target.
+func detectLoosePytest(p project) Detection {
+	name := p.first("test_*.py", "*_test.py", "{test,tests}/**/{test_*,*_test}.py", "pyproject.toml", "setup.py")
+	if name == "" {
+		return Detection{}
+	}
+	return Detection{Command: pytestCommand(p), Because: "found " + name}
+}
+
+func pytestCommand(p project) string {
+	onPath := func(program string) bool {
+		_, err := exec.LookPath(program)
+		return err == nil
+	}
+	switch {
+	case p.first("uv.lock") != "" && onPath("uv"):
+		return "uv run pytest"
+	case p.first("poetry.lock") != "" && onPath("poetry"):
+		return "poetry run pytest"
+	}
+	if pytest := p.first(".venv/bin/pytest", "venv/bin/pytest"); pytest != "" {
+		return strings.TrimSuffix(pytest, "pytest") + "python -m pytest"
+	}
+	// Through python -m the project's own modules can be imported without installing them.
+	for _, python := range []string{"python3", "python"} {
+		if exec.Command(python, "-c", "import pytest").Run() == nil {
+			return python + " -m pytest"
+		}
+	}
+	if onPath("pytest") {
+		return `PYTHONPATH=".${PYTHONPATH:+:$PYTHONPATH}" pytest`
+	}
+	return "python3 -m pytest"
+}

@@ -1,0 +1,7 @@
+package testrun
+
+var vitest = runner{ask: func(q *request) {
+	if q.runs("vitest") {
+		q.command = q.stem + "--reporter=default --reporter=json --outputFile.json=" + q.expect("vitest.json", readJest)
+	}
+}}
