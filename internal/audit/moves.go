@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"gitpf/internal/gate"
 	"gitpf/internal/story"
 )
 
 // illegalMove replays a story's moves, and describes the first that git pf would not have made, or returns "".
-func illegalMove(state story.State, testsWaived bool) string {
+func illegalMove(state story.State) string {
 	// Clones may have moved side by side, so a move may start from any phase entered before it.
 	entered := map[string]bool{}
 	for _, event := range state.Events {
@@ -21,7 +22,7 @@ func illegalMove(state story.State, testsWaived bool) string {
 		if event.To == "" {
 			continue
 		}
-		if fault := faultOf(event, state, entered, testsWaived); fault != "" {
+		if fault := faultOf(event, state, entered); fault != "" {
 			return fmt.Sprintf("event %s %s", event.ID.Short(), fault)
 		}
 		entered[event.To] = true
@@ -29,7 +30,7 @@ func illegalMove(state story.State, testsWaived bool) string {
 	return ""
 }
 
-func faultOf(event story.Event, state story.State, entered map[string]bool, testsWaived bool) string {
+func faultOf(event story.Event, state story.State, entered map[string]bool) string {
 	workflow := state.Workflow
 	from, _ := workflow.Phase(event.Phase)
 	if event.Kind == story.Started {
@@ -55,27 +56,28 @@ func faultOf(event story.Event, state story.State, entered map[string]bool, test
 		return ""
 	case !slices.Contains(from.Successors(), event.To):
 		return "skips from " + event.Phase + " to " + event.To
-	case event.Kind == story.Moved && from.Checks(story.Approval) && event.Content.Tree != event.Content.BaseTree:
-		return "leaves " + event.Phase + " without a verdict"
-	}
-	if !testsBearOut(event, from, state.Waivers, testsWaived) {
-		return "passes " + event.Phase + " without the test run that its gate needs"
 	}
 	return ""
 }
 
-func testsBearOut(event story.Event, from story.Phase, waivers []story.Waiver, testsWaived bool) bool {
-	has := func(all []story.Waiver, kind story.WaiverKind) bool {
-		return slices.ContainsFunc(all, func(w story.Waiver) bool { return w.Kind == kind })
-	}
-	wantsRed, wantsGreen := from.Checks(story.TestsFail), from.Checks(story.TestsPass) || event.Verdict == story.Approved
-	if !wantsRed && !wantsGreen || wantsRed && has(event.Waivers, story.BypassedRed) {
-		return true
-	}
-	if event.Evidence == nil || event.Evidence.Tests == nil {
-		return testsWaived && has(waivers, story.NoTests)
-	}
-	tests := event.Evidence.Tests
-	failing := tests.Failed > 0 || tests.BuildFailed
-	return wantsGreen && !failing || wantsRed && (failing || !tests.Named)
+// unearnedPass has each gate judge the evidence on record, and describes the first pass that it refuses, or returns "".
+func (a *auditor) unearnedPass(state story.State) (fault string, err error) {
+	err = state.Replay(a.Ledgers, func(seen story.State, event story.Event) {
+		phase, _ := state.Workflow.Phase(event.Phase)
+		// A story that was found merged had no gate here.
+		if event.Kind == story.Finished && event.Evidence != nil {
+			phase.Gate = new(gate.Finishing())
+		}
+		if phase.Gate == nil || fault != "" {
+			return
+		}
+		judge := gate.Of(phase.Gate.Kind)
+		switch verdict := judge.Judge(seen, gate.Recorded(*phase.Gate, event, a.Config.Test.Waived())); {
+		case verdict.Refusal != nil:
+			fault = fmt.Sprintf("event %s passes %s without %s that its gate needs: %v", event.ID.Short(), event.Phase, judge.Wants, verdict.Refusal)
+		case verdict.To != "" && verdict.To != event.To:
+			fault = fmt.Sprintf("event %s goes to %s, though its gate leads to %s", event.ID.Short(), event.To, verdict.To)
+		}
+	})
+	return fault, err
 }

@@ -6,7 +6,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/check"
+	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -51,7 +51,7 @@ func (a *auditor) rerunRed(ctx context.Context, r *record, red story.Event, all 
 		return nil
 	}
 	run, err := a.Runner.RunAt(ctx, commit)
-	if err == nil && !refusal.HasCode(run.RequirePass(), check.CodeTestsFailing) {
+	if err == nil && !refusal.HasCode(run.RequirePass(), gate.CodeTestsFailing) {
 		a.problem(Forged, r.ID, commit, "the ledger says that a test of story %s failed in %s, but run again, none does", r.ID, red.Phase)
 	}
 	return err

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -53,31 +54,14 @@ func (a *auditor) checkLedger(r *record, s span, earlier []span) error {
 	} else if !follows {
 		a.problem(Forged, r.ID, s.last, "story %s follows a workflow %.40s that is not the policy's", r.ID, r.Workflow.Name)
 	}
-	if fault := illegalMove(r.State, a.Config.Test.Waived()); fault != "" {
+	unearned, err := a.unearnedPass(r.State)
+	if fault := cmp.Or(illegalMove(r.State), unearned); fault != "" {
 		a.problem(Forged, r.ID, s.last, "in the ledger of story %s, %s", r.ID, fault)
 	}
 	if original := a.original(r); original != nil {
 		a.problem(Forged, r.ID, s.last, "the ledger of story %s is a copy of story %s's, without its later events", r.ID, original.ID)
 	}
-	return a.checkChecklist(r, s)
-}
-
-// checkChecklist computes a plan's checklist again, from the events that its gate had.
-func (a *auditor) checkChecklist(r *record, s span) error {
-	passed, found := r.LastPass(story.PlanChecklist)
-	if !found {
-		return nil
-	}
-	then, err := story.LoadAt(a.Ledgers, r.ID, passed.ID)
-	if err != nil {
-		return err
-	}
-	for _, check := range then.Checklist() {
-		if check.Failed() {
-			a.problem(Forged, r.ID, s.last, "story %s passed its checklist, which fails at %q: %s", r.ID, check.Text, check.Detail)
-		}
-	}
-	return nil
+	return err
 }
 
 func (a *auditor) checkApproval(r *record, s span) error {

@@ -1,11 +1,15 @@
 package check
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/gate"
 	"gitpf/internal/peers"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -39,29 +43,6 @@ func (c Subject) Artifact(name string) (Artifact, error) {
 	return ReadArtifact(c.Repo, c.Content.Tree, c.Story.Artifact(name))
 }
 
-func (c Subject) requireArtifact(name string) (Artifact, error) {
-	artifact, err := c.Artifact(name)
-	if err == nil && artifact.ID == "" {
-		err = refusal.New("NO_ARTIFACT", "%s is not committed, or is empty", artifact.Path).
-			WithFix(`write it, then git pf commit -t docs -m TEXT %s`, refusal.ShellWord(artifact.Path))
-	}
-	return artifact, err
-}
-
-// requireWrittenHere refuses a file that the phase found, and left as it was.
-func (c Subject) requireWrittenHere(artifact Artifact) error {
-	entered := c.Story.Entered.Content
-	if entered == nil {
-		return nil
-	}
-	found, err := c.Repo.Lookup(gitstate.FileName(entered.Tree, artifact.Path))
-	if err == nil && found == artifact.ID {
-		return refusal.New("OLD_ARTIFACT", "%s has not changed since %s began", artifact.Path, c.Story.Phase).
-			WithFix(`add what you found, then git pf commit -t docs -m TEXT %s`, refusal.ShellWord(artifact.Path))
-	}
-	return err
-}
-
 // work is the change without the story's folder.
 func (c Subject) work() []gitstate.FileChange {
 	return slices.DeleteFunc(slices.Clone(c.Files), func(f gitstate.FileChange) bool {
@@ -69,15 +50,70 @@ func (c Subject) work() []gitstate.FileChange {
 	})
 }
 
-// reviewWritten wants review.md before the verdict, so that the approval covers it and stays current.
-func (c Subject) reviewWritten(outcome *Outcome) error {
-	if !c.Story.Workflow.Has(story.PlanChecklist) {
-		return nil
+// folder reads the artifacts that the gate is about.
+func (c Subject) folder(_ context.Context, e *gate.Evidence) (err error) {
+	for _, change := range c.work() {
+		e.Folder.Outside = append(e.Folder.Outside, change.Path())
 	}
-	review, err := c.requireArtifact(story.ReviewFile)
-	if err != nil {
+	switch e.Guard.Kind {
+	case story.ScoutContext:
+		e.Artifacts.Scout, err = c.written(story.ScoutFile, &e.Folder)
+	case story.PlanWritten:
+		err = c.planAndContext(e)
+	case story.GoAhead:
+		var same bool
+		same, err = Current(c.Repo, *cmp.Or(c.Story.Entered.Content, &c.Content), c.Content)
+		e.Folder.MovedOn = !same
+	default:
+		if c.Story.Workflow.Has(story.PlanChecklist) {
+			e.Artifacts.Review, err = c.written(story.ReviewFile, &e.Folder)
+		}
+	}
+	return err
+}
+
+// written returns an artifact's id, and notes it if the phase found it so.
+func (c Subject) written(name string, seen *gate.Folder) (gitstate.OID, error) {
+	artifact, err := c.Artifact(name)
+	if entered := c.Story.Entered.Content; err == nil && entered != nil {
+		var found gitstate.OID
+		if found, err = c.Repo.Lookup(gitstate.FileName(entered.Tree, artifact.Path)); found == artifact.ID {
+			seen.Unchanged = append(seen.Unchanged, name)
+		}
+	}
+	return artifact.ID, err
+}
+
+func (c Subject) planAndContext(e *gate.Evidence) error {
+	plan, err := c.Artifact(story.PlanFile)
+	e.Artifacts.Plan = plan.ID
+	if _, wasScouted := c.Story.LastPass(story.ScoutContext); !wasScouted || err != nil {
 		return err
 	}
-	outcome.Evidence.Artifacts.Review = review.ID
-	return c.requireWrittenHere(review)
+	scouted, err := c.Artifact(story.ScoutFile)
+	if e.Artifacts.Scout = scouted.ID; err == nil {
+		e.Unscouted, err = c.unscouted(plan.Text, scouted.Text)
+	}
+	return err
+}
+
+// unscouted lists the files that the plan or its tasks name and the scout does not. A file that is yet to be made had nothing to scout.
+func (c Subject) unscouted(plan, scouted string) ([]string, error) {
+	named, texts := map[string]bool{}, []string{plan}
+	for _, task := range c.Story.OpenTasks() {
+		texts = append(texts, task.Text, task.Action)
+		for _, name := range task.Files {
+			named[name] = true
+		}
+	}
+	fromRoot := strings.NewReplacer(filepath.ToSlash(c.Repo.Root)+"/", " ").Replace
+	for word := range strings.FieldsFuncSeq(fromRoot(strings.Join(texts, "\n")), func(r rune) bool { return r != '.' && !inPath(r) }) {
+		// A plain word, such as build, is prose even where a file has that name.
+		if word = strings.TrimPrefix(strings.TrimRight(word, "."), "./"); strings.ContainsAny(word, "./") {
+			named[word] = true
+		}
+	}
+	paths, err := c.Repo.Paths(c.Content.BaseTree)
+	scouted = fromRoot(scouted)
+	return slices.DeleteFunc(paths, func(name string) bool { return !named[name] || len(citedLines(scouted, name)) > 0 }), err
 }

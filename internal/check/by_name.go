@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/gate"
 	"gitpf/internal/secret"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -14,11 +15,11 @@ import (
 
 var (
 	testSkipped = verify.Rule{
-		ID: "own-test-skipped", Check: verify.Tests, Summary: "A test of the story's was skipped in the run",
+		ID: gate.RuleSkipped, Check: verify.Tests, Summary: "A test of the story's was skipped in the run",
 		Fix: "remove the skip, make it pass, and commit",
 	}
 	testNotRun = verify.Rule{
-		ID: "own-test-not-run", Check: verify.Tests, Summary: "A test of the story's is missing from the run",
+		ID: gate.RuleNotRun, Check: verify.Tests, Summary: "A test of the story's is missing from the run",
 		Fix: "restore it, and make the test command run it",
 	}
 )

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -11,24 +12,22 @@ import (
 	"unicode/utf8"
 
 	"gitpf/gitstate"
-	"gitpf/internal/refusal"
-	"gitpf/internal/story"
+	"gitpf/internal/gate"
 	"gitpf/verify"
 )
 
-// requireCitation wants text to name a line that exists in a changed file. A file
-// that has no lines to name (deleted, empty, binary) is cited by its path alone.
-func (c Subject) requireCitation(text string) error {
-	text = strings.ReplaceAll(text, filepath.ToSlash(c.Repo.Root)+"/", " ")
-	cause := "the verdict cites no path:line of the change"
-	var paths []string
-	work := c.work()
-	if len(work) == 0 {
-		return refusal.New("NO_CHANGE", "story %s has changed nothing outside %s", c.Story.ID, c.Story.Folder).WithFix(`git pf review reject -m "why"`)
+// citation looks for a line that exists in a changed file. A file that has no
+// lines to name (deleted, empty, binary) is cited by its path alone.
+func (c Subject) citation(_ context.Context, e *gate.Evidence) error {
+	said := c.Said
+	for _, finding := range e.Findings {
+		said += "\n" + finding.String()
 	}
-	for _, change := range work {
-		paths = append(paths, change.Path())
-		cited := citedLines(text, change.Path())
+	said = strings.ReplaceAll(said, filepath.ToSlash(c.Repo.Root)+"/", " ")
+	wrong := gate.Citation{Missing: true}
+	for _, change := range c.work() {
+		wrong.Changed = append(wrong.Changed, change.Path())
+		cited := citedLines(said, change.Path())
 		if len(cited) == 0 {
 			continue
 		}
@@ -41,12 +40,12 @@ func (c Subject) requireCitation(text string) error {
 				return nil
 			}
 			if line > lines {
-				cause = fmt.Sprintf("the verdict cites %s:%d, but that file ends at line %d", change.Path(), line, lines)
+				wrong.Beyond, wrong.End = fmt.Sprintf("%s:%d", change.Path(), line), lines
 			}
 		}
 	}
-	return refusal.New("NO_CITATION", "%s", cause).
-		WithFix(story.ApproveCommand).WithDetails("changed: " + listed(paths))
+	e.Citation = wrong
+	return nil
 }
 
 // citedLines returns the line of each mention of a file, or 0 where none is given.

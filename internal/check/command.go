@@ -4,14 +4,19 @@ import (
 	"cmp"
 	"context"
 
+	"gitpf/internal/gate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/shell"
 	"gitpf/internal/story"
 )
 
-func (c Subject) command(ctx context.Context, gate story.Gate) error {
-	return c.runCommand(ctx, "the gate's command", gate.Command)
+func (c Subject) command(ctx context.Context, e *gate.Evidence) error {
+	err := c.runCommand(ctx, "the gate's command", e.Guard.Command)
+	if refusal.HasCode(err, "COMMAND_FAILED") {
+		e.Failure, err = err, nil
+	}
+	return err
 }
 
 // TaskCheck runs a task's own check. One that cannot fail has shown nothing.

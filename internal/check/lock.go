@@ -9,13 +9,14 @@ import (
 	"slices"
 
 	"gitpf/gitstate"
+	"gitpf/internal/gate"
 	"gitpf/internal/story"
 	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
 var lockedTestChanged = verify.Rule{
-	ID: "locked-test-changed", Check: verify.Tests, Summary: "A test that was locked in red has changed",
+	ID: gate.RuleLocked, Check: verify.Tests, Summary: "A test that was locked in red has changed",
 	Fix: `restore it, or git pf test amend --reason "why"`,
 }
 

@@ -84,10 +84,8 @@ func (c Subject) lockedTree() (gitstate.OID, error) {
 	if then == nil {
 		return "", nil
 	}
-	for _, tree := range []gitstate.OID{then.BaseTree, then.Tree} {
-		if id, err := c.Repo.Lookup(string(tree)); id == "" {
-			return "", err
-		}
+	if here, err := HasTrees(c.Repo, *then); !here {
+		return "", err
 	}
 	rebased, err := c.Repo.Replay(then.BaseTree, then.Tree, c.Content.BaseTree)
 	return rebased.Tree, err

@@ -5,13 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
 )
-
-// CodeTestsFailing is the code of a refusal because tests fail or do not build.
-const CodeTestsFailing = "TESTS_FAILING"
 
 const (
 	maxRecordedNames = 1000
@@ -109,7 +107,7 @@ func (s SuiteResult) failure() error {
 	if s.BuildFailed || s.Unexplained || len(names) == 0 {
 		details = append(details, excerpt(s.Output)...)
 	}
-	return refusal.New(CodeTestsFailing, "%s", cause).WithFix("%s", fix).
+	return refusal.New(gate.CodeTestsFailing, "%s", cause).WithFix("%s", fix).
 		WithDetails(details...).WithDetails("full output: " + s.Log)
 }
 

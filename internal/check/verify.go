@@ -1,15 +1,11 @@
 package check
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"gitpf/gitstate"
 	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
-	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
@@ -127,28 +123,4 @@ func (c Subject) tampering(from, to gitstate.OID) (verify.Report, error) {
 
 func tamperingIn(change verify.Change) (verify.Report, error) {
 	return verify.Run(change, verify.Options{Checks: []string{verify.Tests}})
-}
-
-// Blocked refuses a change for its blocking findings.
-func Blocked(gaps []verify.Finding) error {
-	const shown = 10
-	first, code := gaps[0], "VERIFY_BLOCKED"
-	for _, known := range [][2]string{{lockedTestChanged.ID, "TEST_LOCKED"}, {testNotRun.ID, "TEST_GONE"}, {testSkipped.ID, "TEST_SKIPPED"}} {
-		if at := slices.IndexFunc(gaps, func(f verify.Finding) bool { return f.Rule == known[0] }); at >= 0 {
-			first, code = gaps[at], known[1]
-		}
-	}
-	refused := refusal.New(code, "%s", first.Message).WithFix("%s", first.Fix)
-	if len(gaps) > 1 {
-		refused.Message += fmt.Sprintf(" (and %d more)", len(gaps)-1)
-	}
-	if first.Rule != lockedTestChanged.ID && first.Check != verify.Scope {
-		refused.Fix = strings.TrimSuffix(refused.Fix, ".") + fmt.Sprintf(`; if it is meant, git pf waive %s %s --reason "why"`, first.Rule, refusal.ShellWord(cmp.Or(first.Path, ".")))
-	}
-	for _, gap := range gaps[:min(len(gaps), shown)] {
-		if refused.Details = append(refused.Details, gap.String()); gap.Source != "" {
-			refused.Details = append(refused.Details, "    "+gap.Source)
-		}
-	}
-	return refused
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"gitpf/internal/gate"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -22,7 +23,7 @@ func Assert(p *project.Project, id, text string, holds bool) (project.Result, er
 	guard, pending := state.PendingEntryGate()
 	if !pending {
 		exit := state.Current().Gate
-		if exit == nil || !c.Assertable(*exit) {
+		if exit == nil || !gate.Assertable(*exit, c.Content) {
 			return project.Result{}, notAssertable(state)
 		}
 		guard = *exit

@@ -7,6 +7,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/audit"
 	"gitpf/internal/check"
+	"gitpf/internal/gate"
 	"gitpf/internal/journal"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -102,12 +103,10 @@ func land(ctx context.Context, p *project.Project, c check.Subject, mode story.M
 	if err != nil {
 		return project.Result{}, err
 	}
-	outcome, err := against.Finishing(ctx, commit)
+	event, err := passFinishing(ctx, p, c, against, commit)
 	if err != nil {
-		return project.Result{}, failedAttempt(p, c, outcome, err)
+		return project.Result{}, err
 	}
-
-	event := outcome.Into(p.NewEvent(state, story.Finished, ""), c.Content)
 	event.Landing = &story.Landing{Mode: mode, Commit: commit}
 	result, err := p.Record(state, event, func(w *journal.Write, _ project.Result) error {
 		if now, err := p.Repo.Lookup(gitstate.BranchRef(target)); err != nil {
@@ -120,6 +119,16 @@ func land(ctx context.Context, p *project.Project, c check.Subject, mode story.M
 	})
 	result.State.Target = target
 	return result, err
+}
+
+// passFinishing tries the last gate on the commit that would land, and returns the event that records a pass.
+func passFinishing(ctx context.Context, p *project.Project, c, against check.Subject, merged gitstate.OID) (story.Event, error) {
+	e := gate.Evidence{Guard: gate.Finishing()}
+	against.Merged = merged
+	if _, err := try(ctx, p, against, &e); err != nil {
+		return story.Event{}, failedAttempt(p, c, e, err)
+	}
+	return e.Into(p.NewEvent(c.Story, story.Finished, "")), nil
 }
 
 // againstNewest sets a story against the newest copy of its target that this clone knows: that

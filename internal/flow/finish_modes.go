@@ -25,11 +25,10 @@ func closeInPlace(ctx context.Context, p *project.Project, c check.Subject, mode
 			return project.Result{}, err
 		}
 	}
-	outcome, err := c.Finishing(ctx, c.Content.Commit)
+	event, err := passFinishing(ctx, p, c, c, c.Content.Commit)
 	if err != nil {
-		return project.Result{}, failedAttempt(p, c, outcome, err)
+		return project.Result{}, err
 	}
-	event := outcome.Into(p.NewEvent(state, story.Finished, ""), c.Content)
 	event.Landing = &story.Landing{Mode: story.Keep}
 	return p.Record(state, event, project.WithHandoff(c.Config, state.Title))
 }
@@ -65,8 +64,8 @@ func Propose(ctx context.Context, p *project.Project, id string) (Proposal, erro
 		return Proposal{}, err
 	}
 	// The host merges, and its CI tests the result.
-	if outcome, err := c.Finishing(ctx, c.Content.Commit); err != nil {
-		return Proposal{}, failedAttempt(p, c, outcome, err)
+	if _, err := passFinishing(ctx, p, c, c, c.Content.Commit); err != nil {
+		return Proposal{}, err
 	}
 	state.Target = trunk.Of(p.Repo, state)
 	return Proposal{State: state, Remote: remote.Name}, share.PublishBranch(p, remote, state.Branch, !state.Shared, story.Ref(state.ID), story.Ref(p.PresentID(state.Parent, state.Onto)))

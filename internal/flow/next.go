@@ -4,10 +4,9 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strings"
 
-	"gitpf/internal/check"
+	"gitpf/internal/gate"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -99,7 +98,7 @@ func checkBypass(state story.State, reason string) error {
 
 func bypass(ctx context.Context, p *project.Project, state story.State, to, reason string) (project.Result, error) {
 	if entry, pending := state.PendingEntryGate(); pending {
-		return project.Result{}, check.NeedsAssertion(entry)
+		return project.Result{}, gate.NeedsAssertion(entry)
 	}
 	state, err := tasks.RequireNothingWaiting(ctx, p, state)
 	if err != nil {
@@ -132,18 +131,15 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 		return project.Result{}, err
 	}
 	c.Story = state
-	var outcome check.Outcome
+	e, route := gate.Evidence{Content: c.Content}, ""
 	if guard := state.Current().Gate; guard != nil {
-		trusted, err := p.TrustedGate(state, *guard)
-		if err != nil {
-			return project.Result{}, err
-		}
-		if outcome, err = c.Check(ctx, trusted); err != nil {
-			return project.Result{}, failedAttempt(p, c, outcome, err)
+		e.Guard = *guard
+		if route, err = try(ctx, p, c, &e); err != nil {
+			return project.Result{}, failedAttempt(p, c, e, err)
 		}
 	}
-	event := outcome.Into(p.NewEvent(state, story.Moved, ""), c.Content)
-	event.To, event.Waivers = cmp.Or(outcome.To, to), append(event.Waivers, skippedScout(state, to, assessment(state))...)
+	event := e.Into(p.NewEvent(state, story.Moved, ""))
+	event.To, event.Waivers = cmp.Or(route, to), append(event.Waivers, skippedScout(state, to, assessment(state))...)
 	return p.Record(state, event, project.WithHandoff(c.Config, assessment(state)))
 }
 
@@ -159,7 +155,7 @@ func assessment(state story.State) string {
 // requireReady checks what must be in the ledger before a gate is tried.
 func requireReady(state story.State) error {
 	if entry, pending := state.PendingEntryGate(); pending {
-		return check.NeedsAssertion(entry)
+		return gate.NeedsAssertion(entry)
 	}
 	phase := state.Current()
 	if phase.Gate == nil || phase.Checks(story.GoAhead) || assessment(state) != "" {
@@ -173,26 +169,4 @@ func requireReady(state story.State) error {
 		return missing.WithFix(`%s, or git pf review reject -m "why"`, story.ApproveCommand)
 	}
 	return missing.WithFix(story.NextCommand)
-}
-
-// failedAttempt records a gate's refusal, and returns it. What could not be
-// checked, or only waits for somebody, is no attempt.
-func failedAttempt(p *project.Project, c check.Subject, outcome check.Outcome, cause error) error {
-	refused := refusal.From(cause)
-	if refused == nil || refused.Kind != refusal.Refused || refusal.HasCode(cause, check.CodeNeedsAssertion, check.CodeNeedsVerdict) ||
-		repeatsAttempt(p, c.Story, c.Content) {
-		return cause
-	}
-	outcome.Evidence.Refusal = refused.Code
-	event := p.NewEvent(c.Story, story.Attempted, refused.Message)
-	event.Content, event.Evidence = &c.Content, &outcome.Evidence
-	result, err := p.Record(c.Story, event, nil)
-	if err != nil {
-		return errors.Join(cause, err)
-	}
-	if result.State.Blocked() {
-		refused.Fix = "stop and ask a person: this gate has failed several times in a row. They can " +
-			"lift the block with git pf resume. To pass: " + refused.Fix
-	}
-	return cause
 }

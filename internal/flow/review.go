@@ -7,6 +7,7 @@ import (
 	"gitpf/branching"
 	"gitpf/internal/audit"
 	"gitpf/internal/check"
+	"gitpf/internal/gate"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -40,7 +41,7 @@ func Review(ctx context.Context, p *project.Project, request ReviewRequest) (pro
 		return project.Result{}, notInReview(state)
 	}
 	if entry, pending := state.PendingEntryGate(); pending {
-		return project.Result{}, check.NeedsAssertion(entry)
+		return project.Result{}, gate.NeedsAssertion(entry)
 	}
 	if request.Verdict == story.Approved {
 		if state, err = tasks.RequireNothingWaiting(ctx, p, state); err != nil {
@@ -57,7 +58,7 @@ func Review(ctx context.Context, p *project.Project, request ReviewRequest) (pro
 	}
 	h := hearing{Subject: c, findings: findings, selfReviewed: selfReviewed}
 	if request.Verdict == story.Rejected {
-		return judge(p, h, story.Rejected, phase.Rework, request.Text, check.Outcome{Evidence: story.Evidence{Gate: phase.Gate.Type}})
+		return recordVerdict(p, h, story.Rejected, phase.Rework, request.Text, gate.Evidence{Evidence: story.Evidence{Gate: phase.Gate.Type}})
 	}
 	return approve(ctx, p, h, request)
 }
@@ -69,8 +70,9 @@ type hearing struct {
 	selfReviewed bool
 }
 
-func judge(p *project.Project, h hearing, verdict story.Verdict, to, text string, outcome check.Outcome) (project.Result, error) {
-	event := outcome.Into(p.NewEvent(h.Story, story.Judged, text), h.Content)
+func recordVerdict(p *project.Project, h hearing, verdict story.Verdict, to, text string, e gate.Evidence) (project.Result, error) {
+	e.Content = h.Content
+	event := e.Into(p.NewEvent(h.Story, story.Judged, text))
 	event.Verdict, event.To, event.Findings = verdict, to, h.findings
 	event.SelfReviewed, event.Tasks = h.selfReviewed, tasks.ForFindings(h.Story, h.findings)
 	return p.Record(h.Story, event, project.WithHandoff(h.Config, text))
@@ -89,16 +91,18 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 		return project.Result{}, refusal.New("SELF_REVIEW", "the policy wants an independent review, and this identity and session wrote the change").
 			WithFix("have another person, or another agent session, run git pf review approve")
 	}
-	outcome, err := h.Approve(ctx, *phase.Gate, request.Text, h.findings)
-	if refusal.HasCode(err, check.CodeTestsFailing) {
+	e := gate.Evidence{Guard: *phase.Gate, Approves: true, Findings: h.findings}
+	h.Said = request.Text
+	_, err = try(ctx, p, h.Subject, &e)
+	if refusal.HasCode(err, gate.CodeTestsFailing) {
 		failing := refusal.From(err)
-		if _, err := judge(p, h, story.Rejected, phase.Rework, "Rejected by the gate: "+failing.Message+"\n\n"+request.Text, outcome); err != nil {
+		if _, err := recordVerdict(p, h, story.Rejected, phase.Rework, "Rejected by the gate: "+failing.Message+"\n\n"+request.Text, e); err != nil {
 			return project.Result{}, err
 		}
 		failing.Message = "rejected, back to " + phase.Rework + ": " + failing.Message
 		return project.Result{}, failing
 	} else if err != nil {
-		return project.Result{}, failedAttempt(p, h.Subject, outcome, err)
+		return project.Result{}, failedAttempt(p, h.Subject, e, err)
 	}
 	if h.Content.Weight, err = branching.NewScale(p.Repo).Weigh(h.Files); err != nil {
 		return project.Result{}, err
@@ -106,7 +110,7 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 	if key, _ := p.Repo.Setting("user.signingkey"); key.Value != "" && (h.Config.Review.Signers != "" || len(h.Config.Review.SignerLines) > 0) {
 		p.Repo.AlwaysSign()
 	}
-	result, err := judge(p, h, story.Approved, to, request.Text, outcome)
+	result, err := recordVerdict(p, h, story.Approved, to, request.Text, e)
 	if err != nil {
 		return result, err
 	}

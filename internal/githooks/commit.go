@@ -1,7 +1,7 @@
 package githooks
 
 import (
-	"gitpf/internal/check"
+	"gitpf/internal/gate"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
 )
@@ -29,7 +29,7 @@ func guardCommit(p *project.Project) error {
 		p.Observer.Warn("%s", finding)
 	}
 	if len(report.Gaps) > 0 {
-		return check.Blocked(report.Gaps)
+		return gate.Blocked(report.Gaps)
 	}
 	return nil
 }

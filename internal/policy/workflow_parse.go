@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"gitpf/internal/gate"
 	"gitpf/internal/story"
 )
 
@@ -103,12 +104,12 @@ func readWaysOut(phase *story.Phase, f field, names []string) {
 		}
 		phase.Routes = append(phase.Routes, story.Route{On: route.key, To: target(routes.child(route))})
 	}
-	gate := f.get("gate")
-	if !phase.Checks(story.Approval) || gate.kind != mapping {
+	guard := f.get("gate")
+	if !phase.Checks(story.Approval) || guard.kind != mapping {
 		return
 	}
 	// Recovery is one action, or actions by the name of a check. A list is advice in prose.
-	recovery := gate.get("recovery")
+	recovery := guard.get("recovery")
 	actions := []field{recovery}
 	for _, check := range recovery.entries {
 		actions = append(actions, recovery.child(check))
@@ -121,45 +122,45 @@ func readWaysOut(phase *story.Phase, f field, names []string) {
 }
 
 func readGate(f field) *story.Gate {
-	gate := describeGate(f)
-	if gate != nil && gate.Kind == story.Command && gate.Command == "" {
+	guard := describeGate(f)
+	if guard != nil && guard.Kind == story.Command && guard.Command == "" {
 		f.fail("add `command:` with what to run", "is of type command, but has no command")
 	}
-	return gate
+	return guard
 }
 
 // readEntryGate reads a gate that is never run, since the phase's work has not begun.
 func readEntryGate(f field) *story.Gate {
-	gate := describeGate(f)
-	if gate != nil && gate.Kind != story.Bookkeeping {
-		gate.Kind = story.Asserted
+	guard := describeGate(f)
+	if guard != nil && guard.Kind != story.Bookkeeping {
+		guard.Kind = story.Asserted
 	}
-	return gate
+	return guard
 }
 
 func describeGate(f field) *story.Gate {
 	if !f.given() {
 		return nil
 	}
-	var gate story.Gate
+	var guard story.Gate
 	if f.kind == scalar {
-		gate.Type = f.asKeyword()
+		guard.Type = f.asKeyword()
 	} else {
-		gate.File = readGateFile(f.get("file"))
-		gate.Condition = f.get("condition").asText()
-		gate.Command = f.get("command").asText()
+		guard.File = readGateFile(f.get("file"))
+		guard.Condition = f.get("condition").asText()
+		guard.Command = f.get("command").asText()
 		switch {
 		case f.get("type").given():
-			gate.Type = f.get("type").asKeyword()
-		case gate.Command != "":
-			gate.Type = string(story.Command)
+			guard.Type = f.get("type").asKeyword()
+		case guard.Command != "":
+			guard.Type = string(story.Command)
 		default:
-			gate.Type = cmp.Or(canonical(gate.File), "manual")
+			guard.Type = cmp.Or(canonical(guard.File), "manual")
 		}
 	}
-	gate.Kind = gateKind(gate.Type)
-	gate.File = cmp.Or(gate.File, strings.ReplaceAll(canonical(gate.Type), "_", "-"))
-	return &gate
+	guard.Kind = gate.KindOf(canonical(guard.Type))
+	guard.File = cmp.Or(guard.File, strings.ReplaceAll(canonical(guard.Type), "_", "-"))
+	return &guard
 }
 
 func readGateFile(f field) string {
@@ -168,25 +169,4 @@ func readGateFile(f field) string {
 	}
 	f.text = strings.TrimSuffix(path.Base(strings.ReplaceAll(f.asText(), `\`, "/")), ".md")
 	return f.asName()
-}
-
-func gateKind(gateType string) story.GateKind {
-	switch canonical(gateType) {
-	case "tests_fail", "sdd_red_exit":
-		return story.TestsFail
-	case "tests_pass", "dev_exit", "quality_pass", "sdd_green_exit":
-		return story.TestsPass
-	case "approval":
-		return story.Approval
-	case "command":
-		return story.Command
-	case "committed":
-		return story.Committed
-	case "quick_look", "scout_context", "plan_written", "go_ahead", "plan_checklist":
-		return story.GateKind(canonical(gateType))
-	case "sm_setup_exit", "tea_context", "status_sync":
-		return story.Bookkeeping
-	default:
-		return story.Asserted
-	}
 }

@@ -54,16 +54,6 @@ func (p *Project) Prepare(state story.State) (check.Subject, error) {
 	return c, uncommitted
 }
 
-// HasTrees reports whether both ends of a change are in this clone.
-func HasTrees(repo *gitstate.Repo, content story.Content) (bool, error) {
-	for _, tree := range []gitstate.OID{content.BaseTree, content.Tree} {
-		if id, err := repo.Lookup(string(tree)); id == "" {
-			return false, err
-		}
-	}
-	return true, nil
-}
-
 // IsCommit reports whether an id is that of a commit in this clone.
 func IsCommit(repo *gitstate.Repo, id gitstate.OID) bool {
 	commit, _ := repo.Lookup(string(id) + "^{commit}")

@@ -100,7 +100,7 @@ func (p *Project) WarnOf(workflows ...policy.Definition) {
 }
 
 // TrustedGate takes a gate's command from the policy, never from the ledger, which may have been fetched.
-func (p *Project) TrustedGate(state story.State, guard story.Gate) (story.Gate, error) {
+func (p *Project) TrustedGate(state story.State, phase string, guard story.Gate) (story.Gate, error) {
 	if guard.Kind != story.Command {
 		return guard, nil
 	}
@@ -113,9 +113,9 @@ func (p *Project) TrustedGate(state story.State, guard story.Gate) (story.Gate, 
 		return guard, err
 	}
 	defined, _ := catalog.Get(state.Workflow.Name)
-	if phase, _ := defined.Phase(state.Phase); phase.Checks(story.Command) {
-		return *phase.Gate, nil
+	if own, _ := defined.Phase(phase); own.Checks(story.Command) {
+		return *own.Gate, nil
 	}
-	return guard, refusal.CannotCheck("BAD_POLICY", "the policy has no command for %s in the workflow %s, and one from the ledger is not run", state.Phase, state.Workflow.Name).
+	return guard, refusal.CannotCheck("BAD_POLICY", "the policy has no command for %s in the workflow %s, and one from the ledger is not run", phase, state.Workflow.Name).
 		WithFix("restore the workflow in %s", policy.WorkflowsDir)
 }

@@ -62,7 +62,7 @@ func lastJudged(state story.State) (since *story.Content, what string) {
 // editsSince leaves out what a rebase or a merge of the target brought in.
 func editsSince(p *project.Project, then, present story.Content) (story.Comparison, error) {
 	compared := story.Comparison{Edits: []story.Edit{}}
-	if here, err := project.HasTrees(p.Repo, then); !here {
+	if here, err := check.HasTrees(p.Repo, then); !here {
 		return compared, err
 	}
 	expected, err := p.Repo.Replay(then.BaseTree, then.Tree, present.BaseTree)

@@ -6,6 +6,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/gitstate"
+	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/plan"
 	"gitpf/internal/project"
@@ -176,7 +177,7 @@ func follows(p *project.Project, tip, earlier gitstate.OID) (bool, error) {
 }
 
 func changeIfHere(p *project.Project, source Source, content story.Content) (Subject, bool, error) {
-	if here, err := project.HasTrees(p.Repo, content); !here {
+	if here, err := check.HasTrees(p.Repo, content); !here {
 		return Subject{}, false, err
 	}
 	files, err := p.Repo.Diff(content.BaseTree, content.Tree)

@@ -65,6 +65,8 @@ const (
 	PlanWritten   GateKind = "plan_written"
 	GoAhead       GateKind = "go_ahead"
 	PlanChecklist GateKind = "plan_checklist"
+	// Finishing comes after the last phase.
+	Finishing GateKind = "finishing"
 	// Asserted cannot be run: somebody must say that it holds.
 	Asserted GateKind = "asserted"
 )

@@ -4,23 +4,23 @@ import (
 	"context"
 	"slices"
 
+	"gitpf/internal/gate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
-// testsPass passes when the suites do, the story's own tests pass by name and are
-// as they were locked, and verify finds nothing that blocks.
-func (c Subject) testsPass(ctx context.Context, outcome *Outcome) error {
+// tests runs the suites, holds the story's own tests to their names and their lock, and runs verify.
+func (c Subject) tests(ctx context.Context, e *gate.Evidence) error {
 	own, err := c.ownTests()
 	if err != nil {
 		return err
 	}
 	if c.Story.Lock.Lifted {
-		if outcome.Lock, err = c.relock(own); err != nil {
+		if e.Lock, err = c.relock(own); err != nil {
 			return err
 		}
-		c.Story.Lock.Released = slices.Concat(c.Story.Lock.Released, outcome.Lock.Released)
+		c.Story.Lock.Released = slices.Concat(c.Story.Lock.Released, e.Lock.Released)
 	}
 	findings, err := c.lockFindings(own, c.Content.Tree)
 	if err != nil {
@@ -28,18 +28,18 @@ func (c Subject) testsPass(ctx context.Context, outcome *Outcome) error {
 	}
 
 	testGate, testsErr := story.TestsSkipped, error(nil)
-	if !c.waiveTests(outcome) {
+	if !c.waiveTests(e) {
 		run, err := c.runner().Run(ctx)
 		if err != nil {
 			return err
 		}
-		outcome.Evidence.Tests = run.Tests()
-		outcome.Evidence.NotChecked = append(outcome.Evidence.NotChecked, run.unnamed("that the story's tests ran")...)
+		e.Tests = run.Tests()
+		e.NotChecked = append(e.NotChecked, run.unnamed("that the story's tests ran")...)
 		if testGate, testsErr = story.TestsPassed, run.RequirePass(); testsErr != nil {
 			testGate = story.TestsFailed
 			c.adviseOnOthersFailures(own, run, testsErr)
 		}
-		if !refusal.HasCode(testsErr, CodeTestsFailing) {
+		if !refusal.HasCode(testsErr, gate.CodeTestsFailing) {
 			doubts, err := c.greenByTestsAlone()
 			if err != nil {
 				return err
@@ -53,11 +53,9 @@ func (c Subject) testsPass(ctx context.Context, outcome *Outcome) error {
 		return err
 	}
 	report.TestGate = testGate
-	outcome.Evidence.Report = report.ForLedger()
-	if len(report.Gaps) == 0 || refusal.HasCode(testsErr, CodeTestsFailing) {
-		return testsErr
-	}
-	return Blocked(report.Gaps)
+	e.Report = report.ForLedger()
+	e.Failure, e.Blocking = testsErr, report.Gaps
+	return nil
 }
 
 // adviseOnOthersFailures names the way out for a project whose tests failed before the story began.

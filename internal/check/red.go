@@ -4,17 +4,15 @@ import (
 	"context"
 	"slices"
 
+	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
 
-const writeRedTest = `commit a failing test with git pf commit -t test -m "what it tests" PATH; ` +
-	`for docs, config or refactoring, git pf next --bypass "why"`
-
-// testsFail passes when a test that the story added or changed fails.
-func (c Subject) testsFail(ctx context.Context, outcome *Outcome) error {
-	if c.waiveTests(outcome) {
+// red runs the suites, and finds out whose the failing tests are.
+func (c Subject) red(ctx context.Context, e *gate.Evidence) error {
+	if c.waiveTests(e) {
 		return nil
 	}
 	own, err := c.ownTests()
@@ -22,23 +20,25 @@ func (c Subject) testsFail(ctx context.Context, outcome *Outcome) error {
 		return err
 	}
 	if len(own.changedFiles()) == 0 {
-		return refusal.New("NO_RED_TEST", "the story has added or changed no test").WithFix(writeRedTest)
+		e.Red.NoTest = true
+		return nil
 	}
 	run, err := c.runner().Run(ctx)
 	if err != nil {
 		return err
 	}
-	outcome.Evidence.Tests = run.Tests()
-	outcome.Evidence.NotChecked = run.unnamed("that the failing test is the story's")
+	e.Tests = run.Tests()
+	e.NotChecked = run.unnamed("that the failing test is the story's")
 
-	if outcome.Lock = own.lock(run); len(outcome.Lock.Tests) == 0 {
+	if e.Lock = own.lock(run); len(e.Lock.Tests) == 0 {
 		// No code can turn this red to green. A grammar may lag behind its language, so the runner has to agree.
 		for _, file := range own.changedFiles() {
 			if run.Tests().BuildFailed && verify.HasSyntaxError(file.path, []byte(file.new)) {
-				return refusal.New("NOT_RED", "%s has a syntax error, and no new or changed test", file.path).WithFix(writeRedTest)
+				e.Red.Unparsed = file.path
+				return nil
 			}
 		}
-		outcome.Evidence.NotChecked = append(outcome.Evidence.NotChecked, "the lock on red tests: no changed test was found in the source")
+		e.NotChecked = append(e.NotChecked, "the lock on red tests: no changed test was found in the source")
 	}
 
 	if err := c.requireBuiltBefore(ctx, own, run); err != nil {
@@ -62,7 +62,11 @@ func (c Subject) testsFail(ctx context.Context, outcome *Outcome) error {
 			return err
 		}
 	}
-	return notRed(run, others)
+	e.Red.NoneOwn = true
+	for _, test := range others {
+		e.Red.Others = append(e.Red.Others, test.Name)
+	}
+	return nil
 }
 
 // requireBuiltBefore keeps a missing dependency from passing for a red. It runs the
@@ -93,31 +97,15 @@ func (c Subject) passedAtBase(ctx context.Context, failing []story.Test) (bool, 
 	return !before.BuildFailed && slices.ContainsFunc(failing, func(test story.Test) bool { return !slices.Contains(before.Failing, test) }), nil
 }
 
-func notRed(run Run, others []story.Test) error {
-	var names []string
-	for _, test := range others {
-		names = append(names, test.Name)
-	}
-	switch tests := run.Tests(); {
-	case len(names) > 0:
-		return refusal.New("NOT_RED", "no test of the story's fails; those that do are not its own: %s", listed(names)).WithFix(writeRedTest)
-	case tests.BuildFailed:
-		return refusal.New("NOT_RED", "the build fails, but not in the story's tests").WithFix("mend the build (git pf test run), then git pf next")
-	case tests.Named && tests.Passed == 0:
-		return refusal.New("NOT_RED", "no test ran, so none is failing").WithFix(writeRedTest)
-	}
-	return refusal.New("NOT_RED", "the tests pass, and red needs one that is failing").WithFix(writeRedTest)
-}
-
 // waiveTests records that the project has declared itself without tests.
-func (c Subject) waiveTests(outcome *Outcome) bool {
+func (c Subject) waiveTests(e *gate.Evidence) bool {
 	if !c.Config.Test.Waived() {
 		return false
 	}
 	waiver := story.Waiver{Kind: story.NoTests, Reason: "test.command is none"}
-	outcome.Evidence.NotChecked = append(outcome.Evidence.NotChecked, "tests: "+waiver.Reason)
-	if !slices.ContainsFunc(c.Story.Waivers, func(w story.Waiver) bool { return w.Kind == story.NoTests }) {
-		outcome.Waivers = append(outcome.Waivers, waiver)
+	e.NotChecked = append(e.NotChecked, "tests: "+waiver.Reason)
+	if !story.HasWaiver(c.Story.Waivers, story.NoTests) {
+		e.Waivers = append(e.Waivers, waiver)
 	}
 	return true
 }

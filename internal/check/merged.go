@@ -4,23 +4,24 @@ import (
 	"context"
 
 	"gitpf/gitstate"
+	"gitpf/internal/gate"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
-// Finishing passes when the suites pass on the commit that would land.
-func (c Subject) Finishing(ctx context.Context, merged gitstate.OID) (Outcome, error) {
-	outcome := Outcome{Evidence: story.Evidence{Gate: "finishing"}}
-	if err := c.requireChange(); err != nil || c.waiveTests(&outcome) {
-		return outcome, err
+// merged runs the suites on the commit that would land.
+func (c Subject) merged(ctx context.Context, e *gate.Evidence) (err error) {
+	if c.waiveTests(e) {
+		return nil
 	}
 	if c.Story.Interrupts != "" {
-		outcome.Evidence.NotChecked = []string{"tests: story " + c.Story.Interrupts + " may be red, and its own gates will run them"}
-		return outcome, nil
+		e.NotChecked = []string{"tests: story " + c.Story.Interrupts + " may be red, and its own gates will run them"}
+		return nil
 	}
-	var err error
-	outcome.Evidence.Tests, err = c.runner().MergedPass(ctx, merged, c.Story.Target)
-	return outcome, err
+	if e.Tests, err = c.runner().MergedPass(ctx, c.Merged, c.Story.Target); e.Tests != nil {
+		e.Failure, err = err, nil
+	}
+	return err
 }
 
 // MergedPass refuses unless the suites pass on a commit that merges work with the target.

@@ -1,0 +1,61 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"gitpf/internal/check"
+	"gitpf/internal/gate"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// try has the gate of e.Guard judge fresh evidence, and then each lasting gate that the change has outlived.
+// It returns the route that the gate chose, if any.
+func try(ctx context.Context, p *project.Project, c check.Subject, e *gate.Evidence) (to string, err error) {
+	if e.Guard, err = p.TrustedGate(c.Story, c.Story.Phase, e.Guard); err != nil {
+		return "", err
+	}
+	verdict := c.Try(ctx, e)
+	if verdict.Refusal != nil {
+		return "", verdict.Refusal
+	}
+	for _, phase := range gate.Outlived(c.Story, e.Guard, c.Content) {
+		var again gate.Evidence
+		if again.Guard, err = p.TrustedGate(c.Story, phase.Name, *phase.Gate); err != nil {
+			return "", err
+		}
+		if err := c.Try(ctx, &again).Refusal; err != nil {
+			if refused := refusal.From(err); refused != nil {
+				refused.Message = "the gate of " + phase.Name + " no longer holds: " + refused.Message
+			}
+			e.Report = cmp.Or(again.Report, e.Report)
+			return "", err
+		}
+	}
+	return verdict.To, nil
+}
+
+// failedAttempt records a gate's refusal, and returns it. What could not be
+// checked, or only waits for somebody, is no attempt.
+func failedAttempt(p *project.Project, c check.Subject, e gate.Evidence, cause error) error {
+	refused := refusal.From(cause)
+	if refused == nil || refused.Kind != refusal.Refused || refusal.HasCode(cause, gate.CodeNeedsAssertion, gate.CodeNeedsVerdict) ||
+		repeatsAttempt(p, c.Story, c.Content) {
+		return cause
+	}
+	e.Refusal = refused.Code
+	event := p.NewEvent(c.Story, story.Attempted, refused.Message)
+	event.Content, event.Evidence = &c.Content, &e.Evidence
+	result, err := p.Record(c.Story, event, nil)
+	if err != nil {
+		return errors.Join(cause, err)
+	}
+	if result.State.Blocked() {
+		refused.Fix = "stop and ask a person: this gate has failed several times in a row. They can " +
+			"lift the block with git pf resume. To pass: " + refused.Fix
+	}
+	return cause
+}
