@@ -60,24 +60,24 @@ func faultOf(event story.Event, state story.State, entered map[string]bool) stri
 	return ""
 }
 
-// unearnedPass has each gate judge the evidence on record, and describes the first pass that it refuses, or returns "".
-func (a *auditor) unearnedPass(state story.State) (fault string, err error) {
+// unearnedPasses has each gate judge the evidence on record, and describes the passes that it refuses.
+func (a *auditor) unearnedPasses(state story.State) (faults []string, err error) {
 	err = state.Replay(a.Ledgers, func(seen story.State, event story.Event) {
 		phase, _ := state.Workflow.Phase(event.Phase)
 		// A story that was found merged had no gate here.
 		if event.Kind == story.Finished && event.Evidence != nil {
 			phase.Gate = new(gate.Finishing())
 		}
-		if phase.Gate == nil || fault != "" {
+		if phase.Gate == nil {
 			return
 		}
 		judge := gate.Of(phase.Gate.Kind)
 		switch verdict := judge.Judge(seen, gate.Recorded(*phase.Gate, event, a.Config.Test.Waived())); {
 		case verdict.Refusal != nil:
-			fault = fmt.Sprintf("event %s passes %s without %s that its gate needs: %v", event.ID.Short(), event.Phase, judge.Wants, verdict.Refusal)
+			faults = append(faults, fmt.Sprintf("event %s passes %s without %s that its gate needs: %v", event.ID.Short(), event.Phase, judge.Wants, verdict.Refusal))
 		case verdict.To != "" && verdict.To != event.To:
-			fault = fmt.Sprintf("event %s goes to %s, though its gate leads to %s", event.ID.Short(), event.To, verdict.To)
+			faults = append(faults, fmt.Sprintf("event %s goes to %s, though its gate leads to %s", event.ID.Short(), event.To, verdict.To))
 		}
 	})
-	return fault, err
+	return faults, err
 }

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -54,8 +53,11 @@ func (a *auditor) checkLedger(r *record, s span, earlier []span) error {
 	} else if !follows {
 		a.problem(Forged, r.ID, s.last, "story %s follows a workflow %.40s that is not the policy's", r.ID, r.Workflow.Name)
 	}
-	unearned, err := a.unearnedPass(r.State)
-	if fault := cmp.Or(illegalMove(r.State), unearned); fault != "" {
+	faults, err := a.unearnedPasses(r.State)
+	if fault := illegalMove(r.State); fault != "" {
+		faults = []string{fault}
+	}
+	for _, fault := range faults {
 		a.problem(Forged, r.ID, s.last, "in the ledger of story %s, %s", r.ID, fault)
 	}
 	if original := a.original(r); original != nil {
