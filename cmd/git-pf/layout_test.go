@@ -12,18 +12,27 @@ import (
 	"testing"
 )
 
-// layout holds the rows of the table in ARCHITECTURE.md, from the top down.
-type layout [][]string
+// layout holds the tables of ARCHITECTURE.md: the layers from the top down, and the features that each feature uses.
+type layout struct {
+	rows [][]string
+	uses map[string][]string
+}
 
-func readLayout(t *testing.T) (rows layout) {
+func readLayout(t *testing.T) layout {
+	l := layout{uses: map[string][]string{}}
 	page, err := os.ReadFile("../../ARCHITECTURE.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, row := range regexp.MustCompile("(?m)^\\| (`[^|]*)").FindAllStringSubmatch(string(page), -1) {
-		rows = append(rows, strings.Fields(strings.NewReplacer("`", "", "/", "").Replace(row[1])))
+		l.rows = append(l.rows, strings.Fields(strings.NewReplacer("`", "", "/", "").Replace(row[1])))
 	}
-	return rows
+	_, features, _ := strings.Cut(string(page), "| Feature |")
+	features, _, _ = strings.Cut(features, "\n\n")
+	for _, row := range regexp.MustCompile(`(?m)^\| (\w+) \|[^|]*\|([^|]*)`).FindAllStringSubmatch(features, -1) {
+		l.uses[row[1]] = strings.Fields(row[2])
+	}
+	return l
 }
 
 type goPackage struct {
@@ -38,7 +47,7 @@ func family(importPath string) string {
 }
 
 func (l layout) row(importPath string) int {
-	return slices.IndexFunc(l, func(row []string) bool { return slices.Contains(row, family(importPath)) })
+	return slices.IndexFunc(l.rows, func(row []string) bool { return slices.Contains(row, family(importPath)) })
 }
 
 func isOurs(importPath string) bool { return strings.HasPrefix(importPath, "gitpf/") }
@@ -89,11 +98,15 @@ func (l layout) whyNotImport(importer, imported string) string {
 		return "imports point down"
 	case isOurs(imported) && l.row(from) == l.row("gitstate") && l.row(to) == l.row(from) && from != to && from != "branching":
 		return "of the top-level packages only branching builds on the others"
-	case from == "ui" && imported == "gitpf/internal/flow":
+	case isOurs(imported) && from != to && l.row(from) == l.row("flow") && l.row(to) == l.row(from) && !slices.Contains(l.uses[from], to):
+		return "the table of features does not say so"
+	case from == "gate" && slices.Contains([]string{"os", "io", "context"}, imported):
+		return "a gate only judges"
+	case from == "ui" && imported == "gitpf/internal/project":
 		return "ui prints what it is given"
 	case strings.HasPrefix(imported, "github.com/urfave/cli") && l.row(from) != l.row("cli"):
 		return "flags end in cli"
-	case startsPrograms && !slices.Contains(strings.Fields("gitstate process testrun agents githooks signin"), from):
+	case startsPrograms && !slices.Contains(strings.Fields("gitstate process testrun agents githooks commitlint signin"), from):
 		return "it is not one of the packages that start programs"
 	}
 	return ""
