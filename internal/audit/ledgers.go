@@ -7,6 +7,7 @@ import (
 	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/ledger"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -65,7 +66,7 @@ func (l *ledgers) load(ids []string) []*record {
 	for i, id := range ids {
 		if l.loaded[id] == nil {
 			state, err := story.Load(l.store, id)
-			if err != nil && !refusal.HasCode(err, story.CodeDamaged) && l.err == nil {
+			if err != nil && !refusal.HasCode(err, ledger.CodeDamaged) && l.err == nil {
 				l.err = err
 			}
 			state.ID = id

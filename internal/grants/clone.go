@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/ledger"
 	"gitpf/internal/refusal"
 )
 
@@ -40,7 +41,7 @@ func ReadClone(path string) (Clone, error) {
 	}
 	id, secret, _ := strings.Cut(strings.TrimSpace(string(data)), " ")
 	if !isHex(id, cloneDigits) || !isHex(secret, secretDigits) {
-		return Clone{}, refusal.CannotCheck(codeDamaged, "%s does not hold this clone's id", path).
+		return Clone{}, refusal.CannotCheck(ledger.CodeDamaged, "%s does not hold this clone's id", path).
 			WithFix("rm %s, which starts again with no grants", refusal.ShellWord(path))
 	}
 	return Clone{id, secret}, nil

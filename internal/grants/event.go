@@ -1,20 +1,17 @@
 package grants
 
 import (
-	"encoding/json"
+	"errors"
 	"slices"
 	"strconv"
 	"time"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
-	"gitpf/internal/refusal"
+	"gitpf/internal/ledger"
 )
 
-const (
-	format      = 1
-	codeDamaged = "DAMAGED_LEDGER"
-)
+const format = 1
 
 type kind string
 
@@ -29,10 +26,6 @@ const (
 	refunded  kind = "refund"
 	dropped   kind = "drop"
 )
-
-func (k kind) known() bool {
-	return slices.Contains([]kind{requested, added, imported, approved, denied, revoked, spent, refunded, dropped}, k)
-}
 
 // Origin says who causes an event, when, and on which commit.
 type Origin struct {
@@ -63,20 +56,26 @@ type state struct {
 	Imported []string `json:"imported,omitempty"`
 }
 
-func decode(entry gitstate.Entry) (Event, error) {
-	var event Event
-	// A field of another type does not keep the format from being read.
-	err := json.Unmarshal(entry.Payload, &event)
-	switch {
-	case event.Format > format:
-		return Event{}, refusal.CannotCheck("NEWER_FORMAT", "the grant ledger has format %d, and this git pf reads %d", event.Format, format).WithFix("upgrade git pf")
-	case (err != nil || event.Number < 1) && event.Format == format && event.Kind != "" && !event.Kind.known():
-		return Event{}, refusal.CannotCheck("NEWER_FORMAT", "the grant ledger has a %.40q event, which a newer git pf wrote", event.Kind).WithFix("upgrade git pf")
-	case err != nil || event.Format < 1 || event.Number < 1:
-		return Event{}, gitstate.ErrDamaged
-	}
-	event.ID = entry.ID
-	return event, nil
+// Every event carries the whole state, so one of an unknown kind serves if it has this shape, and the fold is the newest.
+var definition = ledger.Definition[Event, Event]{
+	Prefix: RefPrefix,
+	Name:   func(string) string { return "the grant ledger" },
+	Format: format,
+	Knows: func(name string) bool {
+		return slices.Contains([]kind{requested, added, imported, approved, denied, revoked, spent, refunded, dropped}, kind(name))
+	},
+	Complete: func(event *Event, entry gitstate.Entry) (int, error) {
+		if event.ID = entry.ID; event.Number < 1 {
+			return event.Format, errors.New("it has no number")
+		}
+		return event.Format, nil
+	},
+	Fold: func(_ string, _ gitstate.OID, events []Event) (Event, error) {
+		if len(events) == 0 {
+			return Event{}, nil
+		}
+		return slices.MaxFunc(events, func(a, b Event) int { return a.Number - b.Number }), nil
+	},
 }
 
 // IsDecision reports whether a person decided it.

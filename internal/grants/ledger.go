@@ -1,13 +1,14 @@
 package grants
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/ledger"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 )
 
@@ -40,7 +41,7 @@ func Open(store gitstate.Store, clone Clone, origin Origin) (*Ledger, error) {
 	}
 	l.tip = tip.ID
 	if entry, err := store.Read(tip.ID); err == nil {
-		if l.last, err = decode(entry); refusal.From(err) != nil {
+		if l.last, err = definition.Decode(clone.ID, entry); refusal.From(err) != nil {
 			return nil, err
 		} else if err == nil && l.isSealed(entry) {
 			return l, nil
@@ -48,8 +49,8 @@ func Open(store gitstate.Store, clone Clone, origin Origin) (*Ledger, error) {
 	}
 	// A plain git fetch can bring in what others appended on a remote.
 	own, err := l.Events()
-	if l.last = (Event{}); len(own) > 0 {
-		l.last = slices.MaxFunc(own, func(a, b Event) int { return a.Number - b.Number })
+	if err == nil {
+		l.last, err = definition.Fold(clone.ID, l.tip, own)
 	}
 	return l, err
 }
@@ -68,10 +69,8 @@ func (l *Ledger) Events() ([]Event, error) {
 	if l.tip == "" {
 		return nil, nil
 	}
-	entries, err := gitstate.History(l.store, l.tip)
-	if errors.Is(err, gitstate.ErrDamaged) {
-		return nil, damaged("this clone's grants", err)
-	} else if err != nil {
+	entries, err := ledger.History(l.store, "this clone's grants", l.tip)
+	if err != nil {
 		return nil, err
 	}
 	var events []Event
@@ -79,7 +78,7 @@ func (l *Ledger) Events() ([]Event, error) {
 		if !l.isSealed(entry) {
 			continue
 		}
-		event, err := decode(entry)
+		event, err := definition.Decode(l.clone.ID, entry)
 		if err != nil {
 			return nil, err
 		}
@@ -91,32 +90,49 @@ func (l *Ledger) Events() ([]Event, error) {
 // Live lists the pending requests and the grants in force, oldest first.
 func (l *Ledger) Live() []Grant { return append([]Grant{}, l.last.State.Live...) }
 
-// Claimed is Live for another clone's ledger: what its tip says, which nothing here can prove.
-func Claimed(store gitstate.Store, tip gitstate.OID) ([]Grant, error) {
+// claimedBy is Live for another clone's ledger: what its tip says, which nothing here can prove.
+func claimedBy(store gitstate.Store, id string, tip gitstate.OID) ([]Grant, error) {
 	entry, err := store.Read(tip)
 	if err != nil {
 		return nil, err
 	}
-	event, err := decode(entry)
+	event, err := definition.Decode(id, entry)
 	return append([]Grant{}, event.State.Live...), err
 }
 
 // Readable refuses a ledger with a gap, and another clone's whose tip says nothing. In its own, a clone passes over what it did not write.
-func Readable(store gitstate.Store, name string, tip gitstate.OID, own bool) error {
-	entries, err := gitstate.History(store, tip)
-	if err == nil {
-		if _, err = decode(entries[len(entries)-1]); own && errors.Is(err, gitstate.ErrDamaged) {
-			return nil
-		}
+func Readable(p *project.Project, id string, tip gitstate.OID) error {
+	if !IsRef(RefPrefix + id) {
+		return nil
 	}
-	if errors.Is(err, gitstate.ErrDamaged) {
-		return damaged(name, err)
+	name := project.LedgerName(RefPrefix + id)
+	entries, err := ledger.History(p.Store, name, tip)
+	if err != nil {
+		return err
 	}
-	return err
+	if _, err = definition.Decode(id, entries[len(entries)-1]); !errors.Is(err, gitstate.ErrDamaged) {
+		return err
+	} else if isOwn(p, id) {
+		return nil
+	}
+	return ledger.Damaged(name, err)
 }
 
-func damaged(name string, cause error) error {
-	return refusal.CannotCheck(codeDamaged, "%s cannot be read: %v", name, cause).WithFix("git pf doctor --fix")
+func isOwn(p *project.Project, id string) bool {
+	clone, _ := ReadClone(ClonePath(p))
+	return id == clone.ID
+}
+
+// AfterRepair has this clone's grants reconsidered if the ledger that was set back is its own, and says so.
+func AfterRepair(p *project.Project, id string) (string, error) {
+	if !isOwn(p, id) {
+		return "", nil
+	}
+	own, err := Read(p)
+	if err != nil {
+		return "", err
+	}
+	return "; its grants wait for approval again", own.Reconsider()
 }
 
 // Reconsider makes every grant a request again. It is for a ledger that has lost entries, which may have ended some.
@@ -140,21 +156,14 @@ func (l *Ledger) draft() state {
 
 func (l *Ledger) write(what kind, after state, about ...Grant) error {
 	event := Event{Format: format, Kind: what, Number: l.last.Number + 1, Origin: l.Origin, Grants: about, State: after}
-	payload, err := json.MarshalIndent(event, "", "  ")
+	entry, err := definition.Draft(l.tip, event)
 	if err != nil {
 		return err
-	}
-	entry := gitstate.Entry{Payload: append(payload, '\n')}
-	if l.tip != "" {
-		entry.Parents = []gitstate.OID{l.tip}
 	}
 	message := event.message()
 	message.Trailers = message.Trailers.With(sealKey, l.seal(entry))
 	entry.Message = message.String()
-	if event.ID, err = l.store.Write(entry); err != nil {
-		return err
-	}
-	if err := l.store.Move(l.clone.Ref(), l.tip, event.ID); err != nil {
+	if event.ID, err = definition.Append(l.store, l.clone.ID, entry); err != nil {
 		return err
 	}
 	l.tip, l.last, l.Written = event.ID, event, append(l.Written, event)

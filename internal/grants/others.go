@@ -25,10 +25,11 @@ func Others(p *project.Project) ([]CloneGrants, error) {
 		if ref.Name == clone.Ref() || !IsRef(ref.Name) {
 			continue
 		}
-		if claimed, err := Claimed(p.Store, ref.ID); err != nil {
+		id := strings.TrimPrefix(ref.Name, RefPrefix)
+		if claimed, err := claimedBy(p.Store, id, ref.ID); err != nil {
 			p.Observer.Warn("%s cannot be read: %v", project.LedgerName(ref.Name), err)
 		} else {
-			others = append(others, CloneGrants{strings.TrimPrefix(ref.Name, RefPrefix), claimed})
+			others = append(others, CloneGrants{id, claimed})
 		}
 	}
 	return others, err

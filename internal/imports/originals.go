@@ -3,19 +3,25 @@ package imports
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"gitpf/gitstate"
+	"gitpf/internal/ledger"
 	"gitpf/internal/peers"
+	"gitpf/internal/project"
 	"gitpf/internal/story"
 )
 
-// OriginalsRef is the one ledger that keeps every file that was imported.
-const OriginalsRef = gitstate.LedgerPrefix + "imports/originals"
+const (
+	// RefPrefix is where the ledgers of imports live.
+	RefPrefix = gitstate.LedgerPrefix + "imports/"
+	// OriginalsRef is the one ledger that keeps every file that was imported.
+	OriginalsRef = RefPrefix + originalsID
+	originalsID  = "originals"
+)
 
 // filesPerEntry keeps an entry's list far below the largest payload.
 const filesPerEntry = 1000
@@ -37,43 +43,67 @@ type manifest struct {
 	Kind   story.Kind `json:"event"`
 	At     time.Time  `json:"at"`
 	Files  []Original `json:"files"`
+
+	id gitstate.OID
 }
 
 func attachmentPath(digest string) string { return "originals/" + digest }
 
-// Originals lists every version that is kept, oldest first, and returns the ledger's tip.
-func Originals(store gitstate.Store) ([]Original, gitstate.OID, error) {
-	kept := []Original{}
-	tip, err := store.Tip(OriginalsRef)
+// archive is every version that is kept, oldest first.
+type archive struct {
+	kept []Original
+	tip  gitstate.OID
+}
+
+var originals = ledger.Definition[manifest, archive]{
+	Prefix: RefPrefix,
+	Name:   func(string) string { return "the record of imported files" },
+	Format: story.Format,
+	Knows:  isKnown,
+	Complete: func(listed *manifest, entry gitstate.Entry) (int, error) {
+		// Only the files count, so an entry needs neither a format nor a kind.
+		if listed.id = entry.ID; listed.Format > 0 && listed.Kind != "" && !isKnown(string(listed.Kind)) {
+			return listed.Format, errors.New("its kind is not known")
+		}
+		return max(listed.Format, 1), nil
+	},
+	Fold: func(_ string, tip gitstate.OID, manifests []manifest) (archive, error) {
+		kept := []Original{}
+		for _, listed := range manifests {
+			for _, file := range listed.Files {
+				file.Object, file.At = gitstate.FileName(listed.id, attachmentPath(file.Digest)), listed.At
+				kept = append(kept, file)
+			}
+		}
+		return archive{kept, tip}, nil
+	},
+}
+
+func isKnown(kind string) bool { return kind == string(story.Imported) || kind == string(story.Joined) }
+
+func loadOriginals(store gitstate.Store) (archive, error) {
+	all, err := originals.Load(store, originalsID)
 	if errors.Is(err, gitstate.ErrNotFound) {
-		return kept, "", nil
-	} else if err != nil {
-		return nil, "", err
+		return archive{kept: []Original{}}, nil
 	}
-	entries, err := gitstate.History(store, tip.ID)
-	if err != nil {
-		return nil, "", err
+	return all, err
+}
+
+// Readable refuses a ledger of originals that is damaged, or that a newer release wrote to.
+func Readable(p *project.Project, id string, tip gitstate.OID) (err error) {
+	if id == originalsID {
+		_, err = originals.LoadAt(p.Store, id, tip)
 	}
-	for _, entry := range entries {
-		var listed manifest
-		if err := json.Unmarshal(entry.Payload, &listed); err != nil {
-			return nil, "", err
-		}
-		for _, file := range listed.Files {
-			file.Object, file.At = gitstate.FileName(entry.ID, attachmentPath(file.Digest)), listed.At
-			kept = append(kept, file)
-		}
-	}
-	return kept, tip.ID, nil
+	return err
 }
 
 // keepOriginals drafts the files that differ from their newest kept version.
 func (b *Batch) keepOriginals(files []peers.File) error {
-	kept, tip, err := Originals(b.store)
+	all, err := loadOriginals(b.store)
 	if err != nil {
 		return err
 	}
-	for _, original := range kept {
+	for _, original := range all.kept {
 		b.digests[original.Path] = original.Digest
 	}
 	var fresh []peers.File
@@ -91,14 +121,10 @@ func (b *Batch) keepOriginals(files []peers.File) error {
 			listed.Files = append(listed.Files, Original{Path: file.Path, Digest: digest})
 			addition.Attachments = append(addition.Attachments, gitstate.Attachment{Path: attachmentPath(digest), Data: file.Data})
 		}
-		payload, err := json.MarshalIndent(listed, "", "  ")
-		if err != nil {
+		if addition.Entry, err = originals.Draft(all.tip, listed); err != nil {
 			return err
 		}
-		addition.Entry = gitstate.Entry{Message: fmt.Sprintf("keep imported files: %d\n", len(chunk)), Payload: append(payload, '\n')}
-		if tip != "" {
-			addition.Entry.Parents = []gitstate.OID{tip}
-		}
+		addition.Entry.Message = fmt.Sprintf("keep imported files: %d\n", len(chunk))
 		b.Additions = append(b.Additions, addition)
 	}
 	return nil

@@ -1,13 +1,11 @@
 package imports
 
 import (
-	"errors"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"gitpf/gitstate"
 	"gitpf/internal/peers"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -15,22 +13,8 @@ import (
 
 // Kept lists every version of the files that were imported, oldest first.
 func Kept(p *project.Project) ([]Original, error) {
-	if err := RequireReadableOriginals(p); err != nil {
-		return nil, err
-	}
-	kept, _, err := Originals(p.Store)
-	return kept, err
-}
-
-// RequireReadableOriginals refuses a damaged ledger of originals.
-func RequireReadableOriginals(p *project.Project) error {
-	tip, err := p.Store.Tip(OriginalsRef)
-	if errors.Is(err, gitstate.ErrNotFound) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return Readable(p.Store, tip.ID)
+	all, err := loadOriginals(p.Store)
+	return all.kept, err
 }
 
 // Find returns the newest version of an imported file, or the one whose digest begins with name.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/ledger"
 	"gitpf/internal/peers"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -36,7 +37,7 @@ func (b *Batch) load(book storyBook, id string) (story.State, error) {
 		return story.State{ID: id}, nil
 	}
 	state, err := story.Load(b.store, known)
-	if refusal.HasCode(err, story.CodeDamaged, story.CodeNewerFormat) {
+	if refusal.HasCode(err, ledger.CodeDamaged, ledger.CodeNewerFormat) {
 		return story.State{ID: known, Status: story.Damaged}, nil
 	}
 	return state, err

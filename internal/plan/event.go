@@ -1,12 +1,14 @@
 package plan
 
 import (
-	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/ledger"
 	"gitpf/internal/story"
 )
 
@@ -39,6 +41,33 @@ type event struct {
 	Seen    []gitstate.OID `json:"seen,omitempty"`
 	Source  *source        `json:"import,omitempty"`
 	Landing *story.Landing `json:"landing,omitempty"`
+
+	// These are its place in the ledger.
+	id      gitstate.OID
+	parents []gitstate.OID
+	depth   int
+}
+
+func (k Kind) definition() ledger.Definition[event, Group] {
+	return ledger.Definition[event, Group]{
+		Prefix: k.Prefix(),
+		Name:   func(id string) string { return Group{Kind: k, ID: id}.String() },
+		Format: story.Format,
+		Knows: func(kind string) bool {
+			return slices.Contains([]story.Kind{story.Started, story.Edited, story.Imported, story.Finished, story.WasDropped, story.Joined}, story.Kind(kind))
+		},
+		Complete: func(e *event, entry gitstate.Entry) (int, error) {
+			e.id, e.parents = entry.ID, entry.Parents
+			return e.Format, nil
+		},
+		Fold: func(id string, tip gitstate.OID, events []event) (Group, error) {
+			g := Group{Kind: k, ID: id, tip: tip}
+			if k.CheckID(id) != nil || !g.fold(events) {
+				return g, errors.New("its id or an event is malformed")
+			}
+			return g, nil
+		},
+	}
 }
 
 // Add records a new group. The caller holds the lock.
@@ -61,18 +90,14 @@ func (g Group) Close(store gitstate.Store, landing *story.Landing) (Group, error
 
 func (g Group) draft(e event) (gitstate.Entry, error) {
 	e.Format, e.At = story.Format, time.Now().UTC().Truncate(time.Millisecond)
-	payload, err := json.MarshalIndent(e, "", "  ")
+	entry, err := g.Kind.definition().Draft(g.tip, e)
 	if e.Title != nil {
 		g.Title = *e.Title
 	}
-	message := commits.Message{
+	entry.Message = commits.Message{
 		Subject: fmt.Sprintf("%s: %s", g, e.Kind), Body: commits.Quote(g.Title),
 		Trailers: commits.Trailers{g.Trailer(), {Key: story.EventKey, Value: string(e.Kind)}},
-	}
-	entry := gitstate.Entry{Message: message.String(), Payload: append(payload, '\n')}
-	if g.tip != "" {
-		entry.Parents = []gitstate.OID{g.tip}
-	}
+	}.String()
 	return entry, err
 }
 
@@ -81,13 +106,9 @@ func (g Group) write(store gitstate.Store, e event) (Group, error) {
 	if err != nil {
 		return g, err
 	}
-	id, err := store.Write(entry)
+	tip, err := g.Kind.definition().Append(store, g.ID, entry)
 	if err != nil {
 		return g, err
 	}
-	if err := store.Move(g.Kind.Prefix()+g.ID, g.tip, id); err != nil {
-		return g, err
-	}
-	g.tip = id
-	return g.load(store)
+	return LoadAt(store, g.Kind, g.ID, tip)
 }

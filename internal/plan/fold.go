@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -10,22 +9,11 @@ import (
 	"gitpf/internal/story"
 )
 
-// recorded is an event with its place in the ledger.
-type recorded struct {
-	event
-	id    gitstate.OID
-	depth int
-}
-
-// decode takes entries with parents first. Its order depends on neither clocks nor on who joined what.
-func decode(entries []gitstate.Entry) (events []recorded, ok bool) {
-	depths := make(map[gitstate.OID]int, len(entries))
-	for _, entry := range entries {
-		e := recorded{id: entry.ID}
-		if json.Unmarshal(entry.Payload, &e.event) != nil || e.Format < 1 || e.Format > story.Format {
-			return nil, false
-		}
-		for _, parent := range entry.Parents {
+// linearize takes events with parents first, and drops the joins. Its order depends on neither clocks nor on who joined what.
+func linearize(all []event) (events []event) {
+	depths := make(map[gitstate.OID]int, len(all))
+	for _, e := range all {
+		for _, parent := range e.parents {
 			e.depth = max(e.depth, depths[parent])
 		}
 		if e.Kind != story.Joined {
@@ -34,16 +22,15 @@ func decode(entries []gitstate.Entry) (events []recorded, ok bool) {
 		}
 		depths[e.id] = e.depth
 	}
-	slices.SortFunc(events, func(a, b recorded) int { return cmp.Or(a.depth-b.depth, cmp.Compare(a.id, b.id)) })
-	return events, true
+	slices.SortFunc(events, func(a, b event) int { return cmp.Or(a.depth-b.depth, cmp.Compare(a.id, b.id)) })
+	return events
 }
 
 // fold lays all that people wrote over the last import. Done is final.
-func (g *Group) fold(entries []gitstate.Entry) bool {
-	events, ok := decode(entries)
+func (g *Group) fold(events []event) bool {
 	started := false
-	var changes []recorded
-	for _, e := range events {
+	var changes []event
+	for _, e := range linearize(events) {
 		switch {
 		case e.Kind == story.Started:
 			changes, started, g.beforeContext = append(changes, e), true, g.beforeContext || e.Format == 1
@@ -75,11 +62,11 @@ func (g *Group) fold(entries []gitstate.Entry) bool {
 		g.DependsOn = gather(base.Lists, changes, func(l Lists) []string { return l.DependsOn }, Epic.Key)
 		g.Context = joinContext(base.Context, changes)
 	}
-	return ok && started
+	return started
 }
 
 // settle returns the last value of a field, and keeps as rivals those that nobody knowingly replaced.
-func (g *Group) settle(name, imported string, changes []recorded, field func(Change) *string) string {
+func (g *Group) settle(name, imported string, changes []event, field func(Change) *string) string {
 	var values []string
 	replaced, listed := map[gitstate.OID]bool{}, map[string]bool{}
 	for _, e := range slices.Backward(changes) {
@@ -106,7 +93,7 @@ func (g *Group) settle(name, imported string, changes []recorded, field func(Cha
 }
 
 // gather applies the changes to one list. Items with the same key are one.
-func gather(imported Lists, changes []recorded, list func(Lists) []string, key func(string) string) []string {
+func gather(imported Lists, changes []event, list func(Lists) []string, key func(string) string) []string {
 	items, kept := []string{}, map[string]bool{}
 	add := func(added []string) {
 		for _, item := range added {
@@ -128,7 +115,7 @@ func gather(imported Lists, changes []recorded, list func(Lists) []string, key f
 	return slices.DeleteFunc(items, func(item string) bool { return !kept[key(item)] })
 }
 
-func joinContext(imported string, changes []recorded) string {
+func joinContext(imported string, changes []event) string {
 	var parts []string
 	known := map[string]bool{"": true}
 	add := func(text string) {

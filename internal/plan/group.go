@@ -4,7 +4,6 @@ package plan
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -136,11 +136,12 @@ func matching(store gitstate.Store, kind Kind, wanted func(id string) bool) ([]G
 	}
 	groups := []Group{}
 	for _, tip := range tips {
-		group := Group{Kind: kind, ID: strings.TrimPrefix(tip.Ref, kind.Prefix()), tip: tip.ID}
-		if !wanted(group.ID) {
+		id := strings.TrimPrefix(tip.Ref, kind.Prefix())
+		if !wanted(id) {
 			continue
 		}
-		if group, err = group.load(store); err != nil {
+		group, err := LoadAt(store, kind, id, tip.ID)
+		if err != nil {
 			return nil, err
 		}
 		groups = append(groups, group)
@@ -149,22 +150,14 @@ func matching(store gitstate.Store, kind Kind, wanted func(id string) bool) ([]G
 	return groups, nil
 }
 
-// LoadAt folds the ledger that ends at tip.
+// LoadAt folds the ledger that ends at tip. One that cannot be read gives an empty group that is marked damaged.
 func LoadAt(store gitstate.Store, kind Kind, id string, tip gitstate.OID) (Group, error) {
-	return Group{Kind: kind, ID: id, tip: tip}.load(store)
-}
-
-func (g Group) load(store gitstate.Store) (Group, error) {
-	g = Group{Kind: g.Kind, ID: g.ID, tip: g.tip}
-	entries, err := gitstate.History(store, g.tip)
-	if err != nil && !errors.Is(err, gitstate.ErrDamaged) {
+	g, err := kind.definition().LoadAt(store, id, tip)
+	if !project.Unreadable(err) {
 		return g, err
 	}
-	if err != nil || g.Kind.CheckID(g.ID) != nil || !g.fold(entries) {
-		g.Status, g.unreadable = story.Damaged, cmp.Or(
-			story.RefuseNewer(g.String(), entries, story.Started, story.Edited, story.Imported, story.Finished, story.WasDropped),
-			story.DamagedLedger(g.String(), cmp.Or(err, errors.New("its id or an event is malformed"))))
-	}
+	g = Group{Kind: kind, ID: id, Status: story.Damaged, tip: tip, unreadable: err}
+	g.fold(nil) // Its lists are then empty, and not missing.
 	return g, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/ledger"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -32,7 +33,7 @@ func BoardOf(store gitstate.Store, summarize func(gitstate.Tip) (story.Summary, 
 
 // Unreadable reports whether an error is about one ledger, and leaves the others usable.
 func Unreadable(err error) bool {
-	return refusal.HasCode(err, story.CodeDamaged, story.CodeNewerFormat)
+	return refusal.HasCode(err, ledger.CodeDamaged, ledger.CodeNewerFormat)
 }
 
 // EachStory folds one story after another, and warns of those that cannot be read.

@@ -38,7 +38,7 @@ func Import(p *project.Project, dir string, dryRun bool) (Imported, error) {
 	result.NeedsInit = err != nil
 	err = p.Locked(func() error {
 		board, err := p.Board()
-		if err = cmp.Or(err, imports.RequireReadableOriginals(p)); err != nil {
+		if err != nil {
 			return err
 		}
 		batch, err := imports.Draft(p.Store, board, sources, p.NewEvent(story.State{}, story.Imported, ""))

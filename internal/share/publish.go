@@ -6,7 +6,9 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/journal"
+	"gitpf/internal/ledger"
 	"gitpf/internal/project"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/trunk"
 )
@@ -41,7 +43,7 @@ func outgoing(p *project.Project, remote gitstate.Remote, ledgers []string, rese
 		seen, errSeen := p.Repo.Lookup(remote.Tracking(name))
 		id, isStory := strings.CutPrefix(name, story.RefPrefix)
 		switch err := cmp.Or(errOurs, errSeen); {
-		case err != nil || isDamagedStory(p, name):
+		case err != nil || isStory && isDamagedStory(p, id):
 			return nil, true, err
 		case isStory && seen == "" && strings.ToLower(id) != strings.ToUpper(id):
 			// The remote rejects another story's id, but not one that differs from it by case.
@@ -51,4 +53,9 @@ func outgoing(p *project.Project, remote gitstate.Remote, ledgers []string, rese
 		}
 	}
 	return refs, false, nil
+}
+
+func isDamagedStory(p *project.Project, id string) bool {
+	_, err := p.Identify(id)
+	return refusal.HasCode(err, ledger.CodeDamaged)
 }

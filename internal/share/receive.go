@@ -8,10 +8,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/imports"
-	"gitpf/internal/plan"
 	"gitpf/internal/project"
-	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/trunk"
 )
@@ -106,12 +103,13 @@ func joinLedgers(p *project.Project, remote gitstate.Remote) (r round, err error
 	ledgers, r.clashes = withoutNameClashes(ledgers)
 	var updates []gitstate.RefUpdate
 	for _, ledger := range ledgers {
+		k, id := kindOf(ledger.name)
 		if !IsLedgerName(ledger.name) {
 			p.Observer.Warn("%.100s is no ledger that this git pf knows, and is left alone", ledger.name)
 			continue
 		}
 		joined, err := p.Repo.Join(ledger.ours, ledger.theirs, false)
-		if errors.Is(err, gitstate.ErrUnrelated) && sameSubject(p, ledger) {
+		if errors.Is(err, gitstate.ErrUnrelated) && (k.differ == nil || !k.differ(p.Store, id, ledger.ours, ledger.theirs)) {
 			joined, err = p.Repo.Join(ledger.ours, ledger.theirs, true)
 		}
 		switch {
@@ -159,15 +157,6 @@ func joinLedgers(p *project.Project, remote gitstate.Remote) (r round, err error
 	return r, err
 }
 
-func isDamagedStory(p *project.Project, ref string) bool {
-	id, isStory := strings.CutPrefix(ref, story.RefPrefix)
-	if !isStory {
-		return false
-	}
-	_, err := p.Identify(id)
-	return refusal.HasCode(err, story.CodeDamaged)
-}
-
 // withoutNameClashes holds back a new ledger of ours and a new one of theirs that have one place.
 func withoutNameClashes(ledgers []sides) (rest []sides, clashes []string) {
 	incoming, outgoing := map[string]bool{}, map[string]bool{}
@@ -191,10 +180,6 @@ func withoutNameClashes(ledgers []sides) (rest []sides, clashes []string) {
 
 // IsLedgerName reports whether a ref is that of a ledger which clones join.
 func IsLedgerName(ref string) bool {
-	for _, prefix := range []string{story.RefPrefix, plan.Epic.Prefix(), plan.Milestone.Prefix()} {
-		if id, found := strings.CutPrefix(ref, prefix); found {
-			return story.CheckID(id) == nil
-		}
-	}
-	return ref == imports.OriginalsRef
+	k, id := kindOf(ref)
+	return k.joins != nil && k.joins(id)
 }

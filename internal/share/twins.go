@@ -6,10 +6,8 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/plan"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
-	"gitpf/internal/story"
 )
 
 // Twins finds the clashes that no sync could hold back, since both sides were pushed at one moment.
@@ -27,7 +25,11 @@ func Twins(p *project.Project) ([]*refusal.Error, error) {
 		var names []string
 		var fix string
 		for _, ref := range places[place] {
-			if command := closingCommand(p, ref); command != "" {
+			k, id := kindOf(ref.Name)
+			if k.closer == nil {
+				continue
+			}
+			if command := k.closer(p, id, ref.ID); command != "" {
 				names, fix = append(names, project.LedgerName(ref.Name)), command
 			}
 		}
@@ -39,14 +41,13 @@ func Twins(p *project.Project) ([]*refusal.Error, error) {
 	return clashes, err
 }
 
-// closingCommand closes a story or an epic. It is empty for one that is closed, and for a milestone, whose spellings mean the same.
-func closingCommand(p *project.Project, ref gitstate.Ref) string {
-	if kind, id, isGroup := plan.KindOf(ref.Name); isGroup {
-		if group, _ := plan.LoadAt(p.Store, kind, id, ref.ID); kind == plan.Epic && group.Status == story.Open {
-			return "git pf epic finish " + id
-		}
-	} else if s, _ := p.Identify(project.LedgerName(ref.Name)); s.Status == story.Open || s.Status == story.Planned {
-		return "git pf abandon " + s.Story
+// placeOf is the same for ledgers that cannot be told apart everywhere: their
+// ids differ only by case or spelling, or one's ref lies under the other's.
+func placeOf(ref string) string {
+	k, id := kindOf(ref)
+	if k.key == nil {
+		return ref
 	}
-	return ""
+	id, _, _ = strings.Cut(id, "/")
+	return k.prefix + k.key(id)
 }

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gitpf/gitstate"
+	"gitpf/internal/ledger"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/testkit"
@@ -25,8 +26,8 @@ func TestUnreadableEventsAreRefused(t *testing.T) {
 	store := newStore()
 	started := record(t, store, story.State{ID: id}, startEvent("Retry"))
 	for code, payloads := range map[string][]string{
-		story.CodeNewerFormat: {`{"format":99}`, `{"format":99,"event":{"of":"another shape"}}`, `{"format":1,"event":"dance"}`, `{"format":2,"event":"dance","text":1}`},
-		story.CodeDamaged: {
+		ledger.CodeNewerFormat: {`{"format":99}`, `{"format":99,"event":{"of":"another shape"}}`, `{"format":1,"event":"dance"}`, `{"format":2,"event":"dance","text":1}`},
+		ledger.CodeDamaged: {
 			"", "null", "[]", `{"format":1`, `{"format":"1"}`, `{"event":"pause"}`, strings.Repeat("[", 100_000),
 			`{"format":1,"event":"start"}`, `{"format":1,"event":"finish"}`,
 			`{"format":1,"event":"verdict","verdict":"approved","to":"finish"}`, `{"format":1,"event":"reopen","to":"nowhere"}`,
@@ -56,7 +57,7 @@ func TestAMangledEventIsRefusedOrUsable(t *testing.T) {
 				payload, err := json.Marshal(mangled)
 				testkit.NoError(t, err)
 				state, err := loadWith(t, store, payload, entry.Parents...)
-				if refusal.HasCode(err, story.CodeDamaged, story.CodeNewerFormat) {
+				if refusal.HasCode(err, ledger.CodeDamaged, ledger.CodeNewerFormat) {
 					continue
 				}
 				testkit.NoError(t, err)
