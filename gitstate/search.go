@@ -53,36 +53,6 @@ func (r *Repo) Recent(tip OID, count int) ([]OID, error) {
 	return ids, err
 }
 
-// WordDiff shows how a file differs between two trees, as [-removed-] and {+added+} words. A binary file has none.
-func (r *Repo) WordDiff(from, to OID, change FileChange) (lines []string, binary bool, err error) {
-	// Indentation can be all that changed, so any spacing but one blank is a word. This also overrules diff.wordRegex.
-	const words = "--word-diff-regex=[^[:space:]]+|[[:blank:]]{2,}|[\t\r]"
-	args := []string{"diff-tree", "-r", "-p", "-U0", "--find-renames", "--word-diff=plain", words, "--no-color", "--no-ext-diff", "--no-textconv", string(from), string(to), "--"}
-	for _, path := range []string{change.Old.Path, change.New.Path} {
-		if path != "" {
-			args = append(args, ":(top,literal)"+path)
-		}
-	}
-	out, err := r.read(args...)
-	_, hunks, found := strings.Cut(out, "\n@@")
-	if !found {
-		return nil, strings.Contains(out, "\nBinary files "), err
-	}
-	return strings.Split("@@"+strings.TrimSuffix(hunks, "\n"), "\n"), false, err
-}
-
-// DiffFiles returns the hunks by which two files on disk differ, or "" if they do not.
-func (r *Repo) DiffFiles(before, after string) (string, error) {
-	out, err := r.read("diff", "--no-index", "-U3", "--no-color", "--no-ext-diff", "--no-textconv", "--", before, after)
-	if out == "" {
-		return "", err
-	}
-	if _, hunks, found := strings.Cut(out, "\n@@"); found {
-		return "@@" + strings.TrimSuffix(hunks, "\n"), nil
-	}
-	return "Binary files differ", nil
-}
-
 // FileName names a file of a tree, or of the Index, for Blob.
 func FileName(tree OID, path string) string {
 	if tree == Index {

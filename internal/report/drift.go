@@ -1,15 +1,18 @@
 package report
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"gitpf/gitstate"
 	"gitpf/internal/check"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
@@ -84,7 +87,7 @@ func editsSince(p *project.Project, then, present story.Content) (story.Comparis
 			edit.Mode = change.New.Mode
 		}
 		if delete(conflicts, change.Path()); i < filesShown {
-			words, binary, err := p.Repo.WordDiff(expected.Tree, present.Tree, change)
+			words, binary, err := editedWords(p.Repo, change)
 			if err != nil {
 				return compared, err
 			}
@@ -99,6 +102,28 @@ func editsSince(p *project.Project, then, present story.Content) (story.Comparis
 	}
 	compared.Known, compared.From = true, expected.Tree
 	return compared, nil
+}
+
+// editedWords compares the two sides of a change. A binary file has no words, nor has one too large to hold.
+func editedWords(repo *gitstate.Repo, change gitstate.FileChange) (lines []string, binary bool, err error) {
+	const largest = 16 << 20
+	if change.Old.ID == change.New.ID {
+		return nil, false, nil
+	}
+	var sides [2]string
+	for i, file := range []gitstate.File{change.Old, change.New} {
+		if file.IsLink() {
+			sides[i] = "Subproject commit " + string(file.ID) + "\n"
+		} else if file.Path != "" {
+			data, err := repo.Blob(string(file.ID), largest)
+			if sides[i] = string(data); errors.Is(err, gitstate.ErrTooLarge) || text.IsBinary(sides[i]) {
+				return nil, true, nil
+			} else if err != nil {
+				return nil, false, err
+			}
+		}
+	}
+	return text.WordDiff(sides[0], sides[1]), false, nil
 }
 
 // firstLine reads the new line number from the first "@@ -1,2 +3,4 @@".

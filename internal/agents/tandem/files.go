@@ -8,9 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gitpf/gitstate"
 	"gitpf/internal/secret"
+	"gitpf/internal/text"
 )
 
 const maxFile = 1 << 20
@@ -70,19 +72,19 @@ func (w *watcher) touched() ([]string, error) {
 // diff compares a file with the copy that was kept of it, and keeps a new one.
 func (w *watcher) diff(path string) (string, error) {
 	kept := w.store.PairingPath("files", fmt.Sprintf("%x", sha256.Sum256([]byte(path))))
-	if _, err := os.Stat(kept); err != nil {
-		before, _ := w.project.Repo.Blob(gitstate.FileName(w.Head, path), maxFile) // Without one, all of the file is new.
-		if err := gitstate.WriteLocal(kept, before); err != nil {
-			return "", err
-		}
+	before, err := os.ReadFile(kept)
+	if err != nil {
+		before, _ = w.project.Repo.Blob(gitstate.FileName(w.Head, path), maxFile) // Without one, all of the file is new.
 	}
 	content, err := os.ReadFile(filepath.Join(w.project.Repo.Root, path))
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return "(not shown: it cannot be read)", nil
 	}
-	if err := gitstate.WriteLocal(kept+".new", content); err != nil {
-		return "", err
+	old, now, hunks := string(before), string(content), ""
+	if !text.IsBinary(old) && !text.IsBinary(now) {
+		hunks = strings.Join(text.LineDiff(old, now), "\n")
+	} else if old != now {
+		hunks = "Binary files differ"
 	}
-	hunks, err := w.project.Repo.DiffFiles(kept, kept+".new")
-	return hunks, errors.Join(err, os.Rename(kept+".new", kept))
+	return hunks, gitstate.WriteLocal(kept, content)
 }
