@@ -42,8 +42,8 @@ func readGuard(f field) Guard {
 
 func readContext(f field) Context {
 	context := Context{
-		Window: readTokens(f.get("window")), Warn: readPercent(f.get("warn"), 60), Breaker: readPercent(f.get("breaker"), 80),
-		Critical: readPercent(f.get("critical"), 85), Clear: readPercent(f.get("clear"), 60),
+		Window: readTokens(f.get("window")), Warn: readPercent(f.get("warn")), Breaker: readPercent(f.get("breaker")),
+		Critical: readPercent(f.get("critical")), Clear: readPercent(f.get("clear")),
 	}
 	for _, e := range f.pairs() {
 		if host, found := strings.CutSuffix(canonical(e.key), "_window"); found {
@@ -61,26 +61,16 @@ func readTokens(f field) int {
 	return f.asCount()
 }
 
-func readPercent(f field, unset int) int {
+func readPercent(f field) int {
 	text := strings.TrimSpace(strings.TrimSuffix(strings.ToLower(f.asText()), "%"))
-	switch text {
-	case "":
-		return unset
-	case "off", "false", "none":
+	if text == "off" || text == "false" || text == "none" {
 		return 0
 	}
-	percent, err := strconv.Atoi(text)
+	percent, err := strconv.Atoi(cmp.Or(text, f.key().usual))
 	if err != nil || percent < 0 || percent > 100 {
 		f.fail("write a percentage from 1 to 100, or off", "cannot be %q", f.text)
 	}
 	return percent
-}
-
-func (f field) asCountOr(unset int) int {
-	if f.asText() == "" {
-		return unset
-	}
-	return f.asCount()
 }
 
 // readRules reads a list whose items are "Tool(scope)", or have the keys tool and scope.

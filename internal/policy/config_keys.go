@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	"gitpf/branching"
 )
@@ -131,6 +132,26 @@ func keyNames() []string {
 	return names
 }
 
-func isKey(name string) bool {
-	return slices.ContainsFunc(configKeys, func(key configKey) bool { return key.name == name })
+func keyNamed(name string) configKey {
+	if at := slices.IndexFunc(configKeys, func(key configKey) bool { return key.name == name }); at >= 0 {
+		return configKeys[at]
+	}
+	return configKey{}
 }
+
+func isKey(name string) bool { return keyNamed(name).name != "" }
+
+func (f field) key() configKey { return keyNamed(canonical(f.name)) }
+
+// orDefault gives a key that is not set the value that configKeys has for it.
+func (f field) orDefault() field {
+	if f.asText() == "" {
+		f.text = f.key().usual
+	}
+	return f
+}
+
+func (f field) asSwitch() bool { return f.orDefault().asBool(false) }
+
+// asChoice reads one of the words that configKeys allows.
+func (f field) asChoice() string { return f.orDefault().asOneOf(strings.Fields(f.key().words)...) }

@@ -36,7 +36,7 @@ var modelID = lazy.Regexp(`^[A-Za-z0-9][\w.:/@+\[\]=,-]{0,255}$`)
 func IsModelID(text string) bool { return modelID.MatchString(text) }
 
 func readModels(f field) Models {
-	models := Models{Profile: f.get("profile").asOneOf("balanced", "quality", "budget")}
+	models := Models{Profile: f.get("profile").asChoice()}
 	overrides, providers := f.get("overrides"), f.get("providers")
 	for _, e := range overrides.pairs() {
 		if value := readModelID(overrides.get(canonical(e.key))); value != "" {
@@ -64,9 +64,9 @@ func readModelID(f field) string {
 func readRouting(f field) Routing {
 	thresholds := f.get("complexity_thresholds")
 	routing := Routing{
-		Strategy: f.get("strategy").asOneOf("static", "complexity"), Provider: strings.ToLower(readModelID(f.get("provider"))),
-		MaxEscalations: f.get("max_escalations").asCountOr(1),
-		DowngradeMax:   thresholds.get("downgrade_max").asCountOr(2), UpgradeMin: thresholds.get("upgrade_min").asCountOr(6),
+		Strategy: f.get("strategy").asChoice(), Provider: strings.ToLower(readModelID(f.get("provider"))),
+		MaxEscalations: f.get("max_escalations").orDefault().asCount(),
+		DowngradeMax:   thresholds.get("downgrade_max").orDefault().asCount(), UpgradeMin: thresholds.get("upgrade_min").orDefault().asCount(),
 	}
 	if routing.DowngradeMax >= routing.UpgradeMin {
 		thresholds.fail("keep downgrade_max below upgrade_min", "overlap: %d and %d", routing.DowngradeMax, routing.UpgradeMin)

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ func ParseConfig(data []byte) (Config, []string, error) {
 		Requires: readConstraint(top.get("requires")),
 		Test:     readTest(top.get("test")),
 		Branching: Branching{
-			Strategy: branches.get("strategy").asOneOf("story", "none", "phase", "milestone"),
+			Strategy: branches.get("strategy").asChoice(),
 			Target:   readBranch(branches.get("target")),
 
 			StoryTemplate:     readTemplate(branches.get("story_template"), "{story}"),
@@ -31,19 +30,19 @@ func ParseConfig(data []byte) (Config, []string, error) {
 			MilestoneTemplate: readTemplate(branches.get("milestone_template"), "{milestone}"),
 		},
 		Commits: Commits{
-			Handoff: commits.get("handoff").asBool(true),
-			Scope:   commits.get("scope").asOneOf("story", "free"),
+			Handoff: commits.get("handoff").asSwitch(),
+			Scope:   commits.get("scope").asChoice(),
 			Prefix:  readPrefix(commits.get("prefix")),
 		},
 		Worktree: Worktree{Setup: top.get("worktree").get("setup").asText()},
-		Verify:   Verify{Scope: top.get("verify").get("scope").asOneOf("warn", "block")},
+		Verify:   Verify{Scope: top.get("verify").get("scope").asChoice()},
 		Review:   readReview(top.get("review")),
 		Audit:    Audit{Exempt: readGlobs(top.get("audit").get("exempt"))},
 		Plan:     readPlan(top.get("plan")),
-		Sync:     Sync{Branches: top.get("sync").get("ledger").asOneOf("refs", "branches") == "branches"},
+		Sync:     Sync{Branches: top.get("sync").get("ledger").asChoice() == "branches"},
 		Workflow: Workflow{
-			AutoAdvance: workflow.get("auto_advance").asBool(false), MaxReturns: workflow.get("max_returns").asCountOr(3),
-			MarkerMode: workflow.get("marker_mode").asBool(false), RelayMode: workflow.get("relay_mode").asBool(false),
+			AutoAdvance: workflow.get("auto_advance").asSwitch(), MaxReturns: workflow.get("max_returns").orDefault().asCount(),
+			MarkerMode: workflow.get("marker_mode").asSwitch(), RelayMode: workflow.get("relay_mode").asSwitch(),
 		},
 		Models:  readModels(top.get("models")),
 		Routing: readRouting(top.get("routing")),
@@ -142,7 +141,7 @@ func readSuite(f field) Suite {
 }
 
 func readTimeout(f field) time.Duration {
-	text := strings.ToLower(cmp.Or(f.asText(), "10m"))
+	text := strings.ToLower(f.orDefault().asText())
 	if strings.Trim(text, "0123456789.") == "" {
 		text += "s"
 	}
@@ -194,7 +193,7 @@ func readBranch(f field) string {
 }
 
 func readPrefix(f field) string {
-	prefix := cmp.Or(f.asText(), "chore")
+	prefix := f.orDefault().asText()
 	kind, rest, scoped := strings.Cut(prefix, "(")
 	scope, closed := strings.CutSuffix(rest, ")")
 	badScope := !closed || scope == "" || strings.ContainsAny(scope, "()") || scope != oneLine(scope)
@@ -205,7 +204,7 @@ func readPrefix(f field) string {
 }
 
 func readReview(f field) Review {
-	review := Review{Independent: f.get("independent").asBool(false)}
+	review := Review{Independent: f.get("independent").asSwitch()}
 	if signers := f.get("signers"); signers.kind == list {
 		review.SignerLines = signers.asTexts()
 	} else {

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"io/fs"
 	"path"
 	"strings"
@@ -15,7 +14,7 @@ type Plan struct{ Dir string }
 
 func readPlan(f field) Plan {
 	written := f.get("dir")
-	dir := path.Clean(cmp.Or(written.asText(), PlansDir))
+	dir := path.Clean(written.orDefault().asText())
 	top, _, _ := strings.Cut(strings.ToLower(dir), "/")
 	if !fs.ValidPath(dir) || dir != oneLine(dir) || strings.ContainsAny(dir, `\:*?[{`) || top == ".git" || top == ".pf" && !strings.HasPrefix(dir+"/", PlansDir+"/") {
 		written.fail("name a folder of the repository that is neither git's nor the policy's, such as .pi/plans", "cannot be %q", written.text)

@@ -13,12 +13,12 @@ func readPersona(top field) Persona {
 	if !top.tolerate(func() { section = top.get("persona"); section.pairs() }) {
 		return persona
 	}
-	read := func(into *string, key string, words ...string) {
+	read := func(into *string, key string) {
 		var text string
 		valid := section.tolerate(func() {
 			f := section.get(key)
-			if text = f.asText(); text != "" && words != nil {
-				text = f.asOneOf(words...)
+			if text = f.asText(); text != "" && f.key().words != "" {
+				text = f.asChoice()
 			}
 		})
 		if valid {
@@ -27,9 +27,9 @@ func readPersona(top field) Persona {
 	}
 	read(&persona.Theme, "theme")
 	read(&persona.Style, "style")
-	read(&persona.Verbosity, "verbosity", "low", "medium", "high")
-	read(&persona.Formality, "formality", "formal", "casual", "playful")
-	read(&persona.Humor, "humor", "enabled", "disabled", "subtle")
-	read(&persona.EmojiUse, "emoji_use", "none", "minimal", "frequent")
+	read(&persona.Verbosity, "verbosity")
+	read(&persona.Formality, "formality")
+	read(&persona.Humor, "humor")
+	read(&persona.EmojiUse, "emoji_use")
 	return persona
 }
