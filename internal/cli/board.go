@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -134,19 +133,11 @@ func (s *session) showSections(stories []report.Status, epics []plan.Group) {
 
 // storyRows groups by phase: open stories first, the furthest along on top, then the planned and the closed.
 func storyRows(stories []*story.Summary, remotes map[*story.Summary]string) []ui.Row {
-	ahead := map[string]int{}
-	for _, s := range stories {
-		if s.Status == story.Open {
-			ahead[s.Phase] = max(ahead[s.Phase], len(s.Phases)-slices.Index(s.Phases, s.Phase))
-		}
+	stages := story.Stages(stories, []story.Status{story.Damaged, story.Open, story.Planned, story.Done, story.Abandoned}, true)
+	stories = nil
+	for _, stage := range stages {
+		stories = append(stories, stage.Stories...)
 	}
-	statuses := []story.Status{story.Damaged, story.Open, story.Planned, story.Done, story.Abandoned}
-	stories = slices.SortedStableFunc(slices.Values(stories), func(a, b *story.Summary) int {
-		if a.Status == story.Open && b.Status == story.Open {
-			return cmp.Or(ahead[a.Phase]-ahead[b.Phase], strings.Compare(a.Phase, b.Phase))
-		}
-		return slices.Index(statuses, a.Status) - slices.Index(statuses, b.Status)
-	})
 	rows := make([]ui.Row, len(stories))
 	for i, s := range stories {
 		where, owner := describeStatus(s.Status, s.Imported != ""), ""

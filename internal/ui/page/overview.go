@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,16 +28,12 @@ type overviewView struct {
 }
 
 type column struct {
-	Status story.Status
-	// Phase is set for open stories.
-	Phase string
+	story.Stage
 	// Closed stories have a row below the columns, since they come to outnumber the others.
 	Closed        bool
 	Count         int
-	Shown, Folded []story.Summary
+	Shown, Folded []*story.Summary
 	LeftOut       int
-
-	ahead int
 }
 
 type chart struct {
@@ -64,31 +59,19 @@ func Overview(o report.Overview) ([]byte, error) {
 
 // columns go the way that a story does. Closed stories have the highest id on top.
 func columns(stories []story.Summary) []column {
-	var all []column
-	places := map[[2]string]int{}
-	for _, s := range stories {
-		phase := ""
-		if s.Status == story.Open {
-			phase = s.Phase
-		}
-		key := [2]string{string(s.Status), phase}
-		at, known := places[key]
-		if !known {
-			at, places[key], all = len(all), len(all), append(all, column{Status: s.Status, Phase: phase})
-		}
-		all[at].Shown, all[at].ahead = append(all[at].Shown, s), max(all[at].ahead, len(s.Phases)-slices.Index(s.Phases, phase))
+	each := make([]*story.Summary, len(stories))
+	for i := range stories {
+		each[i] = &stories[i]
 	}
-	order := []story.Status{story.Damaged, story.Planned, story.Open, story.Done, story.Abandoned}
-	slices.SortFunc(all, func(a, b column) int {
-		return cmp.Or(slices.Index(order, a.Status)-slices.Index(order, b.Status), b.ahead-a.ahead, strings.Compare(a.Phase, b.Phase))
-	})
-	for i := range all {
-		c, cards := &all[i], all[i].Shown
+	var all []column
+	for _, stage := range story.Stages(each, []story.Status{story.Damaged, story.Planned, story.Open, story.Done, story.Abandoned}, false) {
+		c, cards := column{Stage: stage}, stage.Stories
 		if c.Closed = c.Status == story.Done || c.Status == story.Abandoned; c.Closed {
 			slices.Reverse(cards)
 		}
 		c.Count, c.LeftOut = len(cards), max(0, len(cards)-maxCards)
 		c.Shown, c.Folded = cards[:min(len(cards), openCards)], cards[min(len(cards), openCards):len(cards)-c.LeftOut]
+		all = append(all, c)
 	}
 	return all
 }
