@@ -14,7 +14,8 @@ var ErrBadDate = errors.New("it is no date")
 
 // Period reads a date as git log --since does, and returns its start and the moment after its end.
 // It differs in two ways: a year, month, day or minute is all of it, in local time, where git fills
-// in the rest from the clock; and what git would pass over is refused.
+// in the rest from the clock; and what git would pass over is refused. Git does the reading,
+// since a library would read other forms than it does.
 func (r *Repo) Period(date string) (start, end time.Time, err error) {
 	date = strings.TrimSpace(date)
 	switch now := time.Now(); strings.ToLower(date) {

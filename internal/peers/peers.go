@@ -94,6 +94,17 @@ func (l Leftover) Place() string {
 	return fmt.Sprint(l.Path, ":", l.Line)
 }
 
+// CutPlace takes the "path:line: " off a message.
+func CutPlace(name, message string) (line int, reason string) {
+	rest, named := strings.CutPrefix(message, name+":")
+	if named {
+		if _, err := fmt.Sscanf(rest, "%d:", &line); err == nil {
+			_, rest, _ = strings.Cut(rest, ":")
+		}
+	}
+	return line, strings.TrimSpace(rest)
+}
+
 // Distinct keeps the first of each word.
 func Distinct(words []string) []string {
 	var kept []string

@@ -2,11 +2,8 @@ package guard
 
 import (
 	"encoding/json"
-	"errors"
 	"path"
 	"strings"
-
-	"github.com/tailscale/hujson"
 
 	"gitpf/internal/agents/role"
 	"gitpf/internal/policy"
@@ -78,18 +75,13 @@ func validateHostSettings(name, content string) error {
 	content = text.Decode([]byte(content))
 	// Gemini CLI allows comments.
 	if strings.Contains(fold(name), ".gemini/") {
-		if plain, err := hujson.Standardize([]byte(content)); err == nil {
-			content = string(plain)
-		}
+		content = text.PlainJSON(content)
 	}
 	var settings struct{}
 	err := json.Unmarshal([]byte(content), &settings)
 	if err == nil {
 		return nil
 	}
-	line, fault := 1, "the settings are not an object"
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line, fault = 1+strings.Count(content[:max(syntax.Offset-1, 0)], "\n"), syntax.Error()
-	}
+	line, fault := text.JSONFault(content, err, "the settings are not an object")
 	return refusal.New("BAD_SETTINGS", "%s:%d: %s", name, line, fault).WithFix("make it one valid JSON object")
 }

@@ -22,16 +22,12 @@ type document struct {
 	mark, lineEnd, indent string
 }
 
-const (
-	whitespace = " \t\r\n"
-	// maxBrackets keeps the parser, which recurses, within its stack.
-	maxBrackets = 50_000
-)
+const whitespace = " \t\r\n"
 
 func parseDocument(data []byte) (*document, error) {
 	doc := &document{source: text.UTF8(data), mark: text.Mark(data), lineEnd: text.LineEnd(data), indent: "  "}
-	if bytes.Count(doc.source, []byte("{"))+bytes.Count(doc.source, []byte("[")) > maxBrackets {
-		return nil, fmt.Errorf("it has more than %d opening brackets", maxBrackets)
+	if bytes.Count(doc.source, []byte("{"))+bytes.Count(doc.source, []byte("[")) > text.MaxBrackets {
+		return nil, fmt.Errorf("it has more than %d opening brackets", text.MaxBrackets)
 	}
 	// The parser wants a line end after a closing comment; text takes it off again.
 	value, err := hujson.Parse(append(slices.Clone(doc.source), '\n'))

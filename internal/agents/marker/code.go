@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/peers"
 	"gitpf/internal/text"
 )
 
@@ -13,6 +14,7 @@ const codeWord = "\uFFFC"
 var listItem = lazy.Regexp(`^([-*+]|\d{1,9}[.)])[ \t]+`)
 
 // withoutCode returns Markdown with each code block and span made a codeWord.
+// It runs in hooks, each of which would pay 0.5 ms for loading goldmark.
 func withoutCode(message string) string {
 	var prose strings.Builder
 	var fence string
@@ -32,7 +34,7 @@ func withoutCode(message string) string {
 		}
 		content := strings.TrimLeft(text, "> \t")
 		bullet := listItem.FindString(content)
-		fence, fenceQuoted = openingFence(content[len(bullet):]), quoted
+		fence, fenceQuoted = peers.FenceOf(content[len(bullet):]), quoted
 		indented := strings.HasPrefix(line, "    ") || strings.HasPrefix(strings.TrimLeft(line, " "), "\t")
 		if fence != "" || (indented && !inParagraph && !inList) {
 			prose.WriteString(codeWord + "\n")
@@ -45,18 +47,6 @@ func withoutCode(message string) string {
 		prose.WriteByte('\n')
 	}
 	return prose.String()
-}
-
-// openingFence returns the run of backticks or tildes with which a line opens a block.
-func openingFence(line string) string {
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(line, line[:1])
-	if line[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return line[:len(line)-len(info)]
 }
 
 // writeWithoutSpans copies a line. A span closes at the next run of as many

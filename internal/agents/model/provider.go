@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/lazy"
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
+	"gitpf/internal/text"
 )
 
 const (
@@ -70,19 +70,14 @@ func locate(root fs.FS, host string, named []venue) venue {
 	return venue{host, cmp.Or(vendorOf(host), host), from}
 }
 
-// jsoncExtras matches a string, which stays, or else a comment or a trailing comma.
-var jsoncExtras = lazy.Regexp(`("(?:[^"\\]|\\.)*")|//.*|(?s:/\*.*?\*/)|,\s*([}\]])`)
-
 func openCodeProvider(root fs.FS) string {
 	for _, name := range []string{".opencode/opencode.jsonc", ".opencode/opencode.json", "opencode.jsonc", "opencode.json"} {
 		file, err := peers.ReadFile(root, name)
 		if err != nil {
 			continue
 		}
-		// A comma may trail only once the comment after it is gone.
-		text := jsoncExtras.ReplaceAllString(jsoncExtras.ReplaceAllString(peers.Text(file.Data), "$1$2"), "$1$2")
 		var settings struct{ Model string }
-		if json.Unmarshal([]byte(text), &settings) != nil {
+		if json.Unmarshal([]byte(text.PlainJSON(peers.Text(file.Data))), &settings) != nil {
 			continue
 		}
 		if provider, _, found := strings.Cut(settings.Model, "/"); found && policy.IsModelID(provider) {

@@ -4,12 +4,10 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
-	"gitpf/internal/refusal"
 )
 
 const guided = "it is a stepped or procedural workflow, which no story can walk"
@@ -78,8 +76,7 @@ func (r *reader) readWorkflow(source, fileName string, taken map[string]string) 
 	target := policy.WorkflowsDir + "/" + strings.ToLower(fileName) + ".yaml"
 	catalog, err := policy.LoadWorkflows([]policy.File{{Path: target, Data: file.Data}})
 	if err != nil {
-		number, cause, _ := strings.Cut(strings.TrimPrefix(refusal.From(err).Message, target+":"), ": ")
-		line, _ := strconv.Atoi(number)
+		line, cause := peers.CutPlace(target, err.Error())
 		r.Leave(source, line, "%s", cause)
 		return
 	}

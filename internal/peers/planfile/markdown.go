@@ -16,24 +16,6 @@ var (
 	pathNote    = lazy.Regexp(`\s+(?:\(.*\)|(?:#|--|[—–]) .*)$`)
 )
 
-// fence is the run of marks that opened a code block, or empty outside one.
-// Unlike peers.Lines it can be reset, where a tag ends a block that was left open.
-type fence string
-
-// crosses takes the next line, and reports whether it opens or closes a block.
-func (f *fence) crosses(line string) bool {
-	line = strings.TrimSpace(line)
-	switch marks := peers.FenceOf(line); {
-	case marks != "" && *f == "":
-		*f = fence(marks)
-	case marks != "" && marks == line && strings.HasPrefix(marks, string(*f)):
-		*f = ""
-	default:
-		return false
-	}
-	return true
-}
-
 // heading is the file's title, without a label such as "Plan 02-01:".
 func heading(page string) string {
 	for line := range peers.EachLine(page) {

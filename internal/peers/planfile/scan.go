@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/peers"
 	"gitpf/internal/planyaml"
 )
 
@@ -107,7 +108,7 @@ type scanner struct {
 	body       string
 	line, tags int
 	open       []*element
-	code       fence
+	code       peers.Fence
 	// quoted counts the tags that an example has opened, so that their ends close nothing.
 	quoted map[string]int
 	// unclosed has the starts of the elements that were found to lack an end.
@@ -132,7 +133,7 @@ func (s *scanner) run() {
 		inComment = inComment || len(s.open) == 1 && s.code == "" && strings.HasPrefix(strings.TrimSpace(line), "<!--")
 		if inComment {
 			inComment = !strings.Contains(line, "-->")
-		} else if !s.code.crosses(line) && strings.Contains(line, "<") {
+		} else if !s.code.Crosses(line) && strings.Contains(line, "<") {
 			if s.takeLine(line, offset); s.tags > maxTags {
 				return
 			}
@@ -168,7 +169,7 @@ func (s *scanner) takeLine(line string, offset int) {
 	}
 	// A fence may open right after a tag.
 	if len(tags) > 0 && s.top().start == offset+after {
-		s.code.crosses(line[after:])
+		s.code.Crosses(line[after:])
 	}
 }
 

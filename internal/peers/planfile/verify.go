@@ -57,14 +57,14 @@ func splitCheck(text string) (check, words string) {
 
 // commandsIn finds the commands among prose, and reports whether nothing else is said.
 func commandsIn(text string) (commands []string, complete bool) {
-	var code fence
+	var code peers.Fence
 	var block, prose []string
 	var unsure []int
 	opener := ""
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", "\\\x00"), "\n") {
 		line = strings.ReplaceAll(line, "\x00", "\n")
 		command, plain := "", true
-		switch crossed := code.crosses(line); {
+		switch crossed := code.Crosses(line); {
 		case crossed && code != "":
 			opener, block = line, nil
 			continue

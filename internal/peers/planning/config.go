@@ -3,7 +3,6 @@ package planning
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"gitpf/internal/lazy"
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
+	"gitpf/internal/text"
 )
 
 var plainWord = lazy.Regexp(`^[a-z][a-z-]*$`)
@@ -54,13 +54,10 @@ func (r *reader) readConfig(name string) {
 	if !ok {
 		return
 	}
-	text := peers.Text(file.Data)
-	values, err := flatten(text)
+	source := peers.Text(file.Data)
+	values, err := flatten(source)
 	if err != nil {
-		line, reason := 1, "it is no JSON object"
-		if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line, reason = 1+strings.Count(text[:max(0, broken.Offset-1)], "\n"), broken.Error()
-		}
+		line, reason := text.JSONFault(source, err, "it is no JSON object")
 		r.used[name] = true
 		r.find.Leave(name, line, "%s", reason)
 		return

@@ -71,22 +71,11 @@ func (r *reader) keep(file peers.File) {
 
 func (r *reader) refuse(name string, err error) {
 	r.used[name] = true
-	line, reason := placeOf(name, err.Error())
+	line, reason := peers.CutPlace(name, err.Error())
 	if refused := refusal.From(err); refused != nil && refused.Fix != "" {
 		reason += "; " + refused.Fix
 	}
 	r.find.Refuse(name, line, reason, refusal.HasCode(err, peers.CodeTooLarge))
-}
-
-// placeOf takes the "path:line: " off a message.
-func placeOf(name, message string) (line int, reason string) {
-	rest, named := strings.CutPrefix(message, name+":")
-	if named {
-		if _, err := fmt.Sscanf(rest, "%d:", &line); err == nil {
-			_, rest, _ = strings.Cut(rest, ":")
-		}
-	}
-	return line, strings.TrimSpace(rest)
 }
 
 // listUnused gives one leftover to each entry of the root that holds files which were not read.

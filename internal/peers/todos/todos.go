@@ -4,7 +4,6 @@ package todos
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"io/fs"
 	"path"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 type todo struct {
@@ -67,17 +67,14 @@ func parse(text string) (todo, *policy.Fault) {
 	return todo{}, &policy.Fault{Line: 1, Cause: "it starts with neither a JSON object nor frontmatter"}
 }
 
-func parseJSON(text string) (todo, *policy.Fault) {
+func parseJSON(source string) (todo, *policy.Fault) {
 	var t todo
-	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder := json.NewDecoder(strings.NewReader(source))
 	if err := decoder.Decode(&t); err != nil {
-		line := 1
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			line += strings.Count(text[:max(syntax.Offset-1, 0)], "\n")
-		}
-		return t, &policy.Fault{Line: line, Cause: "not a todo's JSON: " + err.Error()}
+		line, cause := text.JSONFault(source, err, err.Error())
+		return t, &policy.Fault{Line: line, Cause: "not a todo's JSON: " + cause}
 	}
-	t.body = text[decoder.InputOffset():]
+	t.body = source[decoder.InputOffset():]
 	return t, nil
 }
 
