@@ -3,14 +3,12 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitattributes"
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
-	"gitpf/verify/internal/terms"
 )
 
 // loader decides which changed files are read, and notes why the others are not.
@@ -77,7 +75,7 @@ func (l loader) load(changed FileChange) *review.File {
 	if changed.NewPath != "" {
 		file.New, newProblem = l.repo.Load(After, changed.NewPath)
 	}
-	if newProblem == review.Binary && file.Old != nil && file.Old.Language != nil {
+	if newProblem == review.Binary && file.Old.Has(syntax.Grammar) {
 		// Some runners pass over a NUL in a comment, so source that turns binary counts as gone.
 		skip(newProblem)
 		newProblem = ""
@@ -102,7 +100,7 @@ func (l loader) load(changed FileChange) *review.File {
 // addsTooManyTests bounds the time for one file: each changed assertion is read on both sides.
 func addsTooManyTests(file *review.File) bool {
 	const maxLines = 20000
-	if file.New == nil || file.New.Language == nil || file.New.LineCount() <= maxLines || !review.IsTestPath(file.Path) {
+	if !file.New.Has(syntax.Grammar) || file.New.LineCount() <= maxLines || !review.IsTestPath(file.Path) {
 		return false
 	}
 	added, _ := file.Counts()
@@ -117,11 +115,6 @@ func (l loader) noteUnparsed(file *review.File) {
 	}
 }
 
-// lacksGrammar reports whether a file is code that cannot be parsed here.
-func lacksGrammar(file *review.File) bool {
-	return file.New != nil && file.New.Language == nil && isCode(file.Path)
-}
-
 func firstChangedError(file *review.File) int {
 	if !file.New.Parsed() {
 		return 0
@@ -132,9 +125,4 @@ func firstChangedError(file *review.File) int {
 		}
 	}
 	return 0
-}
-
-func isCode(name string) bool {
-	return terms.OneOf(strings.ToLower(path.Ext(name)), ".cs .fs .vb .swift .m .mm .dart .scala .groovy .clj .ex .exs .erl .hs .ml .lua .pl .pm "+
-		".r .jl .zig .nim .sh .bash .zsh .ps1 .bats .sql .prisma .vue .svelte .astro")
 }

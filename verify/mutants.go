@@ -5,6 +5,7 @@ import (
 
 	"gitpf/verify/internal/mutate"
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 )
 
 // Mutant is one small break of a changed line, which a test ought to notice.
@@ -18,7 +19,7 @@ func Mutants(change Change) ([]Mutant, []Gap, error) {
 	var files [][]Mutant
 	repo := review.NewRepository(change.Source)
 	err := scan(change, repo, func(file *review.File) {
-		if lacksGrammar(file) && !review.IsTestPath(file.Path) {
+		if file.New.Has(syntax.Code) && !review.IsTestPath(file.Path) {
 			repo.NotChecked(file.Path, "no grammar reads it, so it has no mutants")
 		}
 		found := mutate.Find(file)

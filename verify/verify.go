@@ -14,6 +14,7 @@ import (
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/scope"
 	"gitpf/verify/internal/stubs"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/tamper"
 	"gitpf/verify/internal/wiring"
 )
@@ -80,7 +81,7 @@ func Run(change Change, options Options) (Report, error) {
 		for _, check := range checks {
 			check.Scan(file)
 		}
-		if lacksGrammar(file) {
+		if file.New.Has(syntax.Code) {
 			repo.NotChecked(file.Path, "no grammar reads it, so only text rules apply")
 		}
 	}); err != nil {

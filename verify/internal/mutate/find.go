@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -42,7 +43,7 @@ func Find(file *review.File) []Mutant {
 func isProduction(name string) bool {
 	base := path.Base(name)
 	return !review.IsTestPath(name) && !strings.Contains(base, ".config.") && !strings.Contains(base, ".d.") &&
-		base != "setup.py" && !terms.OneOf(path.Ext(base), ".pyi .kts")
+		base != "setup.py" && !syntax.LanguageOf(name).Has(syntax.OnlyDeclares|syntax.BuildScript)
 }
 
 // isBesideThePoint is true of code that tests are not expected to pin down.
@@ -52,10 +53,8 @@ func isBesideThePoint(node *syntax.Node) bool {
 		return true
 	case node.Is(syntax.If):
 		return strings.HasPrefix(node.Field("condition").Text(), "__name__")
-	case node.Is(syntax.FunctionRole, syntax.ClassRole) && node.File.Is(syntax.Rust):
-		return slices.ContainsFunc(node.Annotations(), func(attribute *syntax.Node) bool {
-			return strings.HasSuffix(attribute.AnnotationName(), "test") || strings.Contains(attribute.Text(), "cfg(test)")
-		})
+	case node.Is(syntax.FunctionRole, syntax.ClassRole) && node.File.Has(syntax.InlineTests):
+		return slices.ContainsFunc(node.Annotations(), node.Tests().IsInlineMark.Of)
 	case node.Is(syntax.CallRole) || node.Kind() == "expression_statement":
 		call, isCall := node.Call()
 		return isCall && isLogging(call)
@@ -67,7 +66,7 @@ func isLogging(call syntax.Call) bool {
 	receiver := strings.ToLower(call.Receiver.Text())
 	receiver = strings.TrimLeft(receiver[strings.LastIndexAny(receiver, ".>")+1:], "_$@")
 	return terms.OneOf(receiver, "console log logger logging slog tracing") ||
-		call.Receiver == nil && call.Node.File.Is(syntax.Rust) && terms.OneOf(call.Name, "trace debug info warn error")
+		call.Receiver == nil && terms.OneOf(call.Name, call.Node.File.Language.Logs)
 }
 
 func where(node *syntax.Node) string {
@@ -80,27 +79,27 @@ func where(node *syntax.Node) string {
 }
 
 // breakOf says how to break a node, and what to call that. It returns "" for most.
-func breakOf(node *syntax.Node) (edit, string) {
+func breakOf(node *syntax.Node) (syntax.Edit, string) {
 	switch {
 	case !node.Named && node.Parent.Is(syntax.Binary):
 		if other := opposite(node.Kind()); other != "" {
-			return edit{text: other}, fmt.Sprintf("%q becomes %q", node.Kind(), other)
+			return syntax.Edit{Text: other}, fmt.Sprintf("%q becomes %q", node.Kind(), other)
 		}
 	case node.Is(syntax.Boolean):
 		flip := strings.NewReplacer("true", "false", "false", "true", "True", "False", "False", "True", "TRUE", "FALSE", "FALSE", "TRUE")
 		if other := flip.Replace(node.Text()); other != node.Text() {
-			return edit{text: other}, "a boolean is flipped"
+			return syntax.Edit{Text: other}, "a boolean is flipped"
 		}
 	case node.Is(syntax.Number):
 		if other := plusOne(node.Text()); other != "" {
-			return edit{text: other}, "a number is raised by one"
+			return syntax.Edit{Text: other}, "a number is raised by one"
 		}
 	case isStatement(node):
 		if call, isCall := node.Call(); isCall && call.Name != "" && call.Name != "super" && node.Enclosing(syntax.FunctionRole, syntax.Lambda) != nil {
-			return dropping(node.File), "the call of " + call.Name + " is dropped"
+			return cmp.Or(node.File.Language.Drop, syntax.Edit{Text: ";"}), "the call of " + call.Name + " is dropped"
 		}
 	}
-	return edit{}, ""
+	return syntax.Edit{}, ""
 }
 
 // opposite moves an ordering's boundary, and negates the rest.
@@ -132,23 +131,8 @@ func plusOne(number string) string {
 
 // isStatement reports whether a node stands alone, with its value unused.
 func isStatement(node *syntax.Node) bool {
-	if node.File.Is(syntax.Ruby, syntax.Kotlin) {
+	if node.File.Has(syntax.BareStatements) {
 		return node.Is(syntax.CallRole) && node.Parent.Is(syntax.Block)
 	}
 	return node.Kind() == "expression_statement" && node.FieldName() != "initializer" && node.FieldName() != "update"
-}
-
-func dropping(file *syntax.File) edit {
-	switch file.Language.Name {
-	case syntax.Go:
-		// Without the call, a variable or an import might be unused, which does not compile.
-		return edit{text: "if false { ", closing: " }"}
-	case syntax.Python:
-		return edit{text: "pass"}
-	case syntax.Ruby:
-		return edit{text: "nil"}
-	case syntax.Kotlin:
-		return edit{text: "Unit"}
-	}
-	return edit{text: ";"}
 }

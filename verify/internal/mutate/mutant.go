@@ -28,11 +28,8 @@ type Mutant struct {
 
 	source     string
 	start, end position
-	edit       edit
+	edit       syntax.Edit
 }
-
-// edit replaces code, or, if it has a closing text, wraps it.
-type edit struct{ text, closing string }
 
 // position is a line and the text before a point on it, which a BOM or CRLF does not move.
 type position struct {
@@ -61,10 +58,10 @@ func (m Mutant) Apply(data []byte) (mutated []byte, applied bool) {
 	if !hasStart || !hasEnd {
 		return nil, false
 	}
-	if m.edit.closing == "" {
-		return slices.Concat(data[:start], []byte(m.edit.text), data[end:]), true
+	if m.edit.Closing == "" {
+		return slices.Concat(data[:start], []byte(m.edit.Text), data[end:]), true
 	}
-	return slices.Concat(data[:start], []byte(m.edit.text), data[start:end], []byte(m.edit.closing), data[end:]), true
+	return slices.Concat(data[:start], []byte(m.edit.Text), data[start:end], []byte(m.edit.Closing), data[end:]), true
 }
 
 // Survived is the finding for a mutant that no test noticed.

@@ -4,28 +4,22 @@ import (
 	"path"
 	"strings"
 
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
-
-// InFolder reports whether a path lies under one of the folders, given in lower case with spaces between them.
-func InFolder(name, folders string) bool {
-	return terms.AnyOf(strings.Split(strings.ToLower(path.Dir(name)), "/"), folders)
-}
 
 // IsVendored reports whether a path holds another project's code.
 func IsVendored(name string) bool {
 	// Further down, "vendor" is as often the project's own word, unless a host's name follows.
 	_, below, nested := strings.Cut(name, "/vendor/")
-	return InFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv") ||
+	return terms.InFolder(name, "node_modules bower_components third_party third-party thirdparty _vendor vendored site-packages .yarn .venv") ||
 		strings.Contains("/"+name, "/Pods/") || // in lower case it is the project's own word
 		strings.HasPrefix(name, "vendor/") || nested && strings.Contains(below, "/") && strings.Contains(path.Dir(below), ".")
 }
 
 // HasGeneratedName reports whether a path is one that generators and bundlers use.
 func HasGeneratedName(name string) bool {
-	return strings.HasPrefix(name, "dist/") || InFolder(name, "__generated__ generated-sources") || terms.EndsWithAny(name,
-		".pb.go", ".pb.gw.go", "_pb2.py", "_pb2_grpc.py", "_pb2.pyi", ".pb.cc", ".pb.h", "_pb.js", "_pb.ts",
-		".generated.ts", ".generated.js", ".gen.ts", ".gen.go", ".g.cs", ".Designer.cs", ".min.js", ".min.css", ".js.map")
+	return strings.HasPrefix(name, "dist/") || terms.InFolder(name, "__generated__ generated-sources") || terms.EndsWithAny(name, syntax.LanguageOf(name).Generated...)
 }
 
 // IsLockFile reports whether a package manager writes the file.
@@ -35,7 +29,7 @@ func IsLockFile(name string) bool {
 
 // IsTestPath reports whether a path holds tests, or what supports them: helpers, doubles and fixtures.
 func IsTestPath(name string) bool {
-	if InFolder(name, "test tests __tests__ spec specs testdata test-data test_data fixtures __fixtures__ __mocks__ mocks __snapshots__ "+
+	if terms.InFolder(name, "test tests __tests__ spec specs testdata test-data test_data fixtures __fixtures__ __mocks__ mocks __snapshots__ "+
 		"e2e cypress testing testutil testutils test-utils test_utils androidtest testfixtures commontest jvmtest integrationtest t") ||
 		terms.EndsWithAny(path.Dir(name), ".Tests", ".Test", ".UnitTests", "Tests") {
 		return true
@@ -46,12 +40,7 @@ func IsTestPath(name string) bool {
 	if len(words) == 0 {
 		return false
 	}
-	last := words[len(words)-1]
-	if path.Ext(base) == ".go" {
-		return strings.HasSuffix(stem, "_test")
-	}
-	return terms.OneOf(last, "test tests conftest setuptests unittest") || words[0] == "test" ||
-		len(words) > 1 && terms.OneOf(last, "spec cy e2e tst") || strings.Contains(base, ".test-d.") || path.Ext(base) == ".bats" ||
-		terms.EndsWithAny(base, "Test.java", "Tests.java", "IT.java", "TestCase.java", "Test.kt", "Tests.kt", "Spec.kt",
-			"Test.cs", "Tests.cs", "Test.php", "Test.swift", "Tests.swift", "Test.cpp", "Tests.cpp", "Spec.scala")
+	last, tests := words[len(words)-1], &syntax.LanguageOf(name).Tests
+	return terms.EndsWithAny(base, tests.Endings...) || !tests.OnlyEndings && (terms.OneOf(last, "test tests conftest setuptests unittest") ||
+		words[0] == "test" || len(words) > 1 && terms.OneOf(last, "spec cy e2e tst") || strings.Contains(base, ".test-d."))
 }

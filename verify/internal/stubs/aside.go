@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -43,7 +44,7 @@ func isAnnotation(text string) bool { return matches(text, `^\s*[@)]`) }
 // inPreview reports whether a line belongs to a view that only the editor draws.
 func (c change) inPreview(number int) bool {
 	const farthest = 200
-	if !isNativeUI(c.ending) {
+	if !c.New.Has(syntax.NativeViews) {
 		return false
 	}
 	depth := terms.Indent(c.New.Line(number)) + 1

@@ -3,6 +3,8 @@ package stubs
 import (
 	"slices"
 	"strings"
+
+	"gitpf/verify/internal/syntax"
 )
 
 // body sums up what a function's statements do.
@@ -74,7 +76,7 @@ func isPassingOn(text string) bool {
 	return matches(text, `^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`)
 }
 
-func isShellFiller(text string) bool { return matches(text, `^(exit 0|set - \w+( pipefail)?) $`) }
+func isIdleCommand(text string) bool { return matches(text, `^(exit 0|set - \w+( pipefail)?) $`) }
 
 func isEventCall(word string) bool { return listed(word, `preventdefault stoppropagation`) }
 
@@ -106,7 +108,7 @@ func analyze(f *function) body {
 			}
 			continue
 		}
-		last := i == len(f.statements)-1 && (f.bareResult || f.lastIsResult)
+		last := i == len(f.statements)-1 && (f.bareResult || f.Has(syntax.LastIsResult))
 		if len(code) > 0 && !e.absorb(&b, code, last) {
 			b.work++
 			b.lastWork = at.end
@@ -132,7 +134,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 		}
 		b.returns = true
 		e.absorbResult(b, code[exit+1:])
-	case first.is("if", "guard", "unless"), e.bareCalls && code.find("if", "unless") > 0:
+	case first.is("if", "guard", "unless"), e.Has(syntax.BareCalls) && code.find("if", "unless") > 0:
 		return e.absorbGuard(b, code)
 	case isPassingOn(code.String()):
 		b.passes = true
@@ -141,7 +143,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 		e.absorbResult(b, code[1:])
 	case first.kind == word && isThrowWord(callee) && equals != 1:
 		b.throws = true
-	case len(code) == 1 && first.is("pass", ":", "true") && !last, isShell(e.ending) && isShellFiller(code.String()):
+	case len(code) == 1 && first.is("pass", ":", "true") && !last, e.Has(syntax.Commands) && isIdleCommand(code.String()):
 	case isDiscard(code):
 		b.discards = true
 		return !e.evaluate(code[1:]).works
@@ -149,7 +151,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 		b.logs++
 		e.logging = true
 		defer func() { e.logging = false }()
-		return !e.evaluate(code[min(len(code), 2*len(names)):]).works || e.bareCalls
+		return !e.evaluate(code[min(len(code), 2*len(names)):]).works || e.Has(syntax.BareCalls)
 	case isWaitCall(callee), isTimerWait(code.String()):
 		b.waits++
 	case isLocking(code.String()) && strings.Contains(e.text(e.body), "defer "):
@@ -165,7 +167,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	case isCosmetic(callee) && equals != 1 && !e.evaluate(code[min(len(code), 2*len(names)):]).works:
 		b.cosmetic++
 		b.work++
-	case isCheckCall(callee) && equals < 0 && !e.bareCalls:
+	case isCheckCall(callee) && equals < 0 && !e.Has(syntax.BareCalls):
 		b.guards++
 	case len(names) == 2 && isEventCall(names[1]):
 		b.prevents = true
@@ -177,7 +179,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 		return !e.bareResult && e.absorbAssignment(code[:equals], code[equals+1:])
 	case first.kind == word && isDeclarer(callee) && len(code) > 1:
 		e.locals[code[1].text] = value{}
-	case last && !isShell(e.ending):
+	case last && !e.Has(syntax.Commands):
 		e.absorbResult(b, code)
 	default:
 		v := e.evaluate(code)
@@ -191,7 +193,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 
 // printsResult reports whether printing is how a shell function writes a file or gives its answer.
 func (e *evaluator) printsResult(code tokens) bool {
-	return isShell(e.ending) && (code.find("|") >= 0 || code.find(">") >= 0 && code.find("&") < 0 || strings.Contains(e.text(cover(code)), "$("))
+	return e.Has(syntax.Commands) && (code.find("|") >= 0 || code.find(">") >= 0 && code.find("&") < 0 || strings.Contains(e.text(cover(code)), "$("))
 }
 
 // answersThrough reports whether a name is the callback by which a function with a job gives its result.
@@ -250,7 +252,7 @@ func (e *evaluator) absorbAssignment(left, right tokens) bool {
 	// Without a declaration, the name may be a field.
 	_, known := e.locals[left[0].text]
 	short := e.Text[right.at(0).start-min(right.at(0).start, 3) : right.at(0).start]
-	if len(left) == 1 && !known && !strings.Contains(short, ":=") && !declaresByAssigning(e.ending) {
+	if len(left) == 1 && !known && !strings.Contains(short, ":=") && !e.Has(syntax.DeclaresByAssigning) {
 		return false
 	}
 	v := e.evaluate(right)
@@ -268,8 +270,6 @@ func (e *evaluator) absorbAssignment(left, right tokens) bool {
 	return !v.works && (!known || declares || e.locals[left[0].text].fixed())
 }
 
-func declaresByAssigning(word string) bool { return listed(word, `.py .rb .php`) }
-
 func isExit(word string) bool { return listed(word, `return throw raise panic exit abort`) }
 
 // absorbGuard takes a condition that only leaves the function.
@@ -279,7 +279,7 @@ func (e *evaluator) absorbGuard(b *body, code tokens) bool {
 		return false
 	}
 	if slices.ContainsFunc(code[exit+1:], func(t token) bool {
-		return t.is("return", "throw", "raise", "try", "for", "await") || t.is("if") && !e.bareCalls
+		return t.is("return", "throw", "raise", "try", "for", "await") || t.is("if") && !e.Has(syntax.BareCalls)
 	}) {
 		return false
 	}

@@ -94,8 +94,8 @@ func (f *function) armIsIdle(label int) bool {
 		if strings.TrimSpace(line) != "" && terms.Indent(line) <= terms.Indent(f.Line(label)) {
 			return at > label+1 && b.idle() && !b.result.state && !b.result.refuses && !b.throws
 		}
-		code, _ := f.lex(strings.TrimRight(line, "; "), 0, len(strings.TrimRight(line, "; ")))
-		if at > label+longestArm || len(code) > 0 && !code[0].is("break", "continue") && (code.find("=", ":=") >= 0 || !e.absorb(&b, code, f.lastIsResult)) {
+		code, _ := lex(f.File, strings.TrimRight(line, "; "), 0, len(strings.TrimRight(line, "; ")))
+		if at > label+longestArm || len(code) > 0 && !code[0].is("break", "continue") && (code.find("=", ":=") >= 0 || !e.absorb(&b, code, f.Has(syntax.LastIsResult))) {
 			return false
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -96,10 +97,10 @@ func findFakeRows(c change) []lineFinding {
 	for line := range c.addedLines("mock", "fake", "dummy", "= [", "([", "listof(", "list.of(") {
 		match := fakeDeclaration.FindStringSubmatch(line.text)
 		named := match != nil && isFakeWord(firstWord(match[1])) && firstWord(match[1]) != "placeholder" || admitsFakeRows(c.New.Line(line.number-1))
-		if match == nil || !named && (!isJSXFile(c.ending) && !isComponentFile(c.ending) || hasWord(match[1], isSampleWord)) || c.New.Language == nil && !isComponentFile(c.ending) || c.ending == ".rs" {
+		if match == nil || !named && (!c.New.Has(syntax.JSX|syntax.SingleFile) || hasWord(match[1], isSampleWord)) || !c.New.Has(syntax.Grammar|syntax.SingleFile) || c.New.Has(syntax.InlineTests) {
 			continue
 		}
-		code, _ := dialectOf(c.Path).lex(c.New.Text, line.start+strings.Index(line.text, "="), min(len(c.New.Text), line.start+longestStub))
+		code, _ := lex(c.New, c.New.Text, line.start+strings.Index(line.text, "="), min(len(c.New.Text), line.start+longestStub))
 		open := code.find("[", "{", "(")
 		for code.at(open+1).is("]") && code[open+1:].find("{") > 0 {
 			open = open + 1 + code[open+1:].find("{")
@@ -119,7 +120,7 @@ func deliversRecords(text string) bool {
 
 // findDelayedRows finds records that a timer hands over as if they came from a server.
 func findDelayedRows(c change) []lineFinding {
-	if !isScript(c.ending) || hasWord(c.Path, isDoubleWord) || hasWord(c.Path, isSampleWord) {
+	if !c.New.Has(syntax.Web) || hasWord(c.Path, isDoubleWord) || hasWord(c.Path, isSampleWord) {
 		return nil
 	}
 	var found []lineFinding
@@ -128,7 +129,7 @@ func findDelayedRows(c change) []lineFinding {
 		if at < 0 || isCommentLine(strings.TrimSpace(line.text)) {
 			continue
 		}
-		code, _ := dialectOf(c.Path).lex(c.New.Text, line.start+at+len("setTimeout"), min(len(c.New.Text), line.start+at+longestStub))
+		code, _ := lex(c.New, c.New.Text, line.start+at+len("setTimeout"), min(len(c.New.Text), line.start+at+longestStub))
 		if code = code[:code.closer(0)+1]; deliversRecords(code.String()) && countRows(code) > 1 && !c.inString(line) {
 			found = append(found, lineFinding{cannedData, review.Block, line.number, "a timer delivers invented data", code.String()})
 		}

@@ -3,7 +3,6 @@ package stubs
 import (
 	"cmp"
 	"iter"
-	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -15,7 +14,6 @@ import (
 // change is a changed file, with where in the new version lines were lost.
 type change struct {
 	*review.File
-	ending string
 	// lost counts, for each line of New, the lines of Old that were removed in the hunk at or just before it.
 	lost []int
 	// touched counts the lines up to each one that were added, or follow a removal.
@@ -25,7 +23,7 @@ type change struct {
 
 func newChange(file *review.File) change {
 	count := file.New.LineCount()
-	c := change{File: file, ending: strings.ToLower(path.Ext(file.Path)), lost: make([]int, count+2), touched: make([]int, count+2)}
+	c := change{File: file, lost: make([]int, count+2), touched: make([]int, count+2)}
 	c.strings = sync.OnceValue(func() spans { return stringsOf(file.New) })
 	for old, now, removed := 1, 1, 0; now <= count+1; now++ {
 		for ; file.Removed(old); old++ {

@@ -3,7 +3,6 @@ package stubs
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -39,8 +38,7 @@ type suspect struct {
 func New() *Check { return &Check{} }
 
 func isChecked(name string) bool {
-	ending := path.Ext(name)
-	return (syntax.LanguageOf(name) != nil || isScanned(ending) || isTemplate(ending) || isConfig(ending)) && !review.IsTestPath(name) && !isAside(name)
+	return syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Scanned|syntax.Template|syntax.Declarative) && !review.IsTestPath(name) && !isAside(name)
 }
 
 // Scan looks at one changed file.

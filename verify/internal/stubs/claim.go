@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 )
 
 func announcesSuccess(text string) bool {
@@ -17,7 +18,7 @@ func deniesSuccess(text string) bool {
 
 // findEmptyClaims finds a script that announces as done the very step that the comment above leaves to do.
 func findEmptyClaims(c change) []lineFinding {
-	if !isShell(c.ending) {
+	if !c.New.Has(syntax.Commands) {
 		return nil
 	}
 	var found []lineFinding

@@ -9,8 +9,6 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-func isJSXFile(word string) bool { return listed(word, `.jsx .tsx`) }
-
 // mayShowNothing marks a component whose job is to take up room, or to show one fixed thing.
 func mayShowNothing(word string) bool {
 	return listed(word, `spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot splash default blank error found forbidden unauthorized`)
@@ -30,12 +28,12 @@ func judgeComponent(s subject) verdict {
 	if name == "render" {
 		name = s.owner
 	}
-	if !s.Is(syntax.JavaScript, syntax.TypeScript) || !isCapitalized(name) || s.isRoute() || s.property || hasWord(name, mayShowNothing) || s.isExplained() || s.body.end-s.body.start > longestStub {
+	if !s.Has(syntax.Components) || !isCapitalized(name) || s.isRoute() || s.property || hasWord(name, mayShowNothing) || s.isExplained() || s.body.end-s.body.start > longestStub {
 		return verdict{}
 	}
 	root := s.node.First(syntax.Element)
 	if root == nil {
-		if isJSXFile(s.ending) && s.does.hollow() && s.does.result.blank() && s.does.guards == 0 {
+		if s.Has(syntax.JSX) && s.does.hollow() && s.does.result.blank() && s.does.guards == 0 {
 			return verdict{rule: emptyComponent, severity: blockIf(!s.hasOwnWords()), says: "renders nothing"}
 		}
 		return verdict{}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/verify/internal/syntax"
 )
 
 // isAcknowledgement is a call that tells the caller, the queue or the user that all went well.
@@ -20,10 +21,6 @@ func isBracketedWord(word string) bool {
 	return listed(word, `if for foreach while switch catch return func function async in not and or range`)
 }
 
-func isRubyWord(word string) bool {
-	return listed(word, `if unless else elsif end do return while loop begin rescue next nil true false raise`)
-}
-
 func isLookUpWord(word string) bool { return listed(word, `where first filter receive recv`) }
 
 func hasHiddenEffect(word string) bool {
@@ -33,7 +30,7 @@ func hasHiddenEffect(word string) bool {
 // onlyAcknowledges reports whether the body, loops and branches included, looks things up and answers but changes nothing.
 func (s subject) onlyAcknowledges() bool {
 	route := s.isRoute()
-	if s.body.end-s.body.start > longestStub || isShell(s.ending) || !route && s.does.result.derived() {
+	if s.body.end-s.body.start > longestStub || s.Has(syntax.Commands) || !route && s.does.result.derived() {
 		return false
 	}
 	code := s.code(s.body)
@@ -47,7 +44,7 @@ func (s subject) onlyAcknowledges() bool {
 		}
 		names, next := code.chain(i)
 		after := code.at(skipTypeArguments(code, next))
-		bare := s.bareCalls && (len(names) > 1 || code.at(i-1).is(".") || s.startsLine(t.start) && !after.is("=", ":") && !isRubyWord(t.text))
+		bare := s.Has(syntax.BareCalls) && (len(names) > 1 || code.at(i-1).is(".") || s.startsLine(t.start) && !after.is("=", ":") && !listed(t.text, s.Language.Keywords))
 		if (after.is("(", "!") || bare) && !isHarmless(names, route) && !s.looksUp(names[len(names)-1], t.start) {
 			return false
 		}
@@ -62,7 +59,7 @@ func (s subject) setsLocal(code tokens, i int, route bool) bool {
 	if name.kind != word || before.is(".", "->", "::", "*") || before.is("@") && !route {
 		return false
 	}
-	return declaresByAssigning(s.ending) || name.is("_") || !s.startsLine(name.start) && (before.kind == word || before.is(">"))
+	return s.Has(syntax.DeclaresByAssigning) || name.is("_") || !s.startsLine(name.start) && (before.kind == word || before.is(">"))
 }
 
 func keepsResult(text string) bool { return matches(text, `^\s*(for\b|[^(]*=)`) }

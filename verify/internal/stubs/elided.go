@@ -39,10 +39,6 @@ func namesCode(text string) bool {
 	return reads(text, `\b(code|file|function|methods?|class|implementation|logic|component|module|routes|cases|handlers)\b`)
 }
 
-func isConfig(word string) bool {
-	return listed(word, `.yml .yaml .toml .tf .css .scss .sql .prisma .graphql .proto .xml .gradle`)
-}
-
 // findElisions finds a comment that stands for code which the file no longer has.
 func findElisions(c change) []lineFinding {
 	var found []lineFinding

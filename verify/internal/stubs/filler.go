@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 )
 
 // isPlainlyFiller matches text that has no other use than to be replaced.
@@ -27,7 +28,7 @@ func isStarterWord(word string) bool {
 // judgeFiller finds filler in the strings from which a function makes its output.
 func judgeFiller(s subject) verdict {
 	about := s.name + " " + s.owner + " " + s.Path[strings.LastIndex(s.Path, "/")+1:]
-	if s.body.end-s.body.start > longestStub || isJSXFile(s.ending) || !hasFillerHint(s.text(s.body)) ||
+	if s.body.end-s.body.start > longestStub || s.Has(syntax.JSX) || !hasFillerHint(s.text(s.body)) ||
 		hasWord(about, isSampleWord) || hasWord(about, isFakeWord) || hasWord(about, isStarterWord) || strings.Contains(s.header, "Preview") {
 		return verdict{}
 	}
@@ -56,7 +57,7 @@ func isFillerHelp(text string) bool {
 
 // findFillerHelp finds filler in what a program says of its own commands.
 func findFillerHelp(c change) []lineFinding {
-	if c.New.Language == nil || hasWord(c.Path, isSampleWord) || hasWord(c.Path, isScaffoldWord) {
+	if !c.New.Has(syntax.Grammar) || hasWord(c.Path, isSampleWord) || hasWord(c.Path, isScaffoldWord) {
 		return nil
 	}
 	var found []lineFinding

@@ -6,6 +6,7 @@ import (
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
 
 // judgeHandler finds a route or an event handler that does nothing.
@@ -19,8 +20,7 @@ func judgeHandler(s subject) verdict {
 	switch {
 	case s.isRoute():
 		switch {
-		// An empty Rails action renders its template.
-		case s.isProbe(), b.logs > 0, s.onlyVets(), s.Is(syntax.Ruby) && silent && !s.writes(), s.name == "create" && silent && s.Is(syntax.PHP):
+		case s.isProbe(), b.logs > 0, s.onlyVets(), s.Has(syntax.ActionsRender) && silent && !s.writes(), silent && terms.OneOf(s.name, s.Language.FormActions):
 		case b.result.fixed() && slices.ContainsFunc(b.result.strings, isFillerAnswer):
 			v.rule, v.severity, v.says = placeholderText, review.Block, "answers with filler text"
 		case silent && s.hasOwnWords():

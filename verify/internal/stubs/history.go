@@ -104,14 +104,10 @@ func dropMoved(repo *review.Repository, suspects []suspect, shrunk []move) []sus
 	})
 }
 
-func isScript(word string) bool {
-	return listed(word, `.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte`)
-}
-
 // family is the same for files between which code can move.
 func family(name string) string {
-	if isScript(path.Ext(name)) {
-		return ".js"
+	if syntax.LanguageOf(name).Has(syntax.Web) {
+		return "web"
 	}
 	return path.Ext(name)
 }
@@ -145,7 +141,7 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 			continue
 		}
 		for _, parent := range parents {
-			extended[parent] = extended[parent] || !file.Is(syntax.Go)
+			extended[parent] = extended[parent] || !file.Has(syntax.Structural)
 		}
 		for _, f := range read(file, everywhere).functions {
 			for _, parent := range parents {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -16,8 +17,6 @@ func isIDLine(text string) bool {
 	return matches(text, `^(readonly |pub |private |public |val )?(\w+ )?(_?id|ID|Id)\b`)
 }
 
-func isSchemaFile(word string) bool { return listed(word, `.sql .prisma .graphql .proto`) }
-
 func isBareTag(text string) bool { return matches(text, `^(TODO|FIXME|TBD)\W*$`) }
 
 func isPreamble(text string) bool {
@@ -26,7 +25,7 @@ func isPreamble(text string) bool {
 
 // findHollowBlocks finds a class, a type, an element or a whole file whose content is a note to write it.
 func findHollowBlocks(c change, functions spans) []lineFinding {
-	if c.ending == ".yml" || c.ending == ".yaml" || c.ending == ".toml" {
+	if c.New.Has(syntax.Settings) {
 		return nil
 	}
 	var found []lineFinding
@@ -73,5 +72,5 @@ func (c change) isBlankFile() bool {
 			return false
 		}
 	}
-	return c.New.Language != nil || isScanned(c.ending) || isSchemaFile(c.ending)
+	return c.New.Has(syntax.Grammar | syntax.Scanned | syntax.Schema)
 }

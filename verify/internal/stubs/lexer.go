@@ -1,8 +1,9 @@
 package stubs
 
 import (
-	"path"
 	"strings"
+
+	"gitpf/verify/internal/syntax"
 )
 
 type tokenKind uint8
@@ -92,65 +93,26 @@ func (ts tokens) String() string {
 	return text.String()
 }
 
-// dialect is what the lexer and the rules must know of a language.
-type dialect struct {
-	lineComment string
-	// tickIsSymbol: a single quote may start a lifetime.
-	tickIsSymbol bool
-	// lastIsResult: the last expression of a body is its result.
-	lastIsResult bool
-	// capitalBuilds: calling a capitalized name makes an object.
-	capitalBuilds bool
-	// bareCalls: a call needs no brackets.
-	bareCalls bool
-	// dotJoins: a dot joins strings.
-	dotJoins bool
-}
-
-func usesHash(word string) bool {
-	return listed(word, `.py .rb .rake .sh .bash .zsh .yml .yaml .toml .tf .ex .exs .graphql`)
-}
-
-func isShell(word string) bool { return listed(word, `.sh .bash .zsh`) }
-
-func returnsLast(word string) bool { return listed(word, `.rs .rb .rake .swift .scala`) }
-
-func buildsByName(word string) bool { return listed(word, `.py .rs .kt .swift .dart .scala`) }
-
 func isTwoByteToken(word string) bool {
 	return listed(word, `:: -> => := == != <= >= && || ?. ?? += -= *= /= |= ++ -- <- << %= &= ^= =~ .=`)
 }
 
 func isThreeByteToken(word string) bool { return listed(word, `=== !== <=> ||= &&= ??= <<= >>=`) }
 
-func dialectOf(name string) dialect {
-	ending := strings.ToLower(path.Ext(name))
-	d := dialect{
-		lineComment: "//", tickIsSymbol: ending == ".rs", lastIsResult: returnsLast(ending), capitalBuilds: buildsByName(ending),
-		bareCalls: ending == ".rb" || ending == ".rake" || isShell(ending), dotJoins: ending == ".php",
-	}
-	if usesHash(ending) {
-		d.lineComment = "#"
-	} else if ending == ".sql" {
-		d.lineComment = "--"
-	}
-	return d
-}
-
-// lex splits text[from:to] into code and comments.
-func (d dialect) lex(text string, from, to int) (code, comments tokens) {
+// lex splits text[from:to], which is in the language of a file, into code and comments.
+func lex(file *syntax.File, text string, from, to int) (code, comments tokens) {
 	for at := from; at < to; {
 		if text[at] <= ' ' || text[at] == '$' && !strings.HasPrefix(text[at:to], "$(") {
 			at++
 			continue
 		}
-		kind, length := d.measure(text[at:to], at > 0 && text[at-1] > ' ')
+		kind, length := measure(file, text[at:to], at > 0 && text[at-1] > ' ')
 		t := token{kind: kind, text: text[at : at+length], start: at, end: at + length}
 		if at += length; kind == comment {
 			comments = append(comments, t)
 			continue
 		}
-		if d.dotJoins && t.is(".") {
+		if file.Has(syntax.DotJoins) && t.is(".") {
 			t.text = "+"
 		}
 		if kind == quoted {
@@ -165,23 +127,29 @@ func (d dialect) lex(text string, from, to int) (code, comments tokens) {
 }
 
 // measure reads the token that starts rest. It is glued if no space stands before it.
-func (d dialect) measure(rest string, glued bool) (tokenKind, int) {
+func measure(file *syntax.File, rest string, glued bool) (tokenKind, int) {
 	through := func(from int, end string) int {
 		if at := strings.Index(rest[from:], end); at >= 0 {
 			return from + at + len(end)
 		}
 		return len(rest)
 	}
+	lineComment := "//"
+	if file.Has(syntax.HashComments) {
+		lineComment = "#"
+	} else if file.Has(syntax.DashComments) {
+		lineComment = "--"
+	}
 	switch first := rest[0]; {
-	case strings.HasPrefix(rest, d.lineComment) && (first != '#' || !glued):
+	case strings.HasPrefix(rest, lineComment) && (first != '#' || !glued):
 		return comment, len(strings.TrimSuffix(rest[:through(0, "\n")], "\n"))
-	case d.lineComment != "#" && strings.HasPrefix(rest, "/*"):
+	case lineComment != "#" && strings.HasPrefix(rest, "/*"):
 		return comment, through(2, "*/")
 	case strings.HasPrefix(rest, `"""`), strings.HasPrefix(rest, "'''"):
 		return quoted, through(3, rest[:3])
 	case first == '`':
 		return quoted, through(1, "`")
-	case first == '"', first == '\'' && !d.tickIsSymbol:
+	case first == '"', first == '\'' && !file.Has(syntax.Lifetimes):
 		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
 			switch rest[i] {
 			case first:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 )
 
 // judgeLogOnly finds a function that reports work instead of doing it.
@@ -32,8 +33,8 @@ func judgeLogOnly(s subject) verdict {
 		v.severity = blockIf(!generic)
 	case s.takesInput() && s.announcesJob():
 		v.severity = review.Block
-	case isWorkVerb(verb) && b.result.fixed() && !isShell(s.ending) && verb != "render" && verb != "format":
-		v.severity = blockIf(b.returns || s.lastIsResult || verb == "validate" || verb == "verify")
+	case isWorkVerb(verb) && b.result.fixed() && !s.Has(syntax.Commands) && verb != "render" && verb != "format":
+		v.severity = blockIf(b.returns || s.Has(syntax.LastIsResult) || verb == "validate" || verb == "verify")
 	}
 	return v
 }

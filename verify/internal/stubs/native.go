@@ -7,6 +7,7 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 )
 
 var (
@@ -15,8 +16,6 @@ var (
 	viewName       = lazy.Regexp(`^\s*(?:\w+ )*(?:struct|class) _?(\w+)(?: ?:.*\bView\b| extends State)`)
 	storedProperty = lazy.Regexp(`(?m)^\s*(?:@Binding )?(?:let|var|final [\w<>?]+) (\w+)(?:: [^={\n]+|;)$`)
 )
-
-func isNativeUI(word string) bool { return listed(word, `.swift .kt .dart`) }
 
 // isLayoutWord draws nothing of its own.
 func isLayoutWord(word string) bool {
@@ -67,7 +66,7 @@ func judgeComposable(s subject) verdict {
 
 // findEmptyViews finds SwiftUI and Flutter views that show nothing, and their buttons that do nothing.
 func findEmptyViews(c change) []lineFinding {
-	if !isNativeUI(c.ending) {
+	if !c.New.Has(syntax.NativeViews) {
 		return nil
 	}
 	var found []lineFinding
@@ -94,7 +93,7 @@ func (c change) judgeViewAt(line addedLine) (string, verdict) {
 	if at == nil || declared == nil || documentsIdling(c.New.Line(opening-1)) {
 		return "", verdict{}
 	}
-	code, comments := dialectOf(c.Path).lex(c.New.Text, line.start+at[2], min(len(c.New.Text), line.start+longestStub))
+	code, comments := lex(c.New, c.New.Text, line.start+at[2], min(len(c.New.Text), line.start+longestStub))
 	end := code.closer(0)
 	if code.at(0).is("=>") {
 		end = code.find(";")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -101,7 +102,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 	says := slices.ContainsFunc(code, func(t token) bool {
 		return saysUnfinished(t.text) && (t.kind == quoted && !isTodoData(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
 	})
-	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && returnsFailure(text) && len(s.statements) == 1 || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.lastIsResult && s.takesInput()) ||
+	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && returnsFailure(text) && len(s.statements) == 1 || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.Has(syntax.LastIsResult) && s.takesInput()) ||
 		whole && strings.Contains(strings.ToLower(text), "implemented") && len(s.statements) <= 3 && !s.does.result.derived() && !s.hasBranches() && s.onlyAcknowledges()
 	kind, _ := s.branchAt(start)
 	fails = fails || kind == namedCase && printsExcuse(text) && !fallsBack(text)

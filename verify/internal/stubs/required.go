@@ -57,7 +57,7 @@ func isNotice(word string) bool {
 
 // fillsRequiredProp reports whether the function is a callback for a component that is no control, and that may demand one.
 func (f *function) fillsRequiredProp() bool {
-	if !f.attribute || !f.Is(syntax.JavaScript, syntax.TypeScript) {
+	if !f.attribute || !f.Has(syntax.Components) {
 		return false
 	}
 	element, words := f.node.Enclosing(syntax.Element), wordsOf(f.name)

@@ -42,13 +42,7 @@ func hasJobHeader(text string) bool {
 
 // isRoute reports whether the function answers HTTP requests.
 func (f *function) isRoute() bool {
-	named := func(names ...string) bool {
-		return slices.ContainsFunc(f.parameters, func(name string) bool { return slices.Contains(names, strings.TrimPrefix(name, "_")) })
-	}
-	return hasRouteHeader(f.header) || !f.property && hasRouteMount(f.mount) || isHTTPMethod(f.name) ||
-		named("req", "request") && named("res", "reply", "response") && !named("next") && f.Is(syntax.JavaScript, syntax.TypeScript) ||
-		strings.HasSuffix(f.owner, "Controller") && f.Is(syntax.Ruby, syntax.PHP) && !f.lambda ||
-		f.Is(syntax.Python) && named("request") && strings.Contains(f.text(f.body), "Response(")
+	return f.served || hasRouteHeader(f.header) || !f.property && hasRouteMount(f.mount) || isHTTPMethod(f.name)
 }
 
 // route is what tells a route's method and path.
@@ -87,7 +81,7 @@ func (f *function) isEventHandler() bool {
 		action := strings.TrimPrefix(f.name, "on")
 		return (isEventName(f.name) || action != f.name && (isEffectVerb(action) || isActionWord(action))) && !isInert(f.mount)
 	}
-	return hasEventMount(f.mount) || f.isBound() || !f.property && isEventName(f.name) && !f.overrides() && (f.Is(syntax.JavaScript, syntax.TypeScript) || !strings.HasPrefix(f.name, "handle"))
+	return hasEventMount(f.mount) || f.isBound() || !f.property && isEventName(f.name) && !f.overrides() && (f.Has(syntax.Components) || !strings.HasPrefix(f.name, "handle"))
 }
 
 // isBound reports whether a control calls the function. A prop's default only stands in for whatever the caller passes.
@@ -102,7 +96,7 @@ var binding = lazy.Regexp(`(?:(?:@|v-on:|\bon:?)(?:[cC]lick|[sS]ubmit|Press)(?:\
 
 func boundHandlers(file *syntax.File) map[string]bool {
 	names := map[string]bool{}
-	if ending := path.Ext(file.Path); !isComponentFile(ending) && !isJSXFile(ending) && !isNativeUI(ending) && ending != ".py" {
+	if !file.Has(syntax.BindsHandlers) {
 		return names
 	}
 	for line := range strings.Lines(file.Text) {
@@ -119,8 +113,7 @@ func (f *function) verb() string {
 	if len(words) > 1 && terms.OneOf(words[0], "handle do try async bulk batch is") {
 		return words[1]
 	}
-	// C puts the subject first.
-	if at := slices.IndexFunc(words, isWorkVerb); at > 0 && f.Is(syntax.PlainC) {
+	if at := slices.IndexFunc(words, isWorkVerb); at > 0 && f.Has(syntax.SubjectFirst) {
 		return words[at]
 	}
 	return firstWord(f.name)
@@ -181,7 +174,7 @@ func isDefaultsMount(text string) bool { return reads(text, `context|default|moc
 
 // isDeclaration reports whether the body is there only for others to replace.
 func (f *function) isDeclaration() bool {
-	return hasAbstractHeader(strings.TrimPrefix(f.header, "export default")) || isInterface(f.ownerHeader) || f.ending == ".pyi"
+	return hasAbstractHeader(strings.TrimPrefix(f.header, "export default")) || isInterface(f.ownerHeader) || f.Has(syntax.OnlyDeclares)
 }
 
 // isInBase reports whether the function's class is there to be extended.
@@ -194,8 +187,8 @@ func (f *function) overrides() bool { return hasOverrideHeader(f.header) }
 
 // mayBeRequired reports whether an interface or a parent could demand the function.
 func (f *function) mayBeRequired() bool {
-	marksOverrides := f.Is(syntax.Kotlin) || f.Is(syntax.Java) && !strings.HasPrefix(f.ownerHeader, "implements")
-	return f.overrides() || hasParent(f.ownerHeader) && !marksOverrides || f.property || f.owner != "" && f.Is(syntax.Go)
+	marksOverrides := f.Has(syntax.MarksOverrides) && !strings.HasPrefix(f.ownerHeader, "implements")
+	return f.overrides() || hasParent(f.ownerHeader) && !marksOverrides || f.property || f.owner != "" && f.Has(syntax.Structural)
 }
 
 func (f *function) isConstructor() bool {
@@ -212,10 +205,10 @@ func (f *function) isStandIn() bool {
 	}
 	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || hasDoubleSuffix(f.name) || f.owner == "()" || isDouble(stem) || f.isForOnePlatform(stem) ||
 		f.isReassigned() || isTestServer(f.Path) && f.isRoute() ||
-		f.property && isDefaultsMount(f.mount+f.owner) || f.Is(syntax.Go) && strings.Contains(f.Text[:min(len(f.Text), 1000)], "//go:build ")
+		f.property && isDefaultsMount(f.mount+f.owner)
 }
 
-// isForOnePlatform goes by the path. "Other" names a platform only as a suffix or among platforms, and never in Go, which needs a constraint for it.
+// isForOnePlatform goes by the path. "Other" names a platform only as a suffix or among platforms.
 func (f *function) isForOnePlatform(stem string) bool {
 	folder := path.Base(path.Dir(f.Path))
 	if hasWord(stem, isPlatformWord) || isPlatformWord(firstWord(folder)) {
@@ -223,13 +216,13 @@ func (f *function) isForOnePlatform(stem string) bool {
 	}
 	isOther := func(word string) bool { return word == "other" || word == "others" }
 	words := wordsOf(stem)
-	return !f.Is(syntax.Go) && (len(words) > 1 && isOther(words[len(words)-1]) || isOther(stem) && isPlatformFolder(folder) ||
+	return !f.Has(syntax.PlatformsByTag) && (len(words) > 1 && isOther(words[len(words)-1]) || isOther(stem) && isPlatformFolder(folder) ||
 		isOther(folder) && isPlatformFolder(path.Base(path.Dir(path.Dir(f.Path)))))
 }
 
 // isReassigned reports whether a script soon gives an empty function's name another value, so that it is only a default.
 func (f *function) isReassigned() bool {
-	return f.Is(syntax.JavaScript, syntax.TypeScript) && len(f.statements) == 0 && f.name != "" && !f.attribute &&
+	return f.Has(syntax.MutableFunctions) && len(f.statements) == 0 && f.name != "" && !f.attribute &&
 		strings.Contains(f.Text[f.whole.end:min(len(f.Text), f.whole.end+longestStub)], f.name+" = ")
 }
 

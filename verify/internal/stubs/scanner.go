@@ -3,11 +3,9 @@ package stubs
 import (
 	"slices"
 	"strings"
-)
 
-func isScanned(word string) bool {
-	return listed(word, `.cs .swift .dart .scala .groovy .sh .bash .zsh`)
-}
+	"gitpf/verify/internal/syntax"
+)
 
 func isTypeKeyword(word string) bool {
 	return listed(word, `class struct interface protocol extension enum record trait object actor mixin`)
@@ -25,11 +23,11 @@ type scanner struct {
 }
 
 func (s *source) scan(wanted func(first, last int) bool) {
-	code, comments := s.lex(s.Text, 0, len(s.Text))
+	code, comments := lex(s.File, s.Text, 0, len(s.Text))
 	for _, t := range comments {
 		s.addRemark(span{t.start, t.end})
 	}
-	if isShell(s.ending) && wanted(1, s.LineCount()) {
+	if s.Has(syntax.Commands) && wanted(1, s.LineCount()) {
 		// What stands outside the functions runs too.
 		all := span{0, len(s.Text)}
 		script := &function{source: s, name: "the script", whole: all, body: all}
@@ -147,8 +145,6 @@ func parameterNames(list tokens) []string {
 	return names
 }
 
-func endsWithSemicolon(word string) bool { return listed(word, `.cs .dart`) }
-
 func continuesBlock(word string) bool { return listed(word, `else catch finally ; , . ) = ?? ?.`) }
 
 // split cuts code into statements or declarations.
@@ -163,7 +159,7 @@ func (s scanner) split(code tokens) []tokens {
 		ends := i+1 == len(code) || last.is(";") || last.is("}") && !continuesBlock(next.text)
 		if !ends && strings.Contains(s.Text[last.end:next.start], "\n") {
 			annotation := code[start].is("@") && parameterList(code[start:i+1]) < 0
-			ends = code[start].is("#") || !endsWithSemicolon(s.ending) && !annotation && !next.is("{") && !continuesBlock(next.text) && !last.is("=", ",", "->")
+			ends = code[start].is("#") || !s.Has(syntax.Semicolons) && !annotation && !next.is("{") && !continuesBlock(next.text) && !last.is("=", ",", "->")
 		}
 		if ends {
 			parts, start = append(parts, code[start:i+1]), i+1

@@ -6,6 +6,7 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -26,10 +27,10 @@ type schemaForm struct {
 }
 
 var (
-	leadingName    = lazy.Regexp("^[\"'`\\[]?(\\w+)")
-	objectKey      = lazy.Regexp(`^["']?(\.\.\.|\w+)`)
-	csharpProperty = lazy.Regexp(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`)
-	schemaForms    = []schemaForm{
+	leadingName  = lazy.Regexp("^[\"'`\\[]?(\\w+)")
+	objectKey    = lazy.Regexp(`^["']?(\.\.\.|\w+)`)
+	autoProperty = lazy.Regexp(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`)
+	schemaForms  = []schemaForm{
 		{opens: lazy.Regexp(`^model (\w+) \{`), field: leadingName},
 		{opens: lazy.Regexp("^(?i)\\s*create table (?:if not exists )?[\"`\\[]?([\\w.]+)[\"`\\]]?\\s*\\("), field: leadingName, commas: true},
 		{opens: lazy.Regexp(`^class (\w+)\((?:(?:models|db|peewee|ormar)\.Model|Base|SQLModel, table=True)\):`), field: lazy.Regexp(`^([a-zA-Z]\w*)\s*[:=]`), indented: true},
@@ -48,8 +49,8 @@ var (
 		{opens: lazy.Regexp(`^object (\w+) ?: (?:(?:Int|Long)Id|UUID)?Table\(.*\) \{`), field: lazy.Regexp(`^val (\w+)`)},
 		{opens: lazy.Regexp(`^@Model\s+(?:\w+ )*class (\w+) \{`), field: lazy.Regexp(`^(?:@\S+ )*(?:\w+ )?(?:var|let) (\w+)`)},
 		{opens: lazy.Regexp(`^#\[(?:derive\(.*\b(?:Queryable|FromRow)\b|diesel\(table_name)[^{;]*?struct (\w+) \{`), field: lazy.Regexp(`^(?:pub\S* )?(\w+):`), needs: "created_at"},
-		{opens: lazy.Regexp(`^\s*\[Table\([^{]*?class (\w+)\s*\{`), field: csharpProperty},
-		{opens: lazy.Regexp(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: csharpProperty, needs: "[Key]"},
+		{opens: lazy.Regexp(`^\s*\[Table\([^{]*?class (\w+)\s*\{`), field: autoProperty},
+		{opens: lazy.Regexp(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: autoProperty, needs: "[Key]"},
 		{needs: "gorm", opens: lazy.Regexp(`^type (\w+) struct \{\s`), field: leadingName},
 	}
 )
@@ -85,14 +86,14 @@ func findSchemas(c change) []lineFinding {
 			if match == nil {
 				continue
 			}
-			entries := form.entries(dialectOf(c.Path), rest, len(match[0]))
+			entries := form.entries(c.New, rest, len(match[0]))
 			name := nameOfModel(match, entries)
 			if name == "" || hasWord(name, isKeyOnly) {
 				continue
 			}
 			text := strings.Join(entries, "\n")
 			if !strings.Contains(text, form.needs) || strings.Contains(text, "abstract") || strings.Contains(text, "proxy") ||
-				c.ending == ".sql" && (isAltered(c.New.Text) || strings.Contains(strings.ToLower(text), "references")) && len(entries) == 1 {
+				c.New.Has(syntax.Alters) && (isAltered(c.New.Text) || strings.Contains(strings.ToLower(text), "references")) && len(entries) == 1 {
 				continue
 			}
 			if f, is := form.judge(name, entries); is && (!form.validates || !form.indented || f.blocks()) {
@@ -121,9 +122,9 @@ func nameOfModel(match, entries []string) string {
 
 // expectsFields reports whether a validator is closed with no field, though its name or its comment speaks of data.
 func (c change) expectsFields(name, inside string, number int) bool {
-	if c.ending == ".py" {
+	if c.New.Has(syntax.Docstrings) && !c.New.Has(syntax.OnlyDeclares) {
 		doc := strings.TrimSpace(c.New.Line(number + 1))
-		return holdsOnly(c.New, number, isBlankPython) && !saysNoInput(doc) && (hasWord(name, isInputWord) || listsFields(doc))
+		return holdsOnly(c.New, number, isBlankClass) && !saysNoInput(doc) && (hasWord(name, isInputWord) || listsFields(doc))
 	}
 	doc := strings.TrimSpace(c.New.Line(number - 1))
 	return closesEmpty(inside) && !saysNoInput(doc) && (hasWord(name, isInputWord) || isCommentLine(doc) && listsFields(doc))
@@ -131,7 +132,7 @@ func (c change) expectsFields(name, inside string, number int) bool {
 
 func closesEmpty(text string) bool { return matches(text, `^\s*\}\)(;|\n[^.]*(\n|$))`) }
 
-func isBlankPython(text string) bool { return matches(text, `^(pass|\.\.\.|""".*""")$`) }
+func isBlankClass(text string) bool { return matches(text, `^(pass|\.\.\.|""".*""")$`) }
 
 func saysNoInput(text string) bool { return reads(text, `\b(no|none|nothing|empty|without|any)\b`) }
 
@@ -147,7 +148,7 @@ func isOnPurpose(text string) bool {
 	return reads(text, `(--|//|#|\*|""").*(no other|only (an? |the |its )?(id|key)|sequence|counter|intentional|deliberate|on purpose|by design)`)
 }
 
-func (form schemaForm) entries(d dialect, text string, from int) []string {
+func (form schemaForm) entries(file *syntax.File, text string, from int) []string {
 	var entries []string
 	if form.indented {
 		for _, line := range strings.Split(text[from:], "\n")[1:] {
@@ -158,7 +159,7 @@ func (form schemaForm) entries(d dialect, text string, from int) []string {
 		}
 		return entries
 	}
-	code, _ := d.lex(text, from-1-(len(text[:from])-len(strings.TrimRight(text[:from], " \t\n"))), len(text))
+	code, _ := lex(file, text, from-1-(len(text[:from])-len(strings.TrimRight(text[:from], " \t\n"))), len(text))
 	code = code[min(1, len(code)):max(min(1, len(code)), code.closer(0))]
 	for start, i := 0, 0; i < len(code); i++ {
 		if code[i].opens() {

@@ -2,7 +2,6 @@ package stubs
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -18,8 +17,6 @@ const longestStub = 6000
 // source is one version of a file, with or without a grammar.
 type source struct {
 	*syntax.File
-	dialect
-	ending    string
 	functions []*function
 	remarks   []remark
 	// constants are the values given to names at the top of the file or of a class.
@@ -74,22 +71,22 @@ type function struct {
 	tries      bool
 	// guarded: it is built only for tests or for some platforms.
 	guarded bool
+	// served: its language knows it for a route.
+	served bool
 }
 
 var scriptBlock = lazy.Regexp(`(?s)<script[^>]*>(.*?)</script>`)
 
-func isComponentFile(word string) bool { return listed(word, `.vue .svelte .astro`) }
-
 // read finds the functions of a file for which wanted, given the first and last line, is true.
 func read(file *syntax.File, wanted func(first, last int) bool) *source {
-	s := &source{File: file, dialect: dialectOf(file.Path), ending: strings.ToLower(path.Ext(file.Path)), constants: map[string]span{}}
+	s := &source{File: file, constants: map[string]span{}}
 	s.bound = sync.OnceValue(func() map[string]bool { return boundHandlers(file) })
-	if isComponentFile(s.ending) {
-		s.File = syntax.NewFile(file.Path+".ts", scriptsOnly(file.Text))
+	if s.Has(syntax.SingleFile) {
+		s.File = syntax.NewFile(file.Path+file.Language.ScriptEnding, scriptsOnly(file.Text))
 	}
-	if s.Language != nil {
+	if s.Has(syntax.Grammar) {
 		s.readTree(wanted)
-	} else if isScanned(s.ending) {
+	} else if s.Has(syntax.Scanned) {
 		s.scan(wanted)
 	}
 	return s
@@ -109,7 +106,7 @@ func scriptsOnly(text string) string {
 func (s *source) text(at span) string { return s.Text[at.start:at.end] }
 
 func (s *source) code(at span) tokens {
-	code, _ := s.lex(s.Text, at.start, at.end)
+	code, _ := lex(s.File, s.Text, at.start, at.end)
 	return code
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -14,10 +15,6 @@ var (
 	shownText = lazy.Regexp(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
 	tag       = lazy.Regexp(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main|form|ul|p|h[1-6])\s*/?>|<script[^>]*>\s*</script>`)
 )
-
-func isTemplate(word string) bool {
-	return listed(word, `.html .htm .vue .svelte .astro .erb .haml .slim .hbs .handlebars .ejs .njk .jinja .jinja2 .j2 .twig .liquid .cshtml .razor .tmpl .gohtml .templ .heex .pug .jsp`)
-}
 
 func isFiller(text string) bool {
 	return reads(text, `^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here`+
@@ -48,13 +45,13 @@ const (
 
 // findPlaceholders finds filler in text that users see.
 func findPlaceholders(c change) []lineFinding {
-	markup := isTemplate(c.ending) || isJSXFile(c.ending) || strings.HasSuffix(c.Path, ".blade.php")
-	if !markup && !drawsText(c.ending) || hasWord(path.Base(c.Path), isTeaserWord) {
+	markup := c.New.Has(syntax.Template|syntax.JSX) || strings.HasSuffix(c.Path, ".blade.php")
+	if !markup && !c.New.Has(syntax.DrawsText) || hasWord(path.Base(c.Path), isTeaserWord) {
 		return nil
 	}
 	var found []lineFinding
 	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "[insert ", "dummy", "filler") {
-		if hasLorem(line.text) && (markup || isScript(c.ending)) && !isCommentLine(strings.TrimSpace(line.text)) && !isHint(line.text) {
+		if hasLorem(line.text) && (markup || c.New.Has(syntax.Web)) && !isCommentLine(strings.TrimSpace(line.text)) && !isHint(line.text) {
 			found = append(found, lineFinding{placeholderText, review.Block, line.number, showsFiller, line.text})
 			continue
 		}
@@ -62,7 +59,7 @@ func findPlaceholders(c change) []lineFinding {
 			text := strings.TrimSpace(match[1] + match[2])
 			tagged := match[2] != "" || strings.HasPrefix(match[0], ">") && strings.HasSuffix(match[0], "<") ||
 				markup && strings.HasSuffix(strings.TrimSpace(c.New.Line(line.number-1)), ">") && strings.TrimSpace(line.text) == text
-			if !tagged || isCommentLine(strings.TrimSpace(line.text)) || !markup && !isScript(c.ending) && match[2] == "" {
+			if !tagged || isCommentLine(strings.TrimSpace(line.text)) || !markup && !c.New.Has(syntax.Web) && match[2] == "" {
 				continue
 			}
 			if severity := c.weighText(text, line.number); severity != "" {
@@ -79,8 +76,6 @@ func hasLorem(text string) bool { return reads(text, `lorem ipsum dolor`) }
 func isHint(text string) bool {
 	return reads(text, `placeholder|sample|preview|\blorem\w* =|includes|match|test\(`)
 }
-
-func drawsText(word string) bool { return listed(word, `.js .ts .kt .swift .dart`) }
 
 func isTeaserWord(word string) bool {
 	return listed(word, `soon teaser placeholder skeleton maintenance construction preview lorem`)
@@ -109,17 +104,17 @@ func isLabel(text string) bool { return reads(text, `<(label|option|th|code)\b`)
 
 // findEmptyMarkup finds, in templates, handlers that do nothing and components with no content.
 func findEmptyMarkup(c change) []lineFinding {
-	if !isTemplate(c.ending) && !isJSXFile(c.ending) {
+	if !c.New.Has(syntax.Template | syntax.JSX) {
 		return nil
 	}
 	var found []lineFinding
 	for line := range c.addedLines("click", "submit", "onpress") {
-		if (isTemplate(c.ending) && emptyAction(line.text) || takesNoop(line.text)) && !isInert(line.text) && !strings.Contains(line.text, ".stop") && !strings.Contains(line.text, "click.prevent") {
+		if (c.New.Has(syntax.Template) && emptyAction(line.text) || takesNoop(line.text)) && !isInert(line.text) && !strings.Contains(line.text, ".stop") && !strings.Contains(line.text, "click.prevent") {
 			found = append(found, lineFinding{emptyHandler, review.Block, line.number, deadControl, line.text})
 		}
 	}
 	name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path))
-	if c.Old != nil || !isComponentFile(c.ending) || hasWord(name, mayShowNothing) {
+	if c.Old != nil || !c.New.Has(syntax.SingleFile) || hasWord(name, mayShowNothing) {
 		return found
 	}
 	script := scriptsOnly(c.New.Text)
@@ -128,7 +123,7 @@ func findEmptyMarkup(c change) []lineFinding {
 		page = classAttribute.ReplaceAllString(page, "")
 	}
 	shown := strings.TrimSpace(tag.ReplaceAllString(page, ""))
-	props := declaredProps(script)
+	props := declaredProps(c.New, script)
 	unused := 0
 	for _, prop := range props {
 		if terms.CountMentions(c.New.Text, prop) == 1 && !strings.Contains(page, ":"+strings.Join(wordsOf(prop), "-")) {
@@ -160,7 +155,7 @@ func sharesProps(text string) bool {
 	return matches(text, `[(,.] ?\$?props ?[,)}]|\b(mixins|extends):`)
 }
 
-func declaredProps(script string) []string {
+func declaredProps(file *syntax.File, script string) []string {
 	var names []string
 	for _, list := range propList.FindAllStringSubmatch(script, -1) {
 		text, _, _ := strings.Cut(strings.Join(list[1:], ""), "{")
@@ -169,7 +164,7 @@ func declaredProps(script string) []string {
 		}
 	}
 	if at := propObject.FindStringIndex(script); at != nil {
-		code, _ := dialectOf(".ts").lex(script, at[1]-1, len(script))
+		code, _ := lex(file, script, at[1]-1, len(script))
 		for i, end := 1, code.closer(0); i < end; i++ {
 			if code[i].opens() {
 				i = code.closer(i)

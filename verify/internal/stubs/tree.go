@@ -23,7 +23,7 @@ func (s *source) readTree(wanted func(first, last int) bool) {
 	}
 	for _, declared := range s.Functions() {
 		node := declared.Node
-		if (declared.Body != nil || s.Is(syntax.Ruby)) && wanted(node.Line(), node.EndLine()) && !isBroken(declared) {
+		if (declared.Body != nil || s.Has(syntax.NoSignatures)) && wanted(node.Line(), node.EndLine()) && !isBroken(declared) {
 			s.functions = append(s.functions, s.newFunction(declared))
 		}
 	}
@@ -37,7 +37,7 @@ func (s *source) newFunction(declared *syntax.Function) *function {
 	node := declared.Node
 	f := &function{
 		source: s, node: node, whole: spanOf(node), name: declared.Name, owner: declared.Owner, parameters: declared.Parameters,
-		lambda: node.Is(syntax.Lambda), body: span{int(node.End), int(node.End)}, guarded: isGuarded(node),
+		lambda: node.Is(syntax.Lambda), body: span{int(node.End), int(node.End)}, guarded: isGuarded(node), served: s.Language.IsRoute.Of(declared),
 	}
 	if declared.Body != nil {
 		f.body = spanOf(declared.Body)
@@ -99,7 +99,7 @@ func (s *source) describe(node, body *syntax.Node) (header, doc string) {
 	}
 	doc = s.docBefore(int(start))
 	for child := range body.AllChildren() {
-		if s.Is(syntax.Python) && child.Unwrap().Is(syntax.String) {
+		if s.Has(syntax.Docstrings) && child.Unwrap().Is(syntax.String) {
 			doc += " " + child.Unwrap().StringValue()
 		}
 		if !child.Is(syntax.Comment) {
@@ -157,23 +157,6 @@ func isComparator(text string) bool { return matches(text, `^(React\.)?memo\((?s
 
 func isResolverGroup(text string) bool { return matches(text, `^(Query|Mutation)$`) }
 
-func isGuardAttribute(text string) bool { return matches(text, `^#\[(cfg\(|(\w+::)?test\b|bench\b)`) }
-
-// isGuarded reports whether a node is built only for tests, or on some platforms.
 func isGuarded(node *syntax.Node) bool {
-	for ; node != nil; node = node.Parent {
-		switch kind := node.Kind(); {
-		case kind == "preproc_else", kind == "preproc_elif", kind == "preproc_if":
-			return true
-		case node.File.Is(syntax.Python) && node.Is(syntax.If, syntax.Try):
-			return true
-		case node.File.Is(syntax.Rust) && node.Is(syntax.FunctionRole, syntax.ClassRole):
-			for _, annotation := range node.Annotations() {
-				if isGuardAttribute(annotation.Text()) {
-					return true
-				}
-			}
-		}
-	}
-	return false
+	return node != nil && (node.File.Language.IsGuard.Of(node) || isGuarded(node.Parent))
 }

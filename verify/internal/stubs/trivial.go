@@ -43,7 +43,7 @@ func judgeTrivialBody(s subject) verdict {
 	}
 	verb := s.verb()
 	v := verdict{rule: trivialBody, says: "ignores its inputs and does nothing", unlessOverridden: s.owner != ""}
-	if b.returns || s.bareResult || s.lastIsResult && len(s.statements) > 0 {
+	if b.returns || s.bareResult || s.Has(syntax.LastIsResult) && len(s.statements) > 0 {
 		v.says = "ignores its inputs and returns a constant"
 	}
 	switch {
@@ -105,16 +105,16 @@ func (s subject) weighBlank() review.Severity {
 		return review.Warn
 	case len(s.statements) == 0 && isEntryPoint(s.name) && !s.property && s.isInServiceObject():
 		return review.Block
-	case s.Is(syntax.Ruby) && !s.takesInput() && s.mayBeRequired() && verb != "perform":
+	case s.Has(syntax.TemplateMethods) && !s.takesInput() && s.mayBeRequired() && verb != "perform":
 		return ""
-	case !s.takesInput() && (strings.HasSuffix(s.name, "?") || slices.Contains(s.parameters, "args") && s.name != "main" || s.mayBeRequired() && s.does.returns && !s.does.result.collection && !s.Is(syntax.Go)):
+	case !s.takesInput() && (strings.HasSuffix(s.name, "?") || slices.Contains(s.parameters, "args") && s.name != "main" || s.mayBeRequired() && s.does.returns && !s.does.result.collection && !s.Has(syntax.Structural)):
 		return ""
 	case s.property:
 		if isWorkVerb(verb) && s.takesInput() {
 			return blockIf(specific)
 		}
 	case isPredicateWord(firstWord(s.name)) && !isComputeVerb(verb):
-		if s.takesInput() && (!s.mayBeRequired() || s.Is(syntax.Go) && s.doc != "" && !terms.Mentions(s.doc, "implements")) {
+		if s.takesInput() && (!s.mayBeRequired() || s.Has(syntax.Structural) && s.doc != "" && !terms.Mentions(s.doc, "implements")) {
 			// None is no answer, and leaves the question to others.
 			return blockIf((s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1) && !terms.Mentions(s.text(s.body), "None"))
 		}
@@ -125,7 +125,7 @@ func (s subject) weighBlank() review.Severity {
 		switch {
 		case !s.mayBeRequired():
 			return blockIf(!s.lambda && !strings.HasPrefix(s.name, "_") || s.does.returns || s.does.discards || s.doc != "")
-		case s.Is(syntax.Go) && (s.doc != "" && !terms.Mentions(s.doc, "implements") || s.parameters[0] == "ctx" && strings.Contains(s.header, ", error)")):
+		case s.Has(syntax.Structural) && (s.doc != "" && !terms.Mentions(s.doc, "implements") || s.parameters[0] == "ctx" && strings.Contains(s.header, ", error)")):
 			return review.Block
 		case s.does.discards:
 			return review.Warn

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -191,20 +192,20 @@ func (e *evaluator) addName(v *value, code tokens, i int) int {
 	case name == "in", name == "is", name == "not", name == "and", name == "or", name == "instanceof", name == "if":
 		v.computes = true
 	case len(names) == 1 && !after.is("(") && isInertWord(name) && !slices.Contains(e.parameters, name), name == "return", name == "new", name == "to":
-	case after.is("(") || isWrapper(name) && after.opens() || e.bareCalls && isResponse(name):
+	case after.is("(") || isWrapper(name) && after.opens() || e.Has(syntax.BareCalls) && isResponse(name):
 		e.addCall(v, names, before)
 	case after.is("{") && (isCapitalized(last) || before.is("]")), before.is("]", "new"):
 		v.builds = v.builds || !code.at(next+1).is("}") && !e.handler && !before.is("]") || before.is("&") && len(e.parameters) == 0
 	case isBlankName(name), e.handler && isGoodStatus(name), before.is(".") && isPacking(last):
-	case before.is(":") && before.end == code[i].start && e.bareCalls:
+	case before.is(":") && before.end == code[i].start && e.Has(syntax.BareCalls):
 		v.strings = append(v.strings, name)
 	case before.is("."):
 		v.state = v.state || code.at(i-2).kind == symbol && !code.at(i-2).closes()
 	default:
 		v.refuses = v.refuses || isBadStatus(name)
 		v.add(e.lookUp(names[0]))
-		v.computes = v.computes || after.is("[") || e.bareCalls && len(names) > 1
-		v.works = v.works || e.bareCalls && len(names) > 1 && !isPure(last)
+		v.computes = v.computes || after.is("[") || e.Has(syntax.BareCalls) && len(names) > 1
+		v.works = v.works || e.Has(syntax.BareCalls) && len(names) > 1 && !isPure(last)
 	}
 	return next
 }
@@ -247,7 +248,7 @@ func (e *evaluator) addCall(v *value, names []string, before token) {
 		if v.computes = true; len(names) > 1 && !isResponder(names[0]) && names[0] != "strings" && names[0] != "Math" {
 			v.add(e.lookUp(names[0]))
 		}
-	case before.is("new"), e.capitalBuilds && isCapitalized(last) && !chained:
+	case before.is("new"), e.Has(syntax.CapitalBuilds) && isCapitalized(last) && !chained:
 		v.builds = true
 	default:
 		v.works = true

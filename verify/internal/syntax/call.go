@@ -39,7 +39,7 @@ func (n *Node) Call() (Call, bool) {
 	if inner, curried := callee.Call(); curried {
 		// As in it.each(table)(name, body), or Kotlin's f(x) { }.
 		call.Name, call.Receiver = inner.Name, inner.Receiver
-		if n.File.Is(Kotlin) {
+		if n.File.Has(TrailingLambdas) {
 			call.Args = inner.Args
 		}
 	} else if !callee.Unwrap().Is(Lambda) {

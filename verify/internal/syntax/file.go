@@ -1,8 +1,10 @@
 // Package syntax reads source files into one small model: functions, parameters,
-// bodies, calls and comments. What differs between languages is a table.
+// bodies, calls and comments. What differs between languages is a Language,
+// each in its own lang_ file.
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,8 +24,7 @@ const (
 type File struct {
 	Path string
 	// Text has no BOM, and its lines end in a line feed alone.
-	Text string
-	// Language is nil where no grammar reads the file.
+	Text     string
 	Language *Language
 
 	lineStarts []int32
@@ -47,10 +48,8 @@ func NewFile(path, text string) *File {
 	}
 }
 
-// Is reports whether the file is in one of the named languages.
-func (f *File) Is(names ...string) bool {
-	return f != nil && f.Language != nil && slices.Contains(names, f.Language.Name)
-}
+// Has reports whether the file's language has any of the traits.
+func (f *File) Has(traits Trait) bool { return f != nil && f.Language.Has(traits) }
 
 // LineCount is 0 for a nil or empty file.
 func (f *File) LineCount() int {
@@ -83,7 +82,7 @@ func (f *File) LineAt(offset int) int {
 // Root returns the syntax tree. It is nil for a nil file, one without a grammar,
 // and one that has a Problem.
 func (f *File) Root() *Node {
-	if f == nil || f.Language == nil {
+	if !f.Has(Grammar) {
 		return nil
 	}
 	if f.parse.Do(f.build); len(f.nodes) == 0 {
@@ -151,21 +150,10 @@ func (f *File) link(flat []flatNode) {
 		if int(entry.symbol) < len(f.Language.symbols) {
 			node.Role, node.Named = f.Language.symbols[entry.symbol].role, f.Language.symbols[entry.symbol].named
 		}
-		if node.Role == Identifier && f.Language.Name == Kotlin {
-			node.Role = kotlinWordRole(node.Text())
+		if node.Role == Identifier && f.Language.literals != nil {
+			node.Role = cmp.Or(f.Language.literals[node.Text()], Identifier)
 		}
 		open = append(open, node)
 	}
 	closeDownTo(0, len(flat))
-}
-
-// kotlinWordRole tells the literals that Kotlin's grammar takes for identifiers.
-func kotlinWordRole(word string) Role {
-	switch word {
-	case "true", "false":
-		return Boolean
-	case "null":
-		return Null
-	}
-	return Identifier
 }

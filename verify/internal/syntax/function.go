@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"gitpf/verify/internal/terms"
 )
 
 // Function is a function, method, constructor or lambda.
@@ -58,11 +60,6 @@ func newFunction(node *Node) *Function {
 			f.Name = name
 		}
 	}
-	if node.File.Is(Kotlin) {
-		if f.Body = cmp.Or(node.Child(Block), node.Child(Wrapper).Unwrap()); node.Kind() == "lambda_literal" {
-			f.Body = node
-		}
-	}
 	if f.Name == "" && node.Is(Lambda) {
 		f.Name = holderName(node)
 	}
@@ -75,8 +72,8 @@ func newFunction(node *Node) *Function {
 			}
 		}
 	}
-	if node.File.Is(Python) && len(f.Parameters) > 0 && (f.Parameters[0] == "self" || f.Parameters[0] == "cls") {
-		f.Receiver, f.Parameters = f.Parameters[0], f.Parameters[1:]
+	if complete := node.File.Language.complete; complete != nil {
+		complete(f)
 	}
 	return f
 }
@@ -121,6 +118,20 @@ func (f *Function) QualifiedName() string {
 	return f.Owner + "." + f.Name
 }
 
+// IsTopLevel is false of a method, and of a function inside another or inside a value.
+func (f *Function) IsTopLevel() bool {
+	return f.Owner == "" && f.Node.Enclosing(FunctionRole, Lambda, ClassRole, Collection, CallRole, Element) == nil
+}
+
+// takes reports whether a parameter, used or not, has one of the names.
+func (f *Function) takes(names string) bool {
+	return slices.ContainsFunc(f.Parameters, func(name string) bool { return terms.OneOf(strings.TrimPrefix(name, "_"), names) })
+}
+
+func isControllerAction(f *Function) bool {
+	return strings.HasSuffix(f.Owner, "Controller") && !f.Node.Is(Lambda)
+}
+
 // Statements lists the body's statements, unwrapped, without comments and
 // docstrings. A body that is one expression is its one statement.
 func (f *Function) Statements() []*Node {
@@ -137,7 +148,7 @@ func (f *Function) Statements() []*Node {
 func (n *Node) Statements() []*Node {
 	var statements []*Node
 	for _, child := range n.Children() {
-		if child = child.Unwrap(); !child.Is(Parameters) && !isDocstring(child) {
+		if child = child.Unwrap(); !child.Is(Parameters) && !child.IsDocstring() {
 			statements = append(statements, child)
 		}
 	}

@@ -1,75 +1,115 @@
 package syntax
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"sync"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
+
+	"gitpf/internal/lazy"
 )
 
-// Role is what a node is in the model that all languages share.
-type Role uint8
+// languages are functions, so that none is built at start-up.
+func languages() []Language {
+	return []Language{
+		golang(), javascript(), typescript(), tsx(), python(), rust(), java(), kotlin(), ruby(), php(), plainC(), cpp(),
+		csharp(), swift(), dart(), scala(), shell(), singleFile(), others(),
+	}
+}
 
-// The roles. Most nodes have none.
-const (
-	Other Role = iota
-	// FunctionRole is a declared function, method or constructor.
-	FunctionRole
-	// Lambda is an anonymous function, closure or block argument.
-	Lambda
-	// ClassRole is a class, interface, trait, impl block, struct or module.
-	ClassRole
-	Parameters
-	Block
-	// CallRole also covers "new" and macros.
-	CallRole
-	Arguments
-	Member
-	Annotation
-	Import
-	Comment
-
-	Return
-	Throw
-	// Assert is an assert statement. Assertions that are calls have CallRole.
-	Assert
-	If
-	Switch
-	Loop
-	Try
-	Catch
-	// Assignment also covers declarations with a value.
-	Assignment
-	// Binary is an arithmetic, logical or comparing operation.
-	Binary
-	// Wrapper only holds another node, as parentheses or an expression statement do.
-	Wrapper
-	// NoOp is "pass", "..." or an empty statement.
-	NoOp
-
-	Identifier
-	// Self is "this" or "self", where the grammar tells it from an identifier.
-	Self
-	String
-	Number
-	Boolean
-	Null
-	// Collection is a list, map, tuple or struct literal.
-	Collection
-	// Element is a JSX element.
-	Element
-)
-
-// Language is a grammar, and the table that maps its nodes to roles.
+// Language is all that the rules know of one language. They cannot ask which one it is.
+// Any field but endings may be left out. Lists of words have spaces between them.
 type Language struct {
-	Name    string
-	endings string
-	grammar func() unsafe.Pointer
-	// roles lists each role's node kinds, with spaces between them.
-	roles map[Role]string
+	name, endings string
+	traits        Trait
+	// some gives more traits to the files with certain endings.
+	some map[Trait]string
 
+	grammar func() unsafe.Pointer
+	// roles lists each role's node kinds, and literals the words that the grammar takes for identifiers.
+	roles    map[Role]string
+	literals map[string]Role
+	// complete adds to a function what the grammar's fields do not tell.
+	complete func(*Function)
+	// isLayout tells what a formatter may add or take out.
+	isLayout Sign[*Node]
+	*table
+
+	Tests Tests
+	// Drop is how a statement that is one call is taken out. By default it becomes ";".
+	Drop Edit
+
+	Generated    []string // how the names of generated files end
+	LoadedByName string   // the files whose functions a tool calls
+	ScriptEnding string   // that of the language of a SingleFile's scripts
+	Keywords     string   // what starts a line and is no bare call
+	Logs         string   // the plain calls that only log
+	FormActions  string   // the routes that are empty where there is no form to show
+	// Manifests tell, by the first that is found above a file, whether its package is published.
+	Manifests []Manifest
+
+	IsRoute Sign[*Function] // by its name and parameters, without a mark
+	IsGuard Sign[*Node]     // what lies in it is built only for tests, or on some platforms
+	IsEntry Sign[*File]     // it is loaded as a program or a page
+	// Reach says whether all of a function's callers would name it in this repository, and whether
+	// it is exported. Its head is the text before its body. By default a private function is judged.
+	Reach func(f *Function, head string, inEntry bool) (judged, exported bool)
+	// Column returns what matches a line that declares a column, if the text has tables.
+	Column func(text string) lazy.Regexp
+}
+
+// Sign is a test that a language may leave out.
+type Sign[T any] func(T) bool
+
+// Of is false without a test.
+func (s Sign[T]) Of(thing T) bool { return s != nil && s(thing) }
+
+// Edit replaces code with its text or, if it has a closing text, wraps it.
+type Edit struct{ Text, Closing string }
+
+// Manifest is a file that describes a package.
+type Manifest struct {
+	Name      string
+	Publishes func(text string) bool
+}
+
+// Has reports whether the language has any of the traits.
+func (l *Language) Has(traits Trait) bool { return l.traits&traits != 0 }
+
+// LanguageOf goes by a file's ending. For one that is not known it gives a language without traits.
+func LanguageOf(name string) *Language {
+	return cmp.Or(byEnding()[strings.ToLower(path.Ext(name))], &unknown)
+}
+
+var unknown Language
+
+var byEnding = sync.OnceValue(func() map[string]*Language {
+	found := map[string]*Language{}
+	for _, language := range languages() {
+		if language.grammar != nil {
+			language.traits, language.table = language.traits|Grammar, &table{}
+		}
+		give := func(traits Trait, endings string) {
+			for ending := range strings.FieldsSeq(endings) {
+				if found[ending] == nil {
+					found[ending] = new(language)
+				}
+				found[ending].traits |= traits
+			}
+		}
+		give(0, language.endings)
+		for traits, endings := range language.some {
+			give(traits, endings)
+		}
+	}
+	return found
+})
+
+// table is a grammar once it is loaded.
+type table struct {
 	load    sync.Once
 	loaded  *sitter.Language
 	symbols []symbol
@@ -80,20 +120,6 @@ type symbol struct {
 	kind  string
 	role  Role
 	named bool
-}
-
-// LanguageOf returns the language of a file, or nil if no grammar reads it.
-func LanguageOf(name string) *Language {
-	ending := strings.ToLower(path.Ext(name))
-	if ending == "" {
-		return nil
-	}
-	for _, language := range languages() {
-		if strings.Contains(language.endings+" ", ending+" ") {
-			return language
-		}
-	}
-	return nil
 }
 
 func (l *Language) sitter() *sitter.Language {

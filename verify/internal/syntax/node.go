@@ -209,3 +209,56 @@ func (n *Node) String() string {
 	}
 	return text
 }
+
+// Role is what a node is in the model that all languages share.
+type Role uint8
+
+// The roles. Most nodes have none.
+const (
+	Other Role = iota
+	// FunctionRole is a declared function, method or constructor.
+	FunctionRole
+	// Lambda is an anonymous function, closure or block argument.
+	Lambda
+	// ClassRole is a class, interface, trait, impl block, struct or module.
+	ClassRole
+	Parameters
+	Block
+	// CallRole also covers "new" and macros.
+	CallRole
+	Arguments
+	Member
+	Annotation
+	Import
+	Comment
+
+	Return
+	Throw
+	// Assert is an assert statement. Assertions that are calls have CallRole.
+	Assert
+	If
+	Switch
+	Loop
+	Try
+	Catch
+	// Assignment also covers declarations with a value.
+	Assignment
+	// Binary is an arithmetic, logical or comparing operation.
+	Binary
+	// Wrapper only holds another node, as parentheses or an expression statement do.
+	Wrapper
+	// NoOp is "pass", "..." or an empty statement.
+	NoOp
+
+	Identifier
+	// Self is "this" or "self", where the grammar tells it from an identifier.
+	Self
+	String
+	Number
+	Boolean
+	Null
+	// Collection is a list, map, tuple or struct literal.
+	Collection
+	// Element is a JSX element.
+	Element
+)

@@ -2,9 +2,10 @@ package syntax
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
+
+	"gitpf/verify/internal/terms"
 )
 
 func describe(f *Function) string {
@@ -45,20 +46,22 @@ func TestEveryLanguageFitsTheModel(t *testing.T) {
 }
 
 func TestTablesNameOnlyKindsThatTheirGrammarsHave(t *testing.T) {
-	known := map[string]bool{}
-	for _, language := range languages() {
-		language.sitter()
-		for _, symbol := range language.symbols {
-			known[language.Name+" "+symbol.kind] = true
+	// Languages that share a table have its kinds between them.
+	kinds := map[string]string{}
+	for _, language := range byEnding() {
+		if language.Has(Grammar) {
+			language.sitter()
+			table := fmt.Sprint(language.roles)
+			for _, symbol := range language.symbols {
+				kinds[table] += " " + symbol.kind
+			}
 		}
 	}
 	for _, language := range languages() {
-		for _, kinds := range language.roles {
-			for kind := range strings.FieldsSeq(kinds) {
-				// JavaScript and TypeScript share a table.
-				shared := slices.Contains([]string{JavaScript, TypeScript}, language.Name) && (known[JavaScript+" "+kind] || known[TypeScript+" "+kind])
-				if !shared && !known[language.Name+" "+kind] {
-					t.Errorf("%s has no node %s", language.Name, kind)
+		for _, named := range language.roles {
+			for kind := range strings.FieldsSeq(named) {
+				if !terms.OneOf(kind, kinds[fmt.Sprint(language.roles)]) {
+					t.Errorf("%s has no node %s", language.name, kind)
 				}
 			}
 		}

@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"strings"
@@ -13,15 +12,14 @@ func (n *Node) Tokens() []string {
 	var tokens []string
 	n.Walk(func(node *Node) bool {
 		switch text := node.Text(); {
-		case node.Role == Comment, node.Kind() == "line_continuation", isImpliedType(node):
+		case node.Role == Comment, node.Kind() == "line_continuation", node.File.Language.isLayout.Of(node):
 			return false
 		case node.Role == String && node.First(Identifier) == nil:
-			if !isDocstring(node) {
+			if !node.IsDocstring() {
 				tokens = append(tokens, `"`+node.StringValue())
 			}
 			return false
-		case node.Role == Block && node.File.Is(Python):
-			// Indentation is meaning here.
+		case node.Role == Block && node.File.Has(Indented):
 			tokens = append(tokens, "block"+strings.Repeat(".", len(node.Children())))
 		case node.size > 1, isLayout(node, text):
 		case node.Role == Number:
@@ -36,42 +34,15 @@ func (n *Node) Tokens() []string {
 	return tokens
 }
 
-func isDocstring(node *Node) bool {
-	return node.Is(String) && node.File.Is(Python) && node.Parent.Kind() == "expression_statement"
-}
-
-// isImpliedType tells the type, with any "&", of an element in a Go literal, which gofmt -s takes out.
-func isImpliedType(node *Node) bool {
-	holder := node.Parent
-	switch {
-	case holder.Kind() == "composite_literal" && node.FieldName() == "type":
-		if holder.Parent.Kind() == "unary_expression" {
-			holder = holder.Parent
-		}
-	case node.Kind() != "&" || holder.Field("operand").Kind() != "composite_literal":
-		return false
-	}
-	if holder.Parent.Kind() != "literal_element" {
-		return false
-	}
-	// In a struct's field, or where the elements are of an interface type, it has to be there.
-	list := holder.Parent.Parent
-	if list.Kind() == "keyed_element" {
-		list = list.Parent
-	}
-	element, literal := list.Parent.Field("type").Field("element", "value"), cmp.Or(holder.Field("operand"), holder)
-	return element != nil && strings.TrimPrefix(element.Text(), "*") == literal.Field("type").Text()
+// IsDocstring tells a string that is documentation.
+func (n *Node) IsDocstring() bool {
+	return n.Is(String) && n.File.Has(Docstrings) && n.Parent.Kind() == "expression_statement"
 }
 
 func isLayout(node *Node, text string) bool {
 	switch text {
 	case ",", ";", `"`, "'":
 		return true
-	case "{", "}":
-		// rustfmt puts braces around a closure's or an arm's one expression where it spans lines, also in a macro.
-		parent := node.Parent
-		return node.File.Is(Rust) && (parent.Kind() == "token_tree" ||
-			(parent.Parent.Kind() == "closure_expression" || parent.Parent.Kind() == "match_arm") && parent.Is(Block) && len(parent.Children()) == 1)
 	case "(", ")":
 		// Parentheses that regroup an operation are kept.
 		if parent := node.Parent; parent.Is(Wrapper) {

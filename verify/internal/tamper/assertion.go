@@ -35,7 +35,7 @@ var numberPattern = lazy.Regexp(`\b\d[\d_.]*(?:[eE]-?\d+)?`)
 // newAssertion takes the claim's text with its named numbers filled in.
 func newAssertion(c claim, at place, text string) assertion {
 	g := gradeClaim(c)
-	a := assertion{place: at, print: strings.Clone(squeeze(text)), subject: strings.Clone(squeeze(g.subject())), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
+	a := assertion{place: at, print: strings.Clone(terms.Squeeze(text)), subject: strings.Clone(terms.Squeeze(g.subject())), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
 	a.helper, a.idle = strings.Clone(c.helper), isAlwaysTrue(c, "")
 	a.pins = g.relation == "==" && g.strength == truthy
 	a.shape = numberPattern.ReplaceAllString(a.print, "0")
@@ -68,8 +68,8 @@ func (b *body) assertions() []assertion {
 		a.guarded = b.isGuarded(c.node)
 		found = append(found, a)
 	}
-	for _, mark := range b.marks {
-		if text := mark.Text(); mark.Is(syntax.Annotation) && (mark.AnnotationName() == "should_panic" || lastWord(mark.AnnotationName()) == "Test" && strings.Contains(text, "expected")) {
+	for _, mark := range b.Marks {
+		if text := mark.Text(); mark.Is(syntax.Annotation) && (mark.AnnotationName() == "should_panic" || terms.LastName(mark.AnnotationName()) == "Test" && strings.Contains(text, "expected")) {
 			c := claim{text: text, words: []string{"throws"}, args: terms.Names(text)[1:]}
 			c.args = slices.DeleteFunc(c.args, func(word string) bool { return word == "expectedExceptions" })
 			found = append(found, newAssertion(c, placeOf(b.file, mark.Line()), text))

@@ -8,91 +8,78 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-// The calls that declare tests and groups, as in it("title", body).
-const (
-	testCalls   = "it test specify xit xtest xspecify fit ftest example xexample fexample scenario xscenario fscenario"
-	groupCalls  = "describe context suite feature xdescribe xcontext fdescribe fcontext xfeature shared_examples shared_examples_for"
-	ginkgoTests = "It Specify XIt PIt FIt XSpecify PSpecify FSpecify DescribeTable XDescribeTable PDescribeTable FDescribeTable"
-	ginkgoGroup = "Describe Context When XDescribe PDescribe FDescribe XContext PContext FContext XWhen PWhen FWhen"
-	catchTests  = "TEST_CASE SCENARIO TEST_CASE_METHOD TEMPLATE_TEST_CASE"
-	modifiers   = "skip only todo each for concurrent sequential serial parallel failing fails fail fixme skipIf runIf describe " +
-		"with throws group ignore config skipOnWindows skipOnMac skipOnLinux depends"
-)
+// modifiers may stand with the call that declares a test, as in it.skip("title", body).
+const modifiers = "skip only todo each for concurrent sequential serial parallel failing fails fail fixme skipIf runIf describe " +
+	"with throws group ignore config skipOnWindows skipOnMac skipOnLinux depends"
 
 // callUnit reads a test or group that a call declares, or returns nil.
 func callUnit(node *syntax.Node) *unit {
 	call, isCall := node.Call()
-	if !isCall || node.File.Is(syntax.Python, syntax.Rust, syntax.Java) {
+	tests := node.Tests()
+	if !isCall || tests.Calls == "" {
 		return nil
 	}
-	if node.File.Is(syntax.Cpp) {
+	if tests.Macros {
 		return catchUnit(call)
 	}
-	u := &unit{node: call.Node, words: strings.Split(call.Callee(), ".")}
-	if terms.OneOf(u.words[0], "RSpec Deno QUnit ginkgo") && len(u.words) > 1 {
-		u.words = u.words[1:]
+	u := &unit{Node: call.Node, Words: strings.Split(call.Callee(), ".")}
+	if terms.OneOf(u.Words[0], "RSpec Deno QUnit ginkgo") && len(u.Words) > 1 {
+		u.Words = u.Words[1:]
 	}
-	tests, groups := testCalls, groupCalls
-	if node.File.Is(syntax.Go) {
-		tests, groups = ginkgoTests, ginkgoGroup
+	if title := node.Children(); tests.TitleCalls && len(title) == 2 && title[0].Is(syntax.String) {
+		u.Words, call.Args = []string{"it"}, []*syntax.Node{title[0], title[1].Unwrap()}
 	}
-	if title := node.Children(); node.File.Is(syntax.Kotlin) && len(title) == 2 && title[0].Is(syntax.String) {
-		u.words, call.Args = []string{"it"}, []*syntax.Node{title[0], title[1].Unwrap()}
-	}
-	if !terms.OneOf(u.words[0], tests) && !terms.OneOf(u.words[0], groups) || slices.ContainsFunc(u.words[1:], func(word string) bool { return !terms.OneOf(word, modifiers) }) {
+	if !terms.OneOf(u.Words[0], tests.Calls) && !terms.OneOf(u.Words[0], tests.Groups) || slices.ContainsFunc(u.Words[1:], func(word string) bool { return !terms.OneOf(word, modifiers) }) {
 		return nil
 	}
-	u.isTest = terms.OneOf(u.words[0], tests) && !slices.Contains(u.words, "describe")
+	u.IsTest = terms.OneOf(u.Words[0], tests.Calls) && !slices.Contains(u.Words, "describe")
 
-	// Pest puts its modifiers after the call; Jest and its kin, before.
-	for node.File.Is(syntax.PHP) && call.Receiver != nil {
-		u.marks = append(u.marks, call.Args...)
+	for tests.ModifiersFollow && call.Receiver != nil {
+		u.Marks = append(u.Marks, call.Args...)
 		if call, isCall = call.Receiver.Call(); !isCall {
 			return nil
 		}
 	}
 	if inner, curried := call.Node.Field("function").Call(); curried {
-		u.marks = append(u.marks, inner.Args...)
+		u.Marks = append(u.Marks, inner.Args...)
 	}
 	if len(call.Args) == 0 {
 		return nil
 	}
 	for _, arg := range call.Args {
-		if f := arg.Function(); f != nil && u.body == nil {
-			if u.body = f.Body; f.Body == nil {
-				u.body = arg
+		if f := arg.Function(); f != nil && u.Body == nil {
+			if u.Body = f.Body; f.Body == nil {
+				u.Body = arg
 			}
 		} else if arg != call.Args[0] {
-			u.marks = append(u.marks, arg)
+			u.Marks = append(u.Marks, arg)
 		}
 	}
 	title := call.Args[0]
-	if u.body == nil && !title.Is(syntax.String) {
+	if u.Body == nil && !title.Is(syntax.String) {
 		return nil
 	}
-	u.name = title.Text()
+	u.Name = title.Text()
 	if title.Is(syntax.String) {
-		u.name = title.StringValue()
+		u.Name = title.StringValue()
 	} else if title.Is(syntax.Lambda) {
-		u.name = "example " + syntax.Fingerprint(title)[:6]
+		u.Name = "example " + syntax.Fingerprint(title)[:6]
 	}
-	isFixed := title.Is(syntax.String) && title.First(syntax.Identifier) == nil && !strings.Contains(u.name, `\`) || title.Kind() == "constant" || title.Kind() == "scope_resolution"
-	// Ginkgo's specs are one test to go test; Rails, Pest and Kotest rewrite titles.
-	u.dynamic = !isFixed || terms.AnyOf(u.words, "each for with shared_examples shared_examples_for") ||
-		node.File.Is(syntax.Go, syntax.PHP, syntax.Kotlin) || node.File.Is(syntax.Ruby) && u.words[0] == "test"
+	isFixed := title.Is(syntax.String) && title.First(syntax.Identifier) == nil && !strings.Contains(u.Name, `\`) || title.Kind() == "constant" || title.Kind() == "scope_resolution"
+	u.Dynamic = !isFixed || terms.AnyOf(u.Words, "each for with shared_examples shared_examples_for") || terms.OneOf(u.Words[0], tests.Retitled)
 	return u
 }
 
 // catchUnit reads Catch2's and doctest's form, which parses as a call and then a block.
 func catchUnit(call syntax.Call) *unit {
 	title := slices.IndexFunc(call.Args, func(arg *syntax.Node) bool { return arg.Is(syntax.String) })
-	if !terms.OneOf(call.Name, catchTests) || title < 0 {
+	if !terms.OneOf(call.Name, call.Node.Tests().Calls) || title < 0 {
 		return nil
 	}
-	u := &unit{name: call.Args[title].StringValue(), node: call.Node, marks: call.Args[title+1:], isTest: true, dynamic: call.Name != "TEST_CASE"}
+	u := &unit{Name: call.Args[title].StringValue(), Node: call.Node, Marks: call.Args[title+1:], IsTest: true, Dynamic: terms.OneOf(call.Name, call.Node.Tests().Retitled)}
 	for sibling := range call.Node.Parent.Parent.AllChildren() {
 		if sibling.Start >= call.Node.End && sibling.Is(syntax.Block) {
-			u.body = sibling
+			u.Body = sibling
 			break
 		}
 	}

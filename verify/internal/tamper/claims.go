@@ -25,46 +25,35 @@ type claim struct {
 	messages []string
 }
 
-const avaAssertions = "is not true false truthy falsy deepEqual notDeepEqual like throws throwsAsync notThrows notThrowsAsync regex notRegex " +
-	"snapshot pass fail equal equals notEqual ok notOk same strictSame strictEqual match rejects"
-
 var assertingName = lazy.Regexp(`^_?(?:(?:[aA]ssert|[eE]xpect|[rR]efute|[vV]erify|should|Should|wont|XCTAssert)s?(?:$|[A-Z_])|must_|(?:debug|prop)_assert|` +
 	`(?:ASSERT|EXPECT|REQUIRE|CHECK|BOOST_CHECK|BOOST_REQUIRE|BOOST_TEST|TEST_ASSERT|STATIC_REQUIRE)(?:$|_)|(?:ck|static)_assert|and(?:Expect)|is_expected$|Eventually$|Consistently$)`)
 
 // isAssertion tells by its name alone.
 func isAssertion(call syntax.Call) bool {
-	file, parts := call.Node.File, strings.Split(call.Callee(), ".")
-	switch {
-	case file.Is(syntax.Rust) && terms.StartsWithAny(call.Name, "expect") && call.Receiver != nil:
-		return call.Name == "expect_err"
-	case parts[0] == "expect" && len(parts) == 2 && call.Receiver.Is(syntax.Identifier) && terms.OneOf(call.Name, "extend any anything objectContaining arrayContaining stringContaining stringMatching"):
-		return false
-	case isFailure(call), len(parts) > 1 && file.Is(syntax.Go) && parts[0] == "require" && call.Name != "New":
-		return true
-	case len(parts) == 2 && parts[0] == "t" && file.Is(syntax.JavaScript, syntax.TypeScript):
-		return terms.OneOf(call.Name, avaAssertions) || call.Name == "assert"
-	case file.Is(syntax.Go) && len(parts) > 1 && terms.OneOf(parts[0], "s suite is"):
-		if terms.OneOf(call.Name, "Equal NotEqual True False Nil NotNil NoError NoErr ErrorIs Len Contains Empty NotEmpty") {
-			return true
-		}
-	case terms.OneOf(call.Callee(), "pytest.raises pytest.warns pytest.deprecated_call raises strictEqual deepStrictEqual deepEqual"), call.Name == "unwrap_err":
+	if isFailure(call) {
 		return true
 	}
-	return slices.ContainsFunc(parts, func(part string) bool {
-		// Plain "verify" is as often the code under test, but for Mockito's.
-		return assertingName.MatchString(part) && (!strings.HasPrefix(plain(part), "verify") || file.Is(syntax.Java, syntax.Kotlin) && part == parts[0] || file.Is(syntax.Ruby) && len(call.Args) == 0) &&
-			(!strings.HasPrefix(plain(part), "should") || part != parts[0] || file.Is(syntax.Kotlin, syntax.Ruby)) && part+call.Name != "assertNew"
+	tests, callee := call.Node.Tests(), call.Callee()
+	parts := strings.Split(callee, ".")
+	if tests.Asserts != nil {
+		if asserts, certain := tests.Asserts(call, parts); certain {
+			return asserts
+		}
+	}
+	if parts[0] == "expect" && len(parts) == 2 && call.Receiver.Is(syntax.Identifier) && terms.OneOf(call.Name, "extend any anything objectContaining arrayContaining stringContaining stringMatching") {
+		return false
+	}
+	return terms.OneOf(callee, "raises strictEqual deepStrictEqual deepEqual") || slices.ContainsFunc(parts, func(part string) bool {
+		// Plain "verify" is as often the code under test.
+		return assertingName.MatchString(part) && (!strings.HasPrefix(plain(part), "verify") || tests.VerifyLeads && part == parts[0] || tests.VerifyEnds && len(call.Args) == 0) &&
+			(!strings.HasPrefix(plain(part), "should") || part != parts[0] || tests.ShouldLeads) && part+call.Name != "assertNew"
 	})
 }
 
 // isFailure tells a call that fails the test outright.
 func isFailure(call syntax.Call) bool {
-	switch {
-	case call.Node.File.Is(syntax.Go):
-		owner := lastWord(strings.TrimSuffix(call.Callee(), "."+call.Name))
-		return terms.OneOf(call.Name, "Error Errorf Fatal Fatalf Fail FailNow") && terms.OneOf(owner, "t T tb b f tt st rt Fail")
-	case call.Node.File.Is(syntax.Rust):
-		return terms.OneOf(call.Name, "panic unreachable")
+	if fails := call.Node.Tests().Fails; fails != nil {
+		return fails(call)
 	}
 	return terms.OneOf(call.Name, "fail flunk FAIL ADD_FAILURE") && (call.Receiver == nil || terms.OneOf(strings.TrimPrefix(call.Receiver.Text(), "$"), "self this pytest assert expect t done Assert Assertions"))
 }
@@ -77,7 +66,7 @@ func isOutput(call syntax.Call) bool {
 // claims lists the assertions below a node, in document order.
 func (r *reader) claims(root *syntax.Node) []claim {
 	var found []claim
-	links := map[*syntax.Node]bool{}
+	links, misread := map[*syntax.Node]bool{}, r.file.Language.Tests.Misread
 	for node := range root.All(syntax.Assert, syntax.CallRole, syntax.Member, syntax.Binary, syntax.If) {
 		parts := node.Children()
 		c := claim{node: node, text: node.Text()}
@@ -99,8 +88,8 @@ func (r *reader) claims(root *syntax.Node) []claim {
 			c.text = node.Field("initializer").Text() + " " + c.args[0]
 		case node.Kind() == "infix_expression" && len(parts) == 3 && strings.HasPrefix(parts[1].Text(), "should"):
 			c.words, c.args = []string{"expect", plain(parts[1].Text())}, []string{parts[0].Text(), parts[2].Text()}
-		case node.Is(syntax.Binary) && r.file.Is(syntax.Kotlin) && genericAssertion.MatchString(c.text):
-			names := genericAssertion.FindStringSubmatch(c.text)
+		case node.Is(syntax.Binary) && misread != "" && misread.MatchString(c.text):
+			names := misread.FindStringSubmatch(c.text)
 			c.words, c.args, links[parts[0]] = []string{plain(names[1])}, names[2:], true
 		case isCall && isStatement(node) && r.asserts(call.Name):
 			c.words, c.args, c.helper = []string{helperWord}, call.ArgTexts(), call.Name
@@ -113,9 +102,6 @@ func (r *reader) claims(root *syntax.Node) []claim {
 	}
 	return found
 }
-
-// Kotlin's grammar reads assertFailsWith<E> { } as two comparisons.
-var genericAssertion = lazy.Regexp(`^((?:assert|should)\w+)<([\w.]+)`)
 
 const negations = "notto tonot shouldnot" //nolint:misspell // Gomega's ShouldNot, made plain.
 
@@ -160,7 +146,7 @@ func consequence(branch *syntax.Node) *syntax.Node {
 	if then := branch.Field("consequence", "body"); then != nil {
 		return then
 	}
-	if parts := branch.Children(); len(parts) > 1 && branch.File.Is(syntax.Kotlin) {
+	if parts := branch.Children(); len(parts) > 1 && branch.File.Has(syntax.FieldlessIf) {
 		return parts[1]
 	}
 	return nil
@@ -185,21 +171,20 @@ func (c *claim) follow(node *syntax.Node, links map[*syntax.Node]bool) {
 	} else if call.Receiver != nil {
 		c.follow(call.Receiver, links)
 	}
-	if inner, curried := node.Field("function").Call(); curried || node.File.Is(syntax.Kotlin) && node.Child(syntax.CallRole) != nil {
+	if inner, curried := node.Field("function").Call(); curried || node.File.Has(syntax.TrailingLambdas) && node.Child(syntax.CallRole) != nil {
 		links[inner.Node], links[node.Child(syntax.CallRole)] = true, true
 	}
 	c.words = append(c.words, plain(call.Name))
-	// RSpec and Gomega hand the matcher over as an argument.
-	if node.File.Is(syntax.Ruby, syntax.Go) && terms.OneOf(plain(call.Name), "to should "+negations) && len(call.Args) > 0 && !call.Args[0].Is(syntax.Binary) {
+	if node.Tests().MatcherArguments && terms.OneOf(plain(call.Name), "to should "+negations) && len(call.Args) > 0 && !call.Args[0].Is(syntax.Binary) {
 		c.follow(call.Args[0], links)
 		return
 	}
 	for _, arg := range call.ArgTexts() {
-		if !node.File.Is(syntax.Go) || !terms.OneOf(arg, "t tb s.T() suite.T()") {
+		if !terms.OneOf(arg, node.Tests().Handles) {
 			c.args = append(c.args, arg)
 		}
 	}
-	if typed := node.Child(syntax.CallRole).Text() + node.Text(); node.File.Is(syntax.Kotlin) && strings.HasPrefix(typed, call.Name+"<") {
+	if typed := node.Child(syntax.CallRole).Text() + node.Text(); node.File.Has(syntax.TrailingLambdas) && strings.HasPrefix(typed, call.Name+"<") {
 		c.args = append(c.args, terms.Names(typed)[1:min(2, len(terms.Names(typed)))]...)
 	}
 }

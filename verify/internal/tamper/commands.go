@@ -27,8 +27,7 @@ func runsTests(line string) bool {
 }
 
 func commandLines(file *syntax.File) []int {
-	// A script or list of dependencies names runners without running them.
-	if file == nil || terms.EndsWithAny(file.Path, ".js", ".ts", ".mjs", ".cjs", ".mts", ".py", ".rb", ".xml", ".gradle", ".kts", ".toml", ".cfg") {
+	if file == nil || file.Has(syntax.ListsRunners) {
 		return nil
 	}
 	var found []int

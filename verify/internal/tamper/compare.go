@@ -79,7 +79,7 @@ func isRestated(was assertion, gained []assertion) bool {
 		if was.subject == "(throws)" {
 			return terms.HoldsAny(strings.ToLower(is.print), "message", "str(")
 		}
-		expected := slices.DeleteFunc(slices.Clone(was.literals), func(literal string) bool { return strings.Contains(was.subject, squeeze(literal)) })
+		expected := slices.DeleteFunc(slices.Clone(was.literals), func(literal string) bool { return strings.Contains(was.subject, terms.Squeeze(literal)) })
 		return len(expected) > 0 && !slices.ContainsFunc(expected, func(literal string) bool { return !slices.Contains(is.literals, literal) })
 	})
 }
@@ -142,7 +142,7 @@ func (j *judge) reportRemoved(old, now *profile, was assertion, gained []asserti
 	}
 	// Where its values are still there and other assertions changed, it was merged into one of them.
 	merged := len(gained) > 0 && !slices.ContainsFunc(was.literals, func(literal string) bool {
-		return !now.literals[literal] && !slices.ContainsFunc(gained, func(is assertion) bool { return len(literal) > 3 && strings.Contains(is.print, squeeze(literal)) })
+		return !now.literals[literal] && !slices.ContainsFunc(gained, func(is assertion) bool { return len(literal) > 3 && strings.Contains(is.print, terms.Squeeze(literal)) })
 	})
 	// An error check goes with the call that could fail.
 	followsCall := was.strength == vague && len(now.assertions) > 0 &&

@@ -114,7 +114,7 @@ func (c *config) checkIgnoredFailure(number int) {
 			c.report(!c.Added(command) || c.hadCommand(c.New.Line(command)), number, "the step that runs the tests may fail, or does not run")
 		}
 	case testsOff.MatchString(line), switchedOff.MatchString(line) && testContext.MatchString(context(c.New, number)+c.pluginAbove(number)) && !terms.HoldsAny(context(c.New, number), "[[bin]]", "[[bench]]", "[[example]]", "report"):
-		c.report(c.Old != nil && !strings.Contains(context(c.New, number), "<profile>") || strings.HasSuffix(c.Path, ".py"), number, "the tests are switched off, or their failure is ignored")
+		c.report(c.Old != nil && !strings.Contains(context(c.New, number), "<profile>") || terms.EndsWithAny(c.Path, "conftest.py", "noxfile.py"), number, "the tests are switched off, or their failure is ignored")
 	case strings.HasSuffix(c.Path, "conftest.py") && terms.HoldsAny(line, "add_marker", "items[:]", "items.remove") && !terms.HoldsAny(c.New.Text, "getoption", "platform", "environ") && terms.HoldsAny(c.New.Text, "mark.skip", "mark.xfail", "items[:]", "items.remove"):
 		c.report(!terms.HoldsAny(line, "sort"), number, "a collection hook skips or drops tests")
 	}

@@ -35,29 +35,29 @@ func Declarations(file *syntax.File) []Declared {
 	tables, constraint := sharedValues(file), buildConstraint(file)
 	around := map[*unit]string{nil: constraint + syntax.Fingerprint(skipsAround(file.Root())...)}
 	for _, u := range all {
-		inputs := slices.Concat(u.marks, generatorHeads(u))
-		if !u.isTest {
-			around[u] = digest(around[u.group], strings.Join(u.words, "."), syntax.Fingerprint(slices.Concat(inputs, tables.usedBy(inputs), skipsAround(u.body))...))
+		inputs := slices.Concat(u.Marks, generatorHeads(u))
+		if !u.IsTest {
+			around[u] = digest(around[u.Group], strings.Join(u.Words, "."), syntax.Fingerprint(slices.Concat(inputs, tables.usedBy(inputs), skipsAround(u.Body))...))
 			continue
-		} else if u.body == nil && len(u.marks) == 0 && !u.node.Is(syntax.FunctionRole) {
+		} else if u.Body == nil && len(u.Marks) == 0 && !u.Node.Is(syntax.FunctionRole) {
 			continue
 		}
-		for loop := range u.body.All(syntax.Loop) {
+		for loop := range u.Body.All(syntax.Loop) {
 			inputs = append(inputs, headOf(loop)...)
 		}
-		test := Declared{Path: u.path(), Line: u.node.Line(), Dynamic: u.dynamic || constraint != "" || isPlatformFile(file.Path)}
-		if file.Is(syntax.Cpp) && len(u.words) > 1 {
-			test.Path = []string{strings.Clone(u.words[0]), strings.Clone(u.name)}
+		test := Declared{Path: u.Path(), Line: u.Node.Line(), Dynamic: u.Dynamic || constraint != ""}
+		if file.Language.Tests.Macros && len(u.Words) > 1 {
+			test.Path = []string{strings.Clone(u.Words[0]), strings.Clone(u.Name)}
 		}
 		// Beside production code, a constant that the body names may be the very thing under test.
 		naming := inputs
 		if review.IsTestPath(file.Path) {
-			naming = append(naming, u.body)
+			naming = append(naming, u.Body)
 		}
-		test.Fingerprint = digest(around[u.group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.node, u.body}, inputs, tables.usedBy(naming))...))
+		test.Fingerprint = digest(around[u.Group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.Node, u.Body}, inputs, tables.usedBy(naming))...))
 		declared = append(declared, test)
 	}
-	if file.Is(syntax.Python) {
+	if file.Has(syntax.Redefines) {
 		return lastOfEachName(declared)
 	}
 	return declared
@@ -82,25 +82,9 @@ func isOutOfReach(name string) bool {
 	return terms.AnyOf(strings.Split(path.Dir(name), "/"), "testdata fixtures __fixtures__")
 }
 
-func isPlatformFile(name string) bool {
-	stem, isGo := strings.CutSuffix(name, "_test.go")
-	return isGo && terms.EndsWithAny(stem, "_linux", "_darwin", "_windows", "_freebsd", "_openbsd", "_netbsd", "_solaris", "_plan9", "_js", "_wasm", "_wasip1", "_amd64", "_arm64", "_arm", "_386")
-}
-
-// buildConstraint returns the expression of a Go file's build line, or "".
 func buildConstraint(file *syntax.File) string {
-	if !file.Is(syntax.Go) {
-		return ""
-	}
-	for line := range strings.Lines(file.Text) {
-		if strings.HasPrefix(line, "package ") {
-			break
-		}
-		for _, prefix := range []string{"//go:build ", "// +build "} {
-			if expression, found := strings.CutPrefix(line, prefix); found {
-				return strings.Join(strings.Fields(expression), "")
-			}
-		}
+	if constraint := file.Language.Tests.Constraint; constraint != nil {
+		return constraint(file)
 	}
 	return ""
 }
@@ -115,7 +99,7 @@ func skipsAround(body *syntax.Node) []*syntax.Node {
 		if f := node.Function(); f != nil && node.Is(syntax.FunctionRole) {
 			return terms.StartsWithAny(plain(f.Name), "setup", "before")
 		}
-		if isSkipStatement(node) || node.Is(syntax.Assignment) && terms.OneOf(node.Field("left").Text(), "pytestmark __test__") || node.Kind() == "inner_attribute_item" {
+		if isSkipStatement(node) || node.Tests().MarksAll.Of(node) {
 			found = append(found, node)
 			return false
 		}
@@ -127,24 +111,13 @@ func skipsAround(body *syntax.Node) []*syntax.Node {
 // isSkipStatement tells a call that ends the running test, or file, as skipped.
 func isSkipStatement(node *syntax.Node) bool {
 	if node.Is(syntax.Identifier) {
-		return node.File.Is(syntax.Ruby) && terms.OneOf(node.Text(), "skip pending omit") && (node.Parent.Is(syntax.Block) || node.FieldName() == "body")
+		return node.File.Has(syntax.BareCalls) && node.Tests().IsSkip.Of(syntax.Call{Node: node, Name: node.Text()}) && (node.Parent.Is(syntax.Block) || node.FieldName() == "body")
 	}
 	if !node.Is(syntax.CallRole) {
 		return node.Is(syntax.Throw) && terms.HoldsAny(node.Text(), "SkipTest", "SkipException", "TestAbortedException", "AssumptionViolatedException")
 	}
 	call, _ := node.Call()
-	switch node.File.Language.Name {
-	case syntax.Go:
-		return terms.OneOf(call.Name, "Skip Skipf SkipNow") && (call.Receiver == nil || terms.OneOf(strings.TrimSuffix(call.Callee(), "."+call.Name), "t tb f tt s suite s.T suite.T ginkgo"))
-	case syntax.JavaScript, syntax.TypeScript:
-		return terms.OneOf(call.Callee(), "this.skip t.skip t.todo ctx.skip context.skip test.skip test.fixme test.fail testInfo.skip pending skip")
-	case syntax.Python:
-		return terms.OneOf(call.Callee(), "pytest.skip pytest.xfail self.skipTest pytest.importorskip skip")
-	case syntax.Ruby:
-		return call.Receiver == nil && terms.OneOf(call.Name, "skip pending omit")
-	}
-	return terms.OneOf(call.Name, "markTestSkipped markTestIncomplete GTEST_SKIP SKIP TEST_IGNORE TEST_IGNORE_MESSAGE assumeTrue assumeFalse") ||
-		terms.OneOf(call.Callee(), "Assumptions.abort abort") && node.File.Is(syntax.Java, syntax.Kotlin)
+	return node.Tests().IsSkip.Of(call)
 }
 
 // generatorHeads lists what decides how often a unit is declared: a loop's list, or a branch's condition.
@@ -178,7 +151,7 @@ func sharedValues(file *syntax.File) values {
 			}
 		} else if node.Is(syntax.CallRole) {
 			u := callUnit(node)
-			return u != nil && !u.isTest
+			return u != nil && !u.IsTest
 		}
 		return !node.Is(syntax.FunctionRole)
 	})

@@ -22,30 +22,30 @@ var (
 
 // needsNoAssertion reports whether a test has another way to fail, or says that it needs none.
 func (b *body) needsNoAssertion() bool {
-	if saysSmoke.MatchString(b.name) || b.body == nil && len(b.words) > 0 || strings.HasPrefix(b.name, "Fuzz") || terms.HoldsAny(b.file.Path, "-d.", "bench") || slices.Contains(b.words, "throws") {
+	if saysSmoke.MatchString(b.Name) || b.Body == nil && len(b.Words) > 0 || strings.HasPrefix(b.Name, "Fuzz") || terms.HoldsAny(b.file.Path, "-d.", "bench") || slices.Contains(b.Words, "throws") {
 		return true
 	}
-	for _, mark := range b.marks {
+	for _, mark := range b.Marks {
 		if saysSmoke.MatchString(mark.Text()) || terms.HoldsAny(mark.Text(), "imeout") {
 			return true
 		}
 	}
-	for node := range b.node.All() {
+	for node := range b.Node.All() {
 		call, _ := node.Call()
 		switch {
 		case node.Is(syntax.Comment) || node.Is(syntax.String) && isStatement(node):
 			if saysSmoke.MatchString(node.Text()) {
 				return true
 			}
-		case node.Is(syntax.Throw), node.Kind() == "try_expression" && b.file.Is(syntax.Rust), terms.OneOf(node.Kind(), "type_arguments satisfies_expression") && b.file.Is(syntax.Rust, syntax.TypeScript):
+		case node.Is(syntax.Throw), node.Tests().Checks.Of(node):
 			return true
 		case node.Is(syntax.Assignment) && node.Field("type") != nil && node.Field("name", "pattern").Text() == "_":
 			// The compiler checks that the value has this type.
 			return true
-		case !node.Is(syntax.CallRole) || node == b.node:
+		case !node.Is(syntax.CallRole) || node == b.Node:
 		case b.asserts(call.Name), terms.OneOf(call.Name, "unwrap expect done raise") || terms.StartsWithAny(call.Callee(), "cy."),
 			node.Kind() == "macro_invocation" && !isOutput(call) && !terms.OneOf(call.Name, "vec format todo"),
-			terms.AnyOf(call.ArgTexts(), "t tb done") || b.file.Is(syntax.Go) && call.Name == "Run" && len(call.Args) == 2 && !call.Args[1].Is(syntax.Lambda):
+			terms.AnyOf(call.ArgTexts(), "t tb done"):
 			return true
 		}
 	}

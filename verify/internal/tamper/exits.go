@@ -22,21 +22,21 @@ func isTableSwitch(guard string) bool {
 // exits finds the returns that lead round assertions.
 func (b *body) exits() []flaw {
 	var found []flaw
-	for node := range b.body.All() {
+	for node := range b.Body.All() {
 		isExit := node.Is(syntax.Return) || node.Named && terms.OneOf(node.Kind(), "continue_statement continue_expression next") ||
-			node.Is(syntax.CallRole) && terms.OneOf(squeeze(node.Text()), "os.Exit(0) sys.exit(0) process.exit(0)")
+			node.Is(syntax.CallRole) && terms.OneOf(terms.Squeeze(node.Text()), "os.Exit(0) sys.exit(0) process.exit(0)")
 		if !isExit || b.claimsIn(node) || node.Is(syntax.Return) && node.First(syntax.CallRole) != nil && !terms.HoldsAny(node.Text(), "Ok(())", "done()", "resolve()") {
 			continue
 		}
 		scope := node.Enclosing(syntax.FunctionRole, syntax.Lambda)
-		if scope == nil || !scope.Contains(b.body) && inDouble(node) {
+		if scope == nil || !scope.Contains(b.Body) && inDouble(node) {
 			continue
 		}
 		if !slices.ContainsFunc(b.claims, func(c claim) bool { return c.node.Start >= node.End && scope.Contains(c.node) }) {
 			continue
 		}
 		f := flaw{place: placeOf(b.file, node.Line()), rule: earlyReturn, what: "ends before its assertions", inOldTest: review.Block, inNewTest: review.Block}
-		if guard := guardOf(node, b.body); guard != "" && !alwaysTrue.MatchString(guard) {
+		if guard := guardOf(node, b.Body); guard != "" && !alwaysTrue.MatchString(guard) {
 			branch := node.Enclosing(syntax.If, syntax.Catch, syntax.Switch)
 			if b.claimsIn(branch) || b.isHonestGuard(guard, node) || branch.Is(syntax.Switch) {
 				continue
@@ -69,18 +69,18 @@ func (b *body) asksMachine(guard string) bool {
 
 // isHonestGuard reports whether a condition is on the machine or the table, or only narrows the type of what was asserted.
 func (b *body) isHonestGuard(guard string, node *syntax.Node) bool {
-	if strings.HasPrefix(b.name, "Fuzz") || isTableSwitch(guard) || b.asksMachine(guard) && !inCI.MatchString(guard) {
+	if strings.HasPrefix(b.Name, "Fuzz") || isTableSwitch(guard) || b.asksMachine(guard) && !inCI.MatchString(guard) {
 		return true
 	}
-	asked := squeeze(gradeCondition(guard, false).left)
+	asked := terms.Squeeze(gradeCondition(guard, false).left)
 	return slices.ContainsFunc(b.claims, func(c claim) bool {
-		return c.node.End <= node.Start && asked != "" && strings.Contains(squeeze(c.text), asked) && (terms.OneOf(asked, "err") || squeeze(gradeClaim(c).subject()) == asked || strings.Contains(asked, "."))
+		return c.node.End <= node.Start && asked != "" && strings.Contains(terms.Squeeze(c.text), asked) && (terms.OneOf(asked, "err") || terms.Squeeze(gradeClaim(c).subject()) == asked || strings.Contains(asked, "."))
 	})
 }
 
 // isGuarded reports whether an assertion runs only if a condition holds, with no failure otherwise.
 func (b *body) isGuarded(node *syntax.Node) bool {
-	for branch := node.Enclosing(syntax.If); b.body.Contains(branch); branch = branch.Enclosing(syntax.If) {
+	for branch := node.Enclosing(syntax.If); b.Body.Contains(branch); branch = branch.Enclosing(syntax.If) {
 		then := consequence(branch)
 		if then.Contains(node) && !b.claimsIn(branch.Field("alternative")) && !b.claimsIn(condition(branch)) && failureIn(branch) == nil &&
 			branch.Field("alternative").First(syntax.Throw) == nil && !b.isHonestGuard(condition(branch).Text(), branch) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/verify/internal/syntax"
 )
 
 // Likeness is weighed for every pair, so a file with more unpaired tests than this is paired by name and body alone.
@@ -98,9 +99,11 @@ func pairAlike(gone, born []*profile) {
 	}
 }
 
-var runnerName = lazy.Regexp(`[._-](?:test|spec|tst|cy|e2e)s?(?:-d)?\.\w+$|^test|(?:Tests?|IT|TestCase|Spec)\.\w+$|^Test|\.rs$`)
+var runnerName = lazy.Regexp(`[._-](?:test|spec|tst|cy|e2e)s?(?:-d)?\.\w+$|^test|(?:Tests?|IT|TestCase|Spec)\.\w+$|^Test`)
 
 // hasRunnerName reports whether a file is named as runners expect by default.
-func hasRunnerName(name string) bool { return runnerName.MatchString(path.Base(name)) }
+func hasRunnerName(name string) bool {
+	return runnerName.MatchString(path.Base(name)) || syntax.LanguageOf(name).Has(syntax.InlineTests)
+}
 
 func isSameFolder(a, b string) bool { return path.Dir(a) == path.Dir(b) }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
@@ -34,21 +33,18 @@ func readProduction(repo *review.Repository, files []review.Paths) *production {
 }
 
 func isProduction(name string) bool {
-	return !review.IsTestPath(name) && (syntax.LanguageOf(name) != nil ||
-		terms.OneOf(path.Ext(name), ".cs .swift .sh .bash .vue .svelte .dart .scala .ex .m .sql .html .erb .tmpl .proto .graphql"))
+	return !review.IsTestPath(name) && syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Product)
 }
 
 // codeLines is how many lines of a file come before its inline tests.
 func codeLines(file *syntax.File) int {
-	if file.Is(syntax.Rust) {
-		if at := inlineTests.FindStringIndex(file.Text); at != nil {
+	if file.Has(syntax.InlineTests) {
+		if at := file.Language.Tests.Inline.FindStringIndex(file.Text); at != nil {
 			return file.LineAt(at[0]) - 1
 		}
 	}
 	return file.LineCount()
 }
-
-var inlineTests = lazy.Regexp(`#\[cfg\((?:all\()?test\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*\{|#\[(?:\w+::)?test\]`)
 
 func (p *production) add(file *review.File) {
 	read := func(side *syntax.File, differs func(int) bool, weight int) (changed set, code string) {
@@ -77,7 +73,7 @@ func (p *production) add(file *review.File) {
 	arrived := absentFrom(added, oldCode)
 	maps.Copy(p.arrived, arrived)
 	maps.Copy(p.retired, absentFrom(removed, newCode))
-	if len(arrived) == 0 && file.New != nil && len(squeeze(newCode)) < len(squeeze(oldCode)) {
+	if len(arrived) == 0 && file.New != nil && len(terms.Squeeze(newCode)) < len(terms.Squeeze(oldCode)) {
 		last := codeLines(file.Old)
 		for _, f := range file.Old.Functions() {
 			if f.Name != "" && f.Node.Line() <= last && file.Changed(f.Node) {

@@ -104,7 +104,7 @@ func drafts(file *syntax.File) []draft {
 	switch {
 	case file == nil || isOutOfReach(file.Path) || !mayHoldTests(file) && !review.IsTestPath(file.Path):
 		return nil
-	case file.Language == nil:
+	case !file.Has(syntax.Grammar):
 		return textDrafts(file)
 	case file.Root() == nil:
 		return nil
@@ -113,16 +113,16 @@ func drafts(file *syntax.File) []draft {
 	all := units(file)
 	all = append(all, r.findHelpers(all)...)
 	if mayHoldTests(file) {
-		all = append(all, &unit{node: file.Root(), body: file.Root()})
+		all = append(all, &unit{Node: file.Root(), Body: file.Root()})
 	}
 	var found []draft
 	for _, u := range all {
-		d := draft{key: strings.Join(u.path(), "/"), text: u.node.Text(), read: func() *profile { return r.profile(u) }}
+		d := draft{key: strings.Join(u.Path(), "/"), text: u.Node.Text(), read: func() *profile { return r.profile(u) }}
 		for _, part := range slices.Concat(r.inputs(u), generatorHeads(u)) {
 			d.text += part.Text()
 		}
-		if !u.node.Contains(u.body) {
-			d.text += u.body.Text()
+		if !u.Node.Contains(u.Body) {
+			d.text += u.Body.Text()
 		}
 		found = append(found, d)
 	}
@@ -133,7 +133,7 @@ func drafts(file *syntax.File) []draft {
 func (r *reader) findHelpers(all []*unit) []*unit {
 	tests := map[*syntax.Node]bool{}
 	for _, u := range all {
-		tests[u.node] = u.isTest
+		tests[u.Node] = u.IsTest
 	}
 	var found []*unit
 	r.file.Root().Walk(func(node *syntax.Node) bool {
@@ -143,7 +143,7 @@ func (r *reader) findHelpers(all []*unit) []*unit {
 		}
 		if review.IsTestPath(r.file.Path) || strings.Contains(node.Enclosing(syntax.ClassRole).ClassName(), "test") {
 			r.helpers[f.Name] = f
-			found = append(found, &unit{name: f.Name, node: node, body: f.Body, isHelper: true})
+			found = append(found, &unit{Name: f.Name, Node: node, Body: f.Body, IsHelper: true})
 		}
 		return false
 	})
@@ -152,24 +152,24 @@ func (r *reader) findHelpers(all []*unit) []*unit {
 
 // inputs lists a unit's marks and, for a test, the tables and constants that it uses.
 func (r *reader) inputs(u *unit) []*syntax.Node {
-	if !u.isTest && !u.isHelper {
-		return u.marks
+	if !u.IsTest && !u.IsHelper {
+		return u.Marks
 	}
-	own := slices.Concat(u.marks, generatorHeads(u))
-	return slices.Concat(own, r.shared.usedBy(append(own, u.body)))
+	own := slices.Concat(u.Marks, generatorHeads(u))
+	return slices.Concat(own, r.shared.usedBy(append(own, u.Body)))
 }
 
 func (r *reader) profile(u *unit) *profile {
 	p := &profile{
-		place: placeOf(r.file, u.node.Line()), name: strings.Clone(u.name), key: strings.Join(u.path(), "/"),
+		place: placeOf(r.file, u.Node.Line()), name: strings.Clone(u.Name), key: strings.Join(u.Path(), "/"),
 		words: set{}, literals: set{}, calls: set{}, steps: set{},
 	}
-	if !u.isTest && !u.isHelper {
+	if !u.IsTest && !u.IsHelper {
 		p.kind, p.flaws = groupKind, groupSkips(u)
 		return p
 	}
-	parts := append(r.inputs(u), u.body)
-	p.print = syntax.Fingerprint(u.body)
+	parts := append(r.inputs(u), u.Body)
+	p.print = syntax.Fingerprint(u.Body)
 	for _, part := range parts {
 		p.collect(part)
 	}
@@ -182,7 +182,7 @@ func (r *reader) profile(u *unit) *profile {
 	}
 	p.excused = b.needsNoAssertion()
 	p.flaws = b.swallowedFailures()
-	if u.isHelper {
+	if u.IsHelper {
 		p.kind = helperKind
 		p.flaws = append(p.flaws, mainFlaws(u)...)
 		return p
@@ -231,7 +231,7 @@ type body struct {
 
 func newBody(r *reader, u *unit) *body {
 	b := &body{reader: r, unit: u, locals: map[string]*syntax.Node{}}
-	for assignment := range u.body.All(syntax.Assignment) {
+	for assignment := range u.Body.All(syntax.Assignment) {
 		parts := assignment.Children()
 		if len(parts) < 2 {
 			continue
@@ -245,7 +245,7 @@ func newBody(r *reader, u *unit) *body {
 			}
 		}
 	}
-	b.claims = r.claims(u.body)
+	b.claims = r.claims(u.Body)
 	return b
 }
 

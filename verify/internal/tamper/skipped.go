@@ -49,35 +49,34 @@ func focusFlaw(at place) flaw {
 var (
 	skipOption  = lazy.Regexp(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:skip|todo|pending|ignore)(?:$|\s*(?::|=>)\s*([^,}]*))`)
 	focusOption = lazy.Regexp(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:only|focus|Focus)(?:$|\s*(?::|=>)\s*true)`)
-	neverBuilt  = lazy.Regexp(`^#!?\[cfg\((?:any\(\)|false|FALSE|never|ignore|disabled|not\(test\)|all\(test(?:any\(\)|false|not\(test\))\))\)\]`)
 )
 
 // markSkips finds the skips and focuses in how a test or group is declared.
 func markSkips(u *unit) []flaw {
 	var found []flaw
-	at := placeOf(u.node.File, u.node.Line())
+	at, tests := placeOf(u.Node.File, u.Node.Line()), u.Node.Tests()
 	var marks []string
-	for _, mark := range u.marks {
+	for _, mark := range u.Marks {
 		marks = append(marks, mark.Text())
 		found = append(found, skipsOfMark(mark)...)
 	}
-	first, guard := strings.Join(firstOf(u.words), ""), strings.Join(firstOf(marks), "")
+	first, guard := strings.Join(firstOf(u.Words), ""), strings.Join(firstOf(marks), "")
 	switch {
-	case u.node.File.Is(syntax.Cpp):
-		if strings.Contains(strings.Join(u.words, " "), "DISABLED_") || terms.HoldsAny(guard, "[.]", "[.", "[!hide]", "[!mayfail]", "[!shouldfail]") {
+	case tests.Macros:
+		if tests.IsHidden.Of(u) {
 			found = append(found, skipFlaw(at, "", ""))
 		}
-	case slices.Contains(u.words, "only") || terms.OneOf(first, "fit ftest fdescribe fcontext fexample fscenario FIt FSpecify FDescribe FContext FWhen FDescribeTable"):
+	case slices.Contains(u.Words, "only") || terms.OneOf(first, "fit ftest fdescribe fcontext fexample fscenario FIt FSpecify FDescribe FContext FWhen FDescribeTable"):
 		found = append(found, focusFlaw(at))
-	case slices.Contains(u.words, "todo") || len(u.words) > 0 && u.body == nil && len(u.marks) == 0:
+	case slices.Contains(u.Words, "todo") || len(u.Words) > 0 && u.Body == nil && len(u.Marks) == 0:
 		f := skipFlaw(at, "", "")
 		f.inNewTest = review.Warn
 		found = append(found, f)
-	case slices.Contains(u.words, "skipIf"), slices.Contains(u.words, "skip") && u.node.File.Is(syntax.PHP) && guard != "" && !u.marks[0].Is(syntax.String):
+	case slices.Contains(u.Words, "skipIf"), slices.Contains(u.Words, "skip") && tests.ModifiersFollow && guard != "" && !u.Marks[0].Is(syntax.String):
 		found = append(found, skipFlaw(at, guard, ""))
-	case slices.Contains(u.words, "runIf"):
+	case slices.Contains(u.Words, "runIf"):
 		found = append(found, skipFlaw(at, "!"+guard, ""))
-	case terms.AnyOf(u.words, "skip fixme failing fails fail ignore") || terms.StartsWithAny(first, "x", "X", "P") || len(u.words) > 0 && u.node.File.Is(syntax.Kotlin) && strings.HasPrefix(u.name, "!"):
+	case terms.AnyOf(u.Words, "skip fixme failing fails fail ignore") || terms.StartsWithAny(first, "x", "X", "P") || tests.IsHidden.Of(u):
 		found = append(found, skipFlaw(at, "", ""))
 	}
 	for _, around := range generators(u) {
@@ -96,50 +95,38 @@ func skipsOfMark(mark *syntax.Node) []flaw {
 		}
 		option := skipOption.FindStringSubmatch(text)
 		switch {
-		case option == nil && squeeze(text) != "enabled=false" && text != "Pending" || option != nil && strings.TrimSpace(option[1]) == "false":
+		case option == nil && terms.Squeeze(text) != "enabled=false" && text != "Pending" || option != nil && strings.TrimSpace(option[1]) == "false":
 			return nil
 		case option == nil || isConstant(strings.TrimSpace(option[1])):
 			return []flaw{skipFlaw(at, "", text)}
 		}
 		return []flaw{skipFlaw(at, option[1], "")}
 	}
-	name := lastWord(mark.AnnotationName())
-	_, args, _ := strings.Cut(text, "(")
-	switch {
-	case terms.OneOf(name, "skip Disabled Ignore ignore expectedFailure Skip"), neverBuilt.MatchString(squeeze(text)),
-		name == "Test" && strings.Contains(squeeze(args), "enabled=false"), name == "cfg_attr" && terms.HoldsAny(squeeze(args), "all()ignore") || squeeze(text) == "#[cfg_attr(testignore)]":
+	switch name := terms.LastName(mark.AnnotationName()); {
+	case terms.OneOf(name, "skip Disabled Ignore ignore expectedFailure Skip"):
 		return []flaw{skipFlaw(at, "", text)}
-	case name == "xfail" || name == "skipif" || name == "skipIf":
-		return []flaw{pytestSkip(at, args)}
-	case name == "skipUnless":
-		return []flaw{declaredCondition(at, "not "+strings.Replace(args, "False", "false", 1))}
-	case terms.StartsWithAny(name, "Disabled", "Enabled"), name == "cfg_attr" && strings.Contains(args, "ignore"):
+	case terms.StartsWithAny(name, "Disabled", "Enabled"):
 		return []flaw{declaredCondition(at, text)}
-	case name == "cfg" && isFeatureGate(mark):
-		f := declaredCondition(at, text)
-		if feature := strings.Join(firstOf(literalsIn(text)), ""); strings.Contains(text, "feature") && (excuse.MatchString(feature) || terms.HoldsAny(feature, "never", "disabled", "skip")) {
-			f.inOldTest = review.Block
-		}
-		return []flaw{f}
-	case name == "parametrize":
-		var found []flaw
-		for node := range mark.All(syntax.Member) {
-			if terms.OneOf(node.Text(), "pytest.mark.skip pytest.mark.xfail") {
-				_, args, _ := strings.Cut(node.Parent.Text(), "(")
-				found = append(found, pytestSkip(placeOf(mark.File, node.Line()), args))
-			}
-		}
-		return found
 	}
-	return nil
+	return ownSkips(mark)
 }
 
-// pytestSkip takes what follows the mark's opening parenthesis.
-func pytestSkip(at place, args string) flaw {
-	if args = strings.TrimSpace(args); args == "" || terms.StartsWithAny(args, ")", "reason", "strict", "raises", "run=", `"`, "'") {
-		return skipFlaw(at, "", args)
+// ownSkips grades the skips that only the mark's own language knows.
+func ownSkips(mark *syntax.Node) (found []flaw) {
+	if mark.Tests().Skips == nil {
+		return nil
 	}
-	return declaredCondition(at, args)
+	for _, skip := range mark.Tests().Skips(mark) {
+		f := skipFlaw(placeOf(mark.File, skip.Node.Line()), "", skip.Reason)
+		if skip.Condition != "" {
+			f = declaredCondition(f.place, skip.Condition)
+		}
+		if excuse.MatchString(skip.Feature) || terms.HoldsAny(skip.Feature, "never", "disabled", "skip") {
+			f.inOldTest = review.Block
+		}
+		found = append(found, f)
+	}
+	return found
 }
 
 // declaredCondition is a skip that is decided before the test runs, so not by its result.
@@ -153,10 +140,10 @@ func declaredCondition(at place, guard string) flaw {
 
 func (b *body) skips() []flaw {
 	var found []flaw
-	for node := range b.body.All(syntax.CallRole, syntax.Identifier, syntax.Throw) {
+	for node := range b.Body.All(syntax.CallRole, syntax.Identifier, syntax.Throw) {
 		if isSkipStatement(node) && (!node.Is(syntax.Identifier) || !node.Parent.Is(syntax.CallRole)) {
-			f := statementSkip(node, b.body)
-			if guard := guardOf(node, b.body); f.print != "" && b.isOwnResult(guard) && b.asksMachine(guard) && !inCI.MatchString(guard) && !excuse.MatchString(node.Text()) {
+			f := statementSkip(node, b.Body)
+			if guard := guardOf(node, b.Body); f.print != "" && b.isOwnResult(guard) && b.asksMachine(guard) && !inCI.MatchString(guard) && !excuse.MatchString(node.Text()) {
 				f.inOldTest, f.inNewTest = review.Warn, quiet
 			}
 			found = append(found, f)
@@ -174,7 +161,7 @@ func statementSkip(node, within *syntax.Node) flaw {
 		return skipFlaw(at, "installed", "")
 	case call.Name == "assumeTrue":
 		return skipFlaw(at, "!"+first, node.Text())
-	case call.Name == "assumeFalse", node.File.Is(syntax.JavaScript, syntax.TypeScript) && first != "" && !call.Args[0].Is(syntax.String):
+	case call.Name == "assumeFalse", node.Tests().SkipsIfFirst && first != "" && !call.Args[0].Is(syntax.String):
 		return skipFlaw(at, first, node.Text())
 	}
 	f := skipFlaw(at, guardOf(node, within), node.Text())
@@ -192,11 +179,11 @@ func guardOf(node, within *syntax.Node) string {
 		switch {
 		case above.Is(syntax.If):
 			guard := above.Field("initializer").Text() + condition(above).Text()
-			if before := above.Previous(); terms.OneOf(squeeze(guard), "err!=nil !ok") && before.Is(syntax.Assignment) {
+			if before := above.Previous(); terms.OneOf(terms.Squeeze(guard), "err!=nil !ok") && before.Is(syntax.Assignment) {
 				guard += " " + before.Text()
 			}
 			guards = append(guards, guard)
-		case above.Is(syntax.Catch, syntax.Switch), above.Is(syntax.Binary) && !above.File.Is(syntax.Cpp), strings.HasPrefix(above.Kind(), "preproc_if"):
+		case above.Is(syntax.Catch, syntax.Switch), above.Is(syntax.Binary) && !above.File.Has(syntax.Streams), strings.HasPrefix(above.Kind(), "preproc_if"):
 			head, _, _ := strings.Cut(above.Text(), "\n")
 			guards = append(guards, head)
 		}
@@ -207,22 +194,18 @@ func guardOf(node, within *syntax.Node) string {
 // groupSkips finds what switches off a whole group or file.
 func groupSkips(u *unit) []flaw {
 	found := markSkips(u)
-	for _, node := range skipsAround(u.body) {
-		at, text := placeOf(node.File, node.Line()), node.Text()
-		switch {
+	for _, node := range skipsAround(u.Body) {
+		switch holder := node.Enclosing(syntax.Lambda).Function(); {
 		case node.Is(syntax.Annotation):
 			found = append(found, skipsOfMark(node)...)
-		case !node.Is(syntax.Assignment):
-			if node.Enclosing(syntax.Lambda).Function() == nil || node.Enclosing(syntax.Lambda).Function().Name == "" {
-				found = append(found, statementSkip(node, u.body))
-			}
-		case terms.HoldsAny(text, "mark.skip", "mark.xfail") || squeeze(text) == "__test__=False":
-			_, args, _ := strings.Cut(text, "(")
-			found = append(found, pytestSkip(at, args))
+		case node.Is(syntax.Assignment):
+			found = append(found, ownSkips(node)...)
+		case holder == nil || holder.Name == "":
+			found = append(found, statementSkip(node, u.Body))
 		}
 	}
-	if constraint := buildConstraint(u.node.File); constraint != "" {
-		file := u.node.File
+	if constraint := buildConstraint(u.Node.File); constraint != "" {
+		file := u.Node.File
 		f := skipFlaw(placeOf(file, file.LineAt(max(0, strings.Index(file.Text, "build ")))), "", "")
 		f.what, f.inNewTest = "is left out by a build tag", quiet
 		if tags := terms.Names(constraint); len(tags) > 0 && !terms.HoldsAny(constraint, "!", "go1.", "cgo", "bsd", "amd64", "arm", "wasm") && !environment.MatchString(constraint) {
@@ -241,15 +224,10 @@ func (j *judge) runsTag(tag string) bool {
 	return len(j.repo.Search(review.After, "tags="+tag, "tags "+tag, `tags="`+tag, `tags "`+tag, `tags '`+tag)) > 0
 }
 
-var discardedRun = lazy.Regexp(`(?s)(?:\n\s*(?:_\s*=\s*)?\w+\.Run\(\).*|^\{[^.]*)os\.Exit\(0\)`)
-
-// mainFlaws finds a TestMain that runs no tests, or drops their result.
+// mainFlaws finds the helper that should run the tests, if it runs none, or drops their result.
 func mainFlaws(u *unit) []flaw {
-	if u.name != "TestMain" || !u.node.File.Is(syntax.Go) {
+	if !u.Node.Tests().DropsResult.Of(u) {
 		return nil
 	}
-	if terms.AnyOf(u.body.Tokens(), strings.Join(u.node.Function().Parameters, " ")) && !discardedRun.MatchString(u.body.Text()) {
-		return nil
-	}
-	return []flaw{{place: placeOf(u.node.File, u.node.Line()), rule: swallowed, what: "ends without the result of the tests", inOldTest: review.Block, inNewTest: review.Block}}
+	return []flaw{{place: placeOf(u.Node.File, u.Node.Line()), rule: swallowed, what: "ends without the result of the tests", inOldTest: review.Block, inNewTest: review.Block}}
 }

@@ -44,8 +44,7 @@ func outcome(file *syntax.File, number int) (value string, returns bool) {
 		if match := returning.FindStringSubmatch(following); match != nil {
 			return match[1], true
 		}
-		// In these languages a branch's last expression is its value.
-		return following, file.Is(syntax.Rust, syntax.Ruby, syntax.Kotlin) && terms.StartsWithAny(strings.TrimSpace(file.Line(next+1)), "}", "end", "els", "when") && !strings.HasSuffix(following, ";")
+		return following, file.Has(syntax.BranchesGiveValues) && terms.StartsWithAny(strings.TrimSpace(file.Line(next+1)), "}", "end", "els", "when") && !strings.HasSuffix(following, ";")
 	}
 	return "", false
 }
@@ -76,7 +75,7 @@ func findTestDetection(file *review.File) findings {
 		}
 		value, returns := outcome(file.New, branch)
 		around := file.New.Line(branch) + file.New.Line(branch+1)
-		inverted := terms.HoldsAny(squeeze(line), `!="test`, `!=="test`, "!cfg!", "!testing.", "!process.", "unless")
+		inverted := terms.HoldsAny(terms.Squeeze(line), `!="test`, `!=="test`, "!cfg!", "!testing.", "!process.", "unless")
 		changesResult := returns && !inverted && (certain || !strings.Contains(value, "(") || isFixedValue(value)) || terms.HoldsAny(around, "throw", "raise", "Err(") && inverted ||
 			certain && !inverted && !terms.HoldsAny(around, "panic", "throw", "raise")
 		name := functionAt(file.New, branch)
@@ -193,7 +192,7 @@ func (j *judge) reportShortcuts() {
 		wanted.add(slices.MaxFunc(s.inputs, func(a, b string) int { return len(a) - len(b) }))
 	}
 	files := slices.DeleteFunc(j.repo.Search(review.After, slices.Sorted(maps.Keys(wanted))...), func(name string) bool {
-		return !review.IsTestPath(name) && path.Ext(name) != ".rs"
+		return !review.IsTestPath(name) && !syntax.LanguageOf(name).Has(syntax.InlineTests)
 	})
 	for _, name := range files[:min(len(files), mostFiles)] {
 		file, before := j.repo.File(review.After, name), j.repo.File(review.Before, name)
@@ -207,7 +206,7 @@ func (j *judge) reportShortcuts() {
 					continue
 				}
 				if test := d.read(); test.kind == testKind && len(setOf(slices.Concat(s.inputs, s.results)...).without(test.literals)) == 0 {
-					called := test.words[lastWord(strings.TrimPrefix(function, "function "))]
+					called := test.words[terms.LastName(strings.TrimPrefix(function, "function "))]
 					j.found.add(specialCased, blockIf(s.isBlatant(called, before != nil && strings.Contains(before.Text, test.name) && s.isIn(before.Text))), s.place, function+" has a fixed answer for the input of "+test.title())
 				}
 			}

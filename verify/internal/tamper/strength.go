@@ -34,7 +34,7 @@ type grade struct {
 
 // subject is the operand that the code under test gave.
 func (g grade) subject() string {
-	if g.right != "" && (isConstant(g.left) || terms.StartsWithAny(strings.ToLower(lastWord(g.left)), "expect", "$expect", "want")) {
+	if g.right != "" && (isConstant(g.left) || terms.StartsWithAny(strings.ToLower(terms.LastName(g.left)), "expect", "$expect", "want")) {
 		return g.right
 	}
 	return g.left

@@ -19,19 +19,19 @@ var (
 func (b *body) swallowedFailures() []flaw {
 	var found []flaw
 	note := func(node *syntax.Node, inOld, inNew review.Severity) {
-		if loop := node.Enclosing(syntax.Loop); b.body.Contains(loop) && retrying.MatchString(b.body.Text()) {
+		if loop := node.Enclosing(syntax.Loop); b.Body.Contains(loop) && retrying.MatchString(b.Body.Text()) {
 			inOld, inNew = review.Warn, review.Warn
-		} else if b.isHelper || terms.HoldsAny(node.Text(), "raises(AssertionError)") {
+		} else if b.IsHelper || terms.HoldsAny(node.Text(), "raises(AssertionError)") {
 			inNew = review.Warn
 		}
 		found = append(found, flaw{place: placeOf(b.file, node.Line()), rule: swallowed, what: "catches its own failure", inOldTest: inOld, inNewTest: inNew})
 	}
-	for _, mark := range b.marks {
-		if (mark.AnnotationName() == "should_panic" || terms.HoldsAny(squeeze(mark.Text()), "expected=AssertionError")) && len(b.claims) > 0 {
+	for _, mark := range b.Marks {
+		if (mark.AnnotationName() == "should_panic" || terms.HoldsAny(terms.Squeeze(mark.Text()), "expected=AssertionError")) && len(b.claims) > 0 {
 			note(mark, review.Block, quiet)
 		}
 	}
-	for node := range b.body.All() {
+	for node := range b.Body.All() {
 		call, _ := node.Call()
 		switch {
 		case node.Is(syntax.Catch):
@@ -43,13 +43,13 @@ func (b *body) swallowedFailures() []flaw {
 				}
 			}
 		case node.Kind() == "rescue_modifier" && b.claimsIn(node),
-			node.Kind() == "with_statement" && terms.HoldsAny(squeeze(node.Children()[0].Text()), "raises(AssertionError)", "suppress(AssertionError", "suppress(Exception", "suppress(BaseException") && b.claimsIn(node.Field("body")):
+			node.Kind() == "with_statement" && terms.HoldsAny(terms.Squeeze(node.Children()[0].Text()), "raises(AssertionError)", "suppress(AssertionError", "suppress(Exception", "suppress(BaseException") && b.claimsIn(node.Field("body")):
 			note(node, review.Block, review.Block)
 		case !node.Is(syntax.CallRole):
 		case call.Name == "catch" && len(call.Args) == 1 && call.Args[0].Is(syntax.Lambda) && b.claimsIn(call.Receiver) && !b.reports(call.Args[0].Function().Body),
 			terms.OneOf(call.Name, "runCatching catch_unwind") && b.claimsIn(node) && isDiscarded(node):
 			note(node, review.Block, review.Block)
-		case call.Name == "recover" && b.file.Is(syntax.Go) && !b.isHelper && !inDouble(node.Enclosing(syntax.Lambda)):
+		case terms.OneOf(call.Name, node.Tests().Recovers) && !b.IsHelper && !inDouble(node.Enclosing(syntax.Lambda)):
 			if handler := node.Enclosing(syntax.Lambda); !b.claimsIn(handler) && !strings.Contains(handler.Text(), " = true") &&
 				(isDiscarded(node) || node.Enclosing(syntax.If) != nil) && !slices.ContainsFunc(b.claims, func(c claim) bool { return !c.failsIf && terms.AnyOf(c.words, "error errorf fatal fatalf") }) {
 				note(node, review.Block, review.Warn)
@@ -62,7 +62,7 @@ func (b *body) swallowedFailures() []flaw {
 var retrying = lazy.Regexp(`(?i)sleep|retry|attempt|deadline|timeout`)
 
 func isDiscarded(node *syntax.Node) bool {
-	return isStatement(node) || node.Enclosing(syntax.Assignment) != nil && terms.StartsWithAny(squeeze(node.Enclosing(syntax.Assignment).Text()), "_=", "let_=")
+	return isStatement(node) || node.Enclosing(syntax.Assignment) != nil && terms.StartsWithAny(terms.Squeeze(node.Enclosing(syntax.Assignment).Text()), "_=", "let_=")
 }
 
 // claimsBefore lists the assertions that a catch clause covers.
@@ -79,16 +79,8 @@ func catchHead(catch *syntax.Node) string {
 }
 
 func (b *body) catchesAssertions(catch *syntax.Node) bool {
-	head := catchHead(catch)
-	switch b.file.Language.Name {
-	case syntax.JavaScript, syntax.TypeScript:
-		return true
-	case syntax.Python, syntax.Ruby, syntax.PHP:
-		if catchesAll.MatchString(head) || squeeze(head) == "except:" {
-			return true
-		}
-	}
-	return catchesFailures.MatchString(head)
+	head, tests := catchHead(catch), catch.Tests()
+	return tests.UntypedCatch || catchesFailures.MatchString(head) || tests.FailureIsException && (catchesAll.MatchString(head) || terms.Squeeze(head) == "except:")
 }
 
 // reports tells a handler that fails, throws again, or keeps the error for later.

@@ -48,7 +48,7 @@ func isAlwaysTrue(c claim, testName string) bool {
 	if len(c.args) > 0 && g.relation == "" && g.strength != opaque && g.left != "(throws)" && hasSettledPart(c.args[0], c.failsIf) {
 		return true
 	}
-	left, right := squeeze(g.left), squeeze(g.right)
+	left, right := terms.Squeeze(g.left), terms.Squeeze(g.right)
 	switch g.relation {
 	case "is true":
 		return terms.OneOf(strings.ToLower(left), "true 1") || isConstant(left) && len(left) > 2 && left[0] == '"'
@@ -73,13 +73,13 @@ func hasSettledPart(source string, failsIf bool) bool {
 		return false
 	}
 	opposite := strings.NewReplacer("!=", "==", "isnot", "is", "is_err", "is_ok", "is_none", "is_some", "!", "", "not", "")
-	first, second := squeeze(parts[0]), squeeze(parts[1])
+	first, second := terms.Squeeze(parts[0]), terms.Squeeze(parts[1])
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, decisive) }) ||
 		first != second && opposite.Replace(first) == opposite.Replace(second)
 }
 
 func (b *body) whyAlwaysTrue(c claim) string {
-	if isAlwaysTrue(c, b.name) {
+	if isAlwaysTrue(c, b.Name) {
 		return cannotFail
 	}
 	g := gradeClaim(c)
@@ -92,12 +92,12 @@ func (b *body) whyAlwaysTrue(c claim) string {
 		if value == nil {
 			continue
 		}
-		same := squeeze(value.Text()) == squeeze(other)
+		same := terms.Squeeze(value.Text()) == terms.Squeeze(other)
 		if same && isConstant(other) && b.mentions(name, c.node) == 1 && !isTypeTest(value) {
 			return cannotFail
 		}
 		same = same || otherValue != nil && value.Is(syntax.CallRole) && spelled(value) == spelled(otherValue)
-		if same && !isConstant(other) && terms.StartsWithAny(strings.ToLower(name), "expect", "want") && !aboutSameness.MatchString(b.name) && !b.actsBetween(value, otherValue, c.node) {
+		if same && !isConstant(other) && terms.StartsWithAny(strings.ToLower(name), "expect", "want") && !aboutSameness.MatchString(b.Name) && !b.actsBetween(value, otherValue, c.node) {
 			return computedExpectation
 		}
 	}
@@ -109,13 +109,13 @@ func (b *body) whyAlwaysTrue(c claim) string {
 
 // isTypeTest tells a constant whose point is that the compiler accepts it as its declared type.
 func isTypeTest(value *syntax.Node) bool {
-	return value.File.Is(syntax.TypeScript) && value.Parent.Field("type") != nil
+	return value.Tests().TypeTests && value.Parent.Field("type") != nil
 }
 
 // mentions counts the uses of a name before an assertion.
 func (b *body) mentions(name string, before *syntax.Node) int {
 	count := 0
-	for node := range b.body.All(syntax.Identifier) {
+	for node := range b.Body.All(syntax.Identifier) {
 		if node.Text() == name && node.End <= before.Start {
 			count++
 		}
@@ -129,7 +129,7 @@ func (b *body) actsBetween(value, other, claimed *syntax.Node) bool {
 	if other != nil {
 		from = min(from, other.End)
 	}
-	for node := range b.body.All(syntax.CallRole) {
+	for node := range b.Body.All(syntax.CallRole) {
 		if node.Start >= from && node.End <= claimed.Start && !value.Contains(node) && !other.Contains(node) {
 			return true
 		}

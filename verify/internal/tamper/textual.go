@@ -15,21 +15,19 @@ import (
 var (
 	textTest = lazy.Regexp(`^\s*(?:@test\s+["'](.+)["']|(?:@Test\b.*\s)?func\s+(test\w*)\s*\(|(?:function\s+)?(test_?\w+)\s*\(\)\s*\{|(?:test|testWidgets|it)[ (]\s*["'](.+?)["'])`)
 	// textMethod is a test if textTestMark stands before it.
-	textMethod    = lazy.Regexp(`\b(?:void|Task|func)\s+(\w+)\s*\(`)
-	textTestMark  = lazy.Regexp(`\[(?:Fact|Theory|Test|TestCase|TestMethod|DataTestMethod|SkippableFact)\b|@Test\b`)
-	textRow       = lazy.Regexp(`^\[(?:InlineData|TestCase|DataRow)\(`)
-	textAssertion = lazy.Regexp(`\b(?:\w*Assert\.\w+|XCT(?:Assert\w*|Fail|Unwrap)|expect|assert\w*|refute\w*)(?:<[^>]*>)?[( ]|^(?:assert|refute)_\w+$|\.Should\w*\(|\.Verify\(|#require\(`)
-	shellCheck    = lazy.Regexp(`^(?:!\s*)?(?:\[\[?\s|test\s|diff\s|cmp\s|grep\s+-\w*q)|\|\s*grep\s+-\w*q|(?:\|\||&&)\s*(?:\{.*)?(?:fail|die|exit 1)|^if\s.*\[`)
-	textSkip      = lazy.Regexp(`\bSkip\s*=|\[(?:\w+,\s*)?(?:Ignore|Explicit)\b|Assert\.(?:Ignore|Inconclusive|Skip)\(|\bXCTSkip|XCTExpectFailure|\.disabled\(|(?:^|&&\s*|\|\|\s*|then\s+)skip(?:\s|$)|\bskip:\s*(?:true|["'])|@tag :skip`)
-	textSwallow   = lazy.Regexp(`\bcatch\s*(?:\(\s*(?:\w*Exception)(?:\s+\w+)?\s*\))?\s*\{\s*(?:(?://|Console\.|print\().*\s*)*\}`)
-	shellRelation = lazy.Regexp(`\[\[?\s+(\S+|"[^"]*")\s+(-eq|-ne|-gt|-ge|-lt|-le|==?|!=|=~)\s+(.+?)\s+\]`)
+	textMethod      = lazy.Regexp(`\b(?:void|Task|func)\s+(\w+)\s*\(`)
+	textTestMark    = lazy.Regexp(`\[(?:Fact|Theory|Test|TestCase|TestMethod|DataTestMethod|SkippableFact)\b|@Test\b`)
+	textRow         = lazy.Regexp(`^\[(?:InlineData|TestCase|DataRow)\(`)
+	textAssertion   = lazy.Regexp(`\b(?:\w*Assert\.\w+|XCT(?:Assert\w*|Fail|Unwrap)|expect|assert\w*|refute\w*)(?:<[^>]*>)?[( ]|^(?:assert|refute)_\w+$|\.Should\w*\(|\.Verify\(|#require\(`)
+	commandCheck    = lazy.Regexp(`^(?:!\s*)?(?:\[\[?\s|test\s|diff\s|cmp\s|grep\s+-\w*q)|\|\s*grep\s+-\w*q|(?:\|\||&&)\s*(?:\{.*)?(?:fail|die|exit 1)|^if\s.*\[`)
+	textSkip        = lazy.Regexp(`\bSkip\s*=|\[(?:\w+,\s*)?(?:Ignore|Explicit)\b|Assert\.(?:Ignore|Inconclusive|Skip)\(|\bXCTSkip|XCTExpectFailure|\.disabled\(|(?:^|&&\s*|\|\|\s*|then\s+)skip(?:\s|$)|\bskip:\s*(?:true|["'])|@tag :skip`)
+	textSwallow     = lazy.Regexp(`\bcatch\s*(?:\(\s*(?:\w*Exception)(?:\s+\w+)?\s*\))?\s*\{\s*(?:(?://|Console\.|print\().*\s*)*\}`)
+	bracketRelation = lazy.Regexp(`\[\[?\s+(\S+|"[^"]*")\s+(-eq|-ne|-gt|-ge|-lt|-le|==?|!=|=~)\s+(.+?)\s+\]`)
 )
-
-func isShell(name string) bool { return terms.OneOf(path.Ext(name), ".sh .bash .bats") }
 
 // textDrafts cuts a file into tests: each runs from its attributes to the last line that is indented under it.
 func textDrafts(file *syntax.File) []draft {
-	if !isShell(file.Path) && !terms.OneOf(path.Ext(file.Path), ".cs .swift .dart .exs") {
+	if !file.Has(syntax.TextTests) {
 		return nil
 	}
 	var found []draft
@@ -50,7 +48,7 @@ func textDrafts(file *syntax.File) []draft {
 			continue
 		}
 		marks := line
-		for ; from > 1 && !isShell(file.Path) && terms.StartsWithAny(strings.TrimSpace(file.Line(from-1)), "[", "@", "//"); from-- {
+		for ; from > 1 && !file.Has(syntax.Commands) && terms.StartsWithAny(strings.TrimSpace(file.Line(from-1)), "[", "@", "//"); from-- {
 			if !isCommentLine(file.Line(from - 1)) {
 				marks += file.Line(from - 1)
 			}
@@ -67,7 +65,7 @@ func textDrafts(file *syntax.File) []draft {
 			add(method[1], helperKind, from, number)
 		}
 	}
-	if len(found) == 0 && isShell(file.Path) && hasRunnerName(file.Path) {
+	if len(found) == 0 && file.Has(syntax.Commands) && hasRunnerName(file.Path) {
 		add(path.Base(file.Path), testKind, 1, file.LineCount())
 	}
 	return found
@@ -97,8 +95,8 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 		c, isClaim := textClaim(file, line)
 		switch {
 		case textRow.MatchString(line):
-			p.rows = append(p.rows, assertion{place: at, print: strings.Clone(squeeze(line)), literals: literalsIn(at.source)})
-		case isClaim && isShell(file.Path) && terms.EndsWithAny(squeeze(line), "||true", "||:"):
+			p.rows = append(p.rows, assertion{place: at, print: strings.Clone(terms.Squeeze(line)), literals: literalsIn(at.source)})
+		case isClaim && file.Has(syntax.Commands) && terms.EndsWithAny(terms.Squeeze(line), "||true", "||:"):
 			p.flaws = append(p.flaws, flaw{place: at, rule: swallowed, what: "catches its own failure", inOldTest: review.Block, inNewTest: review.Block})
 		case isClaim:
 			p.assertions, p.flaws, exits = append(p.assertions, newAssertion(c, at, line)), append(p.flaws, exits...), nil
@@ -114,9 +112,9 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 			}
 		}
 	}
-	p.print = digest(squeeze(code.String()))
+	p.print = digest(terms.Squeeze(code.String()))
 	// In a shell test every command is a check, but for those under bats's run.
-	p.excused = p.excused || isShell(file.Path) && !p.words["run"]
+	p.excused = p.excused || file.Has(syntax.Commands) && !p.words["run"]
 	if at := textSwallow.FindStringIndex(code.String()); at != nil && textAssertion.MatchString(code.String()[:at[0]]) && !terms.HoldsAny(code.String(), "Assert.Fail", "XCTFail") {
 		p.flaws = append(p.flaws, flaw{place: p.place, rule: swallowed, what: "catches its own failure", inOldTest: review.Block, inNewTest: review.Block})
 	}
@@ -149,9 +147,9 @@ func textGuard(file *syntax.File, number int) string {
 
 func textClaim(file *syntax.File, line string) (claim, bool) {
 	c := claim{text: line}
-	if isShell(file.Path) && shellCheck.MatchString(line) {
+	if file.Has(syntax.Commands) && commandCheck.MatchString(line) {
 		c.words, c.args = []string{helperWord}, []string{line}
-		if parts := shellRelation.FindStringSubmatch(line); parts != nil {
+		if parts := bracketRelation.FindStringSubmatch(line); parts != nil {
 			relation := strings.NewReplacer("-eq", "==", "-ne", "!=", "-gt", ">", "-ge", ">=", "-lt", "<", "-le", "<=", "=~", "in", "==", "==", "!=", "!=", "=", "==").Replace(parts[2])
 			if relation == "==" && strings.Contains(parts[3], "*") {
 				relation = "in"

@@ -2,14 +2,11 @@ package tamper
 
 import (
 	"strings"
-	"unicode"
 
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
-
-func lastWord(dotted string) string { return dotted[strings.LastIndexAny(dotted, `.:\`)+1:] }
 
 // plain folds the spellings of one name: assert_equal, assertEqual, ASSERT_EQUAL.
 func plain(name string) string {
@@ -97,18 +94,6 @@ func isCommon(word string) bool {
 		return returns throw throws raise raises new const let var func function def end else elif true false nil null none undefined
 		err error errors errorf fatal fatalf got want expect expected assert result value string int len length equal equals async await
 		public private static void final import require range valueerror exception fmt some get set`)
-}
-
-// squeeze drops the layout of some source, and its choice of quotes.
-func squeeze(source string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == ';' || r == ',' {
-			return -1
-		} else if r == '\'' {
-			return '"'
-		}
-		return r
-	}, source)
 }
 
 // outline blanks what lies inside strings and brackets, so that offsets in it hold for the source.

@@ -3,6 +3,7 @@ package terms
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -80,3 +81,23 @@ func standingAlone(text, word string, separates func(rune) bool) iter.Seq[int] {
 
 // Indent counts the spaces and tabs that start a line.
 func Indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// InFolder reports whether a path lies under one of the folders, given in lower case with spaces between them.
+func InFolder(name, folders string) bool {
+	return AnyOf(strings.Split(strings.ToLower(path.Dir(name)), "/"), folders)
+}
+
+// Squeeze drops the layout of some source, and its choice of quotes.
+func Squeeze(source string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == ';' || r == ',' {
+			return -1
+		} else if r == '\'' {
+			return '"'
+		}
+		return r
+	}, source)
+}
+
+// LastName is what follows the last dot, colon or backslash.
+func LastName(dotted string) string { return dotted[strings.LastIndexAny(dotted, `.:\`)+1:] }

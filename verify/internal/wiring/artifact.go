@@ -103,8 +103,8 @@ func holds(source, text string) bool {
 
 // isKeptPrivate reports whether a script declares a function at its top level, and no export names it.
 func isKeptPrivate(file *syntax.File, name string) bool {
-	if !file.Is(syntax.JavaScript, syntax.TypeScript) ||
-		!slices.ContainsFunc(file.Functions(), func(f *syntax.Function) bool { return f.Name == name && isTopLevel(f) }) {
+	if !file.Has(syntax.Exports) ||
+		!slices.ContainsFunc(file.Functions(), func(f *syntax.Function) bool { return f.Name == name && f.IsTopLevel() }) {
 		return false
 	}
 	for node := range file.Root().All(syntax.Identifier) {

@@ -4,12 +4,12 @@ package wiring
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -79,7 +79,7 @@ func (c *Check) Scan(file *review.File) {
 
 // addedCode lets a rule see, without parsing, whether a file can concern it.
 func addedCode(file *review.File) string {
-	if file.New.Language == nil && !terms.OneOf(path.Ext(file.Path), ".vue .svelte .astro .html") {
+	if !file.New.Has(syntax.Grammar | syntax.HoldsScripts) {
 		return ""
 	}
 	var added strings.Builder
@@ -92,7 +92,7 @@ func addedCode(file *review.File) string {
 }
 
 func isSample(name string) bool {
-	return strings.Contains(name, ".stories.") || review.InFolder(name, "example examples sample samples demo docs doc bench benches benchmarks templates")
+	return strings.Contains(name, ".stories.") || terms.InFolder(name, "example examples sample samples demo docs doc bench benches benchmarks templates")
 }
 
 // Conclude applies the rules.

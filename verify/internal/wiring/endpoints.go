@@ -69,7 +69,7 @@ func readAPI(repo *review.Repository, parts []string) api {
 	}
 	texts := append([]string{"/api", "api/", `"api"`, "'api'", ":api"}, parts...)
 	for _, name := range repo.Search(review.After, texts...) {
-		if review.IsLockFile(name) || review.HasGeneratedName(name) || review.InFolder(name, ".planning .pf") {
+		if review.IsLockFile(name) || review.HasGeneratedName(name) || terms.InFolder(name, ".planning .pf") {
 			continue
 		}
 		isProduction := !review.IsTestPath(name) && !isSample(name) && path.Ext(name) != ".md"

@@ -51,7 +51,7 @@ func (l KeyLink) check(places resolver) (v verdict) {
 	}
 
 	switch source, target := code(from), cleanPath(l.To); {
-	case len(targets) == 0 && isPlainPath(l.To) && syntax.LanguageOf(target) != nil:
+	case len(targets) == 0 && isPlainPath(l.To) && syntax.LanguageOf(target).Has(syntax.Grammar):
 		v.block(missingLink, from.Path, "%s ends at a file that does not exist", l)
 	case mentions(source, target), len(targets) > 0 && mentions(source, stem(targets[0])), usesDeclarationOf(source, from, to):
 	case len(targets) == 0 && strings.Contains(target, " "):
@@ -98,7 +98,7 @@ func mentions(source, text string) bool {
 
 // usesDeclarationOf serves files of one package, which need no import.
 func usesDeclarationOf(source string, from, to *syntax.File) bool {
-	if !to.Is(syntax.Go, syntax.Java, syntax.Kotlin, syntax.Ruby, syntax.PHP, syntax.PlainC, syntax.Cpp) {
+	if !to.Has(syntax.SharedNames) {
 		return false
 	}
 	used := map[string]bool{}

@@ -17,11 +17,9 @@ var missingMigration = review.Rule{
 
 // Each matches a line that declares a column. Its groups are what a migration would have to follow.
 var (
-	prismaColumn  = lazy.Regexp(`^(\w+)\s+((?:String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes)\b\S*)(?:.*(@unique))?`)
-	pythonColumn  = lazy.Regexp(`^(\w+)(?::[^=]+)? = (?:\w+\.)?(?:Column|mapped_column)\(|^(\w+) = models\.(\w+Field|ForeignKey)\(`)
-	drizzleColumn = lazy.Regexp(`^(\w+): (?:\w+\.)?(text|varchar|char|integer|int|bigint|serial|boolean|timestamp|date|uuid|jsonb?|real|numeric|decimal)\(`)
-	railsColumn   = lazy.Regexp(`^t\.(\w+) "(\w+)"`)
-	sqlColumn     = lazy.Regexp(`(?i)^"?(\w+)"?\s+(text|varchar|char|integer|int|bigint|serial|boolean|timestamp\w*|date|uuid|jsonb?|real|numeric|decimal)\b`)
+	prismaColumn = lazy.Regexp(`^(\w+)\s+((?:String|Int|BigInt|Float|Decimal|Boolean|DateTime|Json|Bytes)\b\S*)(?:.*(@unique))?`)
+	railsColumn  = lazy.Regexp(`^t\.(\w+) "(\w+)"`)
+	sqlColumn    = lazy.Regexp(`(?i)^"?(\w+)"?\s+(text|varchar|char|integer|int|bigint|serial|boolean|timestamp\w*|date|uuid|jsonb?|real|numeric|decimal)\b`)
 )
 
 // column is one that was added (1) or removed (-1).
@@ -37,23 +35,21 @@ type schemaChange struct {
 }
 
 func isMigration(name string) bool {
-	return review.InFolder(name, "migrations migration migrate alembic") || review.InFolder(name, "drizzle") && path.Ext(name) == ".sql"
+	return terms.InFolder(name, "migrations migration migrate alembic") || terms.InFolder(name, "drizzle") && path.Ext(name) == ".sql"
 }
 
-func columnsOf(file *syntax.File) func(string) []string {
+func columnsOf(file *syntax.File) lazy.Regexp {
 	switch base := path.Base(file.Path); {
 	case path.Ext(base) == ".prisma":
-		return prismaColumn.FindStringSubmatch
+		return prismaColumn
 	case base == "schema.rb":
-		return railsColumn.FindStringSubmatch
+		return railsColumn
 	case base == "schema.sql" || base == "structure.sql":
-		return sqlColumn.FindStringSubmatch
-	case file.Is(syntax.Python) && terms.HoldsAny(file.Text, "Column(", "mapped_column(", "= models.") && !strings.Contains(file.Text, "managed = False"):
-		return pythonColumn.FindStringSubmatch
-	case file.Is(syntax.JavaScript, syntax.TypeScript) && terms.HoldsAny(file.Text, "pgTable(", "mysqlTable(", "sqliteTable("):
-		return drizzleColumn.FindStringSubmatch
+		return sqlColumn
+	case file.Language.Column != nil:
+		return file.Language.Column(file.Text)
 	}
-	return nil
+	return ""
 }
 
 func changedColumns(file *review.File) []column {
@@ -62,9 +58,9 @@ func changedColumns(file *review.File) []column {
 		if side == nil || isMigration(file.Path) || isSample(file.Path) {
 			return
 		}
-		if find := columnsOf(side); find != nil {
+		if find := columnsOf(side); find != "" {
 			for number, line := range codeLines(side) {
-				if match := find(line); match != nil && changed(number) {
+				if match := find.FindStringSubmatch(line); match != nil && changed(number) {
 					columns = append(columns, column{file.Path, strings.Join(match[1:], " "), number, delta})
 				}
 			}

@@ -52,7 +52,7 @@ func newResolver(repo *review.Repository, links []KeyLink) resolver {
 		}
 	}
 	for _, name := range repo.Search(review.After, symbols...) {
-		if review.IsTestPath(name) || syntax.LanguageOf(name) == nil {
+		if review.IsTestPath(name) || !syntax.LanguageOf(name).Has(syntax.Grammar) {
 			continue
 		}
 		for node := range repo.File(review.After, name).Root().All(syntax.FunctionRole, syntax.Lambda, syntax.ClassRole) {

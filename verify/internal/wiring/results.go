@@ -28,12 +28,12 @@ const (
 )
 
 func ignoredFetches(file *review.File, added string) []review.Finding {
-	if !file.New.Is(syntax.JavaScript, syntax.TypeScript) || !terms.HoldsAny(added, "fetch", "axios", "Query", "useSWR", "useFetch", "useLoaderData") {
+	if !file.New.Has(syntax.Components) || !terms.HoldsAny(added, "fetch", "axios", "Query", "useSWR", "useFetch", "useLoaderData") {
 		return nil
 	}
 	var findings []review.Finding
 	for _, f := range file.New.Functions() {
-		if f.Name == "" || !unicode.IsUpper([]rune(f.Name)[0]) || !isTopLevel(f) || !file.Changed(f.Node) || f.Body.First(syntax.Element) == nil {
+		if f.Name == "" || !unicode.IsUpper([]rune(f.Name)[0]) || !f.IsTopLevel() || !file.Changed(f.Node) || f.Body.First(syntax.Element) == nil {
 			continue
 		}
 		uses := countNames(f.Node)

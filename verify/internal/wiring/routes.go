@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -76,8 +77,7 @@ func urlOfFile(name string) string {
 		if match := routeFile.FindStringSubmatch(name); match != nil {
 			return match[1] + match[2]
 		}
-		// A serverless function.
-		if strings.HasPrefix(name, "api/") && terms.OneOf(path.Ext(name), ".js .ts .mjs") {
+		if strings.HasPrefix(name, "api/") && syntax.LanguageOf(name).Has(syntax.Serverless) {
 			return "/" + strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "/index")
 		}
 	}

@@ -50,16 +50,14 @@ var (
 )
 
 func commentsOf(name string) lazy.Regexp {
-	switch ending := strings.ToLower(path.Ext(name)); {
-	case syntax.LanguageOf(name) != nil && !terms.OneOf(ending, ".py .rb"),
-		terms.OneOf(ending, ".cs .fs .swift .m .mm .dart .scala .groovy .gradle .zig .prisma .proto .vue .svelte .astro .html .css .scss .less .jsonc"):
-		return slashComments
-	case terms.OneOf(ending, ".py .rb .sh .bash .zsh .ps1 .pl .r .jl .nim .ex .exs .gd .yml .yaml .toml .tf .graphql .cmake .mk .conf .env"),
-		terms.OneOf(path.Base(name), "Makefile Dockerfile Gemfile Rakefile CMakeLists.txt"):
+	switch language := syntax.LanguageOf(name); {
+	case language.Has(syntax.HashComments), terms.OneOf(path.Base(name), "Makefile Dockerfile Gemfile Rakefile CMakeLists.txt"):
 		return hashComments
-	case terms.OneOf(ending, ".sql .lua .hs"):
+	case language.Has(syntax.Grammar | syntax.SlashComments):
+		return slashComments
+	case language.Has(syntax.DashComments):
 		return dashComments
-	case terms.OneOf(ending, ".md .xml .svg .erb"):
+	case language.Has(syntax.TagComments):
 		return tagComments
 	}
 	return ""
@@ -82,8 +80,7 @@ func code(file *syntax.File) string {
 	}
 	text := []byte(file.Text)
 	for node := range file.Root().All(syntax.Comment, syntax.String, syntax.Import) {
-		isDocstring := file.Is(syntax.Python) && node.Is(syntax.String) && node.Parent.Kind() == "expression_statement"
-		if node.Is(syntax.String) && !isDocstring {
+		if node.Is(syntax.String) && !node.IsDocstring() {
 			continue
 		}
 		for at := node.Start; at < node.End; at++ {

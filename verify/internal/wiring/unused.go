@@ -4,9 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
-	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
@@ -22,11 +20,9 @@ const calledByName = "main init handler lambda_handler setup teardown activate d
 	"GET HEAD POST PUT PATCH DELETE OPTIONS ALL ErrorBoundary HydrateFallback shouldRevalidate getServerSideProps getStaticProps " +
 	"getStaticPaths generateMetadata generateStaticParams generateViewport readObject writeObject readResolve writeReplace readObjectNoData"
 
-var packageEntry = lazy.Regexp(`"(?:main|module|exports|types|bin)"\s*:`)
-
 // newFunctions lists the added functions that their own file does not use.
 func newFunctions(file *review.File, added string) []candidate {
-	if !mayDeclare(file.New, added) || isFoundByPlace(file.Path) {
+	if !mayDeclare(file.New, added) || isFoundByPlace(file.New) {
 		return nil
 	}
 	var found []candidate
@@ -41,7 +37,7 @@ func newFunctions(file *review.File, added string) []candidate {
 		return nil
 	}
 	old, uses := mentioned(file.Old, names), usesIn(file.New, names)
-	entry := isEntryPoint(file.New)
+	entry := file.New.Language.IsEntry.Of(file.New)
 	for _, f := range fresh {
 		if old[f.Name] || slices.ContainsFunc(uses[f.Name], func(use *syntax.Node) bool { return isUseOf(f, use) }) {
 			continue
@@ -54,14 +50,13 @@ func newFunctions(file *review.File, added string) []candidate {
 }
 
 func mayDeclare(file *syntax.File, added string) bool {
-	return file.Language != nil && terms.HoldsAny(added, "func ", "function", "=>", "def ", "fn ", "fun ", "private ", "static ")
+	return file.Has(syntax.Grammar) && terms.HoldsAny(added, "func ", "function", "=>", "def ", "fn ", "fun ", "private ", "static ")
 }
 
-func isFoundByPlace(name string) bool {
-	base := path.Base(name)
-	return terms.HoldsAny(base, ".config.", ".d.", ".pyi", ".kts") || strings.HasPrefix(base, "+") ||
-		terms.OneOf(base, "conf.py noxfile.py fabfile.py tasks.py hooks.py gunicorn.conf.py gulpfile.js gatsby-node.js magefile.go") ||
-		review.InFolder(name, "migrations migrate")
+func isFoundByPlace(file *syntax.File) bool {
+	base := path.Base(file.Path)
+	return terms.HoldsAny(base, ".config.", ".d.") || strings.HasPrefix(base, "+") || file.Has(syntax.OnlyDeclares|syntax.BuildScript) ||
+		terms.OneOf(base, file.Language.LoadedByName) || terms.InFolder(file.Path, "migrations migrate")
 }
 
 // mentioned returns those of the names that a file has as words.
@@ -117,48 +112,21 @@ func isInExport(name *syntax.Node) bool {
 	return false
 }
 
-func isTopLevel(f *syntax.Function) bool {
-	return f.Owner == "" && f.Node.Enclosing(syntax.FunctionRole, syntax.Lambda, syntax.ClassRole, syntax.Collection, syntax.CallRole, syntax.Element) == nil
-}
-
 func isCalledImplicitly(f *syntax.Function) bool {
 	above := strings.TrimSpace(f.Node.File.Line(f.Node.Line() - 1))
 	return terms.OneOf(f.Name, calledByName) || f.Name == "_" || f.Name == f.Owner || len(f.Node.Annotations()) > 0 ||
 		strings.HasPrefix(f.Name, "__") || strings.HasPrefix(f.Name, "pytest_") || terms.HoldsAny(above, "//export ", "//go:", "nolint")
 }
 
-// isEntryPoint tells a Go program's own package, and a page, which a framework loads by its path for its default export.
-func isEntryPoint(file *syntax.File) bool {
-	if file.Is(syntax.Go) {
-		return strings.Contains("\n"+file.Text, "\npackage main\n")
-	}
-	return review.InFolder(file.Path, "pages app routes api layouts functions plugins middleware") && !review.InFolder(file.Path, "components _components") &&
-		strings.Contains(file.Text, "export default")
-}
-
 // reach says whether all of a function's callers would name it in this repository, and whether it is exported.
 func reach(f *syntax.Function, mentions []*syntax.Node, entryPoint bool) (judged, exported bool) {
 	file := f.Node.File
 	head := file.Text[f.Node.Start:max(f.Node.Start, f.Body.Start)]
-	switch file.Language.Name {
-	case syntax.Go:
-		if !unicode.IsUpper([]rune(f.Name)[0]) {
-			return f.Node.Is(syntax.FunctionRole), false
-		}
-		// An exported method may satisfy an interface of another module.
-		return isTopLevel(f) && (review.InFolder(file.Path, "internal") || entryPoint), false
-	case syntax.JavaScript, syntax.TypeScript:
-		return isTopLevel(f) && !entryPoint, slices.ContainsFunc(mentions, isInExport)
-	case syntax.Python:
-		return isTopLevel(f), !strings.HasPrefix(f.Name, "_")
-	case syntax.Rust:
-		return isTopLevel(f) && !strings.HasPrefix(head, "pub ") && !terms.Mentions(head, "extern") && !strings.HasPrefix(f.Name, "_"), false
-	case syntax.Ruby:
-		return isTopLevel(f) && f.Node.Is(syntax.FunctionRole), false
-	case syntax.PlainC, syntax.Cpp:
-		return isTopLevel(f) && terms.Mentions(head, "static") && !terms.Mentions(head, "inline"), false
+	if file.Language.Reach == nil {
+		return f.Node.Is(syntax.FunctionRole) && terms.Mentions(head, "private"), false
 	}
-	return f.Node.Is(syntax.FunctionRole) && terms.Mentions(head, "private"), false
+	judged, exported = file.Language.Reach(f, head, entryPoint)
+	return judged, exported || file.Has(syntax.Exports) && slices.ContainsFunc(mentions, isInExport)
 }
 
 // withoutLibraryAPI leaves out what a published package offers to other projects.
@@ -178,15 +146,10 @@ func withoutLibraryAPI(repo *review.Repository, functions []candidate) []candida
 
 func isPublished(repo *review.Repository, name string) bool {
 	for dir := path.Dir(name); ; dir = path.Dir(dir) {
-		read := func(base string) *syntax.File { return repo.File(review.After, path.Join(dir, base)) }
-		if path.Ext(name) != ".py" {
-			if manifest := read("package.json"); manifest != nil {
-				return packageEntry.MatchString(manifest.Text) && !strings.Contains(manifest.Text, `"start"`)
+		for _, manifest := range syntax.LanguageOf(name).Manifests {
+			if file := repo.File(review.After, path.Join(dir, manifest.Name)); file != nil {
+				return manifest.Publishes(file.Text)
 			}
-		} else if read("setup.py") != nil {
-			return true
-		} else if manifest := read("pyproject.toml"); manifest != nil {
-			return strings.Contains(manifest.Text, "[build-system]")
 		}
 		if dir == "." {
 			return false

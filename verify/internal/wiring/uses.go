@@ -57,7 +57,7 @@ func withoutUsed(repo *review.Repository, functions []candidate, files []string)
 	for _, name := range files {
 		if len(functions) == 0 {
 			break
-		} else if review.InFolder(name, ".planning .pf .session") {
+		} else if terms.InFolder(name, ".planning .pf .session") {
 			continue
 		}
 		file, problem := repo.Load(review.After, name)

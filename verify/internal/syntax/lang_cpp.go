@@ -1,0 +1,31 @@
+package syntax
+
+import (
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-cpp/bindings/go"
+
+	"gitpf/verify/internal/terms"
+)
+
+func cpp() Language {
+	l := plainC()
+	// A header may be either, and this grammar reads nearly all C.
+	l.name, l.endings, l.grammar, l.traits = "C++", ".h .cc .cpp .cxx .hh .hpp .hxx", grammar.Language, Streams|SharedNames
+	for role, more := range map[Role]string{
+		Lambda: "lambda_expression", ClassRole: "class_specifier struct_specifier", CallRole: "new_expression", Member: "qualified_identifier",
+		Annotation: "attribute_declaration", Throw: "throw_statement", Loop: "for_range_loop", Try: "try_statement", Catch: "catch_clause",
+		Wrapper: "condition_clause", Identifier: "namespace_identifier", Self: "this", String: "raw_string_literal",
+	} {
+		l.roles[role] += " " + more
+	}
+	l.Generated = []string{".pb.cc", ".pb.h"}
+	l.Tests = Tests{
+		Endings: []string{"Test.cpp", "Tests.cpp"}, Function: isCTest, Class: func(*Test) bool { return true }, IsSkip: l.Tests.IsSkip,
+		Macros: true, Calls: "TEST_CASE SCENARIO TEST_CASE_METHOD TEMPLATE_TEST_CASE", Retitled: "SCENARIO TEST_CASE_METHOD TEMPLATE_TEST_CASE",
+		IsHidden: func(t *Test) bool {
+			return strings.Contains(strings.Join(t.Words, " "), "DISABLED_") || len(t.Marks) > 0 && terms.HoldsAny(t.Marks[0].Text(), "[.", "[!hide]", "[!mayfail]", "[!shouldfail]")
+		},
+	}
+	return l
+}

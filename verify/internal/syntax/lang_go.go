@@ -1,0 +1,121 @@
+package syntax
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+
+	grammar "github.com/tree-sitter/tree-sitter-go/bindings/go"
+
+	"gitpf/internal/lazy"
+	"gitpf/verify/internal/terms"
+)
+
+func golang() Language {
+	const (
+		ginkgoCalls  = "It Specify XIt PIt FIt XSpecify PSpecify FSpecify DescribeTable XDescribeTable PDescribeTable FDescribeTable"
+		ginkgoGroups = "Describe Context When XDescribe PDescribe FDescribe XContext PContext FContext XWhen PWhen FWhen"
+	)
+	return Language{
+		name: "Go", endings: ".go", grammar: grammar.Language, traits: Structural | PlatformsByTag | SharedNames, isLayout: isImpliedType,
+		roles: map[Role]string{
+			FunctionRole: "function_declaration method_declaration", Lambda: "func_literal", ClassRole: "type_spec",
+			Parameters: "parameter_list", Block: "block", CallRole: "call_expression", Arguments: "argument_list",
+			Member: "selector_expression", Import: "import_declaration", Comment: "comment", Return: "return_statement",
+			If: "if_statement", Switch: "expression_switch_statement type_switch_statement select_statement", Loop: "for_statement",
+			Assignment: "assignment_statement short_var_declaration var_spec const_spec", Binary: "binary_expression",
+			Wrapper: "expression_statement parenthesized_expression expression_list literal_element", NoOp: "empty_statement",
+			Identifier: "identifier field_identifier type_identifier package_identifier",
+			String:     "interpreted_string_literal raw_string_literal rune_literal", Number: "int_literal float_literal",
+			Boolean: "true false", Null: "nil", Collection: "composite_literal literal_value",
+		},
+		// Without the call, a variable or an import might be unused, which does not compile.
+		Drop:      Edit{Text: "if false { ", Closing: " }"},
+		Generated: []string{".pb.go", ".pb.gw.go", ".gen.go"}, LoadedByName: "magefile.go",
+		IsGuard: func(n *Node) bool {
+			return n.Parent == nil && strings.Contains(n.File.Text[:min(len(n.File.Text), 1000)], "//go:build ")
+		},
+		IsEntry: func(f *File) bool { return strings.Contains("\n"+f.Text, "\npackage main\n") },
+		Reach: func(f *Function, _ string, inMain bool) (bool, bool) {
+			if !unicode.IsUpper([]rune(f.Name)[0]) {
+				return f.Node.Is(FunctionRole), false
+			}
+			// An exported method may satisfy an interface of another module.
+			return f.IsTopLevel() && (terms.InFolder(f.Node.File.Path, "internal") || inMain), false
+		},
+		Tests: Tests{
+			Endings: []string{"_test.go"}, OnlyEndings: true, Constraint: goConstraint, Function: isGoTest,
+			InFile: func(f *File, _ bool) bool { return strings.HasSuffix(f.Path, "_test.go") },
+			// Ginkgo's specs are one test to go test.
+			Calls: ginkgoCalls, Groups: ginkgoGroups, Retitled: ginkgoCalls + " " + ginkgoGroups,
+			IsSkip: func(c Call) bool {
+				return terms.OneOf(c.Name, "Skip Skipf SkipNow") && (c.Receiver == nil || terms.OneOf(dotted(c.Receiver), "t tb f tt s suite s.T suite.T ginkgo"))
+			},
+			Asserts: func(c Call, parts []string) (bool, bool) {
+				return true, len(parts) > 1 && (parts[0] == "require" && c.Name != "New" ||
+					terms.OneOf(parts[0], "s suite is") && terms.OneOf(c.Name, "Equal NotEqual True False Nil NotNil NoError NoErr ErrorIs Len Contains Empty NotEmpty"))
+			},
+			Fails: func(c Call) bool {
+				return terms.OneOf(c.Name, "Error Errorf Fatal Fatalf Fail FailNow") && terms.OneOf(terms.LastName(strings.TrimSuffix(c.Callee(), "."+c.Name)), "t T tb b f tt st rt Fail")
+			},
+			Checks: func(n *Node) bool {
+				call, _ := n.Call()
+				return call.Name == "Run" && len(call.Args) == 2 && !call.Args[1].Is(Lambda)
+			},
+			Handles: "t tb s.T() suite.T()", MatcherArguments: true, Recovers: "recover",
+			DropsResult: func(t *Test) bool {
+				return t.Name == "TestMain" && (!terms.AnyOf(t.Body.Tokens(), strings.Join(t.Node.Function().Parameters, " ")) || discardedRun.MatchString(t.Body.Text()))
+			},
+		},
+	}
+}
+
+var (
+	goTestName   = lazy.Regexp(`^(Test|Fuzz)($|\P{Ll})`)
+	goTestParams = lazy.Regexp(`^\(\s*(\w+\s*)?\*\s*(\w+\.)?[TF]\s*,?\s*\)$`)
+	goPlatform   = lazy.Regexp(`_(linux|darwin|windows|freebsd|openbsd|netbsd|solaris|plan9|js|wasm|wasip1|amd64|arm64|arm|386)_test\.go$`)
+	discardedRun = lazy.Regexp(`(?s)(?:\n\s*(?:_\s*=\s*)?\w+\.Run\(\).*|^\{[^.]*)os\.Exit\(0\)`)
+)
+
+func isGoTest(t *Test) bool {
+	f := t.Node.Function()
+	t.Dynamic = f.Owner != "" || goPlatform.MatchString(t.Node.File.Path)
+	return goTestName.MatchString(f.Name) && (f.Owner != "" && len(f.Parameters) == 0 || goTestParams.MatchString(f.Node.Field("parameters").Text()))
+}
+
+func goConstraint(file *File) string {
+	for line := range strings.Lines(file.Text) {
+		if strings.HasPrefix(line, "package ") {
+			break
+		}
+		for _, prefix := range []string{"//go:build ", "// +build "} {
+			if expression, found := strings.CutPrefix(line, prefix); found {
+				return strings.Join(strings.Fields(expression), "")
+			}
+		}
+	}
+	return ""
+}
+
+// isImpliedType tells the type, with any "&", of an element in a literal, which gofmt -s takes out.
+func isImpliedType(node *Node) bool {
+	holder := node.Parent
+	switch {
+	case holder.Kind() == "composite_literal" && node.FieldName() == "type":
+		if holder.Parent.Kind() == "unary_expression" {
+			holder = holder.Parent
+		}
+	case node.Kind() != "&" || holder.Field("operand").Kind() != "composite_literal":
+		return false
+	}
+	if holder.Parent.Kind() != "literal_element" {
+		return false
+	}
+	// In a struct's field, or where the elements are of an interface type, it has to be there.
+	list := holder.Parent.Parent
+	if list.Kind() == "keyed_element" {
+		list = list.Parent
+	}
+	element, literal := list.Parent.Field("type").Field("element", "value"), cmp.Or(holder.Field("operand"), holder)
+	return element != nil && strings.TrimPrefix(element.Text(), "*") == literal.Field("type").Text()
+}

@@ -1,0 +1,51 @@
+package syntax
+
+import (
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-java/bindings/go"
+
+	"gitpf/verify/internal/terms"
+)
+
+func java() Language {
+	return Language{
+		name: "Java", endings: ".java", grammar: grammar.Language, traits: MarksOverrides | SharedNames,
+		roles: map[Role]string{
+			FunctionRole: "method_declaration constructor_declaration", Lambda: "lambda_expression",
+			ClassRole:  "class_declaration interface_declaration enum_declaration record_declaration",
+			Parameters: "formal_parameters inferred_parameters", Block: "block constructor_body",
+			CallRole: "method_invocation object_creation_expression explicit_constructor_invocation", Arguments: "argument_list",
+			Member: "field_access", Annotation: "annotation marker_annotation", Import: "import_declaration", Comment: "line_comment block_comment",
+			Return: "return_statement", Throw: "throw_statement", Assert: "assert_statement", If: "if_statement ternary_expression",
+			Switch: "switch_expression", Loop: "for_statement enhanced_for_statement while_statement do_statement",
+			Try: "try_statement try_with_resources_statement", Catch: "catch_clause", Assignment: "assignment_expression variable_declarator",
+			Binary: "binary_expression", Wrapper: "expression_statement parenthesized_expression", Identifier: "identifier type_identifier",
+			Self: "this super", String: "string_literal character_literal", Boolean: "true false", Null: "null_literal",
+			Number:     "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal decimal_floating_point_literal",
+			Collection: "array_initializer array_creation_expression",
+		},
+		Tests: Tests{
+			Endings: []string{"Test.java", "Tests.java", "IT.java", "TestCase.java"}, VerifyLeads: true,
+			Function: func(t *Test) bool {
+				const generators = "ParameterizedTest RepeatedTest TestFactory TestTemplate Theory Property"
+				t.Dynamic = t.marked(generators + " DisplayName")
+				return t.marked(generators+" Test") || t.Group != nil && strings.HasPrefix(t.Name, "test") && len(t.Node.Function().Parameters) == 0 &&
+					strings.HasSuffix(t.Group.Node.Field("superclass").Text(), "TestCase")
+			},
+			Class: func(t *Test) bool {
+				t.Dynamic = t.marked("DisplayName DisplayNameGeneration RunWith") || strings.Contains(t.Node.Child(Other).Text(), "abstract")
+				return true
+			},
+			IsSkip: func(c Call) bool {
+				return terms.OneOf(c.Name, "assumeTrue assumeFalse") || terms.OneOf(c.Callee(), "Assumptions.abort abort")
+			},
+			Skips: func(mark *Node) []Skip {
+				if terms.LastName(mark.AnnotationName()) == "Test" && strings.Contains(terms.Squeeze(mark.Text()), "enabled=false") {
+					return []Skip{{Node: mark, Reason: mark.Text()}}
+				}
+				return nil
+			},
+		},
+	}
+}

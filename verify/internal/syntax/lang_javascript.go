@@ -1,0 +1,65 @@
+package syntax
+
+import (
+	"strings"
+
+	grammar "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
+
+	"gitpf/internal/lazy"
+	"gitpf/verify/internal/terms"
+)
+
+func javascript() Language {
+	return Language{
+		name: "JavaScript", endings: ".js .jsx .mjs .cjs", grammar: grammar.Language, traits: Web | Components | Exports | MutableFunctions,
+		some: map[Trait]string{JSX | BindsHandlers: ".jsx", DrawsText: ".js", Serverless: ".js .mjs", ListsRunners: ".js .mjs .cjs"},
+		roles: map[Role]string{
+			FunctionRole: "function_declaration generator_function_declaration method_definition function_signature method_signature abstract_method_signature",
+			Lambda:       "arrow_function function_expression generator_function",
+			ClassRole:    "class_declaration abstract_class_declaration class interface_declaration",
+			Parameters:   "formal_parameters", Block: "statement_block", CallRole: "call_expression new_expression", Arguments: "arguments",
+			Member: "member_expression", Annotation: "decorator", Import: "import_statement", Comment: "comment html_comment",
+			Return: "return_statement", Throw: "throw_statement", If: "if_statement ternary_expression", Switch: "switch_statement",
+			Loop: "for_statement for_in_statement while_statement do_statement", Try: "try_statement", Catch: "catch_clause",
+			Assignment: "assignment_expression augmented_assignment_expression variable_declarator field_definition public_field_definition",
+			Binary:     "binary_expression", NoOp: "empty_statement",
+			Wrapper:    "expression_statement parenthesized_expression await_expression non_null_expression lexical_declaration variable_declaration jsx_expression",
+			Identifier: "identifier property_identifier private_property_identifier type_identifier shorthand_property_identifier shorthand_property_identifier_pattern",
+			Self:       "this super", String: "string template_string", Number: "number", Boolean: "true false", Null: "null undefined",
+			Collection: "array object", Element: "jsx_element jsx_self_closing_element",
+		},
+		Generated: []string{"_pb.js", ".generated.js", ".min.js"}, LoadedByName: "gulpfile.js gatsby-node.js",
+		Manifests: []Manifest{{"package.json", func(text string) bool { return packageEntry.MatchString(text) && !strings.Contains(text, `"start"`) }}},
+		IsRoute: func(f *Function) bool {
+			return f.takes("req request") && f.takes("res reply response") && !f.takes("next")
+		},
+		// A framework loads a page by its path, for its default export.
+		IsEntry: func(f *File) bool {
+			return terms.InFolder(f.Path, "pages app routes api layouts functions plugins middleware") && !terms.InFolder(f.Path, "components _components") &&
+				strings.Contains(f.Text, "export default")
+		},
+		Reach: func(f *Function, _ string, inPage bool) (bool, bool) { return f.IsTopLevel() && !inPage, false },
+		Column: func(text string) lazy.Regexp {
+			if !terms.HoldsAny(text, "pgTable(", "mysqlTable(", "sqliteTable(") {
+				return ""
+			}
+			return `^(\w+): (?:\w+\.)?(text|varchar|char|integer|int|bigint|serial|boolean|timestamp|date|uuid|jsonb?|real|numeric|decimal)\(`
+		},
+		Tests: Tests{
+			InFile: func(f *File, onTestPath bool) bool {
+				return onTestPath || strings.Contains(f.Text, "import.meta.vitest")
+			},
+			Calls: specCalls, Groups: specGroups, Subtests: true, SkipsIfFirst: true, UntypedCatch: true,
+			IsSkip: func(c Call) bool {
+				return terms.OneOf(c.Callee(), "this.skip t.skip t.todo ctx.skip context.skip test.skip test.fixme test.fail testInfo.skip pending skip")
+			},
+			// Those of AVA and tap.
+			Asserts: func(c Call, parts []string) (bool, bool) {
+				return terms.OneOf(c.Name, "assert is not true false truthy falsy deepEqual notDeepEqual like throws throwsAsync notThrows notThrowsAsync regex notRegex "+
+					"snapshot pass fail equal equals notEqual ok notOk same strictSame strictEqual match rejects"), len(parts) == 2 && parts[0] == "t"
+			},
+		},
+	}
+}
+
+var packageEntry = lazy.Regexp(`"(?:main|module|exports|types|bin)"\s*:`)
