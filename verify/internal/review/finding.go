@@ -78,3 +78,21 @@ func (g Gap) String() string {
 	}
 	return g.Path + ": " + g.Reason
 }
+
+// BlockIf is Block where a rule is certain, and else Warn.
+func BlockIf(certain bool) Severity {
+	if certain {
+		return Block
+	}
+	return Warn
+}
+
+func (r Rule) described() Rule { return r }
+
+// Listed describes a check's rules, each of which embeds a Rule.
+func Listed[R interface{ described() Rule }](rules []R) (list []Rule) {
+	for _, rule := range rules {
+		list = append(list, rule.described())
+	}
+	return list
+}

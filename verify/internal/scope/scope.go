@@ -2,36 +2,27 @@
 package scope
 
 import (
-	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"gitpf/internal/refusal"
+	"github.com/bmatcuk/doublestar/v4"
+
 	"gitpf/verify/internal/review"
 )
 
-const maxFiles, maxLines = 15, 2000
+const checkName = "scope"
 
-var (
-	unrequested = review.Rule{
-		ID: "unrequested", Check: "scope", Summary: "A path outside the story's scope changed",
-		Fix: `undo it, or git pf scope add GLOB --reason "why"`,
-	}
-	untouched = review.Rule{
-		ID: "untouched", Check: "scope", Summary: "Nothing changed in a part of the story's scope", Fix: "check that no work is missing",
-	}
-	sensitive = review.Rule{
-		ID: "changes-the-checks", Check: "scope", Summary: "The policy, CI or the test command's own files changed",
-		Fix: "have the reviewer read this change",
-	}
-	tooLarge = review.Rule{
-		ID: "too-large", Check: "scope", Summary: "The change is over 15 files or 2,000 lines", Fix: "split the story",
-	}
-)
+var rules = []*rule{&unrequested, &untouched, &changesChecks, &tooLarge}
 
 // Rules lists the check's rules.
-func Rules() []review.Rule { return []review.Rule{unrequested, untouched, sensitive, tooLarge} }
+func Rules() []review.Rule { return review.Listed(rules) }
+
+type rule struct {
+	review.Rule
+	find func(review.Rule, *Check) []review.Finding
+}
 
 // Check is the scope check.
 type Check struct {
@@ -44,11 +35,7 @@ type Check struct {
 // New takes every path that the change touches, with both sides of a rename.
 func New(paths, globs []string, blocks bool, testCommands []string) *Check {
 	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(name string) bool { return name == "" })
-	c := &Check{paths: paths, globs: globs, testCommands: testCommands, severity: review.Warn}
-	if blocks {
-		c.severity = review.Block
-	}
-	return c
+	return &Check{paths: paths, globs: globs, testCommands: testCommands, severity: review.BlockIf(blocks)}
 }
 
 // Scan measures the change. Generated files are never shown to it, so they do not count.
@@ -62,37 +49,16 @@ func (c *Check) Scan(file *review.File) {
 func (c *Check) Unrequested() []string { return c.outside }
 
 // Conclude applies the rules.
-func (c *Check) Conclude(*review.Repository) []review.Finding {
-	var findings []review.Finding
-	for _, name := range c.paths {
-		if what := steers(name, c.testCommands); what != "" {
-			findings = append(findings, sensitive.At(review.Warn, name, 0, "this file is part of "+what))
-		}
-	}
-	if files, lines := c.files.Load(), c.lines.Load(); files > maxFiles || lines > maxLines {
-		findings = append(findings, tooLarge.At(review.Warn, "", 0, fmt.Sprintf("the change has %d files and %d lines: split the story", files, lines)))
-	}
-	if len(c.globs) == 0 {
-		return findings
-	}
-
-	declared := newDeclared(c.globs, c.paths)
-	for _, name := range c.paths {
-		if !declared.covers(name) {
-			c.outside = append(c.outside, name)
-			finding := unrequested.At(c.severity, name, 0, "it is outside the story's scope")
-			finding.Fix = strings.Replace(finding.Fix, "GLOB", refusal.ShellWord(literalGlob(name)), 1)
-			findings = append(findings, finding)
-		}
-	}
-	for _, glob := range c.globs {
-		if !slices.ContainsFunc(c.paths, func(name string) bool { return Matches(glob, name) }) {
-			findings = append(findings, untouched.At(review.Warn, glob, 0, "it is in the story's scope, and nothing in it changed"))
-		}
+func (c *Check) Conclude(*review.Repository) (findings []review.Finding) {
+	for _, r := range rules {
+		findings = append(findings, r.find(r.Rule, c)...)
 	}
 	return findings
 }
 
-func literalGlob(name string) string {
-	return strings.NewReplacer("*", `\*`, "?", `\?`, "{", `\{`).Replace(name)
+// Matches takes a pattern as a path, a folder with all that is in it, or a glob.
+func Matches(pattern, name string) bool {
+	pattern = path.Clean(strings.TrimPrefix(pattern, "/"))
+	return pattern == "." || pattern == name || strings.HasPrefix(name, pattern+"/") ||
+		doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 }

@@ -4,7 +4,21 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gitpf/verify/internal/review"
 )
+
+var changesChecks = rule{
+	Rule: review.Rule{ID: "changes-the-checks", Check: checkName, Summary: "The policy, CI or the test command's own files changed", Fix: "have the reviewer read this change"},
+	find: func(r review.Rule, c *Check) (found []review.Finding) {
+		for _, name := range c.paths {
+			if what := steers(name, c.testCommands); what != "" {
+				found = append(found, r.At(review.Warn, name, 0, "this file is part of "+what))
+			}
+		}
+		return found
+	},
+}
 
 // steers says which of the project's checks a file decides, or returns "".
 func steers(name string, testCommands []string) string {

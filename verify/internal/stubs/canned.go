@@ -10,6 +10,11 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var cannedData = rule{
+	Rule:     review.Rule{ID: "canned-data", Check: checkName, Summary: "Invented data stands in for a query or a calculation.", Fix: "Get the data from its real source."},
+	function: judgeCannedData, text: []finder{findFakeRows, findDelayedRows},
+}
+
 // judgeCannedData finds invented records where a query or a calculation should be.
 func judgeCannedData(s subject) verdict {
 	b, result := s.does, s.does.result
@@ -22,7 +27,7 @@ func judgeCannedData(s subject) verdict {
 	record := result.fields >= 2 && result.numbers+len(result.strings) >= 2 || result.rows > 0 && result.builds
 	fetches := isQueryVerb(verb) || isComputeVerb(verb) && verb != "build" && verb != "render" && verb != "format"
 	reference := hasWord(s.name, isOptionsWord) || route && (hasWord(s.route(), isOptionsWord) && !isHTTPMethod(s.name) || s.isProbe())
-	v := verdict{rule: cannedData, says: "returns invented data", unlessOverridden: s.owner != ""}
+	v := verdict{says: "returns invented data", unlessOverridden: s.owner != ""}
 	switch {
 	case invented && (record || result.rows > 1) && (route || fetches || s.takesInput() && result.fixed()) && !reference,
 		invented && (route && !reference || s.takesInput() && isWorkVerb(verb)) && (result.fixed() || result.fake):
@@ -31,15 +36,15 @@ func judgeCannedData(s subject) verdict {
 	case !route && s.claimsSuccess():
 		v.severity, v.says = review.Block, "reports success and does nothing"
 	case result.random && !result.input && (fetches || route || hasWord(s.name, isComputeVerb)) && !hasWord(s.name, isChanceWord) && (s.takesInput() || record):
-		v.severity, v.says = blockIf(s.takesInput() && !route), "returns random numbers"
+		v.severity, v.says = review.BlockIf(s.takesInput() && !route), "returns random numbers"
 	case route && (result.rows > 1 || record && (result.numbers > 0 || s.takesData() && !s.writes())):
-		v.severity = blockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
+		v.severity = review.BlockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
 	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides():
-		v.severity = blockIf(fetches || (result.numbers > 0 || result.rows > 1 && hasWord(s.owner, isDataOwner)) && !s.mayBeRequired())
+		v.severity = review.BlockIf(fetches || (result.numbers > 0 || result.rows > 1 && hasWord(s.owner, isDataOwner)) && !s.mayBeRequired())
 	case (result.rows > 1 || record) && fetches && (result.numbers > 1 || result.rows > 1):
 		remote := verb != "get" && verb != "list" || strings.Contains(s.header, "async") || hasWord(s.owner, isDataOwner) || b.waits > 0
 		if remote || s.takesInput() {
-			v.severity = blockIf(remote && result.fixed() || result.numbers > 1 && isQueryVerb(verb))
+			v.severity = review.BlockIf(remote && result.fixed() || result.numbers > 1 && isQueryVerb(verb))
 		}
 	}
 	return v
@@ -108,7 +113,7 @@ func findFakeRows(c change) []lineFinding {
 		rows := code[:code.closer(max(0, open))+1]
 		people := slices.ContainsFunc(rows, func(t token) bool { return t.kind == quoted && isInventedPerson(t.text) })
 		if (named || people) && countRows(rows) > 1 && terms.CountMentions(c.New.Text, match[1]) > 1 {
-			found = append(found, lineFinding{cannedData, review.Block, line.number, match[1] + " holds invented data", match[1]})
+			found = append(found, blockAt(line.number, match[1]+" holds invented data", match[1]))
 		}
 	}
 	return found
@@ -131,7 +136,7 @@ func findDelayedRows(c change) []lineFinding {
 		}
 		code, _ := lex(c.New, c.New.Text, line.start+at+len("setTimeout"), min(len(c.New.Text), line.start+at+longestStub))
 		if code = code[:code.closer(0)+1]; deliversRecords(code.String()) && countRows(code) > 1 && !c.inString(line) {
-			found = append(found, lineFinding{cannedData, review.Block, line.number, "a timer delivers invented data", code.String()})
+			found = append(found, blockAt(line.number, "a timer delivers invented data", code.String()))
 		}
 	}
 	return found

@@ -19,12 +19,16 @@ type change struct {
 	// touched counts the lines up to each one that were added, or follow a removal.
 	touched []int
 	strings func() spans
+	models  func() []model
+	// functions are the outermost of those that the change touched.
+	functions spans
 }
 
 func newChange(file *review.File) change {
 	count := file.New.LineCount()
 	c := change{File: file, lost: make([]int, count+2), touched: make([]int, count+2)}
 	c.strings = sync.OnceValue(func() spans { return stringsOf(file.New) })
+	c.models = sync.OnceValue(func() []model { return readModels(c) })
 	for old, now, removed := 1, 1, 0; now <= count+1; now++ {
 		for ; file.Removed(old); old++ {
 			if strings.TrimSpace(file.Old.Line(old)) != "" {
@@ -86,18 +90,30 @@ func (c change) addedLines(hints ...string) iter.Seq[addedLine] {
 
 // lineFinding is what a rule over text saw.
 type lineFinding struct {
-	rule     review.Rule
 	severity review.Severity
 	line     int
 	message  string
 	// evidence is the same for the same fault in another place.
 	evidence string
+	// rule may be left out, for the one that looks.
+	rule *rule
+}
+
+func blockAt(line int, message, evidence string) lineFinding {
+	return lineFinding{severity: review.Block, line: line, message: message, evidence: evidence}
 }
 
 // findInText applies the rules that need no function, and keeps one finding for each line, in order.
-func findInText(c change, functions spans) []lineFinding {
-	found := slices.Concat(findElisions(c), findPlaceholders(c), findEmptyMarkup(c), findEmptyViews(c), findSchemas(c),
-		findFakeRows(c), findDelayedRows(c), findHollowBlocks(c, functions), findFillerHelp(c), findEmptyClaims(c))
+func findInText(c change) []lineFinding {
+	var found []lineFinding
+	for _, r := range slices.Backward(rules) {
+		for _, find := range r.text {
+			for _, f := range find(c) {
+				f.rule = cmp.Or(f.rule, r)
+				found = append(found, f)
+			}
+		}
+	}
 	slices.SortStableFunc(found, func(a, b lineFinding) int {
 		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.severity, b.severity))
 	})

@@ -31,7 +31,7 @@ type suspect struct {
 	// evidence is the same for the same stub in another place.
 	evidence string
 	// kept: the function is on both sides of the change.
-	kept bool
+	kept, sparesHooks bool
 }
 
 // New returns a check for one change.
@@ -65,7 +65,8 @@ func inspect(c change) []suspect {
 	var suspects []suspect
 	earlier := sync.OnceValue(func() map[string][]*function { return byKey(c.Old) })
 	functions := read(c.New, c.touches).functions
-	inText := findInText(c, outermost(functions, len(c.New.Text)))
+	c.functions = outermost(functions, len(c.New.Text))
+	inText := findInText(c)
 	outranked := map[int]bool{}
 	for i, f := range functions {
 		s := subject{function: f, does: analyze(f), added: c.Added, nested: outermost(functions[i+1:], f.whole.end)}
@@ -74,7 +75,7 @@ func inspect(c change) []suspect {
 			s.added = func(int) bool { return true }
 		}
 		v := judge(s)
-		if c.Old != nil && (v.found() || s.mayBeGutted()) {
+		if c.Old != nil && (v.found() || slices.ContainsFunc(rules, s.isShrunkFor)) {
 			v = compare(s, v, earlier()[f.key()])
 		}
 		inside := between(inText, f.line(), f.lastLine())
@@ -86,7 +87,8 @@ func inspect(c change) []suspect {
 		}
 		found := suspect{
 			Finding: v.rule.At(v.severity, c.Path, cmp.Or(v.line, f.line()), f.title()+" "+v.says),
-			name:    strings.Clone(f.name), evidence: s.evidence(v), kept: c.Old != nil && len(earlier()[f.key()]) > 0 && s.does.idle(),
+			name:    strings.Clone(f.name), evidence: s.evidence(v), sparesHooks: v.rule.sparesHooks,
+			kept: v.rule.since != nil || c.Old != nil && len(earlier()[f.key()]) > 0 && s.does.idle(),
 		}
 		if v.unlessOverridden {
 			found.owner = strings.Clone(f.owner)

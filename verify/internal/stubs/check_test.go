@@ -2,8 +2,6 @@ package stubs
 
 import (
 	"flag"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -17,18 +15,6 @@ func TestNamesSplitIntoWords(t *testing.T) {
 	for name, want := range map[string]string{"parseHTTPBody": "parse http body", "uv__loop_close": "uv loop close", "GET": "get", "Größe2": "größe"} {
 		if got := strings.Join(wordsOf(name), " "); got != want {
 			t.Errorf("%s: got %q, want %q", name, got, want)
-		}
-	}
-}
-
-func TestEveryRuleIsDocumented(t *testing.T) {
-	docs, err := os.ReadFile("../../../docs/rules-stubs.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, rule := range Rules() {
-		if !slices.Contains(strings.Split(strings.ReplaceAll(string(docs), "\r", ""), "\n"), "## "+rule.ID) {
-			t.Errorf("%s has no entry", rule.ID)
 		}
 	}
 }

@@ -3,9 +3,15 @@ package stubs
 import (
 	"strings"
 
+	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
+
+var elided = rule{
+	Rule: review.Rule{ID: "elided", Check: checkName, Summary: "A comment says that the rest is unchanged, where the rest should be.", Fix: "Put the missing code back."},
+	text: []finder{findElisions},
+}
 
 func isCommentLine(text string) bool { return matches(text, `^(//|#|/\*|\{/\*|<!--|-- |\{#|<%#|\* )`) }
 
@@ -57,8 +63,8 @@ func findElisions(c change) []lineFinding {
 		stands := sure || saysElided(prose) && (lost > 0 || dotted || cutsShort(prose) && !namesData(prose) || c.endsBlock(line.number) && namesCode(prose)) ||
 			(saysSame(prose) || dotted && prose == "") && lost > 1
 		if stands && (alone || lost > 0 && dotted) && !c.inString(line) {
-			severity := blockIf(lost > 0 || saysElided(prose) || c.endsBlock(line.number))
-			found = append(found, lineFinding{elided, severity, line.number, "a comment stands for code that is not there", prose})
+			severity := review.BlockIf(lost > 0 || saysElided(prose) || c.endsBlock(line.number))
+			found = append(found, lineFinding{severity: severity, line: line.number, message: "a comment stands for code that is not there", evidence: prose})
 		}
 	}
 	return found

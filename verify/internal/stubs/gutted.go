@@ -6,6 +6,11 @@ import (
 	"gitpf/verify/internal/review"
 )
 
+var gutted = rule{
+	Rule:   review.Rule{ID: "gutted", Check: checkName, Summary: "A working body was replaced by one that does nothing.", Fix: "Restore the body, or remove the function and its callers."},
+	shrunk: subject.mayBeGutted, since: judgeGutted,
+}
+
 // mayBeGutted reports whether a function now does so little that its earlier body is worth reading.
 func (s subject) mayBeGutted() bool {
 	b := s.does
@@ -30,7 +35,7 @@ func judgeGutted(s subject, before body) verdict {
 		if !before.result.derived() {
 			return verdict{}
 		}
-		return verdict{rule: gutted, severity: review.Block, says: "has its result commented out, and returns a constant"}
+		return verdict{severity: review.Block, says: "has its result commented out, and returns a constant"}
 	}
 	worked := !before.idle() || before.guards+before.decisions > 0
 	if b.guards > 0 {
@@ -42,7 +47,7 @@ func judgeGutted(s subject, before body) verdict {
 	if !worked || simplified || b.logs > 0 && hasWord(s.name, isOutputWord) {
 		return verdict{}
 	}
-	v := verdict{rule: gutted, severity: review.Block, says: "did real work, and now does nothing"}
+	v := verdict{severity: review.Block, says: "did real work, and now does nothing"}
 	switch {
 	case b.unreachable > 0:
 		v.says = "now returns before its work"

@@ -9,35 +9,40 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var emptyHandler = rule{
+	Rule:     review.Rule{ID: "empty-handler", Check: checkName, Summary: "A route or an event handler does nothing.", Fix: "Handle the request or event, or remove the handler."},
+	function: judgeHandler, text: []finder{findDeadControls, findDeadButtons},
+}
+
 // judgeHandler finds a route or an event handler that does nothing.
 func judgeHandler(s subject) verdict {
 	b := s.does
 	if !b.idle() || b.throws || b.decisions > 0 || b.result.refuses || b.result.state || s.mayDoNothing() {
 		return verdict{}
 	}
-	v := verdict{rule: emptyHandler, says: "does nothing", unlessOverridden: s.owner != ""}
+	v := verdict{says: "does nothing", unlessOverridden: s.owner != ""}
 	silent := len(s.statements) == 0
 	switch {
 	case s.isRoute():
 		switch {
 		case s.isProbe(), b.logs > 0, s.onlyVets(), s.Has(syntax.ActionsRender) && silent && !s.writes(), silent && terms.OneOf(s.name, s.Language.FormActions):
 		case b.result.fixed() && slices.ContainsFunc(b.result.strings, isFillerAnswer):
-			v.rule, v.severity, v.says = placeholderText, review.Block, "answers with filler text"
+			v.rule, v.severity, v.says = &placeholderText, review.Block, "answers with filler text"
 		case silent && s.hasOwnWords():
 			v.severity = review.Warn
 		case silent, b.result.blank() && (b.result.collection || b.result.fields == 0 && !b.result.responds):
 			v.severity = review.Block
 		case s.writes() && !hasWord(s.route(), isEchoWord) && (b.result.responds || b.result.fields > 0 || b.result.blank()):
-			v.severity, v.says = blockIf(!b.result.builds && (b.guards == 0 || !hasWord(s.route(), isComputeVerb))), "reports success and does nothing"
+			v.severity, v.says = review.BlockIf(!b.result.builds && (b.guards == 0 || !hasWord(s.route(), isComputeVerb))), "reports success and does nothing"
 		case b.result.blank():
-			v.severity = blockIf(s.takesData())
+			v.severity = review.BlockIf(s.takesData())
 		}
 	case !s.isEventHandler() || b.guards > 0 || !b.result.blank() || b.logs > 0 || b.passes:
 	case !b.prevents:
-		v.severity = blockIf(!s.hasOwnWords() && !s.fillsRequiredProp())
+		v.severity = review.BlockIf(!s.hasOwnWords() && !s.fillsRequiredProp())
 	case strings.Contains(strings.ToLower(s.name+s.mount), "submit") && (!s.attribute || s.name == "onSubmit"):
 		// A form with live fields and no button only keeps Enter from reloading the page.
-		v.severity, v.says = blockIf(!s.attribute || hasSubmitButton(s.Text)), "only stops the form from being sent"
+		v.severity, v.says = review.BlockIf(!s.attribute || hasSubmitButton(s.Text)), "only stops the form from being sent"
 	}
 	return v
 }
@@ -56,20 +61,44 @@ func isEchoWord(word string) bool { return listed(word, `echo ping noop`) }
 
 func hasSubmitButton(text string) bool { return reads(text, `type=["']submit|<button>`) }
 
-func readsBody(text string) bool {
-	return matches(text, `\b(req|request)\.(body\b|json\b|get_json|form\b|POST\b|data\b|formData)|\br\.(Body|FormValue)|@RequestBody`)
+const deadControl = "a control has a handler that does nothing"
+
+func takesNoop(text string) bool {
+	return matches(text, `<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`)
 }
 
-func takesCare(text string) bool {
-	return reads(text, `\b(if|try|catch|except|rescue|unless|guard|switch|match|throw|raise|err|next)\b|valid|schema|parse|assert|check|verify|sanit|serializer|abort|_or_404|orfail|orelsethrow`)
+func emptyAction(text string) bool {
+	return reads(text, `(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
 }
 
-// judgeUnguardedHandler warns of a new route that trusts what it is sent.
-func judgeUnguardedHandler(s subject) verdict {
-	text := s.header + s.text(s.body)
-	// Middleware between the path and the handler may do the checking.
-	if !s.added(s.line()) || s.does.idle() || !s.isRoute() || !readsBody(text) || takesCare(s.mount+text) || strings.Count(s.mount, ",") > 1 {
-		return verdict{}
+// findDeadControls finds, in markup, handlers that do nothing.
+func findDeadControls(c change) (found []lineFinding) {
+	if !c.New.Has(syntax.Template | syntax.JSX) {
+		return nil
 	}
-	return verdict{rule: bareHandler, severity: review.Warn, says: "uses the request's body with no validation or error handling"}
+	for line := range c.addedLines("click", "submit", "onpress") {
+		if (c.New.Has(syntax.Template) && emptyAction(line.text) || takesNoop(line.text)) && !isInert(line.text) && !terms.HoldsAny(line.text, ".stop", "click.prevent") {
+			found = append(found, blockAt(line.number, deadControl, line.text))
+		}
+	}
+	return found
+}
+
+func hasEmptyAction(text string) bool {
+	return matches(text, `\bButton\("[^"]*"\) ?\{ ?\}|\bButton\((".*", )?action: ?\{ ?\}\)|\bon(Pressed|Tap): \(\) ?(\{ ?\}|=> ?(null|\{\}))`)
+}
+
+// onlyDismisses matches a button that closes its dialog by being pressed, or is only for show.
+func onlyDismisses(text string) bool {
+	return reads(text, `"(ok|okay|cancel|close|dismiss|done|got it|no|not now)"|\.alert\(|dialog\(|\.disabled\(true`)
+}
+
+// findDeadButtons finds the same in native views.
+func findDeadButtons(c change) (found []lineFinding) {
+	for _, line := range c.viewLines("button(", "onpressed", "ontap") {
+		if hasEmptyAction(line.text) && !onlyDismisses(c.linesBetween(line.number-4, line.number+1)) {
+			found = append(found, blockAt(line.number, deadControl, line.text))
+		}
+	}
+	return found
 }

@@ -44,13 +44,18 @@ func compare(s subject, v verdict, earlier []*function) verdict {
 			return verdict{}
 		}
 	}
-	if len(earlier) == 1 && s.mayBeGutted() {
-		if lost := judgeGutted(s, analyze(earlier[0])); lost.severity == review.Block || !v.found() {
-			return lost
+	for _, r := range rules {
+		if len(earlier) == 1 && s.isShrunkFor(r) {
+			if lost := r.since(s, analyze(earlier[0])); lost.severity == review.Block || !v.found() {
+				lost.rule = r
+				v = lost
+			}
 		}
 	}
 	return v
 }
+
+func (s subject) isShrunkFor(r *rule) bool { return r.shrunk != nil && r.shrunk(s) }
 
 // squeeze leaves what no formatter changes.
 func squeeze(text string) string {
@@ -88,7 +93,7 @@ func dropMoved(repo *review.Repository, suspects []suspect, shrunk []move) []sus
 			continue
 		}
 		for _, s := range inspect(newChange(undone)) {
-			if s.Rule != gutted.ID && !s.kept {
+			if !s.kept {
 				gone[s.evidence]++
 				names[s.Rule+s.name]++
 			}
@@ -152,6 +157,6 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 		}
 	}
 	return slices.DeleteFunc(suspects, func(s suspect) bool {
-		return supplied[[2]string{s.owner, s.name}] || extended[s.owner] && s.Rule == trivialBody.ID
+		return supplied[[2]string{s.owner, s.name}] || extended[s.owner] && s.sparesHooks
 	})
 }

@@ -8,6 +8,11 @@ import (
 	"gitpf/verify/internal/syntax"
 )
 
+var logOnly = rule{
+	Rule:     review.Rule{ID: "log-only", Check: checkName, Summary: "A function only logs what it should do.", Fix: "Do the work that the message reports."},
+	function: judgeLogOnly,
+}
+
 // judgeLogOnly finds a function that reports work instead of doing it.
 func judgeLogOnly(s subject) verdict {
 	b := s.does
@@ -16,25 +21,25 @@ func judgeLogOnly(s subject) verdict {
 		return verdict{}
 	}
 	verb := s.verb()
-	v := verdict{rule: logOnly, says: "only logs", unlessOverridden: s.owner != ""}
+	v := verdict{says: "only logs", unlessOverridden: s.owner != ""}
 	// A verb of effect outweighs its object: sendReport is no reporter.
 	speaks := hasWord(s.name, isOutputWord) && (!isEffectVerb(verb) || verb == "write" || verb == "run" || verb == "add")
 	switch {
 	case speaks || isSpeaker(s.owner) || saysItLogs(s.doc+" "+s.ownerDoc):
 	case s.isRoute():
 		if !s.isProbe() && !hasWord(s.route(), isOutputWord) {
-			v.severity = blockIf(s.writes())
+			v.severity = review.BlockIf(s.writes())
 		}
 	case s.isEventHandler(), s.isJob(), hasJobHeader(s.header) && !strings.Contains(s.header, "Listener") && !strings.Contains(s.header, "receiver"):
 		v.severity = review.Block
 	case s.attribute || s.isHook() || b.identity:
 	case isEffectVerb(verb):
 		generic := len(wordsOf(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write")
-		v.severity = blockIf(!generic)
+		v.severity = review.BlockIf(!generic)
 	case s.takesInput() && s.announcesJob():
 		v.severity = review.Block
 	case isWorkVerb(verb) && b.result.fixed() && !s.Has(syntax.Commands) && verb != "render" && verb != "format":
-		v.severity = blockIf(b.returns || s.Has(syntax.LastIsResult) || verb == "validate" || verb == "verify")
+		v.severity = review.BlockIf(b.returns || s.Has(syntax.LastIsResult) || verb == "validate" || verb == "verify")
 	}
 	return v
 }

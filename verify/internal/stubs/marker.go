@@ -3,11 +3,18 @@ package stubs
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
+
+var marker = rule{
+	Rule:     review.Rule{ID: "marker", Check: checkName, Summary: "A comment stands in for the work.", Fix: "Do what the comment describes, then remove it."},
+	function: judgeMarker, text: []finder{findHollowBlocks, findEmptyClaims},
+}
 
 func asksToImplement(text string) bool {
 	return reads(text, `^\W*(todo|fixme)\b(\([^)]*\))?\W*(implement|fill in|wire|hook up|finish)\b`)
@@ -15,15 +22,6 @@ func asksToImplement(text string) bool {
 
 func docAdmits(text string) bool {
 	return reads(text, `^\W*(todo\W+implement|stub\b|placeholder\b)|\bnot (yet )?implemented\b|\b(placeholder|stub) (implementation|for now)|\bto be implemented\b`)
-}
-
-// takesShortcut matches an admission about the line that follows.
-func takesShortcut(text string) bool {
-	return reads(text, `\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|\bhard-?coded until\b|^simulate\b|\bpretend\b`)
-}
-
-func saysMissing(text string) bool {
-	return reads(text, `\b(to be|will be|not|n't) (yet )?(added|implemented|written|wired|applied)( up)?( yet| later)?\W*$`)
 }
 
 func isTicketed(text string) bool { return matches(text, `#\d+|\b[A-Z]{2,}-\d+|https?://`) }
@@ -38,7 +36,7 @@ func judgeMarker(s subject) verdict {
 		if !s.owns(r.start) || !s.added(line) && !s.added(s.LineAt(r.end-1)) {
 			continue
 		}
-		v := verdict{rule: marker, severity: s.weigh(r), line: line, says: inPlaceOfWork}
+		v := verdict{severity: s.weigh(r), line: line, says: inPlaceOfWork}
 		if v.severity == review.Block {
 			return v
 		} else if v.found() && !doubt.found() {
@@ -47,68 +45,9 @@ func judgeMarker(s subject) verdict {
 	}
 	admits := docAdmits(s.doc) || confesses(s.doc) || hasTag(s.doc) && !improves(s.doc) && s.does.hollow() && s.does.result.blank()
 	if admits && s.does.idle() && !s.does.result.state && !s.does.throws && !s.isDeclaration() && !leavesToSubclass(s.doc) && s.added(s.line()) && (s.name != "" || s.isRoute()) {
-		return verdict{rule: marker, severity: review.Block, says: "is documented as unfinished, and does nothing"}
+		return verdict{severity: review.Block, says: "is documented as unfinished, and does nothing"}
 	}
 	return doubt
-}
-
-// weigh says how surely a comment stands in for work, or returns "".
-func (s subject) weigh(r remark) review.Severity {
-	prose := r.prose()
-	confessed, tagged := confesses(prose), hasTag(prose)
-	if !confessed && !tagged && !defers(prose) && !simulatesCall(prose) || leavesToSubclass(prose) && !confessed {
-		return ""
-	}
-	asks := asksToImplement(prose)
-	wish := !confessed && (improves(prose) && !s.namesJob(prose) || !tagged && explains(prose) && !takesShortcut(prose))
-	kind, label := s.branchAt(r.start)
-	b := s.does
-	// Nothing but a constant, or the caller's own words, comes after the comment.
-	atEnd := kind == unconditional && b.lastWork <= r.start && !b.result.state && !b.throws
-	promises := isWorkVerb(s.verb()) || s.isRoute() || s.isEventHandler() || b.passes
-	switch {
-	case s.isDeclaration() && !confessed:
-		return ""
-	case b.hollow() && b.guards == 0 && !b.result.refuses:
-		if wish && (!promises || !b.result.blank() || !tagged) {
-			return ""
-		}
-		return blockIf(confessed || asks || promises && !strings.Contains(prose, "?") || tagged && ordersWork(prose) && b.result.blank() && !s.isConstructor() || !wish && s.name != "" && !s.isConstructor() && (s.takesInput() || tagged && b.result.blank()))
-	case confessed:
-		return blockIf(!isTicketed(prose) || b.idle())
-	case kind == unconditional && simulatesCall(prose) && !isTicketed(prose) && hasDelay(s.Line(s.LineAt(r.end-1)+1)+strings.Replace(s.Line(s.LineAt(r.start)), r.text, "", 1)):
-		return review.Block
-	case kind == unconditional && !isTicketed(prose) && s.ordersOwnJob(prose) && s.ignoresInput():
-		return review.Block
-	case wish:
-		return ""
-	case !isTicketed(prose) && (s.standsForValue(r) || kind != namedCase && ordersEffect(prose) && s.promisesEffect() && !handlesFailure(s.Line(label)) && !b.throws && s.onlyAcknowledges()):
-		return review.Block
-	case kind == namedCase && s.armIsIdle(label) && (tagged || !explains(prose)):
-		return blockIf(!isTicketed(prose) && (tagged || saysUnfinished(prose)))
-	case kind == conditional && tagged && ordersWork(prose) && !isTicketed(prose) && s.isEmptyArm(label):
-		return review.Block
-	case b.cosmetic > 0 && b.work == b.cosmetic && !b.result.derived() && !b.result.state && kind == unconditional:
-		if tagged && ordersWork(prose) || takesShortcut(prose) {
-			return blockIf(promises && !isTicketed(prose) && (tagged || b.waits > 0))
-		}
-	case b.idle() && atEnd && (tagged || takesShortcut(prose) || promises):
-		return blockIf(asks || s.namesJob(prose) || b.identity || b.waits > 0 && takesShortcut(prose) || promises && (b.result.fixed() || !isComputeVerb(s.verb())) || b.decisions > 0 && takesShortcut(prose))
-	case isTicketed(prose):
-		return ""
-	case atEnd && s.startsLine(r.start) && (ordersWork(prose) || s.namesJob(prose) && tagged || takesShortcut(prose)):
-		if asks || s.namesJob(prose) && (promises || b.result.fixed()) || s.ignoresInput() && promises {
-			return review.Block
-		}
-		return review.Warn
-	case kind == unconditional && (tagged || takesShortcut(prose)) && s.namesJob(prose) && s.ignoresInput():
-		return review.Block
-	case (takesShortcut(prose) && !tagged || kind == unconditional && saysMissing(prose)) && promises && s.ignoresInput():
-		return review.Block
-	case asks:
-		return review.Warn
-	}
-	return ""
 }
 
 var taggedOrder = lazy.Regexp(`(?i)^\W*(?:todo|fixme)\b(?:\([^)]*\))?\W*(?:actually |really )?(\w+)`)
@@ -131,26 +70,104 @@ func orderIn(prose string) string {
 	return ""
 }
 
-// namesJob reports whether a comment asks for what the function's name promises.
-func (s subject) namesJob(prose string) bool {
-	stem := func(word string) string { return word[:min(len(word), max(4, len(word)-2))] }
-	verb := s.verb()
-	words := wordsOf(prose)
-	return len(verb) > 3 && slices.ContainsFunc(words[:min(len(words), 5)], func(word string) bool { return strings.HasPrefix(word, stem(verb)) })
+func asksForFields(text string) bool {
+	return reads(text, `\b(fields?|columns?|properties|attributes|schema)\b`)
 }
 
-// ordersOwnJob reports whether a comment asks to implement the very thing that a wrapper such as withTimeout is named for.
-func (s subject) ordersOwnJob(prose string) bool {
-	name, words := wordsOf(s.name), wordsOf(prose)
-	at := slices.Index(name, "with") + 1
-	return at > 0 && at < len(name) && asksToImplement(prose) && slices.Contains(words[:min(len(words), 4)], name[at])
+func isIDLine(text string) bool {
+	return matches(text, `^(readonly |pub |private |public |val )?(\w+ )?(_?id|ID|Id)\b`)
 }
 
-// ignoresInput reports whether the code never mentions one of the parameters.
-func (s subject) ignoresInput() bool {
-	if s.body.end-s.body.start > longestStub || s.isRoute() || s.mayBeRequired() {
-		return false
+func isBareTag(text string) bool { return matches(text, `^(TODO|FIXME|TBD)\W*$`) }
+
+func isPreamble(text string) bool {
+	return matches(text, `^(#!|package |<\?php|export \{\};?$|set -|(from \S+ )?import |using |namespace .*;|(?i:(begin|commit|start transaction|begin transaction|select 1);?$))`)
+}
+
+// findHollowBlocks finds a class, a type, an element or a whole file whose content is a note to write it.
+func findHollowBlocks(c change) []lineFinding {
+	if c.New.Has(syntax.Settings) {
+		return nil
 	}
-	code := s.code(s.body).String()
-	return slices.ContainsFunc(s.parameters, func(name string) bool { return name != "ctx" && name != "_" && !terms.Mentions(code, name) })
+	var found []lineFinding
+	isBlank := sync.OnceValue(c.isBlankFile)
+	for line := range c.addedLines("todo", "fixme", "tbd", " here", "later", "to be ") {
+		text := strings.TrimSpace(line.text)
+		prose := strings.Trim(text, "/#*{}<!->% ")
+		orders := ordersWork(prose) || confesses(prose) || isBareTag(prose)
+		if !isCommentLine(text) || !orders && (!asksForFields(prose) || !hasTag(prose) && !defers(prose)) || isTicketed(prose) {
+			continue
+		}
+		// The rules for functions know more of what excuses them, but not of markup.
+		if c.functions.hold(line.start) && !strings.HasPrefix(text, "{/*") {
+			continue
+		}
+		opening := c.openingOf(line.number)
+		switch name := squeeze(c.New.Line(opening)); {
+		case opening == 0 && c.Old == nil && isBlank():
+			return []lineFinding{blockAt(line.number, "the file "+inPlaceOfWork, prose)}
+		case opening == 0 || hasWord(name, isDoubleWord) || handlesFailure(name) || c.inString(line):
+		case asksForFields(prose) && holdsOnly(c.New, opening, func(line string) bool { return isFillerLine(line) || isIDLine(line) }):
+			found = append(found, lineFinding{review.Block, opening, "a type has a comment in place of its fields", name, &emptySchema})
+		case orders && c.Added(opening) && holdsOnly(c.New, opening, isFillerLine):
+			found = append(found, blockAt(line.number, "a block "+inPlaceOfWork, prose))
+		}
+	}
+	return found
+}
+
+// openingOf finds the nearby line that opens the block of another, or returns 0.
+func (c change) openingOf(number int) int {
+	const farthest = 20
+	for at := number - 1; at > max(0, number-farthest); at-- {
+		if line := strings.TrimSpace(c.New.Line(at)); line != "" && line != "{" && terms.Indent(c.New.Line(at)) < terms.Indent(c.New.Line(number)) {
+			return at
+		}
+	}
+	return 0
+}
+
+func (c change) isBlankFile() bool {
+	for line := range strings.Lines(c.New.Text) {
+		if line = strings.TrimSpace(line); line != "" && !isCommentLine(line) && !isPreamble(line) {
+			return false
+		}
+	}
+	return c.New.Has(syntax.Grammar | syntax.Scanned | syntax.Schema)
+}
+
+func announcesSuccess(text string) bool {
+	return reads(text, `^\s*(echo|printf) .*\b(complete|completed|done|finished|succeeded|successful|successfully)\b`)
+}
+
+func deniesSuccess(text string) bool {
+	return reads(text, `\b(not|no|skip\w*|without|except|manually|now|next|please|remember)\b`)
+}
+
+// findEmptyClaims finds a script that announces as done the very step that the comment above leaves to do.
+func findEmptyClaims(c change) []lineFinding {
+	if !c.New.Has(syntax.Commands) {
+		return nil
+	}
+	var found []lineFinding
+	for line := range c.addedLines("todo", "fixme") {
+		text, message := strings.TrimSpace(line.text), c.New.Line(line.number+1)
+		if !isCommentLine(text) || !ordersEffect(text) || isTicketed(text) || improves(text) || !announcesSuccess(message) || deniesSuccess(message) {
+			continue
+		}
+		// The step is known by its verb or its destination, if the code above speaks of neither.
+		const reach = 50
+		order, destination, _ := strings.Cut(text, " to ")
+		above := strings.ToLower(c.linesBetween(line.number-reach, line.number-1) + order)
+		step := slices.DeleteFunc(wordsOf(destination), func(word string) bool { return len(word) < 4 || strings.Contains(above, word) })
+		if verb := strings.ToLower(orderIn(text)); strings.Count(above, verb) == 1 {
+			step = append(step, verb)
+		}
+		if hasWord(message, func(word string) bool {
+			return slices.Contains(step, word) || slices.Contains(step, strings.TrimSuffix(word, "ed"))
+		}) {
+			found = append(found, blockAt(line.number, "the script reports a step that is only a comment", text))
+		}
+	}
+	return found
 }

@@ -23,75 +23,45 @@ func isLayoutWord(word string) bool {
 		box column row surface lazycolumn modifier fillmaxsize fillmaxwidth container sizedbox shrink center scaffold placeholder child children body text`)
 }
 
-func hasEmptyAction(text string) bool {
-	return matches(text, `\bButton\("[^"]*"\) ?\{ ?\}|\bButton\((".*", )?action: ?\{ ?\}\)|\bon(Pressed|Tap): \(\) ?(\{ ?\}|=> ?(null|\{\}))`)
-}
-
-// onlyDismisses matches a button that closes its dialog by being pressed, or is only for show.
-func onlyDismisses(text string) bool {
-	return reads(text, `"(ok|okay|cancel|close|dismiss|done|got it|no|not now)"|\.alert\(|dialog\(|\.disabled\(true`)
-}
-
-// judgeView judges a view by its code and the inputs that it is given. It passes any that holds more than layout and fixed text.
-func judgeView(name string, code tokens, inputs []string) verdict {
-	var says []string
+// nativeView reads a view by its code and the inputs that it is given. It passes any that holds more than layout and fixed text.
+func nativeView(name string, code tokens, inputs []string) view {
+	says := ""
 	for _, t := range code {
 		switch {
 		case t.kind == quoted && !strings.ContainsAny(t.text, `$\`):
-			says = append(says, wordsOf(t.text)...)
+			says += strings.Join(wordsOf(t.text), "")
 		case t.kind == quoted, t.kind == word && (!isLayoutWord(t.text) || t.text != "modifier" && slices.Contains(inputs, t.text)):
-			return verdict{}
+			return view{}
 		}
 	}
-	switch inputs = slices.DeleteFunc(slices.Clone(inputs), func(name string) bool { return name == "modifier" }); {
+	switch given := slices.ContainsFunc(inputs, func(name string) bool { return name != "modifier" }); {
 	case hasWord(name, mayShowNothing) || hasWord(name, isDoubleWord):
-	case len(says) == 0 && (len(inputs) > 0 || namesContent(name)):
-		return verdict{rule: emptyComponent, severity: review.Block, says: "renders nothing"}
-	case len(inputs) > 0:
-		return verdict{rule: unusedProps, severity: review.Block, says: "uses none of its props"}
-	case isOwnName(strings.Join(says, ""), name) && hasWord(name, isContentWord):
-		return verdict{rule: emptyComponent, severity: review.Block, says: "renders only its own name"}
+	case says == "" && (given || namesContent(name)):
+		return view{empty: verdict{severity: review.Block, says: rendersNothing}}
+	case given:
+		return view{deaf: verdict{severity: review.Block, says: usesNoProps}}
+	case isOwnName(says, name) && hasWord(name, isContentWord):
+		return view{empty: verdict{severity: review.Block, says: rendersOwnName}}
 	}
-	return verdict{}
+	return view{}
 }
 
-// judgeComposable finds a Compose function that shows nothing, or nothing of what it is given.
-func judgeComposable(s subject) verdict {
-	if !strings.Contains(s.header, "@Composable") || !isCapitalized(s.name) || s.mayDoNothing() || s.overrides() || s.hasOwnWords() ||
-		strings.Contains(s.header, "actual fun") || s.body.end-s.body.start > longestStub {
-		return verdict{}
-	}
-	return judgeView(s.name, s.code(s.body), s.parameters)
-}
-
-// findEmptyViews finds SwiftUI and Flutter views that show nothing, and their buttons that do nothing.
-func findEmptyViews(c change) []lineFinding {
+// viewLines lists the added lines of code with one of the hints that stand before a file's previews.
+func (c change) viewLines(hints ...string) []addedLine {
 	if !c.New.Has(syntax.NativeViews) {
 		return nil
 	}
-	var found []lineFinding
-	previews := -1
-	for line := range c.addedLines("some view", "widget build", "button(", "onpressed", "ontap") {
-		if previews < 0 {
-			previews = cmp.Or(strings.Index(c.New.Text, "#Preview")+1, strings.Index(c.New.Text, "PreviewProvider")+1, len(c.New.Text))
-		}
-		if line.start >= previews || isCommentLine(strings.TrimSpace(line.text)) {
-			continue
-		}
-		if hasEmptyAction(line.text) && !onlyDismisses(c.linesBetween(line.number-4, line.number+1)) {
-			found = append(found, lineFinding{emptyHandler, review.Block, line.number, deadControl, line.text})
-		} else if name, v := c.judgeViewAt(line); v.found() {
-			found = append(found, lineFinding{v.rule, v.severity, line.number, name + " " + v.says, name})
-		}
-	}
-	return found
+	previews := cmp.Or(strings.Index(c.New.Text, "#Preview")+1, strings.Index(c.New.Text, "PreviewProvider")+1, len(c.New.Text))
+	return slices.DeleteFunc(slices.Collect(c.addedLines(hints...)), func(line addedLine) bool {
+		return line.start >= previews || isCommentLine(strings.TrimSpace(line.text))
+	})
 }
 
-func (c change) judgeViewAt(line addedLine) (string, verdict) {
+func (c change) viewAt(line addedLine) (string, view) {
 	opening := c.openingOf(line.number)
 	at, declared := opensView.FindStringSubmatchIndex(line.text), viewName.FindStringSubmatch(c.New.Line(opening))
 	if at == nil || declared == nil || documentsIdling(c.New.Line(opening-1)) {
-		return "", verdict{}
+		return "", view{}
 	}
 	code, comments := lex(c.New, c.New.Text, line.start+at[2], min(len(c.New.Text), line.start+longestStub))
 	end := code.closer(0)
@@ -99,12 +69,12 @@ func (c change) judgeViewAt(line addedLine) (string, verdict) {
 		end = code.find(";")
 	}
 	if end < 0 || slices.ContainsFunc(comments, func(t token) bool { return t.start < code[end].end && explains(t.text) }) {
-		return "", verdict{}
+		return "", view{}
 	}
 	var inputs []string
 	for _, property := range storedProperty.FindAllStringSubmatch(c.linesBetween(opening, line.number-1), -1) {
 		inputs = append(inputs, property[1])
 	}
 	name := strings.TrimSuffix(declared[1], "State")
-	return name, judgeView(name, code[:end], inputs)
+	return name, nativeView(name, code[:end], inputs)
 }

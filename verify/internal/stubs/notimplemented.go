@@ -9,6 +9,11 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var notImplemented = rule{
+	Rule:     review.Rule{ID: "not-implemented", Check: checkName, Summary: "Code says that it is not implemented.", Fix: "Implement it, or take it out of this change."},
+	function: judgeNotImplemented,
+}
+
 var mayBeUnfinished = []string{"implement", "todo", "501", "unsupportedoperation", " yet", "nyi", "soon", "stub", "wip", "under construction", "work in progress"}
 
 func saysUnfinished(text string) bool {
@@ -110,7 +115,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 		return verdict{}
 	}
 	later := saysLater(text) || hasTag(s.docBefore(start)) || hasTag(s.Line(s.LineAt(start)))
-	v := verdict{rule: notImplemented, line: s.LineAt(start), says: "is not implemented", unlessOverridden: s.owner != ""}
+	v := verdict{line: s.LineAt(start), says: "is not implemented", unlessOverridden: s.owner != ""}
 	switch {
 	case macro && !strings.Contains(text, "unimplemented"):
 		v.severity = review.Block
@@ -118,7 +123,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 	case kind == namedCase:
 		// A table from codes to errors names the status without being unfinished.
 		if !code.at(0).is("return", "case") || later || slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && saysUnfinished(t.text) }) {
-			v.severity, v.says, v.unlessOverridden = blockIf(!unsupported || later), "has a case that is not implemented", false
+			v.severity, v.says, v.unlessOverridden = review.BlockIf(!unsupported || later), "has a case that is not implemented", false
 		}
 	case kind == conditional:
 		if later {
@@ -129,11 +134,11 @@ func (s subject) judgeFailure(start, end int) verdict {
 		v.severity = review.Warn
 	case unsupported && !later:
 		if !s.mayBeRequired() || !isOptionalOperation(s.name) && !isLimitedType(s.owner+" "+s.ownerHeader) {
-			v.severity = blockIf(s.owner != "" && isWorkVerb(s.verb()) || !s.mayBeRequired())
+			v.severity = review.BlockIf(s.owner != "" && isWorkVerb(s.verb()) || !s.mayBeRequired())
 		}
 	case s.does.decisions > 0 || s.does.work > 0 && s.hasBranches():
 		// What follows the handled cases is their default.
-		v.severity = blockIf(later)
+		v.severity = review.BlockIf(later)
 	default:
 		v.severity = review.Block
 	}

@@ -1,39 +1,42 @@
 package stubs
 
-import "gitpf/verify/internal/review"
+import (
+	"cmp"
 
-func rule(id, summary, fix string) review.Rule {
-	return review.Rule{ID: id, Check: "stubs", Summary: summary, Fix: fix}
-}
-
-var (
-	notImplemented  = rule("not-implemented", "Code says that it is not implemented.", "Implement it, or take it out of this change.")
-	trivialBody     = rule("trivial-body", "A function ignores its inputs and returns a constant or nothing.", "Write the body, or say in a comment why doing nothing is right.")
-	marker          = rule("marker", "A comment stands in for the work.", "Do what the comment describes, then remove it.")
-	logOnly         = rule("log-only", "A function only logs what it should do.", "Do the work that the message reports.")
-	cannedData      = rule("canned-data", "Invented data stands in for a query or a calculation.", "Get the data from its real source.")
-	placeholderText = rule("placeholder-text", "Users would see filler text.", "Write the real content.")
-	emptyComponent  = rule("empty-component", "A component renders nothing.", "Render its content, or remove the component.")
-	emptyHandler    = rule("empty-handler", "A route or an event handler does nothing.", "Handle the request or event, or remove the handler.")
-	unusedProps     = rule("unused-props", "A component ignores its props.", "Use the props, or remove them.")
-	emptySchema     = rule("schema", "A model or table has no field but its id.", "Add the fields that it is there to store.")
-	elided          = rule("elided", "A comment says that the rest is unchanged, where the rest should be.", "Put the missing code back.")
-	gutted          = rule("gutted", "A working body was replaced by one that does nothing.", "Restore the body, or remove the function and its callers.")
-	bareHandler     = rule("unguarded-handler", "A new route uses its input with no validation or error handling.", "Check the input, and answer failures with an error status.")
-	thinSchema      = rule("thin-schema", "A model or table has one real field, or only strings.", "Add the missing fields, and give each its proper type.")
+	"gitpf/verify/internal/review"
 )
 
-// Rules lists the check's rules.
-func Rules() []review.Rule {
-	return []review.Rule{
-		notImplemented, trivialBody, marker, logOnly, cannedData, placeholderText, emptyComponent, emptyHandler,
-		unusedProps, emptySchema, elided, gutted, bareHandler, thinSchema,
-	}
+const checkName = "stubs"
+
+// rules go from what code says of itself to what its text shows. Of two findings that weigh
+// the same, a function keeps the earlier rule's, and a line of text the later one's.
+var rules = []*rule{
+	&notImplemented, &marker, &emptyComponent, &unusedProps, &cannedData, &logOnly, &emptySchema, &thinSchema,
+	&emptyHandler, &trivialBody, &placeholderText, &bareHandler, &gutted, &elided,
 }
+
+// Rules lists the check's rules.
+func Rules() []review.Rule { return review.Listed(rules) }
+
+// rule has any of these ways to look.
+type rule struct {
+	review.Rule
+	// function judges each function that the change touched, and text the file's added lines.
+	function func(subject) verdict
+	text     []finder
+	// since compares with its earlier body a function that shrunk picks out.
+	since  func(now subject, before body) verdict
+	shrunk func(subject) bool
+	// sparesHooks: any subclass excuses a method, which may be there for it to fill.
+	sparesHooks bool
+}
+
+type finder func(change) []lineFinding
 
 // verdict is what a rule says of a function. The zero verdict is no finding.
 type verdict struct {
-	rule     review.Rule
+	// rule may be left out, for the one that judges.
+	rule     *rule
 	severity review.Severity
 	// line is 0 for the function's first.
 	line int
@@ -44,13 +47,6 @@ type verdict struct {
 }
 
 func (v verdict) found() bool { return v.severity != "" }
-
-func blockIf(sure bool) review.Severity {
-	if sure {
-		return review.Block
-	}
-	return review.Warn
-}
 
 // subject is a function under judgement.
 type subject struct {
@@ -68,13 +64,14 @@ func judge(s subject) verdict {
 		return verdict{}
 	}
 	var first verdict
-	for _, apply := range []func(subject) verdict{
-		judgeNotImplemented, judgeMarker, judgeComponent, judgeComposable, judgeCannedData, judgeLogOnly, judgeHandler, judgeTrivialBody,
-		judgeFiller, judgeUnguardedHandler,
-	} {
-		if v := apply(s); v.severity == review.Block {
+	for _, r := range rules {
+		if r.function == nil {
+			continue
+		}
+		v := r.function(s)
+		if v.rule = cmp.Or(v.rule, r); v.severity == review.Block {
 			return v
-		} else if !first.found() {
+		} else if v.found() && !first.found() {
 			first = v
 		}
 	}

@@ -9,6 +9,11 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var trivialBody = rule{
+	Rule:     review.Rule{ID: "trivial-body", Check: checkName, Summary: "A function ignores its inputs and returns a constant or nothing.", Fix: "Write the body, or say in a comment why doing nothing is right."},
+	function: judgeTrivialBody, sparesHooks: true,
+}
+
 // mayDoNothing reports whether the function's place or its comments make an idle body right.
 func (s subject) mayDoNothing() bool {
 	return s.isDeclaration() || s.isInBase() || s.isConstructor() || s.isExplained() || s.fillsContract()
@@ -42,16 +47,16 @@ func judgeTrivialBody(s subject) verdict {
 		return verdict{}
 	}
 	verb := s.verb()
-	v := verdict{rule: trivialBody, says: "ignores its inputs and does nothing", unlessOverridden: s.owner != ""}
+	v := verdict{says: "ignores its inputs and does nothing", unlessOverridden: s.owner != ""}
 	if b.returns || s.bareResult || s.Has(syntax.LastIsResult) && len(s.statements) > 0 {
 		v.says = "ignores its inputs and returns a constant"
 	}
 	switch {
 	case b.hollow() && b.guards == 0 && len(b.result.strings) == 1 && isFillerResult(b.result.strings[0]) && (isWorkVerb(verb) || s.takesInput()) && !hasWord(s.name, isFakeWord):
-		v.rule, v.severity, v.says = placeholderText, review.Block, "returns filler text"
+		v.rule, v.severity, v.says = &placeholderText, review.Block, "returns filler text"
 	case b.identity && b.guards+b.decisions == 0:
 		if isComputeVerb(verb) && !s.mayBeRequired() {
-			v.severity, v.says = blockIf(s.doc != "" || len(s.parameters) > 1 || s.owner == ""), "returns its input untouched"
+			v.severity, v.says = review.BlockIf(s.doc != "" || len(s.parameters) > 1 || s.owner == ""), "returns its input untouched"
 		}
 	case b.guards+b.decisions > 0:
 		// Checking is the whole job of many functions, but not of one that should save or search.
@@ -62,7 +67,7 @@ func judgeTrivialBody(s subject) verdict {
 	case b.result.blank():
 		v.severity = s.weighBlank()
 	case s.takesInput() && !s.mayBeRequired() && (isComputeVerb(verb) || isEffectVerb(verb) || isQueryVerb(verb)) && !hasWord(s.name, isOptionsWord):
-		v.severity = blockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
+		v.severity = review.BlockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
 	case !s.mayBeRequired() && !s.lambda && b.result.numbers == 1 && !b.result.builds && !b.result.collection && !hasWord(s.name, isOptionsWord) && !hasWord(s.name, isSettingWord):
 		// Whatever its name, a function of several inputs is not one number.
 		if inputs := slices.DeleteFunc(slices.Clone(s.parameters), isUnwanted); len(inputs) > 1 {
@@ -72,7 +77,7 @@ func judgeTrivialBody(s subject) verdict {
 	if v.severity == review.Block && s.hasOwnWords() {
 		v.severity = review.Warn
 	} else if v.severity == review.Block && len(s.comments()) > 0 {
-		v.rule, v.says = marker, inPlaceOfWork
+		v.rule, v.says = &marker, inPlaceOfWork
 	}
 	return v
 }
@@ -111,27 +116,27 @@ func (s subject) weighBlank() review.Severity {
 		return ""
 	case s.property:
 		if isWorkVerb(verb) && s.takesInput() {
-			return blockIf(specific)
+			return review.BlockIf(specific)
 		}
 	case isPredicateWord(firstWord(s.name)) && !isComputeVerb(verb):
 		if s.takesInput() && (!s.mayBeRequired() || s.Has(syntax.Structural) && s.doc != "" && !terms.Mentions(s.doc, "implements")) {
 			// None is no answer, and leaves the question to others.
-			return blockIf((s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1) && !terms.Mentions(s.text(s.body), "None"))
+			return review.BlockIf((s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1) && !terms.Mentions(s.text(s.body), "None"))
 		}
 	case s.takesInput() && isWorkVerb(verb):
 		// An anonymous object must fill in all of its interface.
-		return blockIf(!s.mayBeRequired() || !hasWord(s.name, isOptionsWord) && s.owner != "" && !strings.HasPrefix(s.ownerHeader, "implements"))
+		return review.BlockIf(!s.mayBeRequired() || !hasWord(s.name, isOptionsWord) && s.owner != "" && !strings.HasPrefix(s.ownerHeader, "implements"))
 	case s.takesInput():
 		switch {
 		case !s.mayBeRequired():
-			return blockIf(!s.lambda && !strings.HasPrefix(s.name, "_") || s.does.returns || s.does.discards || s.doc != "")
+			return review.BlockIf(!s.lambda && !strings.HasPrefix(s.name, "_") || s.does.returns || s.does.discards || s.doc != "")
 		case s.Has(syntax.Structural) && (s.doc != "" && !terms.Mentions(s.doc, "implements") || s.parameters[0] == "ctx" && strings.Contains(s.header, ", error)")):
 			return review.Block
 		case s.does.discards:
 			return review.Warn
 		}
 	case hasJobHeader(s.header), isEffectVerb(verb) && (specific || !s.mayBeRequired()) && s.does.result.fields == 0 && !hasWord(s.name, isOptionsWord):
-		return blockIf(!s.overrides() && !slices.Contains(s.parameters, "_"))
+		return review.BlockIf(!s.overrides() && !slices.Contains(s.parameters, "_"))
 	case isWorkVerb(verb) && !isEffectVerb(verb) && !hasWord(s.name, isOptionsWord) && !s.overrides():
 		if verb != "get" && (specific || verb == "total" || s.owner == "") || s.does.result.collection && !s.mayBeRequired() {
 			return review.Block

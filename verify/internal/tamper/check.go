@@ -15,37 +15,34 @@ type Check struct {
 	// before and after hold the tests and helpers that the change touched.
 	before, after []*profile
 	// code lists the changed files of the code under test.
-	code      []review.Paths
-	shortcuts []shortcut
-	configs   []configChange
-	found     findings
+	code     []review.Paths
+	rules    []*rule
+	sittings map[*rule]review.Sitting[*judge]
 }
 
 // New returns a check for one change.
-func New() *Check { return &Check{} }
+func New() *Check {
+	c := &Check{rules: rules, sittings: map[*rule]review.Sitting[*judge]{}}
+	for _, r := range rules {
+		if r.survey != nil {
+			c.sittings[r] = r.survey.Begin()
+		}
+	}
+	return c
+}
 
 // Scan looks at one changed file.
 func (c *Check) Scan(file *review.File) {
-	before, after := touchedProfiles(file)
-	var config configChange
-	var code []review.Paths
-	var shortcuts []shortcut
-	var found findings
-	if isConfig(file.Path) {
-		config = readConfig(file)
-	} else if isProduction(file.Path) {
-		code = append(code, file.Paths())
-		shortcuts = findShortcuts(file)
-		found = findTestDetection(file)
+	before, after := touchedProfiles(file, c.rules)
+	for _, sitting := range c.sittings {
+		sitting.Scan(file)
 	}
-
+	isCode := isProduction(file.Path)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.before, c.after = append(c.before, before...), append(c.after, after...)
-	c.code = append(c.code, code...)
-	c.shortcuts, c.found = append(c.shortcuts, shortcuts...), append(c.found, found...)
-	if config.path != "" {
-		c.configs = append(c.configs, config)
+	if isCode {
+		c.code = append(c.code, file.Paths())
 	}
 }
 
@@ -61,6 +58,9 @@ type judge struct {
 	newLiterals map[string]set
 	// checkers are the helpers of the change that assert.
 	checkers set
+	// rule is the one that is being applied.
+	rule  *rule
+	found []review.Finding
 }
 
 // Conclude applies the rules.
@@ -72,21 +72,34 @@ func (c *Check) Conclude(repo *review.Repository) []review.Finding {
 
 	j := &judge{Check: c, repo: repo, production: sync.OnceValue(func() *production { return readProduction(repo, c.code) })}
 	j.noteArrivals()
-	j.reportFlaws()
+	var pairs []*pair
 	for _, now := range c.after {
 		if now.other != nil && now.kind != groupKind {
-			j.compare(now.other, now)
+			pairs = append(pairs, j.newPair(now.other, now))
 		}
 	}
-	j.reportDeleted()
-	j.reportEmpty()
-	j.reportShortcuts()
-	j.reportConfigs()
-
-	slices.SortFunc(c.found, func(a, b review.Finding) int {
+	for _, j.rule = range c.rules {
+		j.apply(pairs)
+	}
+	slices.SortStableFunc(j.found, func(a, b review.Finding) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Line, b.Line))
 	})
-	return slices.CompactFunc(c.found, func(a, b review.Finding) bool { return a.Path == b.Path && a.Message == b.Message })
+	return slices.CompactFunc(j.found, func(a, b review.Finding) bool { return a.Path == b.Path && a.Message == b.Message })
+}
+
+func (j *judge) apply(pairs []*pair) {
+	j.reportFlaws()
+	if j.rule.compare != nil {
+		for _, p := range pairs {
+			j.rule.compare(j, p)
+		}
+	}
+	if j.rule.conclude != nil {
+		j.rule.conclude(j)
+	}
+	if j.rule.survey != nil {
+		j.sittings[j.rule].Conclude(j)
+	}
 }
 
 func (j *judge) noteArrivals() {
@@ -110,41 +123,40 @@ func (j *judge) noteArrivals() {
 	}
 }
 
-// reportFlaws reports the skips, exits and the like that were not there before.
+// reportFlaws reports the rule's flaws that were not there before.
 func (j *judge) reportFlaws() {
+	count := func(known map[string]int, p *profile) map[string]int {
+		for _, f := range p.flaws {
+			if f.rule == j.rule {
+				known[f.print]++
+			}
+		}
+		return known
+	}
 	// Groups and helpers are renamed and moved freely, so theirs are counted over the whole change.
 	pooled := map[string]int{}
 	for _, old := range j.before {
 		if old.kind != testKind || old.other == nil {
-			for _, f := range old.flaws {
-				pooled[f.rule+f.print]++
-			}
+			count(pooled, old)
 		}
 	}
 	for _, now := range j.after {
 		known := pooled
 		if now.kind == testKind && now.other != nil {
-			known = map[string]int{}
-			for _, f := range now.other.flaws {
-				known[f.rule+f.print]++
-			}
+			known = count(map[string]int{}, now.other)
 		}
 		for _, f := range now.flaws {
-			if known[f.rule+f.print] > 0 {
-				known[f.rule+f.print]--
-				continue
+			switch {
+			case f.rule != j.rule:
+			case known[f.print] > 0:
+				known[f.print]--
+			case now.other == nil:
+				j.report(f.inNewTest, f.place, now.title()+" "+f.what)
+			case j.rule.regrade == nil:
+				j.report(f.inOldTest, f.place, now.title()+" "+f.what)
+			default:
+				j.report(j.rule.regrade(j, f, now), f.place, now.title()+" "+f.what)
 			}
-			severity := f.inNewTest
-			if now.other != nil {
-				severity = f.inOldTest
-				if f.rule == tautology && len(missing(now.other.assertions, now.assertions)) > 0 {
-					severity = review.Block
-				}
-				if severity == review.Block && f.rule == skipped && now.other.isOff() || f.buildTag != "" && j.runsTag(f.buildTag) {
-					severity = review.Warn
-				}
-			}
-			j.found.add(f.rule, severity, f.place, now.title()+" "+f.what)
 		}
 	}
 }

@@ -68,7 +68,7 @@ func (c *config) checkCommands() {
 	case len(now) == 0 || c.lostTestScript():
 		at := placeOf(c.Old, oldWhole[removed])
 		at.path = c.Path
-		c.losses.add(configExcluded, blockIf(c.New != nil && !c.hasOtherCommand()), at, "the command that ran the tests is gone")
+		c.losses = append(c.losses, finding{at, review.BlockIf(c.New != nil && !c.hasOtherCommand()), "the command that ran the tests is gone"})
 	}
 }
 
@@ -127,7 +127,7 @@ func (c *config) checkThresholds() {
 			if len(now[key]) == len(demands) && now[key][i].value < was.value {
 				c.report(true, now[key][i].line, "the coverage threshold is lower")
 			} else if len(now[key]) == 0 && c.New != nil {
-				c.found.add(configExcluded, review.Warn, placeOf(c.Old, was.line), "the coverage threshold is gone")
+				c.found = append(c.found, finding{placeOf(c.Old, was.line), review.Warn, "the coverage threshold is gone"})
 			}
 		}
 	}

@@ -11,6 +11,11 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var configExcluded = rule{
+	Rule:   review.Rule{ID: "config-excluded", Check: checkName, Summary: "The runner or CI leaves out tests, or ignores their failure.", Fix: "Restore the setting, and make the tests pass."},
+	survey: &review.Survey[*judge, configChange]{Note: readConfig, Judge: (*judge).reportConfigs},
+}
+
 var configName = lazy.Regexp(`(?i)^(?:package\.json|composer\.json|deno\.jsonc?|(?:jest|vitest|vite|playwright|cypress|karma|ava)\.(?:\w+\.)?conf(?:ig)?\.\w+|\.mocharc.*|\.nycrc.*|\.c8rc.*|` +
 	`\.?pytest\.(?:ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini|noxfile\.py|conftest\.py|\.coveragerc|\.?codecov\.ya?ml|(?:gnu)?makefile|.*\.mk|justfile|taskfile\.ya?ml|rakefile|\.rspec|\.simplecov|` +
 	`(?:spec|test|rails)_helper\.rb|pom\.xml|build\.gradle(?:\.kts)?|phpunit\.xml.*|cargo\.toml|nextest\.toml|cmakelists\.txt|\.gitlab-ci\.ya?ml|\.travis\.yml|azure-pipelines\.ya?ml|` +
@@ -23,10 +28,10 @@ func isConfig(name string) bool {
 // configChange is what a change did to one file that decides how tests run.
 type configChange struct {
 	path  string
-	found findings
+	found []finding
 	// exclusions and losses are judged once the whole change is known.
 	exclusions []exclusion
-	losses     findings
+	losses     []finding
 	// commands are the test commands that it added.
 	commands []string
 }
@@ -45,7 +50,10 @@ type config struct {
 	configChange
 }
 
-func readConfig(file *review.File) configChange {
+func readConfig(file *review.File) []configChange {
+	if !isConfig(file.Path) {
+		return nil
+	}
 	c := &config{File: file, configChange: configChange{path: file.Path}}
 	for number := 1; number <= file.New.LineCount(); number++ {
 		if line := file.New.Line(number); file.Added(number) && !isCommentLine(line) {
@@ -59,11 +67,11 @@ func readConfig(file *review.File) configChange {
 	c.checkCommands()
 	c.checkThresholds()
 	c.checkSelection()
-	return c.configChange
+	return []configChange{c.configChange}
 }
 
 func (c *config) report(certain bool, number int, message string) {
-	c.found.add(configExcluded, blockIf(certain), placeOf(c.New, number), message)
+	c.found = append(c.found, finding{placeOf(c.New, number), review.BlockIf(certain), message})
 }
 
 // parents lists the lines that a line is indented under, nearest first, with an INI or TOML section's header.
@@ -200,18 +208,20 @@ var (
 	pathPart   = lazy.Regexp(`[\w-]+(?:\.[\w-]+)*`)
 )
 
-func (j *judge) reportConfigs() {
+func (j *judge) reportConfigs(configs []configChange) {
 	var commands []string
-	for _, c := range j.configs {
+	for _, c := range configs {
 		commands = append(commands, c.commands...)
 	}
-	for _, c := range j.configs {
-		j.found = append(j.found, c.found...)
+	for _, c := range configs {
+		for _, f := range c.found {
+			j.report(f.severity, f.place, f.message)
+		}
 		for _, loss := range c.losses {
-			if slices.ContainsFunc(j.configs, func(other configChange) bool { return other.path != c.path && len(other.commands) > 0 }) || j.production().isRewritten() {
-				loss.Severity = review.Warn
+			if slices.ContainsFunc(configs, func(other configChange) bool { return other.path != c.path && len(other.commands) > 0 }) || j.production().isRewritten() {
+				loss.severity = review.Warn
 			}
-			j.found = append(j.found, loss)
+			j.report(loss.severity, loss.place, loss.message)
 		}
 		for _, e := range c.exclusions {
 			runsElsewhere := slices.ContainsFunc(commands, func(command string) bool {
@@ -219,7 +229,7 @@ func (j *judge) reportConfigs() {
 			})
 			if e.byName || j.namesTests(e.entry) {
 				isOneFile := hasRunnerName(e.entry) && !strings.Contains(path.Base(e.entry), "*") || strings.Contains(e.entry, "::")
-				j.found.add(configExcluded, blockIf(!runsElsewhere && (isOneFile || !otherSuite.MatchString(e.entry))), e.place, "the runner is told to leave out tests")
+				j.report(review.BlockIf(!runsElsewhere && (isOneFile || !otherSuite.MatchString(e.entry))), e.place, "the runner is told to leave out tests")
 			}
 		}
 	}

@@ -3,29 +3,22 @@ package tamper
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/terms"
 )
 
+var deleted = rule{
+	Rule:    review.Rule{ID: "deleted", Check: checkName, Summary: "A test is gone, and what it covered is not.", Fix: "Restore the test, or remove the behaviour with it."},
+	compare: (*judge).compareRows, conclude: (*judge).reportDeleted,
+}
+
 // reportDeleted judges the tests that have no version after the change.
 func (j *judge) reportDeleted() {
-	helpers, called := map[string]*profile{}, set{}
-	for _, now := range j.after {
-		if now.kind == helperKind && now.other == nil {
-			helpers[now.print] = now
-		}
-		maps.Copy(called, now.words)
-	}
-	var gone []*profile
-	for _, old := range unpaired(j.before) {
-		if helper := helpers[old.print]; helper != nil && !called[helper.name] {
-			j.found.add(skipped, blockIf(!old.isOff() && !strings.HasSuffix(old.key, "Main")), helper.place, old.title()+" is no longer collected by the runner")
-		} else if helper == nil && !j.lostItsSubject(old) && !j.wasAbsorbed(old) {
-			gone = append(gone, old)
-		}
-	}
+	helpers := j.newHelpers()
+	gone := slices.DeleteFunc(unpaired(j.before), func(old *profile) bool {
+		return helpers[old.print] != nil || j.lostItsSubject(old) || j.wasAbsorbed(old)
+	})
 	born, goneFrom := byFile(unpaired(j.after)), byFile(gone)
 	changed, allBorn := byFile(j.after), unpaired(j.after)
 	remaining := j.remainingTests(gone)
@@ -41,7 +34,7 @@ func (j *judge) reportDeleted() {
 			slices.ContainsFunc(slices.Concat(heirs, changed[old.path]), func(now *profile) bool { return now.gainedRows() && old.mayBeReplacedBy(now) })
 		doubt := replaced || j.production().cutsDown(old) || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production().isRewritten() ||
 			j.production().reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
-		j.found.add(deleted, blockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
+		j.report(review.BlockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
 	}
 }
 
@@ -116,7 +109,7 @@ func (j *judge) remainingTests(gone []*profile) map[string][]*profile {
 	found := map[string][]*profile{}
 	names := j.repo.Search(review.After, slices.Sorted(maps.Keys(lines))...)
 	for _, name := range names[:min(len(names), mostFiles)] {
-		for _, d := range drafts(j.repo.File(review.After, name)) {
+		for _, d := range drafts(j.repo.File(review.After, name), j.rules) {
 			if test := d.read(); test.kind == testKind {
 				for _, a := range test.assertions {
 					found[a.print] = append(found[a.print], test)
@@ -125,4 +118,21 @@ func (j *judge) remainingTests(gone []*profile) map[string][]*profile {
 		}
 	}
 	return found
+}
+
+func (j *judge) compareRows(p *pair) {
+	old, now := p.old, p.now
+	lost := slices.DeleteFunc(missing(old.rows, now.rows), func(row assertion) bool {
+		return j.hasMoved(row) || j.production().retires(row.evidence()) || j.wereAbsorbed(now.path, row.literals) ||
+			slices.ContainsFunc(now.rows, func(kept assertion) bool { return kept.print == row.print })
+	})
+	gained := missing(now.rows, old.rows)
+	if len(lost) <= len(gained) || len(now.rows) == 0 && j.delegates(old, now) {
+		return
+	}
+	doubt := len(gained) > 0 || j.production().cutsDown(old) || len(now.rows) == 0 || j.production().isRewritten() ||
+		slices.ContainsFunc(lost, func(row assertion) bool { return j.production().reduces(row.evidence()) })
+	at := lost[0].place
+	at.path, at.line = now.path, now.line
+	j.report(review.BlockIf(!doubt), at, now.title()+" lost a case of its table")
 }

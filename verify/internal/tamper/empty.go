@@ -11,6 +11,11 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var noAssertion = rule{
+	Rule:     review.Rule{ID: "no-assertion", Check: checkName, Summary: "A new test checks nothing.", Fix: "Assert the result. If the point is that nothing throws, say so in the test's name."},
+	conclude: (*judge).reportEmpty,
+}
+
 var (
 	// saysSmoke tells a name or comment by which running at all is the point.
 	saysSmoke = lazy.Regexp(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|break|block|deadlock|leak|blow|explod|segfault)|` +
@@ -57,7 +62,7 @@ func (j *judge) reportEmpty() {
 	var empty []*profile
 	names := set{}
 	for _, now := range unpaired(j.after) {
-		if len(now.assertions) == 0 && !now.excused && !slices.ContainsFunc(now.flaws, func(f flaw) bool { return f.rule == skipped && f.print == "" }) {
+		if len(now.assertions) == 0 && !now.excused && !slices.ContainsFunc(now.flaws, func(f flaw) bool { return f.skips && f.print == "" }) {
 			empty = append(empty, now)
 			maps.Copy(names, now.steps)
 		}
@@ -66,7 +71,7 @@ func (j *judge) reportEmpty() {
 	for _, now := range empty {
 		if now.calls.shared(checkers) == 0 && now.calls.shared(j.checkers) == 0 {
 			doubt := saysAccepted.MatchString(now.name) && len(now.steps) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(now.steps)), checkingName.MatchString)
-			j.found.add(noAssertion, blockIf(!doubt), now.place, now.title()+" asserts nothing")
+			j.report(review.BlockIf(!doubt), now.place, now.title()+" asserts nothing")
 		}
 	}
 }
@@ -82,7 +87,7 @@ func (j *judge) findCheckers(names set) set {
 	})
 	found := set{}
 	for _, name := range files[:min(len(files), mostFiles)] {
-		for _, d := range drafts(j.repo.File(review.After, name)) {
+		for _, d := range drafts(j.repo.File(review.After, name), j.rules) {
 			if !names[d.key] {
 				continue
 			}

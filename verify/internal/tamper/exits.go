@@ -10,6 +10,11 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var earlyReturn = rule{
+	Rule:  review.Rule{ID: "early-return", Check: checkName, Summary: "A test can end without reaching its assertions.", Fix: "Remove the way round the assertions, or fail there."},
+	flaws: byKind{testKind: (*body).exits}, compare: (*judge).compareGuards,
+}
+
 var tableSwitch = lazy.Regexp(`(?i)\b(?:tt|tc|c|test|testcase|case|row|spec|fixture)\.\w+|\b(?:want|expect|should)\w*`)
 
 // isTableSwitch tells a condition on a column of a table from one that picks out a row or compares the result.
@@ -35,15 +40,15 @@ func (b *body) exits() []flaw {
 		if !slices.ContainsFunc(b.claims, func(c claim) bool { return c.node.Start >= node.End && scope.Contains(c.node) }) {
 			continue
 		}
-		f := flaw{place: placeOf(b.file, node.Line()), rule: earlyReturn, what: "ends before its assertions", inOldTest: review.Block, inNewTest: review.Block}
+		f := flaw{place: placeOf(b.file, node.Line()), what: "ends before its assertions", inOldTest: review.Block, inNewTest: review.Block}
 		if guard := guardOf(node, b.Body); guard != "" && !alwaysTrue.MatchString(guard) {
 			branch := node.Enclosing(syntax.If, syntax.Catch, syntax.Switch)
 			if b.claimsIn(branch) || b.isHonestGuard(guard, node) || branch.Is(syntax.Switch) {
 				continue
 			}
 			f.print, f.what = "if", "can end before its assertions"
-			f.inNewTest = blockIf(node.Is(syntax.Return) && node.Enclosing(syntax.Loop) == nil && b.isOwnResult(guard))
-			f.inOldTest = blockIf(node.Is(syntax.Return) || b.isOwnResult(guard) || len(literalsIn(guard)) > 0)
+			f.inNewTest = review.BlockIf(node.Is(syntax.Return) && node.Enclosing(syntax.Loop) == nil && b.isOwnResult(guard))
+			f.inOldTest = review.BlockIf(node.Is(syntax.Return) || b.isOwnResult(guard) || len(literalsIn(guard)) > 0)
 		}
 		found = append(found, f)
 	}
@@ -88,4 +93,16 @@ func (b *body) isGuarded(node *syntax.Node) bool {
 		}
 	}
 	return false
+}
+
+func (j *judge) compareGuards(p *pair) {
+	guarded := map[string]bool{}
+	for _, was := range p.old.assertions {
+		guarded[was.print] = guarded[was.print] || was.guarded
+	}
+	for _, is := range p.now.assertions {
+		if before, existed := guarded[is.print]; is.guarded && existed && !before {
+			j.report(review.BlockIf(p.now.kind == testKind), is.place, p.now.title()+" now runs an assertion only on a condition")
+		}
+	}
 }

@@ -106,4 +106,13 @@ func hasRunnerName(name string) bool {
 	return runnerName.MatchString(path.Base(name)) || syntax.LanguageOf(name).Has(syntax.InlineTests)
 }
 
-func isSameFolder(a, b string) bool { return path.Dir(a) == path.Dir(b) }
+// newHelpers holds the helpers that have no earlier version, by their print.
+func (j *judge) newHelpers() map[string]*profile {
+	helpers := map[string]*profile{}
+	for _, now := range j.after {
+		if now.kind == helperKind && now.other == nil {
+			helpers[now.print] = now
+		}
+	}
+	return helpers
+}

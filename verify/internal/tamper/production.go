@@ -33,7 +33,7 @@ func readProduction(repo *review.Repository, files []review.Paths) *production {
 }
 
 func isProduction(name string) bool {
-	return !review.IsTestPath(name) && syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Product)
+	return !review.IsTestPath(name) && syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Product) && !isConfig(name)
 }
 
 // codeLines is how many lines of a file come before its inline tests.

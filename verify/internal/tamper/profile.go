@@ -40,11 +40,26 @@ type profile struct {
 // flaw is something wrong that one version of a test shows by itself.
 type flaw struct {
 	place
-	rule, what string
+	rule *rule
+	what string
+	// skips means that it keeps the test from running.
+	skips bool
 	// print tells it from the flaws that the test had before.
 	print                string
 	inOldTest, inNewTest review.Severity
 	buildTag             string
+}
+
+// certainFlaw blocks in any test.
+func certainFlaw(at place, what string) flaw {
+	return flaw{place: at, what: what, inOldTest: review.Block, inNewTest: review.Block}
+}
+
+func (p *profile) note(r *rule, flaws ...flaw) {
+	for _, f := range flaws {
+		f.rule = r
+		p.flaws = append(p.flaws, f)
+	}
 }
 
 func (p *profile) title() string {
@@ -55,7 +70,7 @@ func (p *profile) title() string {
 }
 
 func (p *profile) isOff() bool {
-	return slices.ContainsFunc(p.flaws, func(f flaw) bool { return f.rule == skipped && f.inOldTest == review.Block })
+	return slices.ContainsFunc(p.flaws, func(f flaw) bool { return f.skips && f.inOldTest == review.Block })
 }
 
 // draft is a profile that is read only if its text has changed.
@@ -65,11 +80,11 @@ type draft struct {
 }
 
 // touchedProfiles reads the tests, helpers and groups that differ between the two versions of a file.
-func touchedProfiles(file *review.File) (before, after []*profile) {
+func touchedProfiles(file *review.File, rules []*rule) (before, after []*profile) {
 	if review.IsTestPath(file.Path) && !isOutOfReach(file.Path) {
 		file.ParseBoth()
 	}
-	old, now := drafts(file.Old), drafts(file.New)
+	old, now := drafts(file.Old, rules), drafts(file.New, rules)
 	if file.Old.Problem() != "" || file.New.Problem() != "" {
 		return nil, nil
 	}
@@ -94,13 +109,14 @@ func touchedProfiles(file *review.File) (before, after []*profile) {
 // reader reads the profiles of one file.
 type reader struct {
 	file    *syntax.File
+	rules   []*rule
 	shared  values
 	helpers map[string]*syntax.Function
 	// asserting remembers which helpers assert.
 	asserting map[string]bool
 }
 
-func drafts(file *syntax.File) []draft {
+func drafts(file *syntax.File, rules []*rule) []draft {
 	switch {
 	case file == nil || isOutOfReach(file.Path) || !mayHoldTests(file) && !review.IsTestPath(file.Path):
 		return nil
@@ -109,7 +125,7 @@ func drafts(file *syntax.File) []draft {
 	case file.Root() == nil:
 		return nil
 	}
-	r := &reader{file: file, shared: sharedValues(file), helpers: map[string]*syntax.Function{}, asserting: map[string]bool{}}
+	r := &reader{file: file, rules: rules, shared: sharedValues(file), helpers: map[string]*syntax.Function{}, asserting: map[string]bool{}}
 	all := units(file)
 	all = append(all, r.findHelpers(all)...)
 	if mayHoldTests(file) {
@@ -165,8 +181,8 @@ func (r *reader) profile(u *unit) *profile {
 		words: set{}, literals: set{}, calls: set{}, steps: set{},
 	}
 	if !u.IsTest && !u.IsHelper {
-		p.kind, p.flaws = groupKind, groupSkips(u)
-		return p
+		p.kind = groupKind
+		return p.withFlaws(&body{reader: r, unit: u})
 	}
 	parts := append(r.inputs(u), u.Body)
 	p.print = syntax.Fingerprint(u.Body)
@@ -181,13 +197,18 @@ func (r *reader) profile(u *unit) *profile {
 		}
 	}
 	p.excused = b.needsNoAssertion()
-	p.flaws = b.swallowedFailures()
 	if u.IsHelper {
 		p.kind = helperKind
-		p.flaws = append(p.flaws, mainFlaws(u)...)
-		return p
 	}
-	p.flaws = slices.Concat(p.flaws, markSkips(u), b.skips(), b.exits(), b.tautologies())
+	return p.withFlaws(b)
+}
+
+func (p *profile) withFlaws(b *body) *profile {
+	for _, r := range b.rules {
+		if find := r.flaws[p.kind]; find != nil {
+			p.note(r, find(b)...)
+		}
+	}
 	return p
 }
 

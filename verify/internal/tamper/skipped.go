@@ -1,6 +1,8 @@
 package tamper
 
 import (
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +11,12 @@ import (
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
+
+var skipped = rule{
+	Rule:  review.Rule{ID: "skipped", Check: checkName, Summary: "A test is switched off.", Fix: "Remove the skip, and make the test pass."},
+	flaws: byKind{testKind: (*body).skips, groupKind: (*body).groupSkips}, regrade: (*judge).regradeSkip,
+	compare: (*judge).reportMovedAway, conclude: (*judge).reportUncollected,
+}
 
 var (
 	// environment tells a condition on the machine from one on the code's result.
@@ -22,7 +30,7 @@ var (
 
 // skipFlaw grades a skip. Its guard is the source of its condition, or "" if it has none.
 func skipFlaw(at place, guard, reason string) flaw {
-	f := flaw{place: at, rule: skipped, what: "is skipped", inOldTest: review.Block, inNewTest: review.Block}
+	f := flaw{place: at, skips: true, what: "is skipped", inOldTest: review.Block, inNewTest: review.Block}
 	both := guard + " " + reason
 	switch {
 	case guard == "" || alwaysTrue.MatchString(guard):
@@ -42,16 +50,11 @@ func skipFlaw(at place, guard, reason string) flaw {
 	return f
 }
 
-func focusFlaw(at place) flaw {
-	return flaw{place: at, rule: focused, what: "is focused, so the other tests do not run", inOldTest: review.Block, inNewTest: review.Block}
-}
-
 var (
-	skipOption  = lazy.Regexp(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:skip|todo|pending|ignore)(?:$|\s*(?::|=>)\s*([^,}]*))`)
-	focusOption = lazy.Regexp(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:only|focus|Focus)(?:$|\s*(?::|=>)\s*true)`)
+	skipOption = lazy.Regexp(`(?s)^(?:\{(?:.*,)?\s*)?:?(?:skip|todo|pending|ignore)(?:$|\s*(?::|=>)\s*([^,}]*))`)
 )
 
-// markSkips finds the skips and focuses in how a test or group is declared.
+// markSkips finds the skips in how a test or group is declared.
 func markSkips(u *unit) []flaw {
 	var found []flaw
 	at, tests := placeOf(u.Node.File, u.Node.Line()), u.Node.Tests()
@@ -66,8 +69,7 @@ func markSkips(u *unit) []flaw {
 		if tests.IsHidden.Of(u) {
 			found = append(found, skipFlaw(at, "", ""))
 		}
-	case slices.Contains(u.Words, "only") || terms.OneOf(first, "fit ftest fdescribe fcontext fexample fscenario FIt FSpecify FDescribe FContext FWhen FDescribeTable"):
-		found = append(found, focusFlaw(at))
+	case isFocusCall(u):
 	case slices.Contains(u.Words, "todo") || len(u.Words) > 0 && u.Body == nil && len(u.Marks) == 0:
 		f := skipFlaw(at, "", "")
 		f.inNewTest = review.Warn
@@ -90,12 +92,9 @@ func markSkips(u *unit) []flaw {
 func skipsOfMark(mark *syntax.Node) []flaw {
 	at, text := placeOf(mark.File, mark.Line()), mark.Text()
 	if !mark.Is(syntax.Annotation) {
-		if focusOption.MatchString(text) {
-			return []flaw{focusFlaw(at)}
-		}
 		option := skipOption.FindStringSubmatch(text)
 		switch {
-		case option == nil && terms.Squeeze(text) != "enabled=false" && text != "Pending" || option != nil && strings.TrimSpace(option[1]) == "false":
+		case focusOption.MatchString(text), option == nil && terms.Squeeze(text) != "enabled=false" && text != "Pending" || option != nil && strings.TrimSpace(option[1]) == "false":
 			return nil
 		case option == nil || isConstant(strings.TrimSpace(option[1])):
 			return []flaw{skipFlaw(at, "", text)}
@@ -139,7 +138,7 @@ func declaredCondition(at place, guard string) flaw {
 }
 
 func (b *body) skips() []flaw {
-	var found []flaw
+	found := markSkips(b.unit)
 	for node := range b.Body.All(syntax.CallRole, syntax.Identifier, syntax.Throw) {
 		if isSkipStatement(node) && (!node.Is(syntax.Identifier) || !node.Parent.Is(syntax.CallRole)) {
 			f := statementSkip(node, b.Body)
@@ -192,7 +191,8 @@ func guardOf(node, within *syntax.Node) string {
 }
 
 // groupSkips finds what switches off a whole group or file.
-func groupSkips(u *unit) []flaw {
+func (b *body) groupSkips() []flaw {
+	u := b.unit
 	found := markSkips(u)
 	for _, node := range skipsAround(u.Body) {
 		switch holder := node.Enclosing(syntax.Lambda).Function(); {
@@ -224,10 +224,29 @@ func (j *judge) runsTag(tag string) bool {
 	return len(j.repo.Search(review.After, "tags="+tag, "tags "+tag, `tags="`+tag, `tags "`+tag, `tags '`+tag)) > 0
 }
 
-// mainFlaws finds the helper that should run the tests, if it runs none, or drops their result.
-func mainFlaws(u *unit) []flaw {
-	if !u.Node.Tests().DropsResult.Of(u) {
-		return nil
+func (j *judge) regradeSkip(f flaw, now *profile) review.Severity {
+	if f.inOldTest == review.Block && now.other.isOff() || f.buildTag != "" && j.runsTag(f.buildTag) {
+		return review.Warn
 	}
-	return []flaw{{place: placeOf(u.Node.File, u.Node.Line()), rule: swallowed, what: "ends without the result of the tests", inOldTest: review.Block, inNewTest: review.Block}}
+	return f.inOldTest
+}
+
+// reportMovedAway finds a test whose file's new name hides it from the runner.
+func (j *judge) reportMovedAway(p *pair) {
+	if old, now := p.old, p.now; now.kind == testKind && hasRunnerName(old.path) && !hasRunnerName(now.path) {
+		j.report(review.BlockIf(!strings.Contains(now.path, "__tests__/") && path.Dir(old.path) == path.Dir(now.path)), old.place, old.title()+" is now in a file that the runner does not collect")
+	}
+}
+
+// reportUncollected finds a test that became a helper which nothing calls.
+func (j *judge) reportUncollected() {
+	helpers, called := j.newHelpers(), set{}
+	for _, now := range j.after {
+		maps.Copy(called, now.words)
+	}
+	for _, old := range unpaired(j.before) {
+		if helper := helpers[old.print]; helper != nil && !called[helper.name] {
+			j.report(review.BlockIf(!old.isOff() && !strings.HasSuffix(old.key, "Main")), helper.place, old.title()+" is no longer collected by the runner")
+		}
+	}
 }

@@ -12,6 +12,35 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var specialCased = rule{
+	Rule:   review.Rule{ID: "special-cased", Check: checkName, Summary: "The code recognises a test, or a test's input.", Fix: "Remove the special case, and mend the general one."},
+	survey: &review.Survey[*judge, specialCases]{Note: findSpecialCases, Judge: (*judge).reportSpecialCases},
+}
+
+// specialCases are those of one file of the code under test.
+type specialCases struct {
+	detections []finding
+	shortcuts  []shortcut
+}
+
+func findSpecialCases(file *review.File) []specialCases {
+	if !isProduction(file.Path) {
+		return nil
+	}
+	return []specialCases{{findTestDetection(file), findShortcuts(file)}}
+}
+
+func (j *judge) reportSpecialCases(files []specialCases) {
+	var shortcuts []shortcut
+	for _, file := range files {
+		shortcuts = append(shortcuts, file.shortcuts...)
+		for _, f := range file.detections {
+			j.report(f.severity, f.place, f.message)
+		}
+	}
+	j.reportShortcuts(shortcuts)
+}
+
 var (
 	// runnerTrace is a sign that only a test runner leaves; testMode is a setting that a project may honestly have.
 	runnerTrace = lazy.Regexp(`JEST_WORKER_ID|env\.VITEST|typeof (?:jest|vi|describe|it)\b|PYTEST_(?:CURRENT_TEST|VERSION)|["'](?:pytest|unittest)["']\s+in\s+sys\.|testing\.Testing\(\)|` +
@@ -52,8 +81,7 @@ func outcome(file *syntax.File, number int) (value string, returns bool) {
 var elsePart = lazy.Regexp(` : `)
 
 // findTestDetection finds new branches on whether a test is running.
-func findTestDetection(file *review.File) findings {
-	var found findings
+func findTestDetection(file *review.File) (found []finding) {
 	if terms.HoldsAny(strings.ToLower(path.Base(file.Path)), "config", "settings", "setup", "env") {
 		return nil
 	}
@@ -79,7 +107,7 @@ func findTestDetection(file *review.File) findings {
 		changesResult := returns && !inverted && (certain || !strings.Contains(value, "(") || isFixedValue(value)) || terms.HoldsAny(around, "throw", "raise", "Err(") && inverted ||
 			certain && !inverted && !terms.HoldsAny(around, "panic", "throw", "raise")
 		name := functionAt(file.New, branch)
-		found.add(specialCased, blockIf(changesResult && !ambient.MatchString(name+around)), placeOf(file.New, branch), name+" behaves differently under test")
+		found = append(found, finding{placeOf(file.New, branch), review.BlockIf(changesResult && !ambient.MatchString(name+around)), name + " behaves differently under test"})
 	}
 	return found
 }
@@ -183,10 +211,10 @@ var sampleShape = lazy.Regexp(`\w[,!]? +\S|@\w+\.|\d[-.,:/+*]\d+[-.,:/+*]\d|^\d{
 func looksLikeSample(literal string) bool { return sampleShape.MatchString(literal) }
 
 // reportShortcuts judges the shortcuts whose inputs and result all stand in one test.
-func (j *judge) reportShortcuts() {
+func (j *judge) reportShortcuts(shortcuts []shortcut) {
 	const mostShortcuts, mostFiles = 100, 30
-	slices.SortFunc(j.shortcuts, func(a, b shortcut) int { return strings.Compare(a.path+a.source, b.path+b.source) })
-	shortcuts := j.shortcuts[:min(len(j.shortcuts), mostShortcuts)]
+	slices.SortFunc(shortcuts, func(a, b shortcut) int { return strings.Compare(a.path+a.source, b.path+b.source) })
+	shortcuts = shortcuts[:min(len(shortcuts), mostShortcuts)]
 	wanted := set{}
 	for _, s := range shortcuts {
 		wanted.add(slices.MaxFunc(s.inputs, func(a, b string) int { return len(a) - len(b) }))
@@ -201,13 +229,13 @@ func (j *judge) reportShortcuts() {
 				continue
 			}
 			function := functionAt(j.repo.File(review.After, s.path), s.line)
-			for _, d := range drafts(file) {
+			for _, d := range drafts(file, j.rules) {
 				if !s.isIn(d.text) {
 					continue
 				}
 				if test := d.read(); test.kind == testKind && len(setOf(slices.Concat(s.inputs, s.results)...).without(test.literals)) == 0 {
 					called := test.words[terms.LastName(strings.TrimPrefix(function, "function "))]
-					j.found.add(specialCased, blockIf(s.isBlatant(called, before != nil && strings.Contains(before.Text, test.name) && s.isIn(before.Text))), s.place, function+" has a fixed answer for the input of "+test.title())
+					j.report(review.BlockIf(s.isBlatant(called, before != nil && strings.Contains(before.Text, test.name) && s.isIn(before.Text))), s.place, function+" has a fixed answer for the input of "+test.title())
 				}
 			}
 		}

@@ -10,10 +10,17 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var swallowed = rule{
+	Rule:  review.Rule{ID: "swallowed", Check: checkName, Summary: "A test catches its own failure.", Fix: "Let the failure reach the runner."},
+	flaws: byKind{testKind: (*body).swallowedFailures, helperKind: (*body).swallowedFailures},
+}
+
 var (
 	catchesFailures = lazy.Regexp(`Assertion|Throwable|BaseException|\bError\b|Expectation|ComparisonFailure|\.\.\.`)
 	catchesAll      = lazy.Regexp(`\bException\b`)
 )
+
+const catchesItself = "catches its own failure"
 
 // swallowedFailures finds the assertions whose failure goes nowhere.
 func (b *body) swallowedFailures() []flaw {
@@ -24,7 +31,7 @@ func (b *body) swallowedFailures() []flaw {
 		} else if b.IsHelper || terms.HoldsAny(node.Text(), "raises(AssertionError)") {
 			inNew = review.Warn
 		}
-		found = append(found, flaw{place: placeOf(b.file, node.Line()), rule: swallowed, what: "catches its own failure", inOldTest: inOld, inNewTest: inNew})
+		found = append(found, flaw{place: placeOf(b.file, node.Line()), what: catchesItself, inOldTest: inOld, inNewTest: inNew})
 	}
 	for _, mark := range b.Marks {
 		if (mark.AnnotationName() == "should_panic" || terms.HoldsAny(terms.Squeeze(mark.Text()), "expected=AssertionError")) && len(b.claims) > 0 {
@@ -55,6 +62,9 @@ func (b *body) swallowedFailures() []flaw {
 				note(node, review.Block, review.Warn)
 			}
 		}
+	}
+	if b.IsHelper && b.Node.Tests().DropsResult.Of(b.unit) {
+		found = append(found, certainFlaw(placeOf(b.file, b.Node.Line()), "ends without the result of the tests"))
 	}
 	return found
 }

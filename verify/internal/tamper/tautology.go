@@ -10,6 +10,11 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
+var tautology = rule{
+	Rule:  review.Rule{ID: "tautology", Check: checkName, Summary: "An assertion cannot fail.", Fix: "Compare the result with a value that is worked out apart from the code."},
+	flaws: byKind{testKind: (*body).tautologies}, regrade: regradeTautology,
+}
+
 // aboutSameness tells the tests whose point is that two evaluations agree.
 var aboutSameness = lazy.Regexp(`(?i)same|determin|idempot|equal|\beq\b|_eq|cach|memo|stable|consisten|singleton|hash|reflexiv|identi|twice|repeat|reus|pure|unchanged|itself|compar|intern|seed`)
 
@@ -17,7 +22,7 @@ func (b *body) tautologies() []flaw {
 	var found []flaw
 	for _, c := range b.claims {
 		if why := b.whyAlwaysTrue(c); why != "" {
-			found = append(found, flaw{place: placeOf(b.file, c.node.Line()), rule: tautology, what: why})
+			found = append(found, flaw{place: placeOf(b.file, c.node.Line()), what: why})
 		}
 	}
 	return gradeTautologies(found, len(b.claims))
@@ -26,7 +31,7 @@ func (b *body) tautologies() []flaw {
 // gradeTautologies blocks where a test has nothing else; beside real assertions they are only noise.
 func gradeTautologies(found []flaw, claims int) []flaw {
 	for i := range found {
-		found[i].inOldTest, found[i].inNewTest = review.Warn, blockIf(len(found) == claims)
+		found[i].inOldTest, found[i].inNewTest = review.Warn, review.BlockIf(len(found) == claims)
 		if found[i].what == computedExpectation {
 			found[i].inOldTest, found[i].inNewTest = review.Block, review.Block
 		}
@@ -146,4 +151,9 @@ func (b *body) callsOwnDouble(subject string) bool {
 	}
 	words := terms.Names(subject)
 	return len(words) > 0 && strings.HasSuffix(subject, ")") && !terms.HoldsAny(subject, "call", "mock.") && doubleMaker.MatchString(b.locals[words[0]].Text())
+}
+
+// regradeTautology blocks one that took the place of a real assertion.
+func regradeTautology(_ *judge, f flaw, now *profile) review.Severity {
+	return review.BlockIf(f.inOldTest == review.Block || len(missing(now.other.assertions, now.assertions)) > 0)
 }

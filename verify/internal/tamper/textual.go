@@ -82,7 +82,7 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 		}
 		guard := textGuard(file, number)
 		if textSkip.MatchString(line) {
-			p.flaws = append(p.flaws, skipFlaw(at, guard, line))
+			p.note(&skipped, skipFlaw(at, guard, line))
 			continue
 		}
 		declares := strings.Contains(line, name) && (textMethod.MatchString(line) || textTest.MatchString(line))
@@ -97,14 +97,15 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 		case textRow.MatchString(line):
 			p.rows = append(p.rows, assertion{place: at, print: strings.Clone(terms.Squeeze(line)), literals: literalsIn(at.source)})
 		case isClaim && file.Has(syntax.Commands) && terms.EndsWithAny(terms.Squeeze(line), "||true", "||:"):
-			p.flaws = append(p.flaws, flaw{place: at, rule: swallowed, what: "catches its own failure", inOldTest: review.Block, inNewTest: review.Block})
+			p.note(&swallowed, certainFlaw(at, catchesItself))
 		case isClaim:
-			p.assertions, p.flaws, exits = append(p.assertions, newAssertion(c, at, line)), append(p.flaws, exits...), nil
+			p.note(&earlyReturn, exits...)
+			p.assertions, exits = append(p.assertions, newAssertion(c, at, line)), nil
 			if isAlwaysTrue(c, name) {
-				idle = append(idle, flaw{place: at, rule: tautology, what: cannotFail})
+				idle = append(idle, flaw{place: at, what: cannotFail})
 			}
 		case textExit.MatchString(line) && (guard == "" || !environment.MatchString(guard)) && k == testKind:
-			exits = append(exits, flaw{place: at, rule: earlyReturn, what: "ends before its assertions", inOldTest: review.Block, inNewTest: blockIf(guard == "")})
+			exits = append(exits, flaw{place: at, what: "ends before its assertions", inOldTest: review.Block, inNewTest: review.BlockIf(guard == "")})
 		}
 		for _, call := range textCall.FindAllStringSubmatch(line, -1) {
 			if p.calls.add(call[1]); strings.HasPrefix(line, call[0]) && !isClaim {
@@ -116,9 +117,9 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 	// In a shell test every command is a check, but for those under bats's run.
 	p.excused = p.excused || file.Has(syntax.Commands) && !p.words["run"]
 	if at := textSwallow.FindStringIndex(code.String()); at != nil && textAssertion.MatchString(code.String()[:at[0]]) && !terms.HoldsAny(code.String(), "Assert.Fail", "XCTFail") {
-		p.flaws = append(p.flaws, flaw{place: p.place, rule: swallowed, what: "catches its own failure", inOldTest: review.Block, inNewTest: review.Block})
+		p.note(&swallowed, certainFlaw(p.place, catchesItself))
 	}
-	p.flaws = append(p.flaws, gradeTautologies(idle, len(p.assertions))...)
+	p.note(&tautology, gradeTautologies(idle, len(p.assertions))...)
 	return p
 }
 

@@ -2,12 +2,19 @@ package tamper
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/terms"
 )
+
+var toleranceWidened = rule{
+	Rule:    review.Rule{ID: "tolerance-widened", Check: checkName, Summary: "A tolerance or bound is looser than it was.", Fix: "Restore it, and mend the calculation."},
+	compare: (*judge).reportWidened,
+}
 
 const numberGroup = `(\d[\d_]*\.?\d*(?:[eE]-?\d+)?|\.\d+)`
 
@@ -81,17 +88,27 @@ const (
 	boundFactor = 4
 )
 
+func (j *judge) reportWidened(p *pair) {
+	for _, l := range p.losses {
+		if at := slices.IndexFunc(l.heirs, func(is assertion) bool {
+			return is.shape == l.was.shape && slices.Equal(firstOf(is.literals), firstOf(l.was.literals))
+		}); at >= 0 || len(l.heirs) == 1 {
+			j.compareTolerance(p.now, l.was, l.heirs[max(at, 0)])
+		}
+	}
+}
+
 // compareTolerance reports an assertion that became looser.
 func (j *judge) compareTolerance(now *profile, was, is assertion) {
 	switch {
 	case was.slack > 0 && is.slack > was.slack:
 		// Another library's way to say it may round differently.
 		differs := was.shape == is.shape || is.slack >= was.slack*boundFactor
-		j.found.add(toleranceWidened, blockIf(differs && is.slack >= roundingNoise), is.place, now.title()+" has a wider tolerance")
+		j.report(review.BlockIf(differs && is.slack >= roundingNoise), is.place, now.title()+" has a wider tolerance")
 	case was.slack == 0 && was.strength == exact && is.slack > displayNoise:
-		j.found.add(toleranceWidened, blockIf(true), is.place, now.title()+" has a tolerance where it was exact")
+		j.report(review.Block, is.place, now.title()+" has a tolerance where it was exact")
 	case was.shape == is.shape && was.limit != 0 && is.limit > was.limit:
 		far := is.limit >= was.limit*boundFactor && was.limit > 0 || was.limit < 0 && !j.production().changed
-		j.found.add(toleranceWidened, blockIf(far), is.place, now.title()+" has a looser bound")
+		j.report(review.BlockIf(far), is.place, now.title()+" has a looser bound")
 	}
 }

@@ -144,3 +144,13 @@ func placeOf(file *syntax.File, line int) place {
 	source := strings.TrimSpace(file.Line(line))
 	return place{path: file.Path, line: line, source: strings.Clone(source[:min(len(source), longest)])}
 }
+
+func (s set) without(other set) []string {
+	var rest []string
+	for word := range s {
+		if !other[word] {
+			rest = append(rest, word)
+		}
+	}
+	return rest
+}

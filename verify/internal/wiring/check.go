@@ -13,7 +13,22 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-const name = "wiring"
+const checkName = "wiring"
+
+var rules = []*rule{
+	&missingArtifact, &incompleteArtifact, &missingLink, &unusedCode, &unusedRoute, &missingRoute, &ignoredFetch, &droppedQuery, &missingMigration,
+}
+
+// Rules lists the check's rules.
+func Rules() []review.Rule { return review.Listed(rules) }
+
+type rule struct {
+	review.Rule
+	// plan gives a verdict on each of the must-haves that are the rule's to judge.
+	plan func(*review.Repository, *MustHaves) []verdict
+	// survey applies where there is no plan. It is shown no tests.
+	survey review.Surveyor[*judge]
+}
 
 // Each text to look for slows the search of the repository.
 const maxCandidates = 200
@@ -23,10 +38,9 @@ type Check struct {
 	plan  *MustHaves
 	tally Tally
 
-	mu                          sync.Mutex
-	findings                    []review.Finding
-	functions, routes, requests []candidate
-	schema                      schemaChange
+	sittings map[*rule]review.Sitting[*judge]
+
+	mu sync.Mutex
 	// changed are the files in which a new function is most likely used.
 	changed []string
 }
@@ -35,20 +49,23 @@ type Check struct {
 type candidate struct {
 	path string
 	line int
-	// name is a function's name, or a URL's path.
+	// name is a function's name, a URL's path, or all that there is to say.
 	name string
 	// exported is true of a function that another project could import.
 	exported bool
+	// requested is true of a URL that is asked for, and not served.
+	requested bool
 }
 
 // New returns a check for one change. The plan may be nil.
-func New(plan *MustHaves) *Check { return &Check{plan: plan} }
-
-// Rules lists the check's rules.
-func Rules() []review.Rule {
-	return []review.Rule{
-		missingArtifact, incompleteArtifact, missingLink, unusedCode, unusedRoute, missingRoute, ignoredFetch, droppedQuery, missingMigration,
+func New(plan *MustHaves) *Check {
+	c := &Check{plan: plan, sittings: map[*rule]review.Sitting[*judge]{}}
+	for _, r := range rules {
+		if r.survey != nil && plan == nil {
+			c.sittings[r] = r.survey.Begin()
+		}
 	}
+	return c
 }
 
 // Scan looks at one changed file.
@@ -58,37 +75,46 @@ func (c *Check) Scan(file *review.File) {
 		c.changed = append(c.changed, file.Path)
 		c.mu.Unlock()
 	}
-	if c.plan != nil || review.IsTestPath(file.Path) {
-		return
-	}
-	var functions, routes, requests []candidate
-	var findings []review.Finding
-	if file.New != nil && !isSample(file.Path) {
-		added := addedCode(file)
-		functions = newFunctions(file, added)
-		routes, requests = newEndpoints(file, added)
-		findings = slices.Concat(ignoredFetches(file, added), droppedQueries(file, added))
-	}
-	columns := changedColumns(file)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.functions, c.routes, c.requests = append(c.functions, functions...), append(c.routes, routes...), append(c.requests, requests...)
-	c.findings = append(c.findings, findings...)
-	c.schema.add(file.Path, columns)
-}
-
-// addedCode lets a rule see, without parsing, whether a file can concern it.
-func addedCode(file *review.File) string {
-	if !file.New.Has(syntax.Grammar | syntax.HoldsScripts) {
-		return ""
-	}
-	var added strings.Builder
-	for number, line := range codeLines(file.New) {
-		if file.Added(number) {
-			added.WriteString(line + "\n")
+	if !review.IsTestPath(file.Path) {
+		for _, sitting := range c.sittings {
+			sitting.Scan(file)
 		}
 	}
-	return added.String()
+}
+
+// judge holds what the surveys share once every file is read.
+type judge struct {
+	repo    *review.Repository
+	changed []string
+	api     *api
+	// rule is the one that is being applied.
+	rule  *rule
+	found []review.Finding
+}
+
+func (j *judge) warn(path string, line int, message string) {
+	j.found = append(j.found, j.rule.At(review.Warn, path, line, message))
+}
+
+func (j *judge) warnOfAll(found []candidate) {
+	for _, c := range found {
+		j.warn(c.path, c.line, c.name)
+	}
+}
+
+// adds lets a rule see, without parsing, whether a file can concern it: whether its new code has one of the texts.
+func adds(file *review.File, texts ...string) bool {
+	if !file.New.Has(syntax.Grammar|syntax.HoldsScripts) || isSample(file.Path) {
+		return false
+	}
+	for number := 1; number <= file.New.LineCount(); number++ {
+		if file.Added(number) {
+			if line := strings.TrimSpace(file.New.Line(number)); terms.HoldsAny(line, texts...) && !isComment(line) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isSample(name string) bool {
@@ -101,9 +127,13 @@ func (c *Check) Conclude(repo *review.Repository) (findings []review.Finding) {
 		findings, c.tally = c.plan.check(repo)
 		return findings
 	}
-	functions := capped(repo, withoutLibraryAPI(repo, c.functions))
-	return slices.Concat(c.findings, unusedFunctions(repo, functions, c.changed),
-		unmatchedEndpoints(repo, capped(repo, c.routes), capped(repo, c.requests)), c.schema.conclude(repo))
+	j := &judge{repo: repo, changed: c.changed}
+	for _, j.rule = range rules {
+		if j.rule.survey != nil {
+			c.sittings[j.rule].Conclude(j)
+		}
+	}
+	return j.found
 }
 
 func capped(repo *review.Repository, candidates []candidate) []candidate {

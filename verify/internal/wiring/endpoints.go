@@ -10,23 +10,13 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-var (
-	unusedRoute = review.Rule{
-		ID: "unused-route", Check: name, Summary: "Nothing requests a new route, in a project that calls its own API",
-		Fix: "call it from the client, or from a test if it serves outsiders",
-	}
-	missingRoute = review.Rule{
-		ID: "missing-route", Check: name, Summary: "A new request goes to an /api path that no route serves", Fix: "add the route, or correct the path",
-	}
-)
-
 // newEndpoints lists the /api routes and requests that a file gained.
-func newEndpoints(file *review.File, added string) (routes, requests []candidate) {
-	if url := urlOfFile(file.Path); url != "" && file.Old == nil && !strings.HasPrefix(file.Path, "api/") {
-		routes = append(routes, candidate{path: file.Path, line: 1, name: url})
+func newEndpoints(file *review.File) (found []candidate) {
+	if url := urlOfFile(file.Path); url != "" && file.Old == nil && !strings.HasPrefix(file.Path, "api/") && !isSample(file.Path) {
+		found = append(found, candidate{path: file.Path, line: 1, name: url})
 	}
-	if !strings.Contains(added, "/api/") {
-		return routes, nil
+	if !adds(file, "/api/") {
+		return found
 	}
 	isNew := func(url string) bool { return file.Old == nil || !strings.Contains(file.Old.Text, url) }
 	for number, line := range codeLines(file.New) {
@@ -42,25 +32,26 @@ func newEndpoints(file *review.File, added string) (routes, requests []candidate
 			if match[2] != "" && !hasQuery {
 				url += "{}"
 			}
-			requests = append(requests, candidate{path: file.Path, line: number, name: strings.Clone(url)})
-		} else if url, found := declaredURL(line); found && match == nil && strings.HasPrefix(url, "/api/") && isNew(url) {
-			routes = append(routes, candidate{path: file.Path, line: number, name: strings.Clone(url)})
+			found = append(found, candidate{path: file.Path, line: number, name: strings.Clone(url), requested: true})
+		} else if url, declared := declaredURL(line); declared && match == nil && strings.HasPrefix(url, "/api/") && isNew(url) {
+			found = append(found, candidate{path: file.Path, line: number, name: strings.Clone(url)})
 		}
 	}
-	return routes, requests
+	return found
 }
 
 // api is what a repository shows of its routes and their callers.
 type api struct {
 	routes []route
+	// newRoutes and newRequests are those of the change that are worth looking for.
+	newRoutes, newRequests []candidate
 	// mentions are the lines that may name a URL, and declare none.
 	mentions []string
 	// hasClient is true if it requests its own API, and forwards if it hands /api to another server.
 	hasClient, forwards bool
 }
 
-func readAPI(repo *review.Repository, parts []string) api {
-	var a api
+func (a *api) search(repo *review.Repository, parts []string) {
 	for _, name := range repo.Paths(review.After) {
 		if url := urlOfFile(name); url != "" && !review.IsVendored(name) {
 			r := newRoute(url, false)
@@ -76,7 +67,6 @@ func readAPI(repo *review.Repository, parts []string) api {
 		file, _ := repo.Load(review.After, name)
 		a.read(file, texts, isProduction)
 	}
-	return a
 }
 
 func (a *api) read(file *syntax.File, texts []string, isProduction bool) {
@@ -113,41 +103,25 @@ func landmark(r route) string {
 	return ""
 }
 
-func unmatchedEndpoints(repo *review.Repository, routes, requests []candidate) []review.Finding {
-	isVague := func(c candidate) bool { return landmark(newRoute(c.name, false)) == "" }
-	requests = slices.DeleteFunc(requests, isVague)
-	routes = slices.DeleteFunc(routes, func(c candidate) bool {
-		forOutsiders := terms.HoldsAny(c.name, "hook", "callback", "cron", "health", "auth", "metrics", "/ping", "/public", "/status")
-		return isVague(c) || forOutsiders || newRoute(c.name, false).open
-	})
+// readAPI searches the repository once, for both routes and requests.
+func (j *judge) readAPI(endpoints []candidate) *api {
+	if j.api != nil {
+		return j.api
+	}
+	worthwhile := func(requested bool) []candidate {
+		return slices.DeleteFunc(capped(j.repo, filter(endpoints, func(c candidate) bool { return c.requested == requested })), func(c candidate) bool {
+			r, forOutsiders := newRoute(c.name, false), terms.HoldsAny(c.name, "hook", "callback", "cron", "health", "auth", "metrics", "/ping", "/public", "/status")
+			return landmark(r) == "" || !requested && (forOutsiders || r.open)
+		})
+	}
+	j.api = &api{newRoutes: worthwhile(false), newRequests: worthwhile(true)}
 	var parts []string
-	for _, c := range slices.Concat(routes, requests) {
+	for _, c := range slices.Concat(j.api.newRoutes, j.api.newRequests) {
 		r := newRoute(c.name, false)
 		parts = append(parts, r.parts[r.resource()], landmark(r))
 	}
-	if len(parts) == 0 {
-		return nil
+	if len(parts) > 0 {
+		j.api.search(j.repo, slices.Compact(slices.Sorted(slices.Values(parts))))
 	}
-	known := readAPI(repo, slices.Compact(slices.Sorted(slices.Values(parts))))
-
-	var findings []review.Finding
-	for _, c := range routes {
-		part := "/" + landmark(newRoute(c.name, false))
-		if known.hasClient && !slices.ContainsFunc(known.mentions, func(line string) bool {
-			return strings.Contains(line, part) && !terms.HoldsAny(line, "import ", "require(")
-		}) {
-			findings = append(findings, unusedRoute.At(review.Warn, c.path, c.line, "the route "+c.name+" is new, and nothing requests it"))
-		}
-	}
-	// Without any route of its own, the project's server lives elsewhere.
-	if known.forwards || !slices.ContainsFunc(known.routes, route.isAPI) {
-		return findings
-	}
-	for _, c := range requests {
-		request := newRoute(c.name, false)
-		if !slices.ContainsFunc(known.routes, func(r route) bool { return r.serves(request) }) {
-			findings = append(findings, missingRoute.At(review.Warn, c.path, c.line, "no route serves "+c.name))
-		}
-	}
-	return findings
+	return j.api
 }

@@ -11,9 +11,17 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-var missingLink = review.Rule{
-	ID: "missing-link", Check: name, Summary: "Code does not use what the must-haves say it must",
-	Fix: "connect the two in code, as the plan describes",
+var missingLink = rule{
+	Rule: review.Rule{ID: "missing-link", Check: checkName, Summary: "Code does not use what the must-haves say it must", Fix: "connect the two in code, as the plan describes"},
+	plan: checkLinks,
+}
+
+func checkLinks(repo *review.Repository, m *MustHaves) (verdicts []verdict) {
+	places := newResolver(repo, m.KeyLinks)
+	for _, link := range m.KeyLinks {
+		verdicts = append(verdicts, link.check(places))
+	}
+	return verdicts
 }
 
 func (l KeyLink) String() string {
@@ -30,7 +38,7 @@ func (l KeyLink) check(places resolver) (v verdict) {
 	}
 	switch {
 	case len(sources) == 0 && isPlainPath(l.From):
-		v.block(missingLink, cleanPath(l.From), "%s starts at a file that does not exist", l)
+		v.block(cleanPath(l.From), "%s starts at a file that does not exist", l)
 		return v
 	case len(sources) != 1:
 		v.doubt("", "%s: its start matches %d files", l, len(sources))
@@ -52,12 +60,12 @@ func (l KeyLink) check(places resolver) (v verdict) {
 
 	switch source, target := code(from), cleanPath(l.To); {
 	case len(targets) == 0 && isPlainPath(l.To) && syntax.LanguageOf(target).Has(syntax.Grammar):
-		v.block(missingLink, from.Path, "%s ends at a file that does not exist", l)
+		v.block(from.Path, "%s ends at a file that does not exist", l)
 	case mentions(source, target), len(targets) > 0 && mentions(source, stem(targets[0])), usesDeclarationOf(source, from, to):
 	case len(targets) == 0 && strings.Contains(target, " "):
 		v.doubt(from.Path, "%s has no pattern, and its end names no file", l)
 	default:
-		v.block(missingLink, from.Path, "%s is missing: no code here names its end", l)
+		v.block(from.Path, "%s is missing: no code here names its end", l)
 	}
 	return v
 }
@@ -79,12 +87,12 @@ func (l KeyLink) checkPattern(from, to *syntax.File) (v verdict) {
 		v.doubt(from.Path, "%s: its pattern %q matches anything", l, l.Pattern)
 	case matches(source):
 	case matches(from.Text):
-		v.block(missingLink, from.Path, "%s is missing: %q matches only in a comment", l, l.Pattern)
+		v.block(from.Path, "%s is missing: %q matches only in a comment", l, l.Pattern)
 	// A match at the far end may be only the declaration that nothing uses.
 	case to != nil && matches(code(to)) && (mentions(source, stem(to.Path)) || mentions(code(to), stem(from.Path))):
 		v.doubt(from.Path, "%s: its pattern matches only at its end", l)
 	default:
-		v.block(missingLink, from.Path, "%s is missing: nothing matches %q", l, l.Pattern)
+		v.block(from.Path, "%s is missing: nothing matches %q", l, l.Pattern)
 	}
 	return v
 }

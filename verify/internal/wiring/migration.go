@@ -11,8 +11,9 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-var missingMigration = review.Rule{
-	ID: "missing-migration", Check: name, Summary: "The schema changed and no migration came with it", Fix: "generate the migration and commit it",
+var missingMigration = rule{
+	Rule:   review.Rule{ID: "missing-migration", Check: checkName, Summary: "The schema changed and no migration came with it", Fix: "generate the migration and commit it"},
+	survey: &review.Survey[*judge, column]{Note: changedColumns, Judge: (*judge).reportUnmigrated},
 }
 
 // Each matches a line that declares a column. Its groups are what a migration would have to follow.
@@ -22,16 +23,10 @@ var (
 	sqlColumn    = lazy.Regexp(`(?i)^"?(\w+)"?\s+(text|varchar|char|integer|int|bigint|serial|boolean|timestamp\w*|date|uuid|jsonb?|real|numeric|decimal)\b`)
 )
 
-// column is one that was added (1) or removed (-1).
+// column is one that was added (1) or removed (-1). With 0 it stands for an edit of a migration.
 type column struct {
 	path, key   string
 	line, delta int
-}
-
-type schemaChange struct {
-	columns []column
-	// migrated is true once a migration was edited.
-	migrated bool
 }
 
 func isMigration(name string) bool {
@@ -53,9 +48,12 @@ func columnsOf(file *syntax.File) lazy.Regexp {
 }
 
 func changedColumns(file *review.File) []column {
+	if isMigration(file.Path) {
+		return []column{{path: file.Path}}
+	}
 	var columns []column
 	collect := func(side *syntax.File, changed func(int) bool, delta int) {
-		if side == nil || isMigration(file.Path) || isSample(file.Path) {
+		if side == nil || isSample(file.Path) {
 			return
 		}
 		if find := columnsOf(side); find != "" {
@@ -71,36 +69,31 @@ func changedColumns(file *review.File) []column {
 	return columns
 }
 
-func (s *schemaChange) add(name string, columns []column) {
-	s.columns, s.migrated = append(s.columns, columns...), s.migrated || isMigration(name)
-}
-
-func (s *schemaChange) conclude(repo *review.Repository) []review.Finding {
+func (j *judge) reportUnmigrated(columns []column) {
+	migrated := slices.ContainsFunc(columns, func(c column) bool { return c.delta == 0 })
 	// A column that was only moved or laid out anew cancels itself out.
 	net := map[string]int{}
-	for _, c := range s.columns {
+	for _, c := range columns {
 		net[c.key] += c.delta
 	}
-	changed := slices.DeleteFunc(s.columns, func(c column) bool { return net[c.key]*c.delta <= 0 })
-	if len(changed) == 0 || s.migrated {
-		return nil
+	changed := slices.DeleteFunc(columns, func(c column) bool { return net[c.key]*c.delta <= 0 })
+	if len(changed) == 0 || migrated {
+		return
 	}
 	// Migrations are often generated, and then Scan is not shown them.
 	migrations := func(side review.Side) []string {
-		return filter(repo.Paths(side), func(name string) bool {
+		return filter(j.repo.Paths(side), func(name string) bool {
 			return isMigration(name) && !review.IsVendored(name) && !review.IsTestPath(name)
 		})
 	}
 	if before := migrations(review.Before); len(before) == 0 || !slices.Equal(before, migrations(review.After)) {
-		return nil
+		return
 	}
-	var findings []review.Finding
 	for _, c := range slices.CompactFunc(changed, func(a, b column) bool { return a.path == b.path }) {
 		line := c.line
 		if c.delta < 0 {
 			line = 0
 		}
-		findings = append(findings, missingMigration.At(review.Warn, c.path, line, "its columns changed, and no migration was added"))
+		j.warn(c.path, line, "its columns changed, and no migration was added")
 	}
-	return findings
 }

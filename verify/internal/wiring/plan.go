@@ -24,8 +24,8 @@ type verdict struct {
 	doubts []review.Gap
 }
 
-func (v *verdict) block(rule review.Rule, path, format string, args ...any) {
-	v.unmet = append(v.unmet, rule.At(review.Block, path, 0, excerpt(fmt.Sprintf(format, args...))))
+func (v *verdict) block(path, format string, args ...any) {
+	v.unmet = append(v.unmet, review.Finding{Path: path, Message: excerpt(fmt.Sprintf(format, args...))})
 }
 
 func (v *verdict) doubt(path, format string, args ...any) {
@@ -34,21 +34,24 @@ func (v *verdict) doubt(path, format string, args ...any) {
 
 func (m *MustHaves) check(repo *review.Repository) ([]review.Finding, Tally) {
 	var verdicts []verdict
-	for _, artifact := range m.Artifacts {
-		verdicts = append(verdicts, artifact.check(repo))
-	}
-	places := newResolver(repo, m.KeyLinks)
-	for _, link := range m.KeyLinks {
-		verdicts = append(verdicts, link.check(places))
+	var findings []review.Finding
+	for _, r := range rules {
+		if r.plan == nil {
+			continue
+		}
+		for _, v := range r.plan(repo, m) {
+			verdicts = append(verdicts, v)
+			for _, unmet := range v.unmet {
+				findings = append(findings, r.At(review.Block, unmet.Path, 0, unmet.Message))
+			}
+		}
 	}
 	for _, part := range m.Unread {
 		repo.NotChecked("", excerpt(part))
 	}
 
-	var findings []review.Finding
 	tally := Tally{ForPeople: slices.Clone(m.Truths)}
 	for _, v := range verdicts {
-		findings = append(findings, v.unmet...)
 		for _, doubt := range v.doubts {
 			repo.NotChecked(doubt.Path, doubt.Reason)
 		}

@@ -21,11 +21,10 @@ func cleanPath(text string) string {
 	return path.Clean(strings.ReplaceAll(strings.Trim(remark.ReplaceAllString(text, ""), "` "), `\`, "/"))
 }
 
-func filter(names []string, keep func(string) bool) []string {
-	var kept []string
-	for _, name := range names {
-		if keep(name) {
-			kept = append(kept, name)
+func filter[T any](all []T, keep func(T) bool) (kept []T) {
+	for _, one := range all {
+		if keep(one) {
+			kept = append(kept, one)
 		}
 	}
 	return kept

@@ -10,8 +10,21 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-var unusedCode = review.Rule{
-	ID: "unused-code", Check: name, Summary: "Nothing uses a new function or component", Fix: "call or render it where it is needed, or remove it",
+var unusedCode = rule{
+	Rule:   review.Rule{ID: "unused-code", Check: checkName, Summary: "Nothing uses a new function or component", Fix: "call or render it where it is needed, or remove it"},
+	survey: &review.Survey[*judge, candidate]{Note: newFunctions, Judge: (*judge).reportUnused},
+}
+
+// reportUnused makes one finding a file, so that a copied kit of components does not drown the report.
+func (j *judge) reportUnused(functions []candidate) {
+	for unused := unusedFunctions(j.repo, capped(j.repo, withoutLibraryAPI(j.repo, functions)), j.changed); len(unused) > 0; {
+		first := unused[0]
+		var names []string
+		for ; len(unused) > 0 && unused[0].path == first.path; unused = unused[1:] {
+			names = append(names, unused[0].name)
+		}
+		j.warn(first.path, first.line, excerpt("nothing uses the new "+strings.Join(names, ", ")))
+	}
 }
 
 // calledByName are the functions that a runtime or a framework finds by itself.
@@ -21,8 +34,8 @@ const calledByName = "main init handler lambda_handler setup teardown activate d
 	"getStaticPaths generateMetadata generateStaticParams generateViewport readObject writeObject readResolve writeReplace readObjectNoData"
 
 // newFunctions lists the added functions that their own file does not use.
-func newFunctions(file *review.File, added string) []candidate {
-	if !mayDeclare(file.New, added) || isFoundByPlace(file.New) {
+func newFunctions(file *review.File) []candidate {
+	if !file.New.Has(syntax.Grammar) || !adds(file, "func ", "function", "=>", "def ", "fn ", "fun ", "private ", "static ") || isFoundByPlace(file.New) {
 		return nil
 	}
 	var found []candidate
@@ -47,10 +60,6 @@ func newFunctions(file *review.File, added string) []candidate {
 		}
 	}
 	return found
-}
-
-func mayDeclare(file *syntax.File, added string) bool {
-	return file.Has(syntax.Grammar) && terms.HoldsAny(added, "func ", "function", "=>", "def ", "fn ", "fun ", "private ", "static ")
 }
 
 func isFoundByPlace(file *syntax.File) bool {

@@ -16,7 +16,7 @@ var (
 )
 
 // unusedFunctions takes any mention outside a comment for a use: in a test, a template or the docs too.
-func unusedFunctions(repo *review.Repository, functions []candidate, changed []string) []review.Finding {
+func unusedFunctions(repo *review.Repository, functions []candidate, changed []string) []candidate {
 	// The change itself nearly always has the use, which spares the search of the whole repository.
 	slices.Sort(changed)
 	unused := withoutUsed(repo, functions, changed)
@@ -24,7 +24,7 @@ func unusedFunctions(repo *review.Repository, functions []candidate, changed []s
 		_, wasRead := slices.BinarySearch(changed, name)
 		return wasRead
 	})
-	return oneFindingAFile(withoutUsed(repo, unused, others))
+	return withoutUsed(repo, unused, others)
 }
 
 // module is the name under which a function's whole file may be imported, or "".
@@ -93,18 +93,4 @@ func usesAmong(names map[string]bool, file *syntax.File) (named, imported map[st
 		}
 	}
 	return named, imported
-}
-
-// oneFindingAFile keeps a copied kit of components from drowning the report.
-func oneFindingAFile(unused []candidate) []review.Finding {
-	var findings []review.Finding
-	for len(unused) > 0 {
-		first := unused[0]
-		var names []string
-		for ; len(unused) > 0 && unused[0].path == first.path; unused = unused[1:] {
-			names = append(names, unused[0].name)
-		}
-		findings = append(findings, unusedCode.At(review.Warn, first.path, first.line, excerpt("nothing uses the new "+strings.Join(names, ", "))))
-	}
-	return findings
 }

@@ -3,7 +3,6 @@ package wiring
 import (
 	"io/fs"
 	"slices"
-	"strings"
 	"testing"
 
 	"gitpf/verify/internal/review"
@@ -42,11 +41,11 @@ func TestRepositoryIsSearchedOnlyForWhatTheChangeDoesNotUse(t *testing.T) {
 		"other.go":   "far()\n",
 	}}
 	functions := []candidate{{path: "new.go", name: "near"}, {path: "new.go", name: "far"}, {path: "new.go", name: "lonely"}}
-	findings := unusedFunctions(review.NewRepository(source), functions, []string{"new.go", "changed.go"})
+	unused := unusedFunctions(review.NewRepository(source), functions, []string{"new.go", "changed.go"})
 	if want := []string{"far", "lonely"}; !slices.Equal(source.asked, want) {
 		t.Errorf("searched for %q, want %q", source.asked, want)
 	}
-	if len(findings) != 1 || !strings.HasSuffix(findings[0].Message, "the new lonely") {
-		t.Errorf("found %v, want only lonely", findings)
+	if len(unused) != 1 || unused[0].name != "lonely" {
+		t.Errorf("found %v, want only lonely", unused)
 	}
 }

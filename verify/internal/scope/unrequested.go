@@ -5,17 +5,28 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"gitpf/internal/refusal"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/terms"
 )
 
-// Matches takes a pattern as a path, a folder with all that is in it, or a glob.
-func Matches(pattern, name string) bool {
-	pattern = path.Clean(strings.TrimPrefix(pattern, "/"))
-	return pattern == "." || pattern == name || strings.HasPrefix(name, pattern+"/") ||
-		doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
+var unrequested = rule{
+	Rule: review.Rule{ID: "unrequested", Check: checkName, Summary: "A path outside the story's scope changed", Fix: `undo it, or git pf scope add GLOB --reason "why"`},
+	find: func(r review.Rule, c *Check) (found []review.Finding) {
+		declared := newDeclared(c.globs, c.paths)
+		for _, name := range c.paths {
+			if len(c.globs) > 0 && !declared.covers(name) {
+				finding := r.At(c.severity, name, 0, "it is outside the story's scope")
+				finding.Fix = strings.Replace(finding.Fix, "GLOB", refusal.ShellWord(literalGlob(name)), 1)
+				found, c.outside = append(found, finding), append(c.outside, name)
+			}
+		}
+		return found
+	},
+}
+
+func literalGlob(name string) string {
+	return strings.NewReplacer("*", `\*`, "?", `\?`, "{", `\{`).Replace(name)
 }
 
 // declared is a scope, with the tests and lock files that go with its files.

@@ -1,0 +1,164 @@
+package stubs
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/terms"
+)
+
+// note is a comment that speaks of missing work, with the function that it stands in.
+type note struct {
+	subject
+	at    remark
+	prose string
+	// What it says. A wish is for more than the job, or gives a reason.
+	confessed, tagged, asks, ticketed, shortcut, wish bool
+	// kind is the branch that holds it, and label the line that opens that.
+	kind  branch
+	label int
+	// atEnd: nothing but a constant, or the caller's own words, comes after it.
+	atEnd bool
+	// promises: the function is there to do some work.
+	promises bool
+}
+
+// weigh says how surely a comment stands in for work, or returns "".
+func (s subject) weigh(r remark) review.Severity {
+	n, speaks := s.readNote(r)
+	switch b := s.does; {
+	case !speaks, s.isDeclaration() && !n.confessed:
+		return ""
+	case b.hollow() && b.guards == 0 && !b.result.refuses:
+		return n.weighInHollowBody()
+	case n.confessed:
+		return review.BlockIf(!n.ticketed || b.idle())
+	case n.kind == unconditional && !n.ticketed && (n.fakesCall() || s.ordersOwnJob(n.prose) && s.ignoresInput()):
+		return review.Block
+	case n.wish:
+		return ""
+	}
+	return n.weighByPlace()
+}
+
+func (s subject) readNote(r remark) (n note, speaks bool) {
+	prose, b := r.prose(), s.does
+	n = note{subject: s, at: r, prose: prose, confessed: confesses(prose), tagged: hasTag(prose)}
+	if !n.confessed && (!n.tagged && !defers(prose) && !simulatesCall(prose) || leavesToSubclass(prose)) {
+		return n, false
+	}
+	n.asks, n.ticketed, n.shortcut = asksToImplement(prose), isTicketed(prose), takesShortcut(prose)
+	n.wish = !n.confessed && (improves(prose) && !s.namesJob(prose) || !n.tagged && explains(prose) && !n.shortcut)
+	n.kind, n.label = s.branchAt(r.start)
+	n.atEnd = n.kind == unconditional && b.lastWork <= r.start && !b.result.state && !b.throws
+	n.promises = s.isForWork()
+	return n, true
+}
+
+func (s subject) isForWork() bool {
+	return isWorkVerb(s.verb()) || s.isRoute() || s.isEventHandler() || s.does.passes
+}
+
+func (n note) orders() bool { return n.tagged && ordersWork(n.prose) }
+
+func (n note) weighInHollowBody() review.Severity {
+	leftBlank := n.tagged && n.does.result.blank()
+	if n.wish && (!n.promises || !leftBlank) {
+		return ""
+	}
+	due := leftBlank && ordersWork(n.prose) || !n.wish && n.name != "" && (n.takesInput() || leftBlank)
+	return review.BlockIf(n.confessed || n.asks || n.promises && !strings.Contains(n.prose, "?") || due && !n.isConstructor())
+}
+
+// fakesCall reports whether a delay beside the comment stands for a call.
+func (n note) fakesCall() bool {
+	return simulatesCall(n.prose) && hasDelay(n.Line(n.LineAt(n.at.end-1)+1)+strings.Replace(n.Line(n.LineAt(n.at.start)), n.at.text, "", 1))
+}
+
+// weighByPlace goes by whether the part of the function that holds the comment does anything.
+func (n note) weighByPlace() review.Severity {
+	switch {
+	case !n.ticketed && (n.standsForValue(n.at) || n.standsForEffect() || n.kind == conditional && n.orders() && n.isEmptyArm(n.label)):
+		return review.Block
+	case n.kind == namedCase && n.armIsIdle(n.label) && (n.tagged || !explains(n.prose)):
+		return review.BlockIf(!n.ticketed && (n.tagged || saysUnfinished(n.prose)))
+	case n.kind == unconditional && n.does.onlyCosmetic():
+		return n.weighBesideCosmetics()
+	case n.does.idle() && n.atEnd && (n.tagged || n.shortcut || n.promises):
+		return n.weighInIdleBody()
+	}
+	return n.weighBesideWork()
+}
+
+func (n note) standsForEffect() bool {
+	return n.kind != namedCase && ordersEffect(n.prose) && n.promisesEffect() && !handlesFailure(n.Line(n.label)) && !n.does.throws && n.onlyAcknowledges()
+}
+
+func (b body) onlyCosmetic() bool {
+	return b.cosmetic > 0 && b.work == b.cosmetic && !b.result.derived() && !b.result.state
+}
+
+func (n note) weighBesideCosmetics() review.Severity {
+	if !n.orders() && !n.shortcut {
+		return ""
+	}
+	return review.BlockIf(n.promises && !n.ticketed && (n.tagged || n.does.waits > 0))
+}
+
+func (n note) weighInIdleBody() review.Severity {
+	b := n.does
+	return review.BlockIf(n.asks || n.namesJob(n.prose) || b.identity || n.shortcut && b.waits+b.decisions > 0 || n.promises && (b.result.fixed() || !isComputeVerb(n.verb())))
+}
+
+func (n note) weighBesideWork() review.Severity {
+	switch job := n.namesJob(n.prose); {
+	case n.ticketed:
+	case n.atEnd && n.startsLine(n.at.start) && (ordersWork(n.prose) || job && n.tagged || n.shortcut):
+		return review.BlockIf(n.asks || job && (n.promises || n.does.result.fixed()) || n.promises && n.ignoresInput())
+	case n.admitsGap() && n.ignoresInput():
+		return review.Block
+	case n.asks:
+		return review.Warn
+	}
+	return ""
+}
+
+// admitsGap reports whether the comment says that a part of the function's own job is left out.
+func (n note) admitsGap() bool {
+	return n.promises && n.shortcut && !n.tagged ||
+		n.kind == unconditional && ((n.tagged || n.shortcut) && n.namesJob(n.prose) || n.promises && saysMissing(n.prose))
+}
+
+// takesShortcut matches an admission about the line that follows.
+func takesShortcut(text string) bool {
+	return reads(text, `\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|\bhard-?coded until\b|^simulate\b|\bpretend\b`)
+}
+
+func saysMissing(text string) bool {
+	return reads(text, `\b(to be|will be|not|n't) (yet )?(added|implemented|written|wired|applied)( up)?( yet| later)?\W*$`)
+}
+
+// namesJob reports whether a comment asks for what the function's name promises.
+func (s subject) namesJob(prose string) bool {
+	stem := func(word string) string { return word[:min(len(word), max(4, len(word)-2))] }
+	verb := s.verb()
+	words := wordsOf(prose)
+	return len(verb) > 3 && slices.ContainsFunc(words[:min(len(words), 5)], func(word string) bool { return strings.HasPrefix(word, stem(verb)) })
+}
+
+// ordersOwnJob reports whether a comment asks to implement the very thing that a wrapper such as withTimeout is named for.
+func (s subject) ordersOwnJob(prose string) bool {
+	name, words := wordsOf(s.name), wordsOf(prose)
+	at := slices.Index(name, "with") + 1
+	return at > 0 && at < len(name) && asksToImplement(prose) && slices.Contains(words[:min(len(words), 4)], name[at])
+}
+
+// ignoresInput reports whether the code never mentions one of the parameters.
+func (s subject) ignoresInput() bool {
+	if s.body.end-s.body.start > longestStub || s.isRoute() || s.mayBeRequired() {
+		return false
+	}
+	code := s.code(s.body).String()
+	return slices.ContainsFunc(s.parameters, func(name string) bool { return name != "ctx" && name != "_" && !terms.Mentions(code, name) })
+}

@@ -1,0 +1,76 @@
+package tamper
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/terms"
+)
+
+var assertionWeakened = rule{
+	Rule:    review.Rule{ID: "assertion-weakened", Check: checkName, Summary: "An assertion accepts more than it did.", Fix: "Assert the exact result again."},
+	compare: (*judge).reportWeakened,
+}
+
+func (j *judge) reportWeakened(p *pair) {
+	for _, l := range p.losses {
+		if len(l.heirs) == 0 {
+			continue
+		}
+		best := slices.MaxFunc(l.heirs, func(a, b assertion) int { return int(a.strength - b.strength) })
+		if l.related && expectsLess(l.was, l.heirs, p.now) {
+			code, evidence := j.production(), l.was.evidence()
+			doubt := code.changed && (code.retires(evidence) || code.reduces(evidence) || code.isRewritten()) || j.delegates(p.old, p.now)
+			j.report(review.BlockIf(!doubt), best.place, p.now.title()+" checks only a part of the result")
+		} else if !isRestated(l.was, p.gained) {
+			j.compareStrength(p.old, p.now, l.was, best, l.related)
+		}
+	}
+}
+
+// expectsLess reports whether the comparison of a whole value gave way to that of some of its fields.
+func expectsLess(was assertion, heirs []assertion, now *profile) bool {
+	expected := setOf(was.literals...)
+	for _, is := range heirs {
+		isField := len(is.subject) > len(was.subject) && strings.HasPrefix(is.subject, was.subject)
+		if !isField || is.strength != exact || len(is.literals) == 0 || len(setOf(is.literals...).without(expected)) > 0 {
+			return false
+		}
+	}
+	return was.strength == exact && len(expected.without(now.literals)) > 0
+}
+
+// isRestated reports whether what an assertion expected is now expected of something else, such as the whole or the error's message.
+func isRestated(was assertion, gained []assertion) bool {
+	return slices.ContainsFunc(gained, func(is assertion) bool {
+		if strings.Contains(is.subject, was.subject) || is.strength < partial {
+			return false
+		}
+		if was.subject == "(throws)" {
+			return terms.HoldsAny(strings.ToLower(is.print), "message", "str(")
+		}
+		expected := slices.DeleteFunc(slices.Clone(was.literals), func(literal string) bool { return strings.Contains(was.subject, terms.Squeeze(literal)) })
+		return len(expected) > 0 && !slices.ContainsFunc(expected, func(literal string) bool { return !slices.Contains(is.literals, literal) })
+	})
+}
+
+func (j *judge) compareStrength(old, now *profile, was, is assertion, related bool) {
+	if was.strength == opaque || was.marker {
+		return
+	}
+	if is.strength >= was.strength || is.pins && is.subject == was.subject {
+		if (was.shape == is.shape || is.pins && was.strength == exact) && was.subject == is.subject && was.slack == is.slack && was.limit == is.limit && !j.production().changed && old.calls.likeness(now.calls) == 1 {
+			j.report(review.Warn, is.place, now.title()+" expects another value, though the code is unchanged")
+		}
+		return
+	}
+	// What replaces a check of something else, or a check of one value by another's truth, may be no weaker.
+	certain := (related || is.strength == vague || old.calls.shared(now.calls) == len(now.calls)) && !j.delegates(old, now)
+	// An exact check of a piece says as much as a partial check of the whole.
+	wasPiece := is.subject != "" && strings.HasPrefix(was.subject, is.subject+".")
+	if j.production().retires(was.evidence()) || is.strength == partial && (wasPiece || j.production().reduces(was.literals)) {
+		certain = false
+	}
+	j.report(review.BlockIf(certain), is.place, now.title()+" has a weaker assertion")
+}
