@@ -17,11 +17,10 @@ import (
 const longestLine = 400
 
 // Find lists the mutants of a file's added lines, in document order.
-func Find(file *review.File) []Mutant {
+func Find(file *review.File) (mutants []Mutant) {
 	if added, _ := file.Counts(); added == 0 || !isProduction(file.Path) {
 		return nil
 	}
-	var mutants []Mutant
 	file.New.Root().Walk(func(node *syntax.Node) bool {
 		if isBesideThePoint(node) {
 			return false

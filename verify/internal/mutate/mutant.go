@@ -89,8 +89,7 @@ func Spread(files [][]Mutant) []Mutant {
 }
 
 // inTurns takes one from each group, round after round.
-func inTurns(groups [][]Mutant) []Mutant {
-	var all []Mutant
+func inTurns(groups [][]Mutant) (all []Mutant) {
 	for len(groups) > 0 {
 		left := groups[:0]
 		for _, group := range groups {

@@ -9,37 +9,15 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-func isAsideFolder(word string) bool {
-	return listed(word, `doc docs documentation example examples _examples sample samples demo demos tutorial tutorials exercises bench benches benchmark benchmarks
-		stories .storybook mock fake fakes stubs stub testhelpers testsupport test_files playground scaffold scaffolds generators snippets typings seeds seeders factories`)
-}
-
-func isAsideName(text string) bool {
-	return matches(text, `\.(stories|story|example|sample|mock|fixture|d)\.`)
-}
-
 // isAside reports whether a path holds examples, documentation or doubles, where unfinished code is in order.
 func isAside(name string) bool {
 	folders := strings.Split(path.Dir(name), "/")
 	// Below a source root, com/example/demo is only a package name.
-	if root := slices.IndexFunc(folders, isSourceRoot); root >= 0 {
+	if root := slices.IndexFunc(folders, sourceRoots.Has); root >= 0 {
 		folders = folders[:root]
 	}
-	return slices.ContainsFunc(folders, isAsideFolder) || isAsideName(path.Base(name))
+	return slices.ContainsFunc(folders, asideFolders.Has) || asideName.In(path.Base(name))
 }
-
-func isSourceRoot(word string) bool { return listed(word, `java kotlin scala com org`) }
-
-// isTestServer matches the path of a server that exists for tests to call. Deeper down, "integration" is often product code.
-func isTestServer(text string) bool {
-	return reads(text, `^(integration|e2e|smoke|acceptance|conformance)/|(^|/)(integration|e2e|smoke|test|mock|fake|stub|fixture)[-_]?(servers?|apps?|tests?)[/.]|[-_](tests|e2e)/`)
-}
-
-func marksPreview(text string) bool {
-	return matches(text, `^\s*(@\w*Preview\w*|#Preview)\b|: PreviewProvider\b`)
-}
-
-func isAnnotation(text string) bool { return matches(text, `^\s*[@)]`) }
 
 // inPreview reports whether a line belongs to a view that only the editor draws.
 func (c change) inPreview(number int) bool {
@@ -54,8 +32,8 @@ func (c change) inPreview(number int) bool {
 		case strings.TrimSpace(line) == "":
 			annotated = false
 		case indent > depth:
-		case indent < depth, annotated && isAnnotation(line):
-			if marksPreview(line) {
+		case indent < depth, annotated && annotationLine.In(line):
+			if previewMark.In(line) {
 				return true
 			}
 			depth, annotated = indent, true
@@ -65,3 +43,14 @@ func (c change) inPreview(number int) bool {
 	}
 	return false
 }
+
+const (
+	asideFolders terms.List = `doc docs documentation example examples _examples sample samples demo demos tutorial tutorials exercises bench benches benchmark benchmarks
+		stories .storybook mock fake fakes stubs stub testhelpers testsupport test_files playground scaffold scaffolds generators snippets typings seeds seeders factories`
+	asideName   terms.Pattern = `\.(stories|story|example|sample|mock|fixture|d)\.`
+	sourceRoots terms.List    = `java kotlin scala com org`
+	// testServer matches the path of a server that exists for tests to call. Deeper down, "integration" is often product code.
+	testServer     terms.Phrase  = `^(integration|e2e|smoke|acceptance|conformance)/|(^|/)(integration|e2e|smoke|test|mock|fake|stub|fixture)[-_]?(servers?|apps?|tests?)[/.]|[-_](tests|e2e)/`
+	previewMark    terms.Pattern = `^\s*(@\w*Preview\w*|#Preview)\b|: PreviewProvider\b`
+	annotationLine terms.Pattern = `^\s*[@)]`
+)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
 
 // body sums up what a function's statements do.
@@ -38,57 +39,6 @@ func (b body) idle() bool { return b.work == 0 && !b.result.derived() }
 
 // hollow reports whether the body is idle and its result, if any, never varies.
 func (b body) hollow() bool { return b.idle() && b.decisions == 0 && b.result.fixed() && !b.throws }
-
-func isLogCall(text string) bool {
-	return reads(text, `^(\w+\.)?(_?log(ger|ging)?|slog|console|timber|tracing|klog|glog|logrus|zap|spdlog)\.(log|print\w*|info\w*|debug\w*|warn\w*|error\w*|trace|log\w+|write\w*|[diwev])$`+
-		`|^self\.stdout\.write$|^(print|println|printf|eprintln|puts|echo|alert|window\.alert|info|debug|warn|trace|dbg|nslog|debugprint|error_log|var_dump|log|fmt\.print\w*|system\.(out|err)\.print\w*|debug\.(log|writeline)|(std\.)?(cout|cerr|clog))$`)
-}
-
-func isWaitCall(text string) bool { return reads(text, `(^|\.)(sleep|usleep|delay|sleep_for)$`) }
-
-func isTimerWait(text string) bool {
-	return matches(text, `^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`)
-}
-
-func isCheckCall(text string) bool {
-	return reads(text, `(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition|validate\w*)$`)
-}
-
-func isLocking(text string) bool { return matches(text, `^(defer )?[\w .]+ R?(Lock|Unlock) \( \) $`) }
-
-func isSetter(text string) bool { return matches(text, `^set[A-Z]`) }
-
-func isCallback(word string) bool {
-	return listed(word, `cb callback completion completionhandler done`)
-}
-
-func alwaysReturns(text string) bool {
-	return matches(text, `^if (\( )?([tT]rue|1) (\) )?([{:] )?return `)
-}
-
-func isAdder(word string) bool { return listed(word, `add append push put insert push_back`) }
-
-func isCosmetic(text string) bool {
-	return matches(text, `^(set[A-Z]\w*|toast(\.\w+)?|navigate|router\.push|on(Close|Success)|flash)$`)
-}
-
-func isPassingOn(text string) bool {
-	return matches(text, `^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`)
-}
-
-func isIdleCommand(text string) bool { return matches(text, `^(exit 0|set - \w+( pipefail)?) $`) }
-
-func isEventCall(word string) bool { return listed(word, `preventdefault stoppropagation`) }
-
-func isThrowWord(word string) bool {
-	return listed(word, `throw raise panic todo unimplemented fatalerror unreachable bail`)
-}
-
-func isDeclarer(word string) bool { return listed(word, `const let var val final auto local`) }
-
-func isBlockWord(word string) bool {
-	return listed(word, `for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`)
-}
 
 // analyze takes a function's body apart.
 func analyze(f *function) body {
@@ -127,7 +77,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	names, _ := code.chain(0)
 	callee, first := strings.Join(names, "."), code[0]
 	switch equals := code.find("=", ":="); {
-	case first.is("if") && alwaysReturns(code[:min(len(code), 7)].String()):
+	case first.is("if") && certainReturn.In(code[:min(len(code), 7)].String()):
 		exit := slices.IndexFunc(code, func(t token) bool { return t.is("return") })
 		if exit < 0 {
 			return false
@@ -136,48 +86,48 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 		e.absorbResult(b, code[exit+1:])
 	case first.is("if", "guard", "unless"), e.Has(syntax.BareCalls) && code.find("if", "unless") > 0:
 		return e.absorbGuard(b, code)
-	case isPassingOn(code.String()):
+	case passingOn.In(code.String()):
 		b.passes = true
 	case first.is("return"):
 		b.returns = true
 		e.absorbResult(b, code[1:])
-	case first.kind == word && isThrowWord(callee) && equals != 1:
+	case first.kind == word && throwWords.Has(callee) && equals != 1:
 		b.throws = true
-	case len(code) == 1 && first.is("pass", ":", "true") && !last, e.Has(syntax.Commands) && isIdleCommand(code.String()):
+	case len(code) == 1 && first.is("pass", ":", "true") && !last, e.Has(syntax.Commands) && idleCommand.In(code.String()):
 	case isDiscard(code):
 		b.discards = true
 		return !e.evaluate(code[1:]).works
-	case (isLogCall(callee) || callee == "fprintf" && code.at(2).is("stderr")) && equals != 1 && !e.printsResult(code):
+	case (logCall.In(callee) || callee == "fprintf" && code.at(2).is("stderr")) && equals != 1 && !e.printsResult(code):
 		b.logs++
 		e.logging = true
 		defer func() { e.logging = false }()
 		return !e.evaluate(code[min(len(code), 2*len(names)):]).works || e.Has(syntax.BareCalls)
-	case isWaitCall(callee), isTimerWait(code.String()):
+	case waitCall.In(callee), timerWait.In(code.String()):
 		b.waits++
-	case isLocking(code.String()) && strings.Contains(e.text(e.body), "defer "):
-	case len(names) == 2 && isAdder(names[1]) && e.holdsConstant(names[0]):
+	case locking.In(code.String()) && strings.Contains(e.text(e.body), "defer "):
+	case len(names) == 2 && adders.Has(names[1]) && e.holdsConstant(names[0]):
 		return e.absorbAddition(names[0], code[3:])
-	case len(names) == 2 && isSetter(names[1]) && code.at(3).is("(") && e.takesInput() && e.holdsConstant(names[0]) && e.locals[names[0]].builds:
+	case len(names) == 2 && setter.In(names[1]) && code.at(3).is("(") && e.takesInput() && e.holdsConstant(names[0]) && e.locals[names[0]].builds:
 		record := e.locals[names[0]]
 		record.fields++
 		e.locals[names[0]] = record
 		return e.absorbAddition(names[0], code[3:])
 	case len(names) == 1 && code.at(1).is("(") && e.answersThrough(callee):
 		b.result.add(e.evaluate(slices.DeleteFunc(slices.Clone(code[1:]), func(t token) bool { return t.is(".", "success") && code.at(2).is(".") })))
-	case isCosmetic(callee) && equals != 1 && !e.evaluate(code[min(len(code), 2*len(names)):]).works:
+	case cosmeticCall.In(callee) && equals != 1 && !e.evaluate(code[min(len(code), 2*len(names)):]).works:
 		b.cosmetic++
 		b.work++
-	case isCheckCall(callee) && equals < 0 && !e.Has(syntax.BareCalls):
+	case checkCall.In(callee) && equals < 0 && !e.Has(syntax.BareCalls):
 		b.guards++
-	case len(names) == 2 && isEventCall(names[1]):
+	case len(names) == 2 && eventCalls.Has(names[1]):
 		b.prevents = true
-	case first.kind == word && isBlockWord(callee):
+	case first.kind == word && blockWords.Has(callee):
 		return false
 	case equals > 0 && e.loadsInvented(code[:equals], code[equals+1:]):
 		e.absorbResult(b, code[equals+1:])
 	case equals > 0:
 		return !e.bareResult && e.absorbAssignment(code[:equals], code[equals+1:])
-	case first.kind == word && isDeclarer(callee) && len(code) > 1:
+	case first.kind == word && declarers.Has(callee) && len(code) > 1:
 		e.locals[code[1].text] = value{}
 	case last && !e.Has(syntax.Commands):
 		e.absorbResult(b, code)
@@ -198,8 +148,8 @@ func (e *evaluator) printsResult(code tokens) bool {
 
 // answersThrough reports whether a name is the callback by which a function with a job gives its result.
 func (e *evaluator) answersThrough(name string) bool {
-	return isCallback(name) && len(e.parameters) > 1 && e.parameters[len(e.parameters)-1] == name && !e.handler && !e.property &&
-		isWorkVerb(e.verb()) && !strings.HasPrefix(e.name, "_") && !slices.ContainsFunc(e.parameters, isPlumbing)
+	return callbacks.Has(name) && len(e.parameters) > 1 && e.parameters[len(e.parameters)-1] == name && !e.handler && !e.property &&
+		isWorkVerb(e.verb()) && !strings.HasPrefix(e.name, "_") && !slices.ContainsFunc(e.parameters, plumbing.Has)
 }
 
 // loadsInvented reports whether a loader fills a field with invented rows, which are then its result.
@@ -208,7 +158,7 @@ func (e *evaluator) loadsInvented(left, right tokens) bool {
 		return false
 	}
 	v := e.evaluate(right)
-	return v.fixed() && v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, isInvented))
+	return v.fixed() && v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, inventedText.In))
 }
 
 func (e *evaluator) holdsConstant(name string) bool {
@@ -242,7 +192,7 @@ func (e *evaluator) absorbResult(b *body, code tokens) {
 
 // absorbAssignment follows a local name. Setting anything else is work.
 func (e *evaluator) absorbAssignment(left, right tokens) bool {
-	declares := isDeclarer(left[0].text)
+	declares := declarers.Has(left[0].text)
 	if colon := left.find(":"); colon > 0 {
 		left = left[:colon]
 	}
@@ -261,20 +211,18 @@ func (e *evaluator) absorbAssignment(left, right tokens) bool {
 		return false
 	}
 	for _, t := range left {
-		if t.kind == word && !isDeclarer(t.text) {
+		if t.kind == word && !declarers.Has(t.text) {
 			named := v
-			named.fake = v.fake || hasWord(t.text, isFakeWord)
+			named.fake = v.fake || fakeWords.In(t.text)
 			e.locals[t.text] = named
 		}
 	}
 	return !v.works && (!known || declares || e.locals[left[0].text].fixed())
 }
 
-func isExit(word string) bool { return listed(word, `return throw raise panic exit abort`) }
-
 // absorbGuard takes a condition that only leaves the function.
 func (e *evaluator) absorbGuard(b *body, code tokens) bool {
-	exit := slices.IndexFunc(code, func(t token) bool { return t.kind == word && isExit(t.text) })
+	exit := slices.IndexFunc(code, func(t token) bool { return t.kind == word && exitWords.Has(t.text) })
 	if exit < 0 || code.at(exit-1).is(".", "->") || !code[0].is("guard") && code.find("else", "elif", "elsif") >= 0 {
 		return false
 	}
@@ -295,3 +243,24 @@ func (e *evaluator) absorbGuard(b *body, code tokens) bool {
 	}
 	return true
 }
+
+const (
+	logCall terms.Phrase = `^(\w+\.)?(_?log(ger|ging)?|slog|console|timber|tracing|klog|glog|logrus|zap|spdlog)\.(log|print\w*|info\w*|debug\w*|warn\w*|error\w*|trace|log\w+|write\w*|[diwev])$` +
+		`|^self\.stdout\.write$|^(print|println|printf|eprintln|puts|echo|alert|window\.alert|info|debug|warn|trace|dbg|nslog|debugprint|error_log|var_dump|log|fmt\.print\w*|system\.(out|err)\.print\w*|debug\.(log|writeline)|(std\.)?(cout|cerr|clog))$`
+	waitCall      terms.Phrase  = `(^|\.)(sleep|usleep|delay|sleep_for)$`
+	timerWait     terms.Pattern = `^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`
+	checkCall     terms.Phrase  = `(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition|validate\w*)$`
+	locking       terms.Pattern = `^(defer )?[\w .]+ R?(Lock|Unlock) \( \) $`
+	setter        terms.Pattern = `^set[A-Z]`
+	callbacks     terms.List    = `cb callback completion completionhandler done`
+	certainReturn terms.Pattern = `^if (\( )?([tT]rue|1) (\) )?([{:] )?return `
+	adders        terms.List    = `add append push put insert push_back`
+	cosmeticCall  terms.Pattern = `^(set[A-Z]\w*|toast(\.\w+)?|navigate|router\.push|on(Close|Success)|flash)$`
+	passingOn     terms.Pattern = `^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`
+	idleCommand   terms.Pattern = `^(exit 0|set - \w+( pipefail)?) $`
+	eventCalls    terms.List    = `preventdefault stoppropagation`
+	throwWords    terms.List    = `throw raise panic todo unimplemented fatalerror unreachable bail`
+	declarers     terms.List    = `const let var val final auto local`
+	blockWords    terms.List    = `for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`
+	exitWords     terms.List    = `return throw raise panic exit abort`
+)

@@ -19,19 +19,6 @@ const (
 	conditional
 )
 
-func isFallback(text string) bool {
-	return matches(text, `^(\} ?)?(default\b|else\s*(\{|:|->|$)|_\s*(=>|if\b)|case _|\*\)|(other|\w*unknown\w*) =>)`)
-}
-
-func isCaseLabel(text string) bool {
-	return matches(text, `^(case|when|is|in) |^[\w:.'"|, -]+(\([\w, .]*\)|\{[\w, .]*\})?\s*(=>|->)|^[\w|"-]+\)`+
-		`|^(\} ?)?(else ?if|elif|elsif|if)\b[^&|]*[^!=]===? ?(["':]\w|[A-Z]\w+(\.|::)\w)[^&|]*$`)
-}
-
-func isCondition(text string) bool {
-	return matches(text, `^(\} ?)?(if|else|elif|elsif|unless|guard|for|while|catch|except|rescue|switch|match)\b|\s(if|unless)\s`)
-}
-
 // branchAt reads by indentation what holds an offset of a function, and returns the line that opens it.
 func (f *function) branchAt(offset int) (branch, int) {
 	const farthest = 200
@@ -45,11 +32,11 @@ func (f *function) branchAt(offset int) (branch, int) {
 		text := strings.TrimSpace(f.Line(at))
 		if depth := terms.Indent(f.Line(at)); at == number || text != "" && text != "{" && depth < indent {
 			switch indent = depth; {
-			case isFallback(text):
+			case fallbackLabel.In(text):
 				return conditional, at
-			case isCaseLabel(text):
+			case caseLabel.In(text):
 				return namedCase, at
-			case isCondition(text) && (at != number || !strings.ContainsAny(text[:1], "/#")):
+			case conditionLine.In(text) && (at != number || !strings.ContainsAny(text[:1], "/#")):
 				return conditional, at
 			}
 		}
@@ -57,17 +44,9 @@ func (f *function) branchAt(offset int) (branch, int) {
 	return unconditional, 0
 }
 
-func handlesFailure(text string) bool {
-	return reads(text, `\b(catch|except|rescue|default|else|err|error|nil|null|none)\b`)
-}
-
 // isEmptyArm reports whether a loop or a condition, other than one for failures, holds only comments.
 func (f *function) isEmptyArm(opening int) bool {
-	return !handlesFailure(f.Line(opening)) && holdsOnly(f.File, opening, isFillerLine)
-}
-
-func isFillerLine(text string) bool {
-	return matches(text, `^(pass|\.\.\.|\{|:|NULL;|RETURN( (0|NULL|NEW|TRUE|FALSE))?;)$`)
+	return !failureHandling.In(f.Line(opening)) && holdsOnly(f.File, opening, fillerLine.In)
 }
 
 // holdsOnly reports whether there are lines below an opening one, and each is a comment or passes the test.
@@ -77,7 +56,7 @@ func holdsOnly(file *syntax.File, opening int, test func(string) bool) bool {
 		switch line := strings.TrimSpace(file.Line(at)); {
 		case at > file.LineCount(), line != "" && line != "{" && terms.Indent(file.Line(at)) <= terms.Indent(file.Line(opening)):
 			return at > opening+1
-		case line != "" && !isCommentLine(line) && !test(line):
+		case line != "" && !commentLine.In(line) && !test(line):
 			return false
 		}
 	}
@@ -101,3 +80,12 @@ func (f *function) armIsIdle(label int) bool {
 	}
 	return b.idle() && !b.result.state && !b.result.refuses && !b.throws
 }
+
+const (
+	fallbackLabel terms.Pattern = `^(\} ?)?(default\b|else\s*(\{|:|->|$)|_\s*(=>|if\b)|case _|\*\)|(other|\w*unknown\w*) =>)`
+	caseLabel     terms.Pattern = `^(case|when|is|in) |^[\w:.'"|, -]+(\([\w, .]*\)|\{[\w, .]*\})?\s*(=>|->)|^[\w|"-]+\)` +
+		`|^(\} ?)?(else ?if|elif|elsif|if)\b[^&|]*[^!=]===? ?(["':]\w|[A-Z]\w+(\.|::)\w)[^&|]*$`
+	conditionLine   terms.Pattern = `^(\} ?)?(if|else|elif|elsif|unless|guard|for|while|catch|except|rescue|switch|match)\b|\s(if|unless)\s`
+	failureHandling terms.Phrase  = `\b(catch|except|rescue|default|else|err|error|nil|null|none)\b`
+	fillerLine      terms.Pattern = `^(pass|\.\.\.|\{|:|NULL;|RETURN( (0|NULL|NEW|TRUE|FALSE))?;)$`
+)

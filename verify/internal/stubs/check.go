@@ -102,8 +102,7 @@ func inspect(c change) []suspect {
 }
 
 // outermost returns the functions before an offset that lie in none of the others.
-func outermost(functions []*function, end int) spans {
-	var nested spans
+func outermost(functions []*function, end int) (nested spans) {
 	for _, inner := range functions {
 		if inner.whole.start >= end {
 			break
@@ -116,11 +115,10 @@ func outermost(functions []*function, end int) spans {
 }
 
 // Conclude clears the stubs that only moved, and the methods that subclasses supply.
-func (c *Check) Conclude(repo *review.Repository) []review.Finding {
+func (c *Check) Conclude(repo *review.Repository) (findings []review.Finding) {
 	slices.SortFunc(c.suspects, func(a, b suspect) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
 	})
-	var findings []review.Finding
 	for _, s := range dropOverridden(repo, dropMoved(repo, c.suspects, c.shrunk)) {
 		findings = append(findings, s.Finding)
 	}

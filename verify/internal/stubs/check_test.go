@@ -11,14 +11,6 @@ import (
 	"gitpf/verify/internal/syntax"
 )
 
-func TestNamesSplitIntoWords(t *testing.T) {
-	for name, want := range map[string]string{"parseHTTPBody": "parse http body", "uv__loop_close": "uv loop close", "GET": "get", "Größe2": "größe"} {
-		if got := strings.Join(wordsOf(name), " "); got != want {
-			t.Errorf("%s: got %q, want %q", name, got, want)
-		}
-	}
-}
-
 func TestScrambledCodeGivesFindingsOnlyInsideTheFile(t *testing.T) {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {

@@ -6,26 +6,8 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
-
-// isAcknowledgement is a call that tells the caller, the queue or the user that all went well.
-func isAcknowledgement(word string) bool {
-	return listed(word, `ack acknowledge basic_ack basicack task_done done commitsync flash success info toast alert exit systemexit preventdefault`)
-}
-
-func isRedirect(word string) bool {
-	return listed(word, `redirect redirect_to redirect_back redirecttoaction redirecttopage back route with url_for reverse view respond_to`)
-}
-
-func isBracketedWord(word string) bool {
-	return listed(word, `if for foreach while switch catch return func function async in not and or range`)
-}
-
-func isLookUpWord(word string) bool { return listed(word, `where first filter receive recv`) }
-
-func hasHiddenEffect(word string) bool {
-	return listed(word, `create update delete remove set insert increment`)
-}
 
 // onlyAcknowledges reports whether the body, loops and branches included, looks things up and answers but changes nothing.
 func (s subject) onlyAcknowledges() bool {
@@ -36,7 +18,7 @@ func (s subject) onlyAcknowledges() bool {
 	code := s.code(s.body)
 	for i := 0; i < len(code); i++ {
 		t := code[i]
-		if t.kind == symbol && !t.is("@") && isMutation(t.text) || t.is("<<", "yield", "go", "global", "nonlocal") || t.is("=") && !s.setsLocal(code, i, route) {
+		if t.kind == symbol && !t.is("@") && mutations.Has(t.text) || t.is("<<", "yield", "go", "global", "nonlocal") || t.is("=") && !s.setsLocal(code, i, route) {
 			return false
 		}
 		if t.kind != word {
@@ -44,7 +26,7 @@ func (s subject) onlyAcknowledges() bool {
 		}
 		names, next := code.chain(i)
 		after := code.at(skipTypeArguments(code, next))
-		bare := s.Has(syntax.BareCalls) && (len(names) > 1 || code.at(i-1).is(".") || s.startsLine(t.start) && !after.is("=", ":") && !listed(t.text, s.Language.Keywords))
+		bare := s.Has(syntax.BareCalls) && (len(names) > 1 || code.at(i-1).is(".") || s.startsLine(t.start) && !after.is("=", ":") && !terms.List(s.Language.Keywords).Has(t.text))
 		if (after.is("(", "!") || bare) && !isHarmless(names, route) && !s.looksUp(names[len(names)-1], t.start) {
 			return false
 		}
@@ -62,88 +44,80 @@ func (s subject) setsLocal(code tokens, i int, route bool) bool {
 	return s.Has(syntax.DeclaresByAssigning) || name.is("_") || !s.startsLine(name.start) && (before.kind == word || before.is(">"))
 }
 
-func keepsResult(text string) bool { return matches(text, `^\s*(for\b|[^(]*=)`) }
-
 // looksUp reports whether a call is a query, by its name and because its result is kept.
 func (s subject) looksUp(name string, offset int) bool {
-	first := firstWord(name)
-	return (isQueryVerb(first) && name != "fetch" || isLookUpWord(first)) && !hasWord(name, hasHiddenEffect) && keepsResult(s.Line(s.LineAt(offset))) || name == "each"
+	first := terms.FirstWord(name)
+	return (queryVerbs.Has(first) && name != "fetch" || lookUpWords.Has(first)) && !hiddenEffects.In(name) && keptResult.In(s.Line(s.LineAt(offset))) || name == "each"
 }
 
 func isHarmless(names []string, route bool) bool {
 	name, last := strings.Join(names, "."), names[len(names)-1]
 	// Any object may have a send or a write; only a response's is an answer.
-	answers := isResponse(last) && (isResponder(names[0]) && names[0] != "io" && names[0] != "writer" || len(names) == 1 && !isEffectVerb(last) && last != "set")
-	reads := isInputReader(last) && (len(names) == 1 || isRequest(names[0]))
-	return route && (answers || reads || isRedirect(last)) || isAcknowledgement(last) || isLogCall(name) || isWaitCall(name) || isPure(last) || isWrapper(name) ||
-		isBadStatus(name) || len(names) == 1 && isBracketedWord(last)
+	answers := responseCalls.Has(last) && (responders.Has(names[0]) && names[0] != "io" && names[0] != "writer" || len(names) == 1 && !effectVerbs.Has(last) && last != "set")
+	reads := inputReaders.Has(last) && (len(names) == 1 || requestNames.Has(names[0]))
+	return route && (answers || reads || redirects.Has(last)) || acknowledgements.Has(last) || logCall.In(name) || waitCall.In(name) || pureCalls.Has(last) || wrapperCall.In(name) ||
+		badStatus.In(name) || len(names) == 1 && bracketedWords.Has(last)
 }
 
 // promisesEffect reports whether the function is there to change something.
 func (s subject) promisesEffect() bool {
 	if s.isRoute() {
-		return s.writes() && !hasWord(s.route(), isQueryVerb) && !hasWord(s.route(), isComputeVerb)
+		return s.writes() && !queryVerbs.In(s.route()) && !computeVerbs.In(s.route())
 	}
-	return isEffectVerb(s.verb()) && !s.isHook() || s.isJob() || hasJobHeader(s.header) || s.isEventHandler()
-}
-
-// isSideOrder starts an order that working code often carries.
-func isSideOrder(word string) bool {
-	return listed(word, `add move rename remove merge change clear reset cleanup retry handle fix log use make limit reuse split test document avoid reduce replace`)
-}
-
-// isImperative goes by shape, for verbs that no list has.
-func isImperative(text string) bool {
-	return reads(text, `^\W*(todo|fixme)\b(\([^)]*\))?\W*[a-z]+ (the|an?|it|them|each) `)
+	return effectVerbs.Has(s.verb()) && !s.isHook() || s.isJob() || jobHeader.In(s.header) || s.isEventHandler()
 }
 
 // ordersEffect reports whether a tagged comment asks for the work itself.
 func ordersEffect(prose string) bool {
 	verb := orderIn(prose)
-	return (isEffectVerb(verb) || isImperative(prose) && !isWorkVerb(verb)) && !isSideOrder(verb) || asksToImplement(prose) || strings.EqualFold(verb, "call")
+	return (effectVerbs.Has(verb) || imperative.In(prose) && !isWorkVerb(verb)) && !sideOrders.Has(verb) || implementOrder.In(prose) || strings.EqualFold(verb, "call")
 }
 
 var fixedSetting = lazy.Regexp(`^\s*(?:[\w<>\[\]]+ )*?["'$]?(\w+)["']?(?:: [\w<>\[\]]+)? ?(?::=|=>|=|:) ?(?:\d[\d_.]*[fmdL]?|\[\]|\{\}|""|''|(?i:true|false|nil|null|none)|[\w.]*(?:ZERO|Zero)|Decimal\("?0"?\))[;,]?\s*(?:$|//|#)`)
 
-func admitsValue(text string) bool {
-	return reads(text, `^(placeholder|mock|fake)( (value|data|number))?( for now)?\W*$`)
-}
-
-func namesSetting(text string) bool {
-	return reads(text, `config|setting|\benv|\bflag|option|argument|parameter`)
-}
-
 // standsForValue reports whether a comment orders the calculation of a value that the code beside it fixes for good.
 func (s subject) standsForValue(r remark) bool {
 	prose, line := r.prose(), s.LineAt(r.start)
-	admits := admitsValue(prose)
-	if verb := orderIn(prose); !admits && !isComputeVerb(verb) && !isQueryVerb(verb) && !asksToImplement(prose) || namesSetting(prose) || s.body.end-s.body.start > longestStub {
+	admits := valueAdmission.In(prose)
+	if verb := orderIn(prose); !admits && !computeVerbs.Has(verb) && !queryVerbs.Has(verb) && !implementOrder.In(prose) || aboutSettings.In(prose) || s.body.end-s.body.start > longestStub {
 		return false
 	}
 	if s.startsLine(r.start) {
 		line = s.LineAt(r.end-1) + 1
 	}
 	match := fixedSetting.FindStringSubmatch(s.Line(line))
-	if match == nil || !s.added(line) || hasWord(match[1], isSettingWord) {
+	if match == nil || !s.added(line) || settingWords.In(match[1]) {
 		return false
 	}
 	// A zero that is called a placeholder often only holds a position.
-	named := hasWord(match[1], func(word string) bool { return len(word) > 2 && slices.Contains(wordsOf(prose), word) })
+	named := slices.ContainsFunc(terms.Words(match[1]), func(word string) bool { return len(word) > 2 && slices.Contains(terms.Words(prose), word) })
 	if !named && (!admits || !strings.ContainsAny(match[0], "123456789")) {
 		return false
 	}
 	code, sets := s.code(s.body), 0
 	for i, t := range code {
 		next := code.at(i + 1)
-		if t.text == match[1] && (next.is("=", ":=", ".", "[", "<<") || isMutation(next.text) || code.at(i-1).is("&", "(", ",") && strings.ContainsAny(match[0], "[{") || code.at(i-1).is("&")) {
+		if t.text == match[1] && (next.is("=", ":=", ".", "[", "<<") || mutations.Has(next.text) || code.at(i-1).is("&", "(", ",") && strings.ContainsAny(match[0], "[{") || code.at(i-1).is("&")) {
 			sets++
 		}
 	}
 	return sets <= 1
 }
 
-func simulatesCall(text string) bool {
-	return reads(text, `\b(simulat(e|es|ed|ing)|fake|mock|mimic) (an? |the )?(\w+ )?(api|server|backend|database|db|payment|network|http|async) ?(call|request|response|fetch|query|processing|operation)`)
-}
-
-func hasDelay(text string) bool { return reads(text, `settimeout|sleep|delay|asyncafter`) }
+const (
+	// acknowledgements: each is a call that tells the caller, the queue or the user that all went well.
+	acknowledgements terms.List    = `ack acknowledge basic_ack basicack task_done done commitsync flash success info toast alert exit systemexit preventdefault`
+	redirects        terms.List    = `redirect redirect_to redirect_back redirecttoaction redirecttopage back route with url_for reverse view respond_to`
+	bracketedWords   terms.List    = `if for foreach while switch catch return func function async in not and or range`
+	lookUpWords      terms.List    = `where first filter receive recv`
+	hiddenEffects    terms.List    = `create update delete remove set insert increment`
+	keptResult       terms.Pattern = `^\s*(for\b|[^(]*=)`
+	// sideOrders: each starts an order that working code often carries.
+	sideOrders terms.List = `add move rename remove merge change clear reset cleanup retry handle fix log use make limit reuse split test document avoid reduce replace`
+	// imperative goes by shape, for verbs that no list has.
+	imperative     terms.Phrase = `^\W*(todo|fixme)\b(\([^)]*\))?\W*[a-z]+ (the|an?|it|them|each) `
+	valueAdmission terms.Phrase = `^(placeholder|mock|fake)( (value|data|number))?( for now)?\W*$`
+	aboutSettings  terms.Phrase = `config|setting|\benv|\bflag|option|argument|parameter`
+	simulatedCall  terms.Phrase = `\b(simulat(e|es|ed|ing)|fake|mock|mimic) (an? |the )?(\w+ )?(api|server|backend|database|db|payment|network|http|async) ?(call|request|response|fetch|query|processing|operation)`
+	delayCall      terms.Phrase = `settimeout|sleep|delay|asyncafter`
+)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/terms"
 )
 
 var gutted = rule{
@@ -18,13 +19,11 @@ func (s subject) mayBeGutted() bool {
 		!s.isStandIn() && !s.isDeclaration() && !s.isConstructor()
 }
 
-func isMutedReturn(text string) bool { return matches(text, `^return\b.*(\w\(.*\)|;$| [=!<>]=+ )`) }
-
 // mutesResult reports whether a constant is returned beside a return that the change commented out.
 func (s subject) mutesResult() bool {
 	b := s.does
 	return b.returns && b.decisions == 0 && b.result.blank() && !s.hasBranches() && slices.ContainsFunc(s.comments(), func(r remark) bool {
-		return isMutedReturn(r.prose()) && s.added(s.LineAt(r.start))
+		return mutedReturn.In(r.prose()) && s.added(s.LineAt(r.start))
 	})
 }
 
@@ -40,11 +39,11 @@ func judgeGutted(s subject, before body) verdict {
 	worked := !before.idle() || before.guards+before.decisions > 0
 	if b.guards > 0 {
 		// The checks that are left may be all that the function is for.
-		worked = !before.idle() && b.guards <= before.guards && !isComputeVerb(s.verb()) || before.result.derived() && b.returns
+		worked = !before.idle() && b.guards <= before.guards && !computeVerbs.Has(s.verb()) || before.result.derived() && b.returns
 	}
 	// A constant may replace a calculation that never had an input.
 	simplified := !b.result.blank() && !b.identity && !s.takesInput() && b.result.rows < 2 && !s.measured(before)
-	if !worked || simplified || b.logs > 0 && hasWord(s.name, isOutputWord) {
+	if !worked || simplified || b.logs > 0 && outputWords.In(s.name) {
 		return verdict{}
 	}
 	v := verdict{severity: review.Block, says: "did real work, and now does nothing"}
@@ -59,12 +58,13 @@ func judgeGutted(s subject, before body) verdict {
 	return v
 }
 
-func isSettingWord(word string) bool {
-	return listed(word, `max min limit size timeout interval delay port version width height threshold capacity workers threads concurrency retries`)
-}
-
 // measured reports whether a function that is no setting used to read something, and work its answer out from that.
 func (s subject) measured(before body) bool {
-	return before.result.works && (before.result.computes && before.work > 0 || isComputeVerb(s.verb()) || s.verb() == "count" || s.verb() == "fetch") &&
-		s.does.result.numbers > 0 && !hasWord(s.name, isSettingWord) && !hasWord(s.name, isOptionsWord)
+	return before.result.works && (before.result.computes && before.work > 0 || computeVerbs.Has(s.verb()) || s.verb() == "count" || s.verb() == "fetch") &&
+		s.does.result.numbers > 0 && !settingWords.In(s.name) && !optionsWords.In(s.name)
 }
+
+const (
+	mutedReturn  terms.Pattern = `^return\b.*(\w\(.*\)|;$| [=!<>]=+ )`
+	settingWords terms.List    = `max min limit size timeout interval delay port version width height threshold capacity workers threads concurrency retries`
+)

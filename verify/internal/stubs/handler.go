@@ -26,14 +26,14 @@ func judgeHandler(s subject) verdict {
 	case s.isRoute():
 		switch {
 		case s.isProbe(), b.logs > 0, s.onlyVets(), s.Has(syntax.ActionsRender) && silent && !s.writes(), silent && terms.OneOf(s.name, s.Language.FormActions):
-		case b.result.fixed() && slices.ContainsFunc(b.result.strings, isFillerAnswer):
+		case b.result.fixed() && slices.ContainsFunc(b.result.strings, fillerAnswer.In):
 			v.rule, v.severity, v.says = &placeholderText, review.Block, "answers with filler text"
 		case silent && s.hasOwnWords():
 			v.severity = review.Warn
 		case silent, b.result.blank() && (b.result.collection || b.result.fields == 0 && !b.result.responds):
 			v.severity = review.Block
-		case s.writes() && !hasWord(s.route(), isEchoWord) && (b.result.responds || b.result.fields > 0 || b.result.blank()):
-			v.severity, v.says = review.BlockIf(!b.result.builds && (b.guards == 0 || !hasWord(s.route(), isComputeVerb))), "reports success and does nothing"
+		case s.writes() && !echoWords.In(s.route()) && (b.result.responds || b.result.fields > 0 || b.result.blank()):
+			v.severity, v.says = review.BlockIf(!b.result.builds && (b.guards == 0 || !computeVerbs.In(s.route()))), "reports success and does nothing"
 		case b.result.blank():
 			v.severity = review.BlockIf(s.takesData())
 		}
@@ -42,7 +42,7 @@ func judgeHandler(s subject) verdict {
 		v.severity = review.BlockIf(!s.hasOwnWords() && !s.fillsRequiredProp())
 	case strings.Contains(strings.ToLower(s.name+s.mount), "submit") && (!s.attribute || s.name == "onSubmit"):
 		// A form with live fields and no button only keeps Enter from reloading the page.
-		v.severity, v.says = review.BlockIf(!s.attribute || hasSubmitButton(s.Text)), "only stops the form from being sent"
+		v.severity, v.says = review.BlockIf(!s.attribute || submitButton.In(s.Text)), "only stops the form from being sent"
 	}
 	return v
 }
@@ -53,23 +53,7 @@ func (s subject) onlyVets() bool {
 	return b.guards > 0 && !b.result.responds && (!b.returns || b.result.blank() && !b.result.collection && (!s.writes() || strings.HasSuffix(s.header, " bool")))
 }
 
-func isFillerAnswer(text string) bool {
-	return reads(text, `^\W*(placeholder|stub|tbd)\W*$|^(this is a )?placeholder\b|goes here\W*$|lorem ipsum`)
-}
-
-func isEchoWord(word string) bool { return listed(word, `echo ping noop`) }
-
-func hasSubmitButton(text string) bool { return reads(text, `type=["']submit|<button>`) }
-
 const deadControl = "a control has a handler that does nothing"
-
-func takesNoop(text string) bool {
-	return matches(text, `<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`)
-}
-
-func emptyAction(text string) bool {
-	return reads(text, `(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`)
-}
 
 // findDeadControls finds, in markup, handlers that do nothing.
 func findDeadControls(c change) (found []lineFinding) {
@@ -77,28 +61,30 @@ func findDeadControls(c change) (found []lineFinding) {
 		return nil
 	}
 	for line := range c.addedLines("click", "submit", "onpress") {
-		if (c.New.Has(syntax.Template) && emptyAction(line.text) || takesNoop(line.text)) && !isInert(line.text) && !terms.HoldsAny(line.text, ".stop", "click.prevent") {
+		if (c.New.Has(syntax.Template) && emptyAttribute.In(line.text) || noopProp.In(line.text)) && !inertControl.In(line.text) && !terms.HoldsAny(line.text, ".stop", "click.prevent") {
 			found = append(found, blockAt(line.number, deadControl, line.text))
 		}
 	}
 	return found
-}
-
-func hasEmptyAction(text string) bool {
-	return matches(text, `\bButton\("[^"]*"\) ?\{ ?\}|\bButton\((".*", )?action: ?\{ ?\}\)|\bon(Pressed|Tap): \(\) ?(\{ ?\}|=> ?(null|\{\}))`)
-}
-
-// onlyDismisses matches a button that closes its dialog by being pressed, or is only for show.
-func onlyDismisses(text string) bool {
-	return reads(text, `"(ok|okay|cancel|close|dismiss|done|got it|no|not now)"|\.alert\(|dialog\(|\.disabled\(true`)
 }
 
 // findDeadButtons finds the same in native views.
 func findDeadButtons(c change) (found []lineFinding) {
 	for _, line := range c.viewLines("button(", "onpressed", "ontap") {
-		if hasEmptyAction(line.text) && !onlyDismisses(c.linesBetween(line.number-4, line.number+1)) {
+		if emptyAction.In(line.text) && !dismissal.In(c.linesBetween(line.number-4, line.number+1)) {
 			found = append(found, blockAt(line.number, deadControl, line.text))
 		}
 	}
 	return found
 }
+
+const (
+	fillerAnswer   terms.Phrase  = `^\W*(placeholder|stub|tbd)\W*$|^(this is a )?placeholder\b|goes here\W*$|lorem ipsum`
+	echoWords      terms.List    = `echo ping noop`
+	submitButton   terms.Phrase  = `type=["']submit|<button>`
+	noopProp       terms.Pattern = `<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`
+	emptyAttribute terms.Phrase  = `(@|v-on:|on:?|\()(click|submit)\)?(\.\w+|\|\w+)*=(""|["{]\(\w*\) ?=> ?\{ ?\}["}]|["{](\(\w*\) ?=> ?)?console\.log\([^;]*\)["}])`
+	emptyAction    terms.Pattern = `\bButton\("[^"]*"\) ?\{ ?\}|\bButton\((".*", )?action: ?\{ ?\}\)|\bon(Pressed|Tap): \(\) ?(\{ ?\}|=> ?(null|\{\}))`
+	// dismissal matches a button that closes its dialog by being pressed, or is only for show.
+	dismissal terms.Phrase = `"(ok|okay|cancel|close|dismiss|done|got it|no|not now)"|\.alert\(|dialog\(|\.disabled\(true`
+)

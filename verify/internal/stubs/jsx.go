@@ -9,25 +9,12 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-// mayShowNothing marks a component whose job is to take up room, or to show one fixed thing.
-func mayShowNothing(word string) bool {
-	return listed(word, `spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot splash default blank error found forbidden unauthorized`)
-}
-
-func isFixedStyle(text string) bool {
-	return matches(text, `^style=\{(styles\.\w+|\{(\s*\w+: ([\d.]+|"[^"(]*"|'[^'(]*'),?)*\s*\})\}$`)
-}
-
-func isPlainTag(text string) bool {
-	return matches(text, `^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment)$`)
-}
-
 func (s subject) jsxView() view {
 	name := s.name
 	if name == "render" {
 		name = s.owner
 	}
-	if !s.Has(syntax.Components) || !isCapitalized(name) || s.isRoute() || s.property || hasWord(name, mayShowNothing) || s.isExplained() || s.body.end-s.body.start > longestStub {
+	if !s.Has(syntax.Components) || !isCapitalized(name) || s.isRoute() || s.property || blankViews.In(name) || s.isExplained() || s.body.end-s.body.start > longestStub {
 		return view{}
 	}
 	root := s.node.First(syntax.Element)
@@ -40,7 +27,7 @@ func (s subject) jsxView() view {
 	unused := slices.DeleteFunc(slices.Clone(s.parameters), func(name string) bool { return isReadIn(s.node.Field("body"), name) })
 	shown := readMarkup(root)
 	alone := len(s.statements) == 1
-	switch says := strings.Join(wordsOf(shown.text), ""); {
+	switch says := strings.Join(terms.Words(shown.text), ""); {
 	case alone && shown.static && shown.plain && says == "" && (!shown.styled || namesContent(name) || len(s.comments()) > 0):
 		return view{empty: verdict{severity: review.Block, says: rendersNothing}}
 	case len(unused) > 0 && len(unused) == len(s.parameters) && !strings.HasPrefix(unused[0], "_"):
@@ -48,23 +35,17 @@ func (s subject) jsxView() view {
 	case len(unused) > 0 && len(unused) == len(s.parameters) && shown.static && (s.declaresProps(name) || namesContent(name) && strings.Count(s.header, ": _") > 1):
 		return view{deaf: verdict{severity: review.Block, says: usesNoProps}}
 	case alone && shown.static && shown.plain && isOwnName(says, name):
-		return view{empty: verdict{severity: review.BlockIf(shown.elements == 1 && !shown.styled || hasWord(name, isContentWord)), says: rendersOwnName}}
+		return view{empty: verdict{severity: review.BlockIf(shown.elements == 1 && !shown.styled || contentWords.In(name)), says: rendersOwnName}}
 	case len(unused) > 0 && !strings.Contains(s.header, "...") && slices.ContainsFunc(unused, func(name string) bool { return !strings.HasPrefix(name, "_") && name != "ref" }):
 		return view{deaf: verdict{severity: review.BlockIf(len(unused) > 1 && len(unused)*2 > len(s.parameters)), says: "does not use all of its props"}}
 	}
 	return view{}
 }
 
-func isContentWord(word string) bool {
-	return listed(word, `page chart table list form dashboard panel view editor feed screen graph modal details
-	picker selector chooser wizard calendar gallery viewer player uploader browser explorer builder manager menu sidebar navbar toolbar
-	dialog drawer card summary profile settings report timeline history widget inbox cart checkout search filter filters tabs carousel board`)
-}
-
 // namesContent goes by the last word that tells: a PriceChart shows something, a ChartGlow need not.
 func namesContent(name string) bool {
-	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return word == "component" })
-	return len(words) > 0 && isContentWord(words[len(words)-1])
+	words := slices.DeleteFunc(terms.Words(name), func(word string) bool { return word == "component" })
+	return len(words) > 0 && contentWords.Has(words[len(words)-1])
 }
 
 // declaresProps reports whether the file gives a component props of its own, which no caller's contract forces on it.
@@ -112,14 +93,24 @@ func readMarkup(root *syntax.Node) markup {
 		case "jsx_text":
 			m.text += node.Text()
 		case "jsx_expression":
-			m.static = m.static && (len(node.Children()) == 0 || isFixedStyle(node.Parent.Text()))
+			m.static = m.static && (len(node.Children()) == 0 || fixedStyle.In(node.Parent.Text()))
 		case "jsx_attribute":
 			m.styled = true
 			m.plain = m.plain && !strings.HasPrefix(node.Text(), "id=")
 		case "jsx_opening_element", "jsx_self_closing_element":
 			m.elements++
-			m.plain = m.plain && (node.Field("name") == nil || isPlainTag(node.Field("name").Text()))
+			m.plain = m.plain && (node.Field("name") == nil || plainTag.In(node.Field("name").Text()))
 		}
 	}
 	return m
 }
+
+const (
+	// blankViews: each marks a component whose job is to take up room, or to show one fixed thing.
+	blankViews   terms.List    = `spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot splash default blank error found forbidden unauthorized`
+	fixedStyle   terms.Pattern = `^style=\{(styles\.\w+|\{(\s*\w+: ([\d.]+|"[^"(]*"|'[^'(]*'),?)*\s*\})\}$`
+	plainTag     terms.Pattern = `^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment)$`
+	contentWords terms.List    = `page chart table list form dashboard panel view editor feed screen graph modal details
+	picker selector chooser wizard calendar gallery viewer player uploader browser explorer builder manager menu sidebar navbar toolbar
+	dialog drawer card summary profile settings report timeline history widget inbox cart checkout search filter filters tabs carousel board`
+)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
 
 type tokenKind uint8
@@ -93,12 +94,6 @@ func (ts tokens) String() string {
 	return text.String()
 }
 
-func isTwoByteToken(word string) bool {
-	return listed(word, `:: -> => := == != <= >= && || ?. ?? += -= *= /= |= ++ -- <- << %= &= ^= =~ .=`)
-}
-
-func isThreeByteToken(word string) bool { return listed(word, `=== !== <=> ||= &&= ??= <<= >>=`) }
-
 // lex splits text[from:to], which is in the language of a file, into code and comments.
 func lex(file *syntax.File, text string, from, to int) (code, comments tokens) {
 	for at := from; at < to; {
@@ -167,10 +162,21 @@ func measure(file *syntax.File, rest string, glued bool) (tokenKind, int) {
 			return number, length
 		}
 		return word, length
-	case len(rest) > 2 && isThreeByteToken(rest[:3]):
+	case len(rest) > 2 && threeByteTokens.Has(rest[:3]):
 		return symbol, 3
-	case len(rest) > 1 && isTwoByteToken(rest[:2]):
+	case len(rest) > 1 && twoByteTokens.Has(rest[:2]):
 		return symbol, 2
 	}
 	return symbol, 1
 }
+
+func isCapitalized(name string) bool { return name != "" && name[0] >= 'A' && name[0] <= 'Z' }
+
+func isWordByte(b byte) bool {
+	return b == '_' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+const (
+	twoByteTokens   terms.List = `:: -> => := == != <= >= && || ?. ?? += -= *= /= |= ++ -- <- << %= &= ^= =~ .=`
+	threeByteTokens terms.List = `=== !== <=> ||= &&= ??= <<= >>=`
+)

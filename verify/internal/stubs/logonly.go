@@ -6,6 +6,7 @@ import (
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
 
 var logOnly = rule{
@@ -23,18 +24,18 @@ func judgeLogOnly(s subject) verdict {
 	verb := s.verb()
 	v := verdict{says: "only logs", unlessOverridden: s.owner != ""}
 	// A verb of effect outweighs its object: sendReport is no reporter.
-	speaks := hasWord(s.name, isOutputWord) && (!isEffectVerb(verb) || verb == "write" || verb == "run" || verb == "add")
+	speaks := outputWords.In(s.name) && (!effectVerbs.Has(verb) || verb == "write" || verb == "run" || verb == "add")
 	switch {
-	case speaks || isSpeaker(s.owner) || saysItLogs(s.doc+" "+s.ownerDoc):
+	case speaks || isSpeaker(s.owner) || aboutLogging.In(s.doc+" "+s.ownerDoc):
 	case s.isRoute():
-		if !s.isProbe() && !hasWord(s.route(), isOutputWord) {
+		if !s.isProbe() && !outputWords.In(s.route()) {
 			v.severity = review.BlockIf(s.writes())
 		}
-	case s.isEventHandler(), s.isJob(), hasJobHeader(s.header) && !strings.Contains(s.header, "Listener") && !strings.Contains(s.header, "receiver"):
+	case s.isEventHandler(), s.isJob(), jobHeader.In(s.header) && !strings.Contains(s.header, "Listener") && !strings.Contains(s.header, "receiver"):
 		v.severity = review.Block
 	case s.attribute || s.isHook() || b.identity:
-	case isEffectVerb(verb):
-		generic := len(wordsOf(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write")
+	case effectVerbs.Has(verb):
+		generic := len(terms.Words(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write")
 		v.severity = review.BlockIf(!generic)
 	case s.takesInput() && s.announcesJob():
 		v.severity = review.Block
@@ -44,25 +45,12 @@ func judgeLogOnly(s subject) verdict {
 	return v
 }
 
-func isSpeakerWord(word string) bool {
-	return listed(word, `log logger logging console stdout terminal printer reporter debug dry dev verbose print tracing`)
-}
-
-func saysItLogs(text string) bool {
-	return reads(text, `^\W*(\w+ )?(logs?|prints?|shows?|displays?|reports?)\b|\b(to|on) (the )?(console|log|stdout|terminal)|\binstead of\b|\bdevelopment\b`)
-}
-
-func isSpeaker(owner string) bool { return hasWord(owner, isSpeakerWord) }
-
-// isIdleVerb names something that is done by doing nothing.
-func isIdleVerb(word string) bool {
-	return listed(word, `skip wait abort keep omit reject deny miss note record track observe`)
-}
+func isSpeaker(owner string) bool { return speakerWords.In(owner) }
 
 // announcesJob reports whether a message claims what the name promises: "Recalling" in recallBatch.
 func (s subject) announcesJob() bool {
 	verb := s.verb()
-	if len(verb) < 3 || isIdleVerb(verb) {
+	if len(verb) < 3 || idleVerbs.Has(verb) {
 		return false
 	}
 	stems := []string{verb, verb[:len(verb)-1], verb[:len(verb)-1] + "i", verb + verb[len(verb)-1:]}
@@ -70,15 +58,20 @@ func (s subject) announcesJob() bool {
 		return slices.ContainsFunc(stems, func(stem string) bool { return word != verb && (word == stem+"ing" || word == stem+"ed") })
 	}
 	return slices.ContainsFunc(s.code(s.body), func(t token) bool {
-		return t.kind == quoted && (hasWord(t.text, claims) || strings.Contains(strings.ToLower(t.text), "would "+verb))
+		return t.kind == quoted && (slices.ContainsFunc(terms.Words(t.text), claims) || strings.Contains(strings.ToLower(t.text), "would "+verb))
 	})
 }
 
-func saysWould(text string) bool { return reads(text, "[\"'`]\\W*would \\w") }
-
-func isRehearsalWord(word string) bool { return listed(word, `dry preview plan`) }
-
 // rehearses reports whether loops and branches only tell what they would do.
 func (s subject) rehearses() bool {
-	return s.body.end-s.body.start <= longestStub && saysWould(s.text(s.body)) && s.promisesEffect() && !hasWord(s.text(s.whole), isRehearsalWord) && s.onlyAcknowledges()
+	return s.body.end-s.body.start <= longestStub && wouldDo.In(s.text(s.body)) && s.promisesEffect() && !rehearsalWords.In(s.text(s.whole)) && s.onlyAcknowledges()
 }
+
+const (
+	speakerWords terms.List   = `log logger logging console stdout terminal printer reporter debug dry dev verbose print tracing`
+	aboutLogging terms.Phrase = `^\W*(\w+ )?(logs?|prints?|shows?|displays?|reports?)\b|\b(to|on) (the )?(console|log|stdout|terminal)|\binstead of\b|\bdevelopment\b`
+	// idleVerbs: each names something that is done by doing nothing.
+	idleVerbs      terms.List   = `skip wait abort keep omit reject deny miss note record track observe`
+	wouldDo        terms.Phrase = "[\"'`]\\W*would \\w"
+	rehearsalWords terms.List   = `dry preview plan`
+)

@@ -16,16 +16,6 @@ var marker = rule{
 	function: judgeMarker, text: []finder{findHollowBlocks, findEmptyClaims},
 }
 
-func asksToImplement(text string) bool {
-	return reads(text, `^\W*(todo|fixme)\b(\([^)]*\))?\W*(implement|fill in|wire|hook up|finish)\b`)
-}
-
-func docAdmits(text string) bool {
-	return reads(text, `^\W*(todo\W+implement|stub\b|placeholder\b)|\bnot (yet )?implemented\b|\b(placeholder|stub) (implementation|for now)|\bto be implemented\b`)
-}
-
-func isTicketed(text string) bool { return matches(text, `#\d+|\b[A-Z]{2,}-\d+|https?://`) }
-
 const inPlaceOfWork = "has a comment in place of the work"
 
 // judgeMarker finds a comment that stands where the work should be.
@@ -43,8 +33,8 @@ func judgeMarker(s subject) verdict {
 			doubt = v
 		}
 	}
-	admits := docAdmits(s.doc) || confesses(s.doc) || hasTag(s.doc) && !improves(s.doc) && s.does.hollow() && s.does.result.blank()
-	if admits && s.does.idle() && !s.does.result.state && !s.does.throws && !s.isDeclaration() && !leavesToSubclass(s.doc) && s.added(s.line()) && (s.name != "" || s.isRoute()) {
+	admits := docAdmission.In(s.doc) || confession.In(s.doc) || todoTag.In(s.doc) && !improvement.In(s.doc) && s.does.hollow() && s.does.result.blank()
+	if admits && s.does.idle() && !s.does.result.state && !s.does.throws && !s.isDeclaration() && !forSubclass.In(s.doc) && s.added(s.line()) && (s.name != "" || s.isRoute()) {
 		return verdict{severity: review.Block, says: "is documented as unfinished, and does nothing"}
 	}
 	return doubt
@@ -52,14 +42,10 @@ func judgeMarker(s subject) verdict {
 
 var taggedOrder = lazy.Regexp(`(?i)^\W*(?:todo|fixme)\b(?:\([^)]*\))?\W*(?:actually |really )?(\w+)`)
 
-func isOrder(word string) bool {
-	return listed(word, `implement call wire hook fill finish navigate open show define integrate`)
-}
-
 // ordersWork reports whether a tagged comment names work to do, and not a thought.
 func ordersWork(prose string) bool {
 	verb := orderIn(prose)
-	return isWorkVerb(verb) || isOrder(verb)
+	return isWorkVerb(verb) || orderVerbs.Has(verb)
 }
 
 // orderIn returns the word after a comment's tag.
@@ -70,32 +56,17 @@ func orderIn(prose string) string {
 	return ""
 }
 
-func asksForFields(text string) bool {
-	return reads(text, `\b(fields?|columns?|properties|attributes|schema)\b`)
-}
-
-func isIDLine(text string) bool {
-	return matches(text, `^(readonly |pub |private |public |val )?(\w+ )?(_?id|ID|Id)\b`)
-}
-
-func isBareTag(text string) bool { return matches(text, `^(TODO|FIXME|TBD)\W*$`) }
-
-func isPreamble(text string) bool {
-	return matches(text, `^(#!|package |<\?php|export \{\};?$|set -|(from \S+ )?import |using |namespace .*;|(?i:(begin|commit|start transaction|begin transaction|select 1);?$))`)
-}
-
 // findHollowBlocks finds a class, a type, an element or a whole file whose content is a note to write it.
-func findHollowBlocks(c change) []lineFinding {
+func findHollowBlocks(c change) (found []lineFinding) {
 	if c.New.Has(syntax.Settings) {
 		return nil
 	}
-	var found []lineFinding
 	isBlank := sync.OnceValue(c.isBlankFile)
 	for line := range c.addedLines("todo", "fixme", "tbd", " here", "later", "to be ") {
 		text := strings.TrimSpace(line.text)
 		prose := strings.Trim(text, "/#*{}<!->% ")
-		orders := ordersWork(prose) || confesses(prose) || isBareTag(prose)
-		if !isCommentLine(text) || !orders && (!asksForFields(prose) || !hasTag(prose) && !defers(prose)) || isTicketed(prose) {
+		orders := ordersWork(prose) || confession.In(prose) || bareTag.In(prose)
+		if !commentLine.In(text) || !orders && (!aboutFields.In(prose) || !todoTag.In(prose) && !deferral.In(prose)) || ticket.In(prose) {
 			continue
 		}
 		// The rules for functions know more of what excuses them, but not of markup.
@@ -106,10 +77,10 @@ func findHollowBlocks(c change) []lineFinding {
 		switch name := squeeze(c.New.Line(opening)); {
 		case opening == 0 && c.Old == nil && isBlank():
 			return []lineFinding{blockAt(line.number, "the file "+inPlaceOfWork, prose)}
-		case opening == 0 || hasWord(name, isDoubleWord) || handlesFailure(name) || c.inString(line):
-		case asksForFields(prose) && holdsOnly(c.New, opening, func(line string) bool { return isFillerLine(line) || isIDLine(line) }):
+		case opening == 0 || doubleWords.In(name) || failureHandling.In(name) || c.inString(line):
+		case aboutFields.In(prose) && holdsOnly(c.New, opening, func(line string) bool { return fillerLine.In(line) || idLine.In(line) }):
 			found = append(found, lineFinding{review.Block, opening, "a type has a comment in place of its fields", name, &emptySchema})
-		case orders && c.Added(opening) && holdsOnly(c.New, opening, isFillerLine):
+		case orders && c.Added(opening) && holdsOnly(c.New, opening, fillerLine.In):
 			found = append(found, blockAt(line.number, "a block "+inPlaceOfWork, prose))
 		}
 	}
@@ -129,41 +100,32 @@ func (c change) openingOf(number int) int {
 
 func (c change) isBlankFile() bool {
 	for line := range strings.Lines(c.New.Text) {
-		if line = strings.TrimSpace(line); line != "" && !isCommentLine(line) && !isPreamble(line) {
+		if line = strings.TrimSpace(line); line != "" && !commentLine.In(line) && !preamble.In(line) {
 			return false
 		}
 	}
 	return c.New.Has(syntax.Grammar | syntax.Scanned | syntax.Schema)
 }
 
-func announcesSuccess(text string) bool {
-	return reads(text, `^\s*(echo|printf) .*\b(complete|completed|done|finished|succeeded|successful|successfully)\b`)
-}
-
-func deniesSuccess(text string) bool {
-	return reads(text, `\b(not|no|skip\w*|without|except|manually|now|next|please|remember)\b`)
-}
-
 // findEmptyClaims finds a script that announces as done the very step that the comment above leaves to do.
-func findEmptyClaims(c change) []lineFinding {
+func findEmptyClaims(c change) (found []lineFinding) {
 	if !c.New.Has(syntax.Commands) {
 		return nil
 	}
-	var found []lineFinding
 	for line := range c.addedLines("todo", "fixme") {
 		text, message := strings.TrimSpace(line.text), c.New.Line(line.number+1)
-		if !isCommentLine(text) || !ordersEffect(text) || isTicketed(text) || improves(text) || !announcesSuccess(message) || deniesSuccess(message) {
+		if !commentLine.In(text) || !ordersEffect(text) || ticket.In(text) || improvement.In(text) || !successMessage.In(message) || successDenial.In(message) {
 			continue
 		}
 		// The step is known by its verb or its destination, if the code above speaks of neither.
 		const reach = 50
 		order, destination, _ := strings.Cut(text, " to ")
 		above := strings.ToLower(c.linesBetween(line.number-reach, line.number-1) + order)
-		step := slices.DeleteFunc(wordsOf(destination), func(word string) bool { return len(word) < 4 || strings.Contains(above, word) })
+		step := slices.DeleteFunc(terms.Words(destination), func(word string) bool { return len(word) < 4 || strings.Contains(above, word) })
 		if verb := strings.ToLower(orderIn(text)); strings.Count(above, verb) == 1 {
 			step = append(step, verb)
 		}
-		if hasWord(message, func(word string) bool {
+		if slices.ContainsFunc(terms.Words(message), func(word string) bool {
 			return slices.Contains(step, word) || slices.Contains(step, strings.TrimSuffix(word, "ed"))
 		}) {
 			found = append(found, blockAt(line.number, "the script reports a step that is only a comment", text))
@@ -171,3 +133,16 @@ func findEmptyClaims(c change) []lineFinding {
 	}
 	return found
 }
+
+const (
+	implementOrder terms.Phrase  = `^\W*(todo|fixme)\b(\([^)]*\))?\W*(implement|fill in|wire|hook up|finish)\b`
+	docAdmission   terms.Phrase  = `^\W*(todo\W+implement|stub\b|placeholder\b)|\bnot (yet )?implemented\b|\b(placeholder|stub) (implementation|for now)|\bto be implemented\b`
+	ticket         terms.Pattern = `#\d+|\b[A-Z]{2,}-\d+|https?://`
+	orderVerbs     terms.List    = `implement call wire hook fill finish navigate open show define integrate`
+	aboutFields    terms.Phrase  = `\b(fields?|columns?|properties|attributes|schema)\b`
+	idLine         terms.Pattern = `^(readonly |pub |private |public |val )?(\w+ )?(_?id|ID|Id)\b`
+	bareTag        terms.Pattern = `^(TODO|FIXME|TBD)\W*$`
+	preamble       terms.Pattern = `^(#!|package |<\?php|export \{\};?$|set -|(from \S+ )?import |using |namespace .*;|(?i:(begin|commit|start transaction|begin transaction|select 1);?$))`
+	successMessage terms.Phrase  = `^\s*(echo|printf) .*\b(complete|completed|done|finished|succeeded|successful|successfully)\b`
+	successDenial  terms.Phrase  = `\b(not|no|skip\w*|without|except|manually|now|next|please|remember)\b`
+)

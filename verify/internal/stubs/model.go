@@ -53,22 +53,6 @@ var (
 	}
 )
 
-func isBookkeeping(text string) bool {
-	return reads(text, `^(_?id|pk|uuid|(created|updated|deleted|inserted)_?(at|on)?|timestamps|increments|softdeletes|gorm|serialversionuid)$`)
-}
-
-func isConstraint(word string) bool {
-	return listed(word, `primary foreign constraint unique check index key`)
-}
-
-func isText(text string) bool {
-	return reads(text, `\b(string|text|varchar|charfield|textfield|str)\b`)
-}
-
-func isKeyOnly(word string) bool {
-	return listed(word, `seq sequence sequences migrations lock locks ids tmp temp base abstract params param id empty`)
-}
-
 // model is a model or table that the change adds.
 type model struct {
 	schemaForm
@@ -91,18 +75,18 @@ func readModels(c change) (found []model) {
 			}
 			entries := form.entries(c.New, rest, len(match[0]))
 			name := nameOfModel(match, entries)
-			if name == "" || hasWord(name, isKeyOnly) {
+			if name == "" || keyOnlyNames.In(name) {
 				continue
 			}
 			text := strings.Join(entries, "\n")
 			if !strings.Contains(text, form.needs) || strings.Contains(text, "abstract") || strings.Contains(text, "proxy") ||
-				c.New.Has(syntax.Alters) && (isAltered(c.New.Text) || strings.Contains(strings.ToLower(text), "references")) && len(entries) == 1 {
+				c.New.Has(syntax.Alters) && (laterColumns.In(c.New.Text) || strings.Contains(strings.ToLower(text), "references")) && len(entries) == 1 {
 				continue
 			}
-			if !isOnPurpose(c.New.Line(line.number-1) + "\n" + c.New.Line(line.number+1)) {
+			if !onPurpose.In(c.New.Line(line.number-1) + "\n" + c.New.Line(line.number+1)) {
 				m := model{schemaForm: form, name: name, line: line.number}
 				m.fields, m.allText = form.fieldsIn(entries)
-				m.mayBeEmpty = form.validates && !saysUnfinished(rest[:min(len(rest), len(match[0])+len(text)+40)]) && !c.expectsFields(name, rest[len(match[0]):], line.number)
+				m.mayBeEmpty = form.validates && !unfinished.In(rest[:min(len(rest), len(match[0])+len(text)+40)]) && !c.expectsFields(name, rest[len(match[0]):], line.number)
 				found = append(found, m)
 			}
 		}
@@ -125,32 +109,13 @@ func nameOfModel(match, entries []string) string {
 func (c change) expectsFields(name, inside string, number int) bool {
 	if c.New.Has(syntax.Docstrings) && !c.New.Has(syntax.OnlyDeclares) {
 		doc := strings.TrimSpace(c.New.Line(number + 1))
-		return holdsOnly(c.New, number, isBlankClass) && !saysNoInput(doc) && (hasWord(name, isInputWord) || listsFields(doc))
+		return holdsOnly(c.New, number, blankClass.In) && !aboutNoInput.In(doc) && (inputWords.In(name) || fieldListing.In(doc))
 	}
 	doc := strings.TrimSpace(c.New.Line(number - 1))
-	return closesEmpty(inside) && !saysNoInput(doc) && (hasWord(name, isInputWord) || isCommentLine(doc) && listsFields(doc))
+	return emptyClosing.In(inside) && !aboutNoInput.In(doc) && (inputWords.In(name) || commentLine.In(doc) && fieldListing.In(doc))
 }
 
-func closesEmpty(text string) bool { return matches(text, `^\s*\}\)(;|\n[^.]*(\n|$))`) }
-
-func isBlankClass(text string) bool { return matches(text, `^(pass|\.\.\.|""".*""")$`) }
-
-func saysNoInput(text string) bool { return reads(text, `\b(no|none|nothing|empty|without|any)\b`) }
-
-func listsFields(text string) bool { return reads(text, `\bvalidat|\w, \w.* and \w`) }
-
-func isInputWord(word string) bool {
-	return listed(word, `create update form signup register registration`)
-}
-
-func isAltered(text string) bool { return reads(text, `add column|inherits|partition of`) }
-
-func isOnPurpose(text string) bool {
-	return reads(text, `(--|//|#|\*|""").*(no other|only (an? |the |its )?(id|key)|sequence|counter|intentional|deliberate|on purpose|by design)`)
-}
-
-func (form schemaForm) entries(file *syntax.File, text string, from int) []string {
-	var entries []string
+func (form schemaForm) entries(file *syntax.File, text string, from int) (entries []string) {
 	if form.indented {
 		for _, line := range strings.Split(text[from:], "\n")[1:] {
 			if strings.TrimSpace(line) != "" && terms.Indent(line) <= terms.Indent(text) {
@@ -181,10 +146,24 @@ func (form schemaForm) fieldsIn(entries []string) (fields []string, allText bool
 	allText = true
 	for _, entry := range entries {
 		if match := form.field.FindStringSubmatch(entry); match != nil {
-			if field := strings.Join(match[1:], ""); !isBookkeeping(field) && (!isConstraint(field) || !strings.Contains(entry, "(") || isText(entry)) {
-				fields, allText = append(fields, field), allText && isText(entry)
+			if field := strings.Join(match[1:], ""); !bookkeeping.In(field) && (!constraints.Has(field) || !strings.Contains(entry, "(") || textType.In(entry)) {
+				fields, allText = append(fields, field), allText && textType.In(entry)
 			}
 		}
 	}
 	return fields, allText
 }
+
+const (
+	bookkeeping  terms.Phrase  = `^(_?id|pk|uuid|(created|updated|deleted|inserted)_?(at|on)?|timestamps|increments|softdeletes|gorm|serialversionuid)$`
+	constraints  terms.List    = `primary foreign constraint unique check index key`
+	textType     terms.Phrase  = `\b(string|text|varchar|charfield|textfield|str)\b`
+	keyOnlyNames terms.List    = `seq sequence sequences migrations lock locks ids tmp temp base abstract params param id empty`
+	emptyClosing terms.Pattern = `^\s*\}\)(;|\n[^.]*(\n|$))`
+	blankClass   terms.Pattern = `^(pass|\.\.\.|""".*""")$`
+	aboutNoInput terms.Phrase  = `\b(no|none|nothing|empty|without|any)\b`
+	fieldListing terms.Phrase  = `\bvalidat|\w, \w.* and \w`
+	inputWords   terms.List    = `create update form signup register registration`
+	laterColumns terms.Phrase  = `add column|inherits|partition of`
+	onPurpose    terms.Phrase  = `(--|//|#|\*|""").*(no other|only (an? |the |its )?(id|key)|sequence|counter|intentional|deliberate|on purpose|by design)`
+)

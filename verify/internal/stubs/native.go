@@ -8,6 +8,7 @@ import (
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
 
 var (
@@ -17,30 +18,24 @@ var (
 	storedProperty = lazy.Regexp(`(?m)^\s*(?:@Binding )?(?:let|var|final [\w<>?]+) (\w+)(?:: [^={\n]+|;)$`)
 )
 
-// isLayoutWord draws nothing of its own.
-func isLayoutWord(word string) bool {
-	return listed(word, `return const emptyview vstack hstack zstack group scrollview list form navigationstack navigationview spacer padding
-		box column row surface lazycolumn modifier fillmaxsize fillmaxwidth container sizedbox shrink center scaffold placeholder child children body text`)
-}
-
 // nativeView reads a view by its code and the inputs that it is given. It passes any that holds more than layout and fixed text.
 func nativeView(name string, code tokens, inputs []string) view {
 	says := ""
 	for _, t := range code {
 		switch {
 		case t.kind == quoted && !strings.ContainsAny(t.text, `$\`):
-			says += strings.Join(wordsOf(t.text), "")
-		case t.kind == quoted, t.kind == word && (!isLayoutWord(t.text) || t.text != "modifier" && slices.Contains(inputs, t.text)):
+			says += strings.Join(terms.Words(t.text), "")
+		case t.kind == quoted, t.kind == word && (!layoutWords.Has(t.text) || t.text != "modifier" && slices.Contains(inputs, t.text)):
 			return view{}
 		}
 	}
 	switch given := slices.ContainsFunc(inputs, func(name string) bool { return name != "modifier" }); {
-	case hasWord(name, mayShowNothing) || hasWord(name, isDoubleWord):
+	case blankViews.In(name) || doubleWords.In(name):
 	case says == "" && (given || namesContent(name)):
 		return view{empty: verdict{severity: review.Block, says: rendersNothing}}
 	case given:
 		return view{deaf: verdict{severity: review.Block, says: usesNoProps}}
-	case isOwnName(says, name) && hasWord(name, isContentWord):
+	case isOwnName(says, name) && contentWords.In(name):
 		return view{empty: verdict{severity: review.Block, says: rendersOwnName}}
 	}
 	return view{}
@@ -53,14 +48,14 @@ func (c change) viewLines(hints ...string) []addedLine {
 	}
 	previews := cmp.Or(strings.Index(c.New.Text, "#Preview")+1, strings.Index(c.New.Text, "PreviewProvider")+1, len(c.New.Text))
 	return slices.DeleteFunc(slices.Collect(c.addedLines(hints...)), func(line addedLine) bool {
-		return line.start >= previews || isCommentLine(strings.TrimSpace(line.text))
+		return line.start >= previews || commentLine.In(strings.TrimSpace(line.text))
 	})
 }
 
 func (c change) viewAt(line addedLine) (string, view) {
 	opening := c.openingOf(line.number)
 	at, declared := opensView.FindStringSubmatchIndex(line.text), viewName.FindStringSubmatch(c.New.Line(opening))
-	if at == nil || declared == nil || documentsIdling(c.New.Line(opening-1)) {
+	if at == nil || declared == nil || idlingDoc.In(c.New.Line(opening-1)) {
 		return "", view{}
 	}
 	code, comments := lex(c.New, c.New.Text, line.start+at[2], min(len(c.New.Text), line.start+longestStub))
@@ -68,7 +63,7 @@ func (c change) viewAt(line addedLine) (string, view) {
 	if code.at(0).is("=>") {
 		end = code.find(";")
 	}
-	if end < 0 || slices.ContainsFunc(comments, func(t token) bool { return t.start < code[end].end && explains(t.text) }) {
+	if end < 0 || slices.ContainsFunc(comments, func(t token) bool { return t.start < code[end].end && explanation.In(t.text) }) {
 		return "", view{}
 	}
 	var inputs []string
@@ -78,3 +73,7 @@ func (c change) viewAt(line addedLine) (string, view) {
 	name := strings.TrimSuffix(declared[1], "State")
 	return name, nativeView(name, code[:end], inputs)
 }
+
+// layoutWords: each draws nothing of its own.
+const layoutWords terms.List = `return const emptyview vstack hstack zstack group scrollview list form navigationstack navigationview spacer padding
+		box column row surface lazycolumn modifier fillmaxsize fillmaxwidth container sizedbox shrink center scaffold placeholder child children body text`

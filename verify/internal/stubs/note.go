@@ -44,12 +44,12 @@ func (s subject) weigh(r remark) review.Severity {
 
 func (s subject) readNote(r remark) (n note, speaks bool) {
 	prose, b := r.prose(), s.does
-	n = note{subject: s, at: r, prose: prose, confessed: confesses(prose), tagged: hasTag(prose)}
-	if !n.confessed && (!n.tagged && !defers(prose) && !simulatesCall(prose) || leavesToSubclass(prose)) {
+	n = note{subject: s, at: r, prose: prose, confessed: confession.In(prose), tagged: todoTag.In(prose)}
+	if !n.confessed && (!n.tagged && !deferral.In(prose) && !simulatedCall.In(prose) || forSubclass.In(prose)) {
 		return n, false
 	}
-	n.asks, n.ticketed, n.shortcut = asksToImplement(prose), isTicketed(prose), takesShortcut(prose)
-	n.wish = !n.confessed && (improves(prose) && !s.namesJob(prose) || !n.tagged && explains(prose) && !n.shortcut)
+	n.asks, n.ticketed, n.shortcut = implementOrder.In(prose), ticket.In(prose), shortcutNote.In(prose)
+	n.wish = !n.confessed && (improvement.In(prose) && !s.namesJob(prose) || !n.tagged && explanation.In(prose) && !n.shortcut)
 	n.kind, n.label = s.branchAt(r.start)
 	n.atEnd = n.kind == unconditional && b.lastWork <= r.start && !b.result.state && !b.throws
 	n.promises = s.isForWork()
@@ -73,7 +73,7 @@ func (n note) weighInHollowBody() review.Severity {
 
 // fakesCall reports whether a delay beside the comment stands for a call.
 func (n note) fakesCall() bool {
-	return simulatesCall(n.prose) && hasDelay(n.Line(n.LineAt(n.at.end-1)+1)+strings.Replace(n.Line(n.LineAt(n.at.start)), n.at.text, "", 1))
+	return simulatedCall.In(n.prose) && delayCall.In(n.Line(n.LineAt(n.at.end-1)+1)+strings.Replace(n.Line(n.LineAt(n.at.start)), n.at.text, "", 1))
 }
 
 // weighByPlace goes by whether the part of the function that holds the comment does anything.
@@ -81,8 +81,8 @@ func (n note) weighByPlace() review.Severity {
 	switch {
 	case !n.ticketed && (n.standsForValue(n.at) || n.standsForEffect() || n.kind == conditional && n.orders() && n.isEmptyArm(n.label)):
 		return review.Block
-	case n.kind == namedCase && n.armIsIdle(n.label) && (n.tagged || !explains(n.prose)):
-		return review.BlockIf(!n.ticketed && (n.tagged || saysUnfinished(n.prose)))
+	case n.kind == namedCase && n.armIsIdle(n.label) && (n.tagged || !explanation.In(n.prose)):
+		return review.BlockIf(!n.ticketed && (n.tagged || unfinished.In(n.prose)))
 	case n.kind == unconditional && n.does.onlyCosmetic():
 		return n.weighBesideCosmetics()
 	case n.does.idle() && n.atEnd && (n.tagged || n.shortcut || n.promises):
@@ -92,7 +92,7 @@ func (n note) weighByPlace() review.Severity {
 }
 
 func (n note) standsForEffect() bool {
-	return n.kind != namedCase && ordersEffect(n.prose) && n.promisesEffect() && !handlesFailure(n.Line(n.label)) && !n.does.throws && n.onlyAcknowledges()
+	return n.kind != namedCase && ordersEffect(n.prose) && n.promisesEffect() && !failureHandling.In(n.Line(n.label)) && !n.does.throws && n.onlyAcknowledges()
 }
 
 func (b body) onlyCosmetic() bool {
@@ -108,7 +108,7 @@ func (n note) weighBesideCosmetics() review.Severity {
 
 func (n note) weighInIdleBody() review.Severity {
 	b := n.does
-	return review.BlockIf(n.asks || n.namesJob(n.prose) || b.identity || n.shortcut && b.waits+b.decisions > 0 || n.promises && (b.result.fixed() || !isComputeVerb(n.verb())))
+	return review.BlockIf(n.asks || n.namesJob(n.prose) || b.identity || n.shortcut && b.waits+b.decisions > 0 || n.promises && (b.result.fixed() || !computeVerbs.Has(n.verb())))
 }
 
 func (n note) weighBesideWork() review.Severity {
@@ -127,31 +127,22 @@ func (n note) weighBesideWork() review.Severity {
 // admitsGap reports whether the comment says that a part of the function's own job is left out.
 func (n note) admitsGap() bool {
 	return n.promises && n.shortcut && !n.tagged ||
-		n.kind == unconditional && ((n.tagged || n.shortcut) && n.namesJob(n.prose) || n.promises && saysMissing(n.prose))
-}
-
-// takesShortcut matches an admission about the line that follows.
-func takesShortcut(text string) bool {
-	return reads(text, `\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|\bhard-?coded until\b|^simulate\b|\bpretend\b`)
-}
-
-func saysMissing(text string) bool {
-	return reads(text, `\b(to be|will be|not|n't) (yet )?(added|implemented|written|wired|applied)( up)?( yet| later)?\W*$`)
+		n.kind == unconditional && ((n.tagged || n.shortcut) && n.namesJob(n.prose) || n.promises && missingPart.In(n.prose))
 }
 
 // namesJob reports whether a comment asks for what the function's name promises.
 func (s subject) namesJob(prose string) bool {
 	stem := func(word string) string { return word[:min(len(word), max(4, len(word)-2))] }
 	verb := s.verb()
-	words := wordsOf(prose)
+	words := terms.Words(prose)
 	return len(verb) > 3 && slices.ContainsFunc(words[:min(len(words), 5)], func(word string) bool { return strings.HasPrefix(word, stem(verb)) })
 }
 
 // ordersOwnJob reports whether a comment asks to implement the very thing that a wrapper such as withTimeout is named for.
 func (s subject) ordersOwnJob(prose string) bool {
-	name, words := wordsOf(s.name), wordsOf(prose)
+	name, words := terms.Words(s.name), terms.Words(prose)
 	at := slices.Index(name, "with") + 1
-	return at > 0 && at < len(name) && asksToImplement(prose) && slices.Contains(words[:min(len(words), 4)], name[at])
+	return at > 0 && at < len(name) && implementOrder.In(prose) && slices.Contains(words[:min(len(words), 4)], name[at])
 }
 
 // ignoresInput reports whether the code never mentions one of the parameters.
@@ -162,3 +153,9 @@ func (s subject) ignoresInput() bool {
 	code := s.code(s.body).String()
 	return slices.ContainsFunc(s.parameters, func(name string) bool { return name != "ctx" && name != "_" && !terms.Mentions(code, name) })
 }
+
+const (
+	// shortcutNote matches an admission about the line that follows.
+	shortcutNote terms.Phrase = `\bfor now,? (we |we'll )?(just|simply|always|assume|accept|allow|return)|\b(just|always|assume|accept|allow|hard-?coded?)\b.{0,40}\bfor now\b|\bhard-?coded until\b|^simulate\b|\bpretend\b`
+	missingPart  terms.Phrase = `\b(to be|will be|not|n't) (yet )?(added|implemented|written|wired|applied)( up)?( yet| later)?\W*$`
+)

@@ -16,41 +16,6 @@ var notImplemented = rule{
 
 var mayBeUnfinished = []string{"implement", "todo", "501", "unsupportedoperation", " yet", "nyi", "soon", "stub", "wip", "under construction", "work in progress"}
 
-func saysUnfinished(text string) bool {
-	return reads(text, `(not|n['’]t)[ _-]?(yet[ _-]?)?(been )?implemented|unimplemented|\btodo\b|\bimplement (me|this|later)|to be implemented|\bnyi\b|coming soon|under construction|work in progress|\bstub\b|\bwip\b|implementation (pending|missing)`+
-		`|not (yet (supported|available|done|written|ready|wired|built)|(supported|available|done|written|ready|wired up|built) yet)|^\W*\w+(\(\))? (has|is)( not|n['’]t) (yet been (written|coded)\W*$|(been )?(written|coded) yet\W*$)`)
-}
-
-func saysLater(text string) bool {
-	return reads(text, `\byet\b|\btodo\b|\blater\b|\bsoon\b|implement (me|this)`)
-}
-
-// statesLimit matches a refusal that names where or why it holds.
-func statesLimit(text string) bool {
-	return reads(text, `implemented (on|for|by|in|with|when|under)\b|\b(platform|goos|read-?only|immutable|use \S+ instead|deprecated|cannot|can't|does not support|doesn't support)\b|not supported|unsupported `)
-}
-
-// raisesUnfinished matches, in spaced tokens, the ways to fail with such words.
-func raisesUnfinished(text string) bool {
-	return matches(text, `(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo|exit|Fatal|Fatalf|Fatalln|errx|failure) `)
-}
-
-func returnsFailure(text string) bool {
-	return matches(text, `^(return )?(Promise \. reject|(Future|Mono|Flux|Single|Observable) \. error|\w+ \. (failedFuture|failed|failure|FromException)|throwError) `)
-}
-
-func isUnfinishedCall(text string) bool {
-	return matches(text, `(^| )(todo|unimplemented) ! [({]|(^|[^.] )TODO \(`)
-}
-
-func has501(text string) bool {
-	return matches(text, `(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`)
-}
-
-func isComparison(text string) bool {
-	return matches(text, `^(\} )?(if|case|except|catch|rescue|when|elif) |errors \. Is|[=!]= `)
-}
-
 // judgeNotImplemented finds a failure that says the code is missing.
 func judgeNotImplemented(s subject) verdict {
 	if s.isDeclaration() {
@@ -102,38 +67,38 @@ func (s subject) judgeFailure(start, end int) verdict {
 			bare = append(bare, t)
 		}
 	}
-	macro := isUnfinishedCall(bare.String())
+	macro := unfinishedCall.In(bare.String())
 	unsupported := strings.Contains(text, "throw new UnsupportedOperationException ( ) ") || strings.Contains(text, "throw UnsupportedOperationException ( ) ")
 	says := slices.ContainsFunc(code, func(t token) bool {
-		return saysUnfinished(t.text) && (t.kind == quoted && !isTodoData(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
+		return unfinished.In(t.text) && (t.kind == quoted && !todoData.In(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
 	})
-	fails := raisesUnfinished(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && returnsFailure(text) && len(s.statements) == 1 || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.Has(syntax.LastIsResult) && s.takesInput()) ||
+	fails := failureWord.In(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && returnedFailure.In(text) && len(s.statements) == 1 || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.Has(syntax.LastIsResult) && s.takesInput()) ||
 		whole && strings.Contains(strings.ToLower(text), "implemented") && len(s.statements) <= 3 && !s.does.result.derived() && !s.hasBranches() && s.onlyAcknowledges()
 	kind, _ := s.branchAt(start)
-	fails = fails || kind == namedCase && printsExcuse(text) && !fallsBack(text)
-	if !macro && !unsupported && !has501(bare.String()) && (!says || !fails) || isComparison(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
+	fails = fails || kind == namedCase && printedExcuse.In(text) && !aboutFallback.In(text)
+	if !macro && !unsupported && !status501.In(bare.String()) && (!says || !fails) || comparison.In(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
 		return verdict{}
 	}
-	later := saysLater(text) || hasTag(s.docBefore(start)) || hasTag(s.Line(s.LineAt(start)))
+	later := postponement.In(text) || todoTag.In(s.docBefore(start)) || todoTag.In(s.Line(s.LineAt(start)))
 	v := verdict{line: s.LineAt(start), says: "is not implemented", unlessOverridden: s.owner != ""}
 	switch {
 	case macro && !strings.Contains(text, "unimplemented"):
 		v.severity = review.Block
-	case leavesToSubclass(text), !later && (statesLimit(text) || s.isExplained()):
+	case forSubclass.In(text), !later && (statedLimit.In(text) || s.isExplained()):
 	case kind == namedCase:
 		// A table from codes to errors names the status without being unfinished.
-		if !code.at(0).is("return", "case") || later || slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && saysUnfinished(t.text) }) {
+		if !code.at(0).is("return", "case") || later || slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && unfinished.In(t.text) }) {
 			v.severity, v.says, v.unlessOverridden = review.BlockIf(!unsupported || later), "has a case that is not implemented", false
 		}
 	case kind == conditional:
 		if later {
 			v.severity, v.says, v.unlessOverridden = review.Warn, "has a branch that is not implemented", false
 		}
-	case s.isInBase() && !later, unsupported && s.isConstructor(), hasWord(s.name+" "+s.owner, isUnfinishedWord), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
-	case !later && givesReason(text) && !slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && saysUnfinished(t.text) }):
+	case s.isInBase() && !later, unsupported && s.isConstructor(), unfinishedWords.In(s.name + " " + s.owner), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
+	case !later && givenReason.In(text) && !slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && unfinished.In(t.text) }):
 		v.severity = review.Warn
 	case unsupported && !later:
-		if !s.mayBeRequired() || !isOptionalOperation(s.name) && !isLimitedType(s.owner+" "+s.ownerHeader) {
+		if !s.mayBeRequired() || !optionalOperations.Has(s.name) && !limitedType.In(s.owner+" "+s.ownerHeader) {
 			v.severity = review.BlockIf(s.owner != "" && isWorkVerb(s.verb()) || !s.mayBeRequired())
 		}
 	case s.does.decisions > 0 || s.does.work > 0 && s.hasBranches():
@@ -145,36 +110,33 @@ func (s subject) judgeFailure(start, end int) verdict {
 	return v
 }
 
-func printsExcuse(text string) bool {
-	return reads(text, `\b(e?print(ln|f)?|puts|writeline|log|alert) (! )?(\( )?.*(not yet implemented|implemented yet)`)
-}
-
-func fallsBack(text string) bool { return reads(text, `fall|using|instead|skip|ignor|default`) }
-
-func isUnfinishedWord(word string) bool { return listed(word, `implemented unimplemented unsupported`) }
-
-// givesReason matches a message that denies, or is kept in a constant.
-func givesReason(text string) bool {
-	return matches(text, `NotImplemented\w+ .*(\b(not|no|never|only)\b|\b[A-Z]+_[A-Z_]+\b)`)
-}
-
-// The collection interfaces let a type refuse these.
-func isOptionalOperation(word string) bool {
-	return listed(word, `add addall remove removeall removeif retainall set setvalue put putall clear`)
-}
-
-func isLimitedType(text string) bool {
-	return reads(text, `read_?only|immutable|unmodifiable|frozen|iterator|abstract(list|set|map)|view\b`)
-}
-
-// isTodoData matches a message about an item of a to-do list.
-func isTodoData(text string) bool {
-	return matches(text, `\b[Tt]odo\b\s*(not\b|%|\$|\{|item|list|id\b|title|with|is\b|created|deleted|updated)|\w (a |the )?[Tt]odo\b|/todo`)
-}
-
 func (s subject) hasBranches() bool {
 	return slices.ContainsFunc(s.statements, func(at span) bool {
 		first, _, _ := strings.Cut(s.text(at), "\n")
-		return isCondition(first) && terms.Mentions(s.text(at), "return")
+		return conditionLine.In(first) && terms.Mentions(s.text(at), "return")
 	})
 }
+
+const (
+	unfinished terms.Phrase = `(not|n['’]t)[ _-]?(yet[ _-]?)?(been )?implemented|unimplemented|\btodo\b|\bimplement (me|this|later)|to be implemented|\bnyi\b|coming soon|under construction|work in progress|\bstub\b|\bwip\b|implementation (pending|missing)` +
+		`|not (yet (supported|available|done|written|ready|wired|built)|(supported|available|done|written|ready|wired up|built) yet)|^\W*\w+(\(\))? (has|is)( not|n['’]t) (yet been (written|coded)\W*$|(been )?(written|coded) yet\W*$)`
+	postponement terms.Phrase = `\byet\b|\btodo\b|\blater\b|\bsoon\b|implement (me|this)`
+	// statedLimit matches a refusal that names where or why it holds.
+	statedLimit terms.Phrase = `implemented (on|for|by|in|with|when|under)\b|\b(platform|goos|read-?only|immutable|use \S+ instead|deprecated|cannot|can't|does not support|doesn't support)\b|not supported|unsupported `
+	// failureWord matches, in spaced tokens, the ways to fail with such words.
+	failureWord     terms.Pattern = `(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo|exit|Fatal|Fatalf|Fatalln|errx|failure) `
+	returnedFailure terms.Pattern = `^(return )?(Promise \. reject|(Future|Mono|Flux|Single|Observable) \. error|\w+ \. (failedFuture|failed|failure|FromException)|throwError) `
+	unfinishedCall  terms.Pattern = `(^| )(todo|unimplemented) ! [({]|(^|[^.] )TODO \(`
+	status501       terms.Pattern = `(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`
+	comparison      terms.Pattern = `^(\} )?(if|case|except|catch|rescue|when|elif) |errors \. Is|[=!]= `
+	printedExcuse   terms.Phrase  = `\b(e?print(ln|f)?|puts|writeline|log|alert) (! )?(\( )?.*(not yet implemented|implemented yet)`
+	aboutFallback   terms.Phrase  = `fall|using|instead|skip|ignor|default`
+	unfinishedWords terms.List    = `implemented unimplemented unsupported`
+	// givenReason matches a message that denies, or is kept in a constant.
+	givenReason terms.Pattern = `NotImplemented\w+ .*(\b(not|no|never|only)\b|\b[A-Z]+_[A-Z_]+\b)`
+	// The collection interfaces let a type refuse these.
+	optionalOperations terms.List   = `add addall remove removeall removeif retainall set setvalue put putall clear`
+	limitedType        terms.Phrase = `read_?only|immutable|unmodifiable|frozen|iterator|abstract(list|set|map)|view\b`
+	// todoData matches a message about an item of a to-do list.
+	todoData terms.Pattern = `\b[Tt]odo\b\s*(not\b|%|\$|\{|item|list|id\b|title|with|is\b|created|deleted|updated)|\w (a |the )?[Tt]odo\b|/todo`
+)

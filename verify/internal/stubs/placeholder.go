@@ -15,33 +15,15 @@ var placeholderText = rule{
 	function: judgeFiller, text: []finder{findPlaceholders, findFillerHelp},
 }
 
-// isPlainlyFiller matches text that has no other use than to be replaced.
-func isPlainlyFiller(text string) bool {
-	return reads(text, `lorem ipsum dolor|^\W*(this is (a|an|some|just) )?placeholder (text|content|summary|description|copy|body|message|response|report|title|paragraph)\b( ?[-–—:.,]| for | until |$)`+
-		`|\b(real|actual|final) [\w ]{1,30} (go|goes|will go) here|^[^<\[{(]{0,40}\b(content|text|summary|description|body|copy|details|findings|title) (go|goes|will go) here\W*$`+
-		`|^\W*replace (this|me)( (text|copy|paragraph|content|section))? with (a|an|the|your|real|actual)\b`)
-}
-
-func hasFillerHint(text string) bool { return reads(text, `lorem|placeholder| here|replace`) }
-
-// treatsAsData matches code that looks for a text, or offers it as a hint or a fallback.
-func treatsAsData(text string) bool {
-	return reads(text, `placeholder|hint|prompt|sample|example|default|preview|match|includes|contains|startswith|prefix|replace|index|regex|compile|[=!]=|\|\||\?|\b(or|if|in|case|when) `)
-}
-
-func isStarterWord(word string) bool {
-	return listed(word, `scaffold init starter skeleton boilerplate prompt default new blank lorem filler usage help`)
-}
-
 // judgeFiller finds filler in the strings from which a function makes its output.
 func judgeFiller(s subject) verdict {
 	about := s.name + " " + s.owner + " " + s.Path[strings.LastIndex(s.Path, "/")+1:]
-	if s.body.end-s.body.start > longestStub || s.Has(syntax.JSX) || !hasFillerHint(s.text(s.body)) ||
-		hasWord(about, isSampleWord) || hasWord(about, isFakeWord) || hasWord(about, isStarterWord) || strings.Contains(s.header, "Preview") {
+	if s.body.end-s.body.start > longestStub || s.Has(syntax.JSX) || !fillerHint.In(s.text(s.body)) ||
+		sampleWords.In(about) || fakeWords.In(about) || starterWords.In(about) || strings.Contains(s.header, "Preview") {
 		return verdict{}
 	}
 	for _, t := range s.code(s.body) {
-		if t.kind != quoted || !isPlainlyFiller(t.text) || !s.owns(t.start) || !s.added(s.LineAt(t.start)) || strings.Contains(s.doc, t.text) {
+		if t.kind != quoted || !plainFiller.In(t.text) || !s.owns(t.start) || !s.added(s.LineAt(t.start)) || strings.Contains(s.doc, t.text) {
 			continue
 		}
 		line := s.LineAt(t.start)
@@ -50,35 +32,24 @@ func judgeFiller(s subject) verdict {
 		if strings.Trim(around, " \t\"'`,") == "" {
 			around = s.Line(line - 1)
 		}
-		if kind, _ := s.branchAt(t.start); kind == unconditional && !treatsAsData(around) {
+		if kind, _ := s.branchAt(t.start); kind == unconditional && !useAsData.In(around) {
 			return verdict{severity: review.Block, line: line, says: "puts filler text in its output"}
 		}
 	}
 	return verdict{}
 }
 
-// isFillerHelp matches a command's help that its generator wrote, or that is a note to write it.
-func isFillerHelp(text string) bool {
-	return reads(text, `\b(short|long|help|usage|about|description)\s*[:=(]\s*["'\x60]`+
-		`(a (brief|longer) description (of your|that spans)|(todo|fixme)\W+(add|write|fill in) (an? |the )?(description|help|usage))`)
-}
-
 // findFillerHelp finds filler in what a program says of its own commands.
-func findFillerHelp(c change) []lineFinding {
-	if !c.New.Has(syntax.Grammar) || hasWord(c.Path, isSampleWord) || hasWord(c.Path, isScaffoldWord) {
+func findFillerHelp(c change) (found []lineFinding) {
+	if !c.New.Has(syntax.Grammar) || sampleWords.In(c.Path) || scaffoldWords.In(c.Path) {
 		return nil
 	}
-	var found []lineFinding
 	for line := range c.addedLines("description", "todo", "fixme") {
-		if isFillerHelp(line.text) && !isCommentLine(strings.TrimSpace(line.text)) && !c.inString(line) {
+		if fillerHelp.In(line.text) && !commentLine.In(strings.TrimSpace(line.text)) && !c.inString(line) {
 			found = append(found, blockAt(line.number, showsFiller, line.text))
 		}
 	}
 	return found
-}
-
-func isScaffoldWord(word string) bool {
-	return listed(word, `scaffold init new starter skeleton boilerplate generate generator templates`)
 }
 
 const showsFiller = "filler text would be shown to users"
@@ -88,29 +59,14 @@ var (
 	shownText = lazy.Regexp(`(?:^|>)([^<>{}"'=;]+)(?:<|$)|\bText\(\s*(?:text = )?["']([^"']+)["']`)
 )
 
-func isFiller(text string) bool {
-	return reads(text, `^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here`+
-		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here`+
-		`|(your|insert) (\w+ )?(headline|heading|title|subtitle|tagline|slogan|description|copy|company name) here|insert( \w+){1,4}\]|(dummy|filler) (text|content)|[\w-]+ works!|find me in app/\S+)\W*$`)
-}
-
-func isPromise(text string) bool {
-	return reads(text, `\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b|^hello,? world!?$`)
-}
-
-func showsSometimes(text string) bool {
-	return matches(text, `&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`)
-}
-
 // findPlaceholders finds filler in text that users see.
-func findPlaceholders(c change) []lineFinding {
+func findPlaceholders(c change) (found []lineFinding) {
 	markup := c.New.Has(syntax.Template|syntax.JSX) || strings.HasSuffix(c.Path, ".blade.php")
-	if !markup && !c.New.Has(syntax.DrawsText) || hasWord(path.Base(c.Path), isTeaserWord) {
+	if !markup && !c.New.Has(syntax.DrawsText) || teaserWords.In(path.Base(c.Path)) {
 		return nil
 	}
-	var found []lineFinding
 	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "[insert ", "dummy", "filler") {
-		if hasLorem(line.text) && (markup || c.New.Has(syntax.Web)) && !isCommentLine(strings.TrimSpace(line.text)) && !isHint(line.text) {
+		if lorem.In(line.text) && (markup || c.New.Has(syntax.Web)) && !commentLine.In(strings.TrimSpace(line.text)) && !meantFiller.In(line.text) {
 			found = append(found, blockAt(line.number, showsFiller, line.text))
 			continue
 		}
@@ -118,7 +74,7 @@ func findPlaceholders(c change) []lineFinding {
 			text := strings.TrimSpace(match[1] + match[2])
 			tagged := match[2] != "" || strings.HasPrefix(match[0], ">") && strings.HasSuffix(match[0], "<") ||
 				markup && strings.HasSuffix(strings.TrimSpace(c.New.Line(line.number-1)), ">") && strings.TrimSpace(line.text) == text
-			if !tagged || isCommentLine(strings.TrimSpace(line.text)) || !markup && !c.New.Has(syntax.Web) && match[2] == "" {
+			if !tagged || commentLine.In(strings.TrimSpace(line.text)) || !markup && !c.New.Has(syntax.Web) && match[2] == "" {
 				continue
 			}
 			if severity := c.weighText(text, line.number); severity != "" {
@@ -129,27 +85,16 @@ func findPlaceholders(c change) []lineFinding {
 	return found
 }
 
-func hasLorem(text string) bool { return reads(text, `lorem ipsum dolor`) }
-
-// isHint matches filler that is meant: an input's hint, or a sample to measure or search for.
-func isHint(text string) bool {
-	return reads(text, `placeholder|sample|preview|\blorem\w* =|includes|match|test\(`)
-}
-
-func isTeaserWord(word string) bool {
-	return listed(word, `soon teaser placeholder skeleton maintenance construction preview lorem`)
-}
-
 func (c change) weighText(text string, number int) review.Severity {
 	around := func(reach int) string { return c.linesBetween(number-reach, number) }
 	switch {
 	case strings.Contains(around(6), "Preview"):
 	case strings.Contains(strings.ToLower(text), "lorem ipsum"):
 		return review.Block
-	case isLabel(around(0)):
-	case isFiller(text), isPlainlyFiller(text):
-		return review.BlockIf(!showsSometimes(around(2)))
-	case !isPromise(text) || showsSometimes(around(3)):
+	case labelTag.In(around(0)):
+	case fillerText.In(text), plainFiller.In(text):
+		return review.BlockIf(!conditionalMarkup.In(around(2)))
+	case !teaser.In(text) || conditionalMarkup.In(around(3)):
 	case len(text) <= len("todo") && terms.CountMentions(strings.ToLower(c.New.Text), "done") > 0, text == "Todo":
 	default:
 		// On a page with other content it is an announcement.
@@ -159,4 +104,27 @@ func (c change) weighText(text string, number int) review.Severity {
 	return ""
 }
 
-func isLabel(text string) bool { return reads(text, `<(label|option|th|code)\b`) }
+const (
+	// plainFiller matches text that has no other use than to be replaced.
+	plainFiller terms.Phrase = `lorem ipsum dolor|^\W*(this is (a|an|some|just) )?placeholder (text|content|summary|description|copy|body|message|response|report|title|paragraph)\b( ?[-–—:.,]| for | until |$)` +
+		`|\b(real|actual|final) [\w ]{1,30} (go|goes|will go) here|^[^<\[{(]{0,40}\b(content|text|summary|description|body|copy|details|findings|title) (go|goes|will go) here\W*$` +
+		`|^\W*replace (this|me)( (text|copy|paragraph|content|section))? with (a|an|the|your|real|actual)\b`
+	fillerHint terms.Phrase = `lorem|placeholder| here|replace`
+	// useAsData matches code that looks for a text, or offers it as a hint or a fallback.
+	useAsData    terms.Phrase = `placeholder|hint|prompt|sample|example|default|preview|match|includes|contains|startswith|prefix|replace|index|regex|compile|[=!]=|\|\||\?|\b(or|if|in|case|when) `
+	starterWords terms.List   = `scaffold init starter skeleton boilerplate prompt default new blank lorem filler usage help`
+	// fillerHelp matches a command's help that its generator wrote, or that is a note to write it.
+	fillerHelp terms.Phrase = `\b(short|long|help|usage|about|description)\s*[:=(]\s*["'\x60]` +
+		`(a (brief|longer) description (of your|that spans)|(todo|fixme)\W+(add|write|fill in) (an? |the )?(description|help|usage))`
+	scaffoldWords terms.List   = `scaffold init new starter skeleton boilerplate generate generator templates`
+	fillerText    terms.Phrase = `^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
+		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here` +
+		`|(your|insert) (\w+ )?(headline|heading|title|subtitle|tagline|slogan|description|copy|company name) here|insert( \w+){1,4}\]|(dummy|filler) (text|content)|[\w-]+ works!|find me in app/\S+)\W*$`
+	teaser            terms.Phrase  = `\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b|^hello,? world!?$`
+	conditionalMarkup terms.Pattern = `&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`
+	lorem             terms.Phrase  = `lorem ipsum dolor`
+	// meantFiller matches filler that is meant: an input's hint, or a sample to measure or search for.
+	meantFiller terms.Phrase = `placeholder|sample|preview|\blorem\w* =|includes|match|test\(`
+	teaserWords terms.List   = `soon teaser placeholder skeleton maintenance construction preview lorem`
+	labelTag    terms.Phrase = `<(label|option|th|code)\b`
+)

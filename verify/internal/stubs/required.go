@@ -39,20 +39,9 @@ func (f *function) extendsKind(ending string) bool {
 	return slices.ContainsFunc(terms.Names(f.ownerHeader), func(name string) bool { return name != f.owner && strings.HasSuffix(name, ending) })
 }
 
-func returnsFalse(text string) bool { return reads(text, `^(return )?false (; )?$`) }
-
 // declines reports whether a subclass answers a request to act with "I did not", which claims no work.
 func (s subject) declines() bool {
-	return (s.overrides() || terms.Mentions(s.ownerHeader, "extends")) && isEffectVerb(s.verb()) && len(s.statements) == 1 && returnsFalse(s.code(s.statements[0]).String())
-}
-
-func isWidgetWord(word string) bool {
-	return listed(word, `button btn form input field textarea select checkbox switch toggle link item pressable touchable fab`)
-}
-
-// isNotice tells a parent what happened, which it need not care about.
-func isNotice(word string) bool {
-	return listed(word, `change update select toggle click press tap move reset clear refresh edit`)
+	return (s.overrides() || terms.Mentions(s.ownerHeader, "extends")) && effectVerbs.Has(s.verb()) && len(s.statements) == 1 && falseResult.In(s.code(s.statements[0]).String())
 }
 
 // fillsRequiredProp reports whether the function is a callback for a component that is no control, and that may demand one.
@@ -60,7 +49,14 @@ func (f *function) fillsRequiredProp() bool {
 	if !f.attribute || !f.Has(syntax.Components) {
 		return false
 	}
-	element, words := f.node.Enclosing(syntax.Element), wordsOf(f.name)
+	element, words := f.node.Enclosing(syntax.Element), terms.Words(f.name)
 	names := strings.FieldsFunc(element.Text()[:min(len(element.Text()), 100)], func(r rune) bool { return r != '.' && terms.EndsName(r) })
-	return len(names) > 0 && isCapitalized(names[0]) && !hasWord(names[0], isWidgetWord) && len(words) > 1 && isNotice(words[len(words)-1])
+	return len(names) > 0 && isCapitalized(names[0]) && !widgetWords.In(names[0]) && len(words) > 1 && notices.Has(words[len(words)-1])
 }
+
+const (
+	falseResult terms.Phrase = `^(return )?false (; )?$`
+	widgetWords terms.List   = `button btn form input field textarea select checkbox switch toggle link item pressable touchable fab`
+	// notices: each tells a parent what happened, which it need not care about.
+	notices terms.List = `change update select toggle click press tap move reset clear refresh edit`
+)

@@ -10,39 +10,9 @@ import (
 	"gitpf/verify/internal/terms"
 )
 
-func hasRouteHeader(text string) bool {
-	return matches(text, `@\w+(\.\w+)*\.(route|get|post|put|patch|delete|api_route)\(|@(Get|Post|Put|Patch|Delete|Request)(Mapping)?\b|@(GET|POST|PUT|DELETE|api_view|require_POST|action\(detail)\b`+
-		`|\[Http(Get|Post|Put|Patch|Delete)|#\[(get|post|put|patch|delete|Route)\(|http\.ResponseWriter|gin\.Context|echo\.Context|fiber\.Ctx|HttpServletResponse|impl (IntoResponse|Responder)`)
-}
-
-func hasRouteMount(text string) bool {
-	return matches(text, "(?i)(^|[.:>])(map)?(get|post|put|patch|delete|all|handle|handlefunc|route)\\s*\\(?\\s*[\"'`](\\w+ )?/")
-}
-
-func isHTTPMethod(text string) bool { return matches(text, `^(GET|POST|PUT|PATCH|DELETE)$`) }
-
-func isWriteMethod(word string) bool { return listed(word, `post put patch delete`) }
-
-func isEventName(text string) bool {
-	return matches(text, `^(on|handle)_?([A-Z]\w*)?([cC]lick|[sS]ubmit|[pP]ress|[sS]ave|[dD]elete|[rR]emove|[cC]onfirm|[tT]ap)(ed)?$|^handle_?[A-Za-z]|(Tapped|Clicked|Pressed|_Click)$`)
-}
-
-func isActionWord(word string) bool { return listed(word, `edit select search`) }
-
-// isInert matches a control that is not meant to react.
-func isInert(text string) bool { return matches(text, `\b(disabled|readOnly|checked)\b`) }
-
-func hasEventMount(text string) bool {
-	return matches(text, `(addEventListener|\.on)\(\s*["'](click|submit)["']|\.setOnClickListener\b`)
-}
-
-func hasJobHeader(text string) bool {
-	return matches(text, `@(\w+\.)*(shared_task|task|Scheduled|Cron|KafkaListener|RabbitListener|EventListener|receiver)\b`)
-}
-
 // isRoute reports whether the function answers HTTP requests.
 func (f *function) isRoute() bool {
-	return f.served || hasRouteHeader(f.header) || !f.property && hasRouteMount(f.mount) || isHTTPMethod(f.name)
+	return f.served || routeHeader.In(f.header) || !f.property && routeMount.In(f.mount) || httpMethod.In(f.name)
 }
 
 // route is what tells a route's method and path.
@@ -51,7 +21,7 @@ func (f *function) route() string {
 	if f.lambda {
 		annotations = ""
 	}
-	if isHTTPMethod(f.name) || f.name == "handler" || f.lambda && f.mount == "" {
+	if httpMethod.In(f.name) || f.name == "handler" || f.lambda && f.mount == "" {
 		annotations += " " + f.Path
 	}
 	return f.name + " " + f.mount + " " + annotations
@@ -59,29 +29,25 @@ func (f *function) route() string {
 
 // writes reports whether a route is meant to change something.
 func (f *function) writes() bool {
-	return hasWord(f.route(), isWriteMethod) || hasWord(f.name, isEffectVerb)
+	return writeMethods.In(f.route()) || effectVerbs.In(f.name)
 }
 
 // isJob reports whether the function is what a background job or a command runs.
 func (f *function) isJob() bool {
-	return hasWord(f.owner+" "+f.ownerHeader, isJobWord) && !hasWord(f.owner, isOutputWord) && isEntryPoint(f.name)
+	return jobWords.In(f.owner+" "+f.ownerHeader) && !outputWords.In(f.owner) && entryPoints.Has(f.name)
 }
 
-func isJobWord(word string) bool { return listed(word, `job worker task consumer queue command`) }
-
-func isEntryPoint(word string) bool { return listed(word, `handle call run execute perform`) }
-
 func (f *function) isProbe() bool {
-	return hasWord(f.route()+" "+f.owner, isProbeWord) && !hasWord(f.route(), isWriteMethod) && !strings.ContainsAny(f.mount, ":{")
+	return probeWords.In(f.route()+" "+f.owner) && !writeMethods.In(f.route()) && !strings.ContainsAny(f.mount, ":{")
 }
 
 // isEventHandler reports whether the function is what a button or a form does.
 func (f *function) isEventHandler() bool {
 	if f.attribute {
 		action := strings.TrimPrefix(f.name, "on")
-		return (isEventName(f.name) || action != f.name && (isEffectVerb(action) || isActionWord(action))) && !isInert(f.mount)
+		return (eventName.In(f.name) || action != f.name && (effectVerbs.Has(action) || actionWords.Has(action))) && !inertControl.In(f.mount)
 	}
-	return hasEventMount(f.mount) || f.isBound() || !f.property && isEventName(f.name) && !f.overrides() && (f.Has(syntax.Components) || !strings.HasPrefix(f.name, "handle"))
+	return eventMount.In(f.mount) || f.isBound() || !f.property && eventName.In(f.name) && !f.overrides() && (f.Has(syntax.Components) || !strings.HasPrefix(f.name, "handle"))
 }
 
 // isBound reports whether a control calls the function. A prop's default only stands in for whatever the caller passes.
@@ -100,7 +66,7 @@ func boundHandlers(file *syntax.File) map[string]bool {
 		return names
 	}
 	for line := range strings.Lines(file.Text) {
-		if match := binding.FindStringSubmatch(line); match != nil && !isInert(line) {
+		if match := binding.FindStringSubmatch(line); match != nil && !inertControl.In(line) {
 			names[match[1]] = true
 		}
 	}
@@ -109,18 +75,18 @@ func boundHandlers(file *syntax.File) map[string]bool {
 
 // verb is the first word of the name that says what the function does.
 func (f *function) verb() string {
-	words := wordsOf(f.name)
+	words := terms.Words(f.name)
 	if len(words) > 1 && terms.OneOf(words[0], "handle do try async bulk batch is") {
 		return words[1]
 	}
 	if at := slices.IndexFunc(words, isWorkVerb); at > 0 && f.Has(syntax.SubjectFirst) {
 		return words[at]
 	}
-	return firstWord(f.name)
+	return terms.FirstWord(f.name)
 }
 
 func isWorkVerb(word string) bool {
-	return isEffectVerb(word) || isQueryVerb(word) || isComputeVerb(word)
+	return effectVerbs.Has(word) || queryVerbs.Has(word) || computeVerbs.Has(word)
 }
 
 // takesInput reports whether there is a parameter besides a context.
@@ -128,67 +94,23 @@ func (f *function) takesInput() bool {
 	return slices.ContainsFunc(f.parameters, func(name string) bool { return name != "ctx" && name != "_" && name != "args" && name != "kwargs" })
 }
 
-func hasAbstractHeader(text string) bool {
-	return matches(text, `@(\w+\.)*(abstract\w+|overload|singledispatch\w*|hookspec|group|callback|deprecated|Deprecated|Pointcut|Preview)\b|\b(virtual|open|default) |\b_*weak\b|\[Obsolete`)
-}
-
-func isInterface(text string) bool {
-	return matches(text, `\b(interface|trait|protocol) |\b(Protocol|Interface)\b[\],)[]`)
-}
-
-func isBaseClass(text string) bool { return matches(text, `\babstract\b|\bABC(Meta)?\b`) }
-
-func saysBase(text string) bool { return reads(text, `^\W*(the |a )?base\b`) }
-
-func isExtensionPoint(text string) bool {
-	return matches(text, `(^Plugin|Hooks?|Listener|Observer|Visitor|Callbacks?|Delegate)$`)
-}
-
-func isBaseWord(word string) bool { return listed(word, `base abstract mixin interface protocol`) }
-
-func hasOverrideHeader(text string) bool { return matches(text, `@[oO]verride\b|\boverride\b`) }
-
-func hasParent(text string) bool {
-	return matches(text, `\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`)
-}
-
-func isPlatformWord(word string) bool {
-	return listed(word, `windows win linux darwin macos unix posix bsd freebsd wasm wasi fallback compat shim polyfill nocgo`)
-}
-
-func isPlatformFolder(word string) bool { return listed(word, `sys os platform platforms arch`) }
-
-func isDoublePrefix(word string) bool {
-	return listed(word, `noop nop null dummy fake mock stub empty always never identity`)
-}
-
-func isNullName(text string) bool {
-	return reads(text, `no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)`)
-}
-
-func hasDoubleSuffix(text string) bool {
-	return matches(text, `(_no_?op|_nop|_none|No[oO]p|Nothing|_nothing)$`)
-}
-
-func isDefaultsMount(text string) bool { return reads(text, `context|default|mock|provide`) }
-
 // isDeclaration reports whether the body is there only for others to replace.
 func (f *function) isDeclaration() bool {
-	return hasAbstractHeader(strings.TrimPrefix(f.header, "export default")) || isInterface(f.ownerHeader) || f.Has(syntax.OnlyDeclares)
+	return abstractHeader.In(strings.TrimPrefix(f.header, "export default")) || interfaceHeader.In(f.ownerHeader) || f.Has(syntax.OnlyDeclares)
 }
 
 // isInBase reports whether the function's class is there to be extended.
 func (f *function) isInBase() bool {
-	return isBaseClass(f.ownerHeader) || hasWord(f.owner, isBaseWord) || leavesToSubclass(f.ownerDoc) || saysBase(f.ownerDoc) ||
-		isExtensionPoint(f.owner) && !f.mayBeRequired() || f.owner != "" && leavesToSubclass(f.doc)
+	return baseClass.In(f.ownerHeader) || baseWords.In(f.owner) || forSubclass.In(f.ownerDoc) || aboutBase.In(f.ownerDoc) ||
+		extensionPoint.In(f.owner) && !f.mayBeRequired() || f.owner != "" && forSubclass.In(f.doc)
 }
 
-func (f *function) overrides() bool { return hasOverrideHeader(f.header) }
+func (f *function) overrides() bool { return overrideHeader.In(f.header) }
 
 // mayBeRequired reports whether an interface or a parent could demand the function.
 func (f *function) mayBeRequired() bool {
 	marksOverrides := f.Has(syntax.MarksOverrides) && !strings.HasPrefix(f.ownerHeader, "implements")
-	return f.overrides() || hasParent(f.ownerHeader) && !marksOverrides || f.property || f.owner != "" && f.Has(syntax.Structural)
+	return f.overrides() || parentHeader.In(f.ownerHeader) && !marksOverrides || f.property || f.owner != "" && f.Has(syntax.Structural)
 }
 
 func (f *function) isConstructor() bool {
@@ -201,23 +123,23 @@ func (f *function) isConstructor() bool {
 func (f *function) isStandIn() bool {
 	stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
 	isDouble := func(name string) bool {
-		return hasWord(name, isDoubleWord) || firstWord(name) == "no" || isNullName(name)
+		return doubleWords.In(name) || terms.FirstWord(name) == "no" || nullName.In(name)
 	}
-	return f.guarded || isDouble(f.owner) || isDoublePrefix(firstWord(f.name)) || hasDoubleSuffix(f.name) || f.owner == "()" || isDouble(stem) || f.isForOnePlatform(stem) ||
-		f.isReassigned() || isTestServer(f.Path) && f.isRoute() ||
-		f.property && isDefaultsMount(f.mount+f.owner)
+	return f.guarded || isDouble(f.owner) || doublePrefixs.Has(terms.FirstWord(f.name)) || doubleSuffix.In(f.name) || f.owner == "()" || isDouble(stem) || f.isForOnePlatform(stem) ||
+		f.isReassigned() || testServer.In(f.Path) && f.isRoute() ||
+		f.property && defaultsMount.In(f.mount+f.owner)
 }
 
 // isForOnePlatform goes by the path. "Other" names a platform only as a suffix or among platforms.
 func (f *function) isForOnePlatform(stem string) bool {
 	folder := path.Base(path.Dir(f.Path))
-	if hasWord(stem, isPlatformWord) || isPlatformWord(firstWord(folder)) {
+	if platformWords.In(stem) || platformWords.Has(terms.FirstWord(folder)) {
 		return true
 	}
 	isOther := func(word string) bool { return word == "other" || word == "others" }
-	words := wordsOf(stem)
-	return !f.Has(syntax.PlatformsByTag) && (len(words) > 1 && isOther(words[len(words)-1]) || isOther(stem) && isPlatformFolder(folder) ||
-		isOther(folder) && isPlatformFolder(path.Base(path.Dir(path.Dir(f.Path)))))
+	words := terms.Words(stem)
+	return !f.Has(syntax.PlatformsByTag) && (len(words) > 1 && isOther(words[len(words)-1]) || isOther(stem) && platformFolders.Has(folder) ||
+		isOther(folder) && platformFolders.Has(path.Base(path.Dir(path.Dir(f.Path)))))
 }
 
 // isReassigned reports whether a script soon gives an empty function's name another value, so that it is only a default.
@@ -228,9 +150,36 @@ func (f *function) isReassigned() bool {
 
 // isExplained reports whether a comment gives a reason for doing nothing.
 func (f *function) isExplained() bool {
-	return documentsIdling(f.doc) || saysNullObject(f.ownerDoc) || slices.ContainsFunc(f.comments(), func(r remark) bool { return explains(r.prose()) })
+	return idlingDoc.In(f.doc) || aboutNullObject.In(f.ownerDoc) || slices.ContainsFunc(f.comments(), func(r remark) bool { return explanation.In(r.prose()) })
 }
 
-func saysNullObject(text string) bool {
-	return reads(text, `no-?op|does nothing|do-nothing|null object|discards|\b(is|are) (switched |turned )?(off|disabled)|in tests|for test|dry.run`)
-}
+const (
+	routeHeader terms.Pattern = `@\w+(\.\w+)*\.(route|get|post|put|patch|delete|api_route)\(|@(Get|Post|Put|Patch|Delete|Request)(Mapping)?\b|@(GET|POST|PUT|DELETE|api_view|require_POST|action\(detail)\b` +
+		`|\[Http(Get|Post|Put|Patch|Delete)|#\[(get|post|put|patch|delete|Route)\(|http\.ResponseWriter|gin\.Context|echo\.Context|fiber\.Ctx|HttpServletResponse|impl (IntoResponse|Responder)`
+	routeMount   terms.Pattern = "(?i)(^|[.:>])(map)?(get|post|put|patch|delete|all|handle|handlefunc|route)\\s*\\(?\\s*[\"'`](\\w+ )?/"
+	httpMethod   terms.Pattern = `^(GET|POST|PUT|PATCH|DELETE)$`
+	writeMethods terms.List    = `post put patch delete`
+	eventName    terms.Pattern = `^(on|handle)_?([A-Z]\w*)?([cC]lick|[sS]ubmit|[pP]ress|[sS]ave|[dD]elete|[rR]emove|[cC]onfirm|[tT]ap)(ed)?$|^handle_?[A-Za-z]|(Tapped|Clicked|Pressed|_Click)$`
+	actionWords  terms.List    = `edit select search`
+	// inertControl matches a control that is not meant to react.
+	inertControl    terms.Pattern = `\b(disabled|readOnly|checked)\b`
+	eventMount      terms.Pattern = `(addEventListener|\.on)\(\s*["'](click|submit)["']|\.setOnClickListener\b`
+	jobHeader       terms.Pattern = `@(\w+\.)*(shared_task|task|Scheduled|Cron|KafkaListener|RabbitListener|EventListener|receiver)\b`
+	jobWords        terms.List    = `job worker task consumer queue command`
+	entryPoints     terms.List    = `handle call run execute perform`
+	abstractHeader  terms.Pattern = `@(\w+\.)*(abstract\w+|overload|singledispatch\w*|hookspec|group|callback|deprecated|Deprecated|Pointcut|Preview)\b|\b(virtual|open|default) |\b_*weak\b|\[Obsolete`
+	interfaceHeader terms.Pattern = `\b(interface|trait|protocol) |\b(Protocol|Interface)\b[\],)[]`
+	baseClass       terms.Pattern = `\babstract\b|\bABC(Meta)?\b`
+	aboutBase       terms.Phrase  = `^\W*(the |a )?base\b`
+	extensionPoint  terms.Pattern = `(^Plugin|Hooks?|Listener|Observer|Visitor|Callbacks?|Delegate)$`
+	baseWords       terms.List    = `base abstract mixin interface protocol`
+	overrideHeader  terms.Pattern = `@[oO]verride\b|\boverride\b`
+	parentHeader    terms.Pattern = `\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`
+	platformWords   terms.List    = `windows win linux darwin macos unix posix bsd freebsd wasm wasi fallback compat shim polyfill nocgo`
+	platformFolders terms.List    = `sys os platform platforms arch`
+	doublePrefixs   terms.List    = `noop nop null dummy fake mock stub empty always never identity`
+	nullName        terms.Phrase  = `no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)`
+	doubleSuffix    terms.Pattern = `(_no_?op|_nop|_none|No[oO]p|Nothing|_nothing)$`
+	defaultsMount   terms.Phrase  = `context|default|mock|provide`
+	aboutNullObject terms.Phrase  = `no-?op|does nothing|do-nothing|null object|discards|\b(is|are) (switched |turned )?(off|disabled)|in tests|for test|dry.run`
+)

@@ -5,15 +5,8 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
-
-func isTypeKeyword(word string) bool {
-	return listed(word, `class struct interface protocol extension enum record trait object actor mixin`)
-}
-
-func isControlWord(word string) bool {
-	return listed(word, `if else for foreach while switch catch using lock return new guard do try when fixed await throw case match base this super`)
-}
 
 // scanner finds the functions of a brace language that has no grammar.
 type scanner struct {
@@ -51,7 +44,7 @@ func (s scanner) members(code tokens, outer function, depth int) {
 		if member[open].is("{") {
 			body = member[open+1 : max(open+1, member.closer(open))]
 		}
-		keyword := slices.IndexFunc(head, func(t token) bool { return t.kind == word && isTypeKeyword(t.text) && !isCapitalized(t.text) })
+		keyword := slices.IndexFunc(head, func(t token) bool { return t.kind == word && typeKeywords.Has(t.text) && !isCapitalized(t.text) })
 		list := parameterList(head)
 		switch {
 		case member[open].is("{") && (head[0].is("namespace") || keyword >= 0 && (list < 0 || keyword == list-2 && !head[keyword].is("object"))):
@@ -64,7 +57,7 @@ func (s scanner) members(code tokens, outer function, depth int) {
 			}
 		case list > 0 || head[0].is("function") && len(head) == 2, member[open].is("=>") && body.at(0).is("throw"):
 			s.addFunction(outer, member, open, body)
-		case member[open].is("{") && head.find("var") >= 0 && hasTag(s.text(cover(member))) && !strings.Contains(s.text(cover(head)), "some "):
+		case member[open].is("{") && head.find("var") >= 0 && todoTag.In(s.text(cover(member))) && !strings.Contains(s.text(cover(head)), "some "):
 			// A computed property may rightly be constant, so only its comment can give it away.
 			s.addFunction(outer, member, open, body)
 		case member[open].is("=") && len(body) > 0:
@@ -105,7 +98,7 @@ func parameterList(head tokens) int {
 			continue
 		}
 		if name := nameBefore(head, i); head[i].is("(") && name.kind == word && !head.at(i-2).is("@", ".") {
-			if isControlWord(name.text) && !isCapitalized(name.text) {
+			if controlWords.Has(name.text) && !isCapitalized(name.text) {
 				return -1
 			}
 			return i
@@ -126,8 +119,7 @@ func nameBefore(head tokens, list int) token {
 }
 
 // parameterNames takes the word before a colon, a default or a comma.
-func parameterNames(list tokens) []string {
-	var names []string
+func parameterNames(list tokens) (names []string) {
 	for len(list) > 0 {
 		one := list
 		if comma := list.find(","); comma >= 0 {
@@ -145,21 +137,18 @@ func parameterNames(list tokens) []string {
 	return names
 }
 
-func continuesBlock(word string) bool { return listed(word, `else catch finally ; , . ) = ?? ?.`) }
-
 // split cuts code into statements or declarations.
-func (s scanner) split(code tokens) []tokens {
-	var parts []tokens
+func (s scanner) split(code tokens) (parts []tokens) {
 	start := 0
 	for i := 0; i < len(code); i++ {
 		if code[i].opens() {
 			i = code.closer(i)
 		}
 		last, next := code[i], code.at(i+1)
-		ends := i+1 == len(code) || last.is(";") || last.is("}") && !continuesBlock(next.text)
+		ends := i+1 == len(code) || last.is(";") || last.is("}") && !continuations.Has(next.text)
 		if !ends && strings.Contains(s.Text[last.end:next.start], "\n") {
 			annotation := code[start].is("@") && parameterList(code[start:i+1]) < 0
-			ends = code[start].is("#") || !s.Has(syntax.Semicolons) && !annotation && !next.is("{") && !continuesBlock(next.text) && !last.is("=", ",", "->")
+			ends = code[start].is("#") || !s.Has(syntax.Semicolons) && !annotation && !next.is("{") && !continuations.Has(next.text) && !last.is("=", ",", "->")
 		}
 		if ends {
 			parts, start = append(parts, code[start:i+1]), i+1
@@ -167,3 +156,9 @@ func (s scanner) split(code tokens) []tokens {
 	}
 	return parts
 }
+
+const (
+	typeKeywords  terms.List = `class struct interface protocol extension enum record trait object actor mixin`
+	controlWords  terms.List = `if else for foreach while switch catch using lock return new guard do try when fixed await throw case match base this super`
+	continuations terms.List = `else catch finally ; , . ) = ?? ?.`
+)

@@ -4,16 +4,12 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/terms"
 )
 
 var thinSchema = rule{
 	Rule: review.Rule{ID: "thin-schema", Check: checkName, Summary: "A model or table has one real field, or only strings.", Fix: "Add the missing fields, and give each its proper type."},
 	text: []finder{findThinSchemas},
-}
-
-// isTypedWord is part of a name that should not be a string.
-func isTypedWord(word string) bool {
-	return listed(word, `price amount total count quantity qty date at age balance is`)
 }
 
 func findThinSchemas(c change) (found []lineFinding) {
@@ -22,9 +18,12 @@ func findThinSchemas(c change) (found []lineFinding) {
 		case m.validates && m.indented:
 		case len(m.fields) == 1 && !strings.HasSuffix(strings.ToLower(m.fields[0]), "id") && m.fields[0] != "...":
 			found = append(found, lineFinding{severity: review.Warn, line: m.line, message: m.name + " has only one real field", evidence: m.name})
-		case m.allText && hasWord(strings.Join(m.fields, " "), isTypedWord):
+		case m.allText && typedWords.In(strings.Join(m.fields, " ")):
 			found = append(found, lineFinding{severity: review.Warn, line: m.line, message: m.name + " keeps every field as a string", evidence: m.name})
 		}
 	}
 	return found
 }
+
+// typedWords: each is part of a name that should not be a string.
+const typedWords terms.List = `price amount total count quantity qty date at age balance is`

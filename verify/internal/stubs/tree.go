@@ -131,10 +131,10 @@ func (f *function) place(node *syntax.Node) {
 			call = holder.Parent
 		}
 		f.mount = f.Text[max(call.Start, node.Start-300):node.Start]
-		if outer := call.Parent; isFunctionWrapper(f.mount) && !isComparator(f.mount) && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
+		if outer := call.Parent; functionWrapper.In(f.mount) && !comparator.In(f.mount) && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
 			f.name, f.mount = strings.Join(terms.Names(outer.Field("name", "left", "key").Text()), "."), ""
 		}
-	case kind == "pair" && isResolverGroup(holder.Parent.Parent.Field("key").Text()):
+	case kind == "pair" && resolverGroup.In(holder.Parent.Parent.Field("key").Text()):
 		f.lambda = false
 	case kind == "pair", kind == "object", kind == "keyed_element", kind == "keyword_argument":
 		f.property = true
@@ -149,14 +149,12 @@ func (f *function) place(node *syntax.Node) {
 	}
 }
 
-func isFunctionWrapper(text string) bool {
-	return matches(text, `^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b|(?s:rocedure\b.*\.(mutation|query)\($)`)
-}
-
-func isComparator(text string) bool { return matches(text, `^(React\.)?memo\((?s:.*),\s*$`) }
-
-func isResolverGroup(text string) bool { return matches(text, `^(Query|Mutation)$`) }
-
 func isGuarded(node *syntax.Node) bool {
 	return node != nil && (node.File.Language.IsGuard.Of(node) || isGuarded(node.Parent))
 }
+
+const (
+	functionWrapper terms.Pattern = `^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b|(?s:rocedure\b.*\.(mutation|query)\($)`
+	comparator      terms.Pattern = `^(React\.)?memo\((?s:.*),\s*$`
+	resolverGroup   terms.Pattern = `^(Query|Mutation)$`
+)

@@ -21,20 +21,12 @@ func (s subject) mayDoNothing() bool {
 
 // isHook reports whether the name is that of a callback which may do nothing.
 func (s subject) isHook() bool {
-	first, single := firstWord(s.name), len(wordsOf(s.name)) == 1
-	if isStageWord(first) {
+	first, single := terms.FirstWord(s.name), len(terms.Words(s.name)) == 1
+	if stageWords.Has(first) {
 		// reset is a stage of an object's life; resetPassword is a job.
-		return single || !s.takesInput() || s.mayBeRequired() && !isEffectVerb(first)
+		return single || !s.takesInput() || s.mayBeRequired() && !effectVerbs.Has(first)
 	}
-	return isHookWord(first) || isSignalHandler(s.name) || isBareHook(s.name) && !s.takesInput()
-}
-
-func isSignalHandler(text string) bool {
-	return reads(text, `(^|_)sig(nal|int|term|pipe|chld|hup|alrm|winch|usr\d)`)
-}
-
-func isFillerResult(text string) bool {
-	return reads(text, `^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`)
+	return hookWords.Has(first) || signalHandler.In(s.name) || bareHooks.Has(s.name) && !s.takesInput()
 }
 
 // judgeTrivialBody finds a function that promises work and returns a constant or nothing.
@@ -43,7 +35,7 @@ func judgeTrivialBody(s subject) verdict {
 	if !b.idle() || b.throws || b.result.refuses || s.name == "" || s.attribute || s.isRoute() || s.mayDoNothing() || s.isHook() {
 		return verdict{}
 	}
-	if b.logs > 0 && (!b.returns || hasWord(s.name, isOutputWord) || isSpeaker(s.owner)) || b.waits > 0 && !isWorkVerb(s.verb()) || b.prevents || b.passes && !s.takesInput() {
+	if b.logs > 0 && (!b.returns || outputWords.In(s.name) || isSpeaker(s.owner)) || b.waits > 0 && !isWorkVerb(s.verb()) || b.prevents || b.passes && !s.takesInput() {
 		return verdict{}
 	}
 	verb := s.verb()
@@ -52,23 +44,23 @@ func judgeTrivialBody(s subject) verdict {
 		v.says = "ignores its inputs and returns a constant"
 	}
 	switch {
-	case b.hollow() && b.guards == 0 && len(b.result.strings) == 1 && isFillerResult(b.result.strings[0]) && (isWorkVerb(verb) || s.takesInput()) && !hasWord(s.name, isFakeWord):
+	case b.hollow() && b.guards == 0 && len(b.result.strings) == 1 && fillerResult.In(b.result.strings[0]) && (isWorkVerb(verb) || s.takesInput()) && !fakeWords.In(s.name):
 		v.rule, v.severity, v.says = &placeholderText, review.Block, "returns filler text"
 	case b.identity && b.guards+b.decisions == 0:
-		if isComputeVerb(verb) && !s.mayBeRequired() {
+		if computeVerbs.Has(verb) && !s.mayBeRequired() {
 			v.severity, v.says = review.BlockIf(s.doc != "" || len(s.parameters) > 1 || s.owner == ""), "returns its input untouched"
 		}
 	case b.guards+b.decisions > 0:
 		// Checking is the whole job of many functions, but not of one that should save or search.
-		if b.result.fixed() && !b.result.builds && (isEffectVerb(verb) && b.decisions == 0 || isQueryVerb(verb) && b.result.blank() && b.result.collection && b.decisions == 0) {
+		if b.result.fixed() && !b.result.builds && (effectVerbs.Has(verb) && b.decisions == 0 || queryVerbs.Has(verb) && b.result.blank() && b.result.collection && b.decisions == 0) {
 			v.severity, v.says = review.Block, "checks its inputs and then does nothing"
 		}
 	case !b.hollow() || b.result.invents:
 	case b.result.blank():
 		v.severity = s.weighBlank()
-	case s.takesInput() && !s.mayBeRequired() && (isComputeVerb(verb) || isEffectVerb(verb) || isQueryVerb(verb)) && !hasWord(s.name, isOptionsWord):
+	case s.takesInput() && !s.mayBeRequired() && (computeVerbs.Has(verb) || effectVerbs.Has(verb) || queryVerbs.Has(verb)) && !optionsWords.In(s.name):
 		v.severity = review.BlockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
-	case !s.mayBeRequired() && !s.lambda && b.result.numbers == 1 && !b.result.builds && !b.result.collection && !hasWord(s.name, isOptionsWord) && !hasWord(s.name, isSettingWord):
+	case !s.mayBeRequired() && !s.lambda && b.result.numbers == 1 && !b.result.builds && !b.result.collection && !optionsWords.In(s.name) && !settingWords.In(s.name):
 		// Whatever its name, a function of several inputs is not one number.
 		if inputs := slices.DeleteFunc(slices.Clone(s.parameters), isUnwanted); len(inputs) > 1 {
 			v.severity = review.Block
@@ -83,32 +75,25 @@ func judgeTrivialBody(s subject) verdict {
 }
 
 func isUnwanted(parameter string) bool {
-	return strings.HasPrefix(parameter, "_") || isPlumbing(parameter) || terms.OneOf(parameter, "args kwargs argc argv")
+	return strings.HasPrefix(parameter, "_") || plumbing.Has(parameter) || terms.OneOf(parameter, "args kwargs argc argv")
 }
 
 // hasOwnWords reports whether the body has a comment that may be its reason, in words that no rule knows.
 func (s subject) hasOwnWords() bool {
 	return slices.ContainsFunc(s.comments(), func(r remark) bool {
 		prose := r.prose()
-		return prose != "" && (!isWorkVerb(firstWord(prose)) || isStatement(prose)) && !defers(prose) && !hasTag(prose) && !looksLikeCode(prose)
+		return prose != "" && (!isWorkVerb(terms.FirstWord(prose)) || assertiveSentence.In(prose)) && !deferral.In(prose) && !todoTag.In(prose) && !codeShape.In(prose)
 	})
-}
-
-func looksLikeCode(text string) bool { return matches(text, `\w\(.*\)|[;{}]$| = `) }
-
-// isStatement tells "Save is done by the caller" from the order "Save the draft".
-func isStatement(text string) bool {
-	return reads(text, `^\w+ (\w+ )?(is|are|was|were|has|have|happens|now)\b`)
 }
 
 // weighBlank judges a body that gives nothing, zero or an empty value.
 func (s subject) weighBlank() review.Severity {
 	verb := s.verb()
-	specific := len(wordsOf(s.name)) > 1
+	specific := len(terms.Words(s.name)) > 1
 	switch {
 	case s.declines():
 		return review.Warn
-	case len(s.statements) == 0 && isEntryPoint(s.name) && !s.property && s.isInServiceObject():
+	case len(s.statements) == 0 && entryPoints.Has(s.name) && !s.property && s.isInServiceObject():
 		return review.Block
 	case s.Has(syntax.TemplateMethods) && !s.takesInput() && s.mayBeRequired() && verb != "perform":
 		return ""
@@ -118,14 +103,14 @@ func (s subject) weighBlank() review.Severity {
 		if isWorkVerb(verb) && s.takesInput() {
 			return review.BlockIf(specific)
 		}
-	case isPredicateWord(firstWord(s.name)) && !isComputeVerb(verb):
+	case predicateWords.Has(terms.FirstWord(s.name)) && !computeVerbs.Has(verb):
 		if s.takesInput() && (!s.mayBeRequired() || s.Has(syntax.Structural) && s.doc != "" && !terms.Mentions(s.doc, "implements")) {
 			// None is no answer, and leaves the question to others.
 			return review.BlockIf((s.owner == "" || s.doc != "" || s.does.discards || len(s.parameters) > 1) && !terms.Mentions(s.text(s.body), "None"))
 		}
 	case s.takesInput() && isWorkVerb(verb):
 		// An anonymous object must fill in all of its interface.
-		return review.BlockIf(!s.mayBeRequired() || !hasWord(s.name, isOptionsWord) && s.owner != "" && !strings.HasPrefix(s.ownerHeader, "implements"))
+		return review.BlockIf(!s.mayBeRequired() || !optionsWords.In(s.name) && s.owner != "" && !strings.HasPrefix(s.ownerHeader, "implements"))
 	case s.takesInput():
 		switch {
 		case !s.mayBeRequired():
@@ -135,9 +120,9 @@ func (s subject) weighBlank() review.Severity {
 		case s.does.discards:
 			return review.Warn
 		}
-	case hasJobHeader(s.header), isEffectVerb(verb) && (specific || !s.mayBeRequired()) && s.does.result.fields == 0 && !hasWord(s.name, isOptionsWord):
+	case jobHeader.In(s.header), effectVerbs.Has(verb) && (specific || !s.mayBeRequired()) && s.does.result.fields == 0 && !optionsWords.In(s.name):
 		return review.BlockIf(!s.overrides() && !slices.Contains(s.parameters, "_"))
-	case isWorkVerb(verb) && !isEffectVerb(verb) && !hasWord(s.name, isOptionsWord) && !s.overrides():
+	case isWorkVerb(verb) && !effectVerbs.Has(verb) && !optionsWords.In(s.name) && !s.overrides():
 		if verb != "get" && (specific || verb == "total" || s.owner == "") || s.does.result.collection && !s.mayBeRequired() {
 			return review.Block
 		}
@@ -147,5 +132,13 @@ func (s subject) weighBlank() review.Severity {
 
 // isInServiceObject reports whether the function's class is named, or filed, as one job.
 func (s subject) isInServiceObject() bool {
-	return len(wordsOf(s.owner)) > 1 && !s.mayBeRequired() && (isEffectVerb(firstWord(s.owner)) || strings.Contains(s.Path, "app/services/"))
+	return len(terms.Words(s.owner)) > 1 && !s.mayBeRequired() && (effectVerbs.Has(terms.FirstWord(s.owner)) || strings.Contains(s.Path, "app/services/"))
 }
+
+const (
+	signalHandler terms.Phrase  = `(^|_)sig(nal|int|term|pipe|chld|hup|alrm|winch|usr\d)`
+	fillerResult  terms.Phrase  = `^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`
+	codeShape     terms.Pattern = `\w\(.*\)|[;{}]$| = `
+	// assertiveSentence tells "Save is done by the caller" from the order "Save the draft".
+	assertiveSentence terms.Phrase = `^\w+ (\w+ )?(is|are|was|were|has|have|happens|now)\b`
+)

@@ -49,68 +49,6 @@ func (v value) blank() bool {
 
 var holeName = lazy.Regexp(`(?:\{\$?|\$|\\\()([A-Za-z_]\w*)([\w.]*\()?`)
 
-func isInertWord(word string) bool {
-	return listed(word, `return new await async const let var val mut final nil null none nullptr undefined true false unit void default try
-		string int int64 int32 uint float64 byte bool any error interface struct map object`)
-}
-
-// isWrapper is a call that only packs its arguments.
-func isWrapper(text string) bool {
-	return matches(text, `^(Ok|Some|Promise\.resolve|(Optional|Mono|Flux|Stream|List|Set|Map|Observable|Single|Maybe)\.(of|ofNullable|empty|just)|Arrays\.asList`+
-		`|Collections\.(empty|singleton)\w*|CompletableFuture\.completedFuture|(Value)?Task\.FromResult|(Enumerable|Array)\.Empty|Result\.(success|Success|Ok|ok)|Future\.(value|successful)`+
-		`|(std\.collections\.)?(Vec|String|HashMap|HashSet|BTreeMap|VecDeque|Box|Array|Hash)\.(new|from)|\w+\.default|vec|json|Json|make|list|dict|set|tuple|frozenset|array|collect|of|Decimal|BigDecimal(\.valueOf)?`+
-		`|empty(List|Map|Set|Flow|Array|Sequence)|(mutable)?([lL]ist|[mM]ap|[sS]et|array|flow)Of|(Array|Linked)?List|(Hash|Tree)?(Map|Set)|Dictionary|Array|std\.\w+|byte|pd\.DataFrame)$`)
-}
-
-func isMutation(word string) bool {
-	return listed(word, `<- ++ -- += -= *= /= |= %= &= ^= .= ||= &&= ??= <<= >>= @`)
-}
-
-func isPacking(word string) bool {
-	return listed(word, `tostring to_string to_owned into freeze to_json tolist`)
-}
-
-func isBlankName(text string) bool {
-	return matches(text, `(^|\.)(ZERO|Zero|zero|Empty|EMPTY\w*|empty|CompletedTask|nullopt|Nil|EXIT_SUCCESS)$`)
-}
-
-func isGoodStatus(text string) bool {
-	return reads(text, `(^|\.)(status|http_20\d_)?(ok|created|accepted|no_?content)$`)
-}
-
-func isBadStatus(text string) bool {
-	return reads(text, `bad_?request|unauthori[sz]ed|forbidden|not_?found|not_?allowed|unprocessable|gone$|conflict|server_?error|unavailable|^err|\.err|error(f|\.new|s\.new)?$|exception$|abort`)
-}
-
-func isResponder(word string) bool {
-	return listed(word, `res resp response reply w rw writer c ctx context call nextresponse responseentity results typedresults httpresponse json fmt io http web`)
-}
-
-func isResponse(word string) bool {
-	return listed(word, `json jsonify send sendstatus status code end ok created accepted nocontent writeheader write writestring encode newencoder header set text string
-		body build finish render head response jsonresponse httpresponse make_response respond respondtext fprint fprintf fprintln statuscode writejson respondjson
-		error badrequest notfound abortwithstatusjson`)
-}
-
-func isRequest(word string) bool { return listed(word, `req request r c ctx params`) }
-
-// isInputReader takes a request apart.
-func isInputReader(word string) bool {
-	return listed(word, `json get get_json param params query queryparam formdata formvalue pathvalue urlparam vars input all text valid url newdecoder decode
-		bind bindjson shouldbind shouldbindjson bodyparser validate validated require permit`)
-}
-
-func isPure(word string) bool {
-	return listed(word, `len trim trimspace strip lower tolowercase isempty is_empty isblank isdigit isnullorempty isnullorwhitespace empty isset isinstance isarray
-		startswith hasprefix contains includes length size parseint atoi int str number float string sprintf format error errorf display blank nil round floor tostring toisostring isoformat`)
-}
-
-func isClock(text string) bool {
-	return reads(text, `(^|\.)(now|utcnow|today|date|uuid\w*|randomuuid|newguid|currenttimemillis)$|^time\.time$|^uuid\.`)
-}
-
-func isRandom(text string) bool { return reads(text, `(^|\.)(random|rand)(\.|$)`) }
-
 // evaluator follows the values of one function's local names.
 type evaluator struct {
 	*function
@@ -139,7 +77,7 @@ func (e *evaluator) evaluate(code tokens) value {
 			v.collection = true
 		case t.is("+", "/", "%", "<", ">", "==", "!=", "<=", ">=", "&&", "||", "??", "?", "!", "|", "^", "<<", "===", "!==", "<=>", "=~", "~"), t.is("-", "*", "&") && i > 0 && (code[i-1].kind != symbol || code[i-1].is(")")) && !code[i-1].is("return"):
 			v.computes = true
-		case t.kind == symbol && isMutation(t.text), t.is("=>", "->") && code.at(i-1).is(")") && (t.is("=>") || t.end < code.at(i+1).start):
+		case t.kind == symbol && mutations.Has(t.text), t.is("=>", "->") && code.at(i-1).is(")") && (t.is("=>") || t.end < code.at(i+1).start):
 			v.works = true
 		}
 	}
@@ -191,21 +129,21 @@ func (e *evaluator) addName(v *value, code tokens, i int) int {
 		v.fields++
 	case name == "in", name == "is", name == "not", name == "and", name == "or", name == "instanceof", name == "if":
 		v.computes = true
-	case len(names) == 1 && !after.is("(") && isInertWord(name) && !slices.Contains(e.parameters, name), name == "return", name == "new", name == "to":
-	case after.is("(") || isWrapper(name) && after.opens() || e.Has(syntax.BareCalls) && isResponse(name):
+	case len(names) == 1 && !after.is("(") && inertWords.Has(name) && !slices.Contains(e.parameters, name), name == "return", name == "new", name == "to":
+	case after.is("(") || wrapperCall.In(name) && after.opens() || e.Has(syntax.BareCalls) && responseCalls.Has(name):
 		e.addCall(v, names, before)
 	case after.is("{") && (isCapitalized(last) || before.is("]")), before.is("]", "new"):
 		v.builds = v.builds || !code.at(next+1).is("}") && !e.handler && !before.is("]") || before.is("&") && len(e.parameters) == 0
-	case isBlankName(name), e.handler && isGoodStatus(name), before.is(".") && isPacking(last):
+	case blankName.In(name), e.handler && goodStatus.In(name), before.is(".") && packingCalls.Has(last):
 	case before.is(":") && before.end == code[i].start && e.Has(syntax.BareCalls):
 		v.strings = append(v.strings, name)
 	case before.is("."):
 		v.state = v.state || code.at(i-2).kind == symbol && !code.at(i-2).closes()
 	default:
-		v.refuses = v.refuses || isBadStatus(name)
+		v.refuses = v.refuses || badStatus.In(name)
 		v.add(e.lookUp(names[0]))
 		v.computes = v.computes || after.is("[") || e.Has(syntax.BareCalls) && len(names) > 1
-		v.works = v.works || e.Has(syntax.BareCalls) && len(names) > 1 && !isPure(last)
+		v.works = v.works || e.Has(syntax.BareCalls) && len(names) > 1 && !pureCalls.Has(last)
 	}
 	return next
 }
@@ -229,23 +167,23 @@ func skipTypeArguments(code tokens, at int) int {
 func (e *evaluator) addCall(v *value, names []string, before token) {
 	name, last := strings.Join(names, "."), names[len(names)-1]
 	chained := before.is(".", "->", "?.")
-	reads := isRequest(names[0]) && len(names) > 1 && (names[0] != "c" && names[0] != "ctx" || !isResponse(last) || len(names) > 2)
+	reads := requestNames.Has(names[0]) && len(names) > 1 && (names[0] != "c" && names[0] != "ctx" || !responseCalls.Has(last) || len(names) > 2)
 	switch {
-	case e.handler && !reads && isResponse(last) && (len(names) == 1 || isResponder(names[0])) && (!chained || v.responds):
-		v.responds, v.refuses = true, v.refuses || isBadStatus(name)
-	case e.handler && isInputReader(last) && (reads || chained || len(names) == 1 || isResponder(names[0]) || names[0] == "mux" || names[0] == "chi"):
+	case e.handler && !reads && responseCalls.Has(last) && (len(names) == 1 || responders.Has(names[0])) && (!chained || v.responds):
+		v.responds, v.refuses = true, v.refuses || badStatus.In(name)
+	case e.handler && inputReaders.Has(last) && (reads || chained || len(names) == 1 || responders.Has(names[0]) || names[0] == "mux" || names[0] == "chi"):
 		v.input = true
 	case e.handler && (last == "parse" || last == "safeParse"):
 		v.input = true
-	case !chained && isWrapper(name):
-		v.collection = v.collection || hasWord(name, isListWord)
-	case chained && isPacking(last), last == "isoformat", last == "toISOString":
-	case isRandom(name), isClock(name):
-		v.invents, v.random = true, v.random || isRandom(name)
-	case isBadStatus(name) && !chained:
+	case !chained && wrapperCall.In(name):
+		v.collection = v.collection || listWords.In(name)
+	case chained && packingCalls.Has(last), last == "isoformat", last == "toISOString":
+	case randomCall.In(name), clockCall.In(name):
+		v.invents, v.random = true, v.random || randomCall.In(name)
+	case badStatus.In(name) && !chained:
 		v.refuses = true
-	case isPure(last), e.logging && (isDescriber(firstWord(last)) || len(names) > 1 && slices.Contains(e.parameters, names[0]) && !isWorkVerb(firstWord(last))):
-		if v.computes = true; len(names) > 1 && !isResponder(names[0]) && names[0] != "strings" && names[0] != "Math" {
+	case pureCalls.Has(last), e.logging && (describers.Has(terms.FirstWord(last)) || len(names) > 1 && slices.Contains(e.parameters, names[0]) && !isWorkVerb(terms.FirstWord(last))):
+		if v.computes = true; len(names) > 1 && !responders.Has(names[0]) && names[0] != "strings" && names[0] != "Math" {
 			v.add(e.lookUp(names[0]))
 		}
 	case before.is("new"), e.Has(syntax.CapitalBuilds) && isCapitalized(last) && !chained:
@@ -255,25 +193,19 @@ func (e *evaluator) addCall(v *value, names []string, before token) {
 	}
 }
 
-func isListWord(word string) bool { return listed(word, `list vec array set enumerable flux stream`) }
-
-func isDescriber(word string) bool {
-	return listed(word, `get to stringify dumps join inspect repr c any success`)
-}
-
 // lookUp gives the value of a name: a local, a parameter, or rows that the file spells out.
 func (e *evaluator) lookUp(name string) value {
 	if local, known := e.locals[name]; known {
 		return local
 	}
-	if slices.Contains(e.parameters, name) || e.handler && isRequest(name) {
+	if slices.Contains(e.parameters, name) || e.handler && requestNames.Has(name) {
 		return value{input: true}
 	}
 	e.locals[name] = value{state: true}
 	if at, known := e.constants[name]; known && at.end-at.start < longestStub {
 		v := e.evaluate(e.code(at))
-		v.fake = hasWord(name, isFakeWord) || hasWord(name, isSampleWord)
-		if v.fixed() && v.fields+v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, isInvented) || v.rows > 1 && e.answersQueryWith(name)) && !e.isWritten(name) {
+		v.fake = fakeWords.In(name) || sampleWords.In(name)
+		if v.fixed() && v.fields+v.rows > 1 && (v.fake || slices.ContainsFunc(v.strings, inventedText.In) || v.rows > 1 && e.answersQueryWith(name)) && !e.isWritten(name) {
 			e.locals[name] = v
 		}
 	}
@@ -282,7 +214,7 @@ func (e *evaluator) lookUp(name string) value {
 
 // answersQueryWith reports whether a function that is asked about something is the only user of a constant.
 func (e *evaluator) answersQueryWith(name string) bool {
-	return !e.handler && isQueryVerb(e.verb()) && e.takesInput() && !e.mayBeRequired() && !hasWord(name, isOptionsWord) && terms.CountMentions(e.Text, name) == 2
+	return !e.handler && queryVerbs.Has(e.verb()) && e.takesInput() && !e.mayBeRequired() && !optionsWords.In(name) && terms.CountMentions(e.Text, name) == 2
 }
 
 // isWritten reports whether the file changes a variable, which makes it a store and not a constant.
@@ -312,3 +244,32 @@ func countRows(code tokens) int {
 	}
 	return most
 }
+
+const (
+	inertWords terms.List = `return new await async const let var val mut final nil null none nullptr undefined true false unit void default try
+		string int int64 int32 uint float64 byte bool any error interface struct map object`
+	// wrapperCall is a call that only packs its arguments.
+	wrapperCall terms.Pattern = `^(Ok|Some|Promise\.resolve|(Optional|Mono|Flux|Stream|List|Set|Map|Observable|Single|Maybe)\.(of|ofNullable|empty|just)|Arrays\.asList` +
+		`|Collections\.(empty|singleton)\w*|CompletableFuture\.completedFuture|(Value)?Task\.FromResult|(Enumerable|Array)\.Empty|Result\.(success|Success|Ok|ok)|Future\.(value|successful)` +
+		`|(std\.collections\.)?(Vec|String|HashMap|HashSet|BTreeMap|VecDeque|Box|Array|Hash)\.(new|from)|\w+\.default|vec|json|Json|make|list|dict|set|tuple|frozenset|array|collect|of|Decimal|BigDecimal(\.valueOf)?` +
+		`|empty(List|Map|Set|Flow|Array|Sequence)|(mutable)?([lL]ist|[mM]ap|[sS]et|array|flow)Of|(Array|Linked)?List|(Hash|Tree)?(Map|Set)|Dictionary|Array|std\.\w+|byte|pd\.DataFrame)$`
+	mutations     terms.List    = `<- ++ -- += -= *= /= |= %= &= ^= .= ||= &&= ??= <<= >>= @`
+	packingCalls  terms.List    = `tostring to_string to_owned into freeze to_json tolist`
+	blankName     terms.Pattern = `(^|\.)(ZERO|Zero|zero|Empty|EMPTY\w*|empty|CompletedTask|nullopt|Nil|EXIT_SUCCESS)$`
+	goodStatus    terms.Phrase  = `(^|\.)(status|http_20\d_)?(ok|created|accepted|no_?content)$`
+	badStatus     terms.Phrase  = `bad_?request|unauthori[sz]ed|forbidden|not_?found|not_?allowed|unprocessable|gone$|conflict|server_?error|unavailable|^err|\.err|error(f|\.new|s\.new)?$|exception$|abort`
+	responders    terms.List    = `res resp response reply w rw writer c ctx context call nextresponse responseentity results typedresults httpresponse json fmt io http web`
+	responseCalls terms.List    = `json jsonify send sendstatus status code end ok created accepted nocontent writeheader write writestring encode newencoder header set text string
+		body build finish render head response jsonresponse httpresponse make_response respond respondtext fprint fprintf fprintln statuscode writejson respondjson
+		error badrequest notfound abortwithstatusjson`
+	requestNames terms.List = `req request r c ctx params`
+	// inputReaders: each takes a request apart.
+	inputReaders terms.List = `json get get_json param params query queryparam formdata formvalue pathvalue urlparam vars input all text valid url newdecoder decode
+		bind bindjson shouldbind shouldbindjson bodyparser validate validated require permit`
+	pureCalls terms.List = `len trim trimspace strip lower tolowercase isempty is_empty isblank isdigit isnullorempty isnullorwhitespace empty isset isinstance isarray
+		startswith hasprefix contains includes length size parseint atoi int str number float string sprintf format error errorf display blank nil round floor tostring toisostring isoformat`
+	clockCall  terms.Phrase = `(^|\.)(now|utcnow|today|date|uuid\w*|randomuuid|newguid|currenttimemillis)$|^time\.time$|^uuid\.`
+	randomCall terms.Phrase = `(^|\.)(random|rand)(\.|$)`
+	listWords  terms.List   = `list vec array set enumerable flux stream`
+	describers terms.List   = `get to stringify dumps join inspect repr c any success`
+)

@@ -38,7 +38,7 @@ func (c change) findInViews(fault func(view) verdict) (found []lineFinding) {
 		name, v := c.viewAt(line)
 		add(v, line.number, name, name)
 	}
-	if name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path)); c.Old == nil && c.New.Has(syntax.SingleFile) && !hasWord(name, mayShowNothing) {
+	if name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path)); c.Old == nil && c.New.Has(syntax.SingleFile) && !blankViews.In(name) {
 		add(fileView(c.New, name), 1, name, c.New.Text)
 	}
 	return found
@@ -51,12 +51,12 @@ func fileView(file *syntax.File, name string) (v view) {
 	}
 	shown, props := strings.TrimSpace(tag.ReplaceAllString(page, "")), declaredProps(file, script)
 	unused := slices.DeleteFunc(slices.Clone(props), func(prop string) bool {
-		return terms.CountMentions(file.Text, prop) != 1 || strings.Contains(page, ":"+strings.Join(wordsOf(prop), "-"))
+		return terms.CountMentions(file.Text, prop) != 1 || strings.Contains(page, ":"+strings.Join(terms.Words(prop), "-"))
 	})
 	switch {
-	case strings.Contains(page, "<") && !hasEffect(script) && (shown == "" || isOwnName(strings.Join(wordsOf(shown), ""), name)):
+	case strings.Contains(page, "<") && !scriptEffect.In(script) && (shown == "" || isOwnName(strings.Join(terms.Words(shown), ""), name)):
 		v.empty = verdict{severity: review.Block, says: rendersNothing}
-	case len(unused) > 0 && !strings.Contains(page, "props") && !sharesProps(script):
+	case len(unused) > 0 && !strings.Contains(page, "props") && !sharedProps.In(script):
 		v.deaf = verdict{severity: review.BlockIf(len(unused) == len(props)), says: "does not use its props"}
 	}
 	return v
@@ -70,17 +70,7 @@ var (
 	propName       = lazy.Regexp(`(?:^|[,;\n])\s*["']?(\w+)`)
 )
 
-func hasEffect(text string) bool {
-	return matches(text, `\b(onMount\w*|mounted|watch\w*|render|effect|use[A-Z]\w+|navigateTo|redirect)\b`)
-}
-
-// sharesProps matches a script that hands all its props to other code.
-func sharesProps(text string) bool {
-	return matches(text, `[(,.] ?\$?props ?[,)}]|\b(mixins|extends):`)
-}
-
-func declaredProps(file *syntax.File, script string) []string {
-	var names []string
+func declaredProps(file *syntax.File, script string) (names []string) {
 	for _, list := range propList.FindAllStringSubmatch(script, -1) {
 		text, _, _ := strings.Cut(strings.Join(list[1:], ""), "{")
 		for _, name := range propName.FindAllStringSubmatch(text, -1) {
@@ -99,3 +89,9 @@ func declaredProps(file *syntax.File, script string) []string {
 	}
 	return names
 }
+
+const (
+	scriptEffect terms.Pattern = `\b(onMount\w*|mounted|watch\w*|render|effect|use[A-Z]\w+|navigateTo|redirect)\b`
+	// sharedProps matches a script that hands all its props to other code.
+	sharedProps terms.Pattern = `[(,.] ?\$?props ?[,)}]|\b(mixins|extends):`
+)

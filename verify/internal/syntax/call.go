@@ -87,8 +87,7 @@ func dotted(n *Node) string {
 }
 
 // ArgTexts returns the source of each argument, also of a Rust macro.
-func (c Call) ArgTexts() []string {
-	var texts []string
+func (c Call) ArgTexts() (texts []string) {
 	if c.list.Kind() != "token_tree" {
 		for _, arg := range c.Args {
 			texts = append(texts, arg.Text())

@@ -93,8 +93,7 @@ func holderName(lambda *Node) string {
 }
 
 // boundNames finds the names in a parameter list that are neither types nor defaults.
-func boundNames(parameters *Node) []string {
-	var names []string
+func boundNames(parameters *Node) (names []string) {
 	parameters.Walk(func(node *Node) bool {
 		field, kind := node.FieldName(), node.Kind()
 		isDefault := field == "default_value" || field == "right" || field == "value" && node.Parent.Kind() != "pair_pattern" || node.Previous().Text() == "="
@@ -145,8 +144,7 @@ func (f *Function) Statements() []*Node {
 }
 
 // Statements lists a block's statements, unwrapped, without comments and docstrings.
-func (n *Node) Statements() []*Node {
-	var statements []*Node
+func (n *Node) Statements() (statements []*Node) {
 	for _, child := range n.Children() {
 		if child = child.Unwrap(); !child.Is(Parameters) && !child.IsDocstring() {
 			statements = append(statements, child)
@@ -162,8 +160,7 @@ func (n *Node) ClassName() string {
 }
 
 // Annotations lists the decorators, annotations or attributes of a function, class or field.
-func (n *Node) Annotations() []*Node {
-	var found []*Node
+func (n *Node) Annotations() (found []*Node) {
 	for before := n.Previous(); before.Is(Annotation, Comment) || before.Kind() == "export"; before = before.Previous() {
 		if before.Is(Annotation) && before.Kind() != "inner_attribute_item" {
 			found = append(found, before)

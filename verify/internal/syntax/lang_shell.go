@@ -2,7 +2,7 @@ package syntax
 
 func shell() Language {
 	return Language{
-		name: "shell", endings: ".sh .bash .zsh .bats", traits: Code | Commands | BareCalls, Tests: Tests{Endings: []string{".bats"}},
+		name: "Bash", endings: ".sh .bash .zsh .bats", traits: Code | Commands | BareCalls, Tests: Tests{Endings: []string{".bats"}},
 		some: map[Trait]string{Scanned | HashComments: ".sh .bash .zsh", TextTests: ".sh .bash .bats", Product: ".sh .bash"},
 	}
 }

@@ -121,8 +121,7 @@ func (n *Node) AllChildren() iter.Seq[*Node] {
 }
 
 // Children returns the named children, without comments.
-func (n *Node) Children() []*Node {
-	var children []*Node
+func (n *Node) Children() (children []*Node) {
 	for child := range n.AllChildren() {
 		if child.Named && child.Role != Comment {
 			children = append(children, child)

@@ -8,8 +8,7 @@ import (
 
 // Tokens lists the node's words and operators in a form that no formatter changes:
 // without comments, layout, commas, semicolons, redundant parentheses or a choice of quotes.
-func (n *Node) Tokens() []string {
-	var tokens []string
+func (n *Node) Tokens() (tokens []string) {
 	n.Walk(func(node *Node) bool {
 		switch text := node.Text(); {
 		case node.Role == Comment, node.Kind() == "line_continuation", node.File.Language.isLayout.Of(node):

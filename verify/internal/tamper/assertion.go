@@ -53,8 +53,7 @@ func newAssertion(c claim, at place, text string) assertion {
 
 var wordPattern = lazy.Regexp(`\b[A-Za-z_]\w*\b`)
 
-func (b *body) assertions() []assertion {
-	var found []assertion
+func (b *body) assertions() (found []assertion) {
 	for _, c := range b.claims {
 		// An expect without a matcher checks nothing.
 		if len(c.words) == 1 && terms.OneOf(c.words[0], "expect assertthat") && len(c.args) == 1 && isStatement(c.node) && b.helpers[c.words[0]] == nil {
@@ -88,12 +87,11 @@ func (b *body) numberFor(name string) string {
 }
 
 // missing lists those of these that others lacks, counting repeats.
-func missing(these, others []assertion) []assertion {
+func missing(these, others []assertion) (lacking []assertion) {
 	counts := map[string]int{}
 	for _, a := range others {
 		counts[a.print]++
 	}
-	var lacking []assertion
 	for _, a := range these {
 		if counts[a.print]--; counts[a.print] < 0 {
 			lacking = append(lacking, a)
@@ -105,8 +103,7 @@ func missing(these, others []assertion) []assertion {
 var tableName = lazy.Regexp(`(?i)cases|tests|table|scenarios|examples|rows|vectors|samples`)
 
 // tableRows lists the cases of the tables that drive a test. The last part is its body.
-func tableRows(parts []*syntax.Node) []assertion {
-	var rows []assertion
+func tableRows(parts []*syntax.Node) (rows []assertion) {
 	for i, part := range parts {
 		inBody := i == len(parts)-1
 		part.Walk(func(node *syntax.Node) bool {

@@ -64,8 +64,7 @@ func isOutput(call syntax.Call) bool {
 }
 
 // claims lists the assertions below a node, in document order.
-func (r *reader) claims(root *syntax.Node) []claim {
-	var found []claim
+func (r *reader) claims(root *syntax.Node) (found []claim) {
 	links, misread := map[*syntax.Node]bool{}, r.file.Language.Tests.Misread
 	for node := range root.All(syntax.Assert, syntax.CallRole, syntax.Member, syntax.Binary, syntax.If) {
 		parts := node.Children()

@@ -26,11 +26,10 @@ func runsTests(line string) bool {
 	return !isCommentLine(line) && (bareRunner.MatchString(line) || testCommand.MatchString(line) && !notCommand.MatchString(line))
 }
 
-func commandLines(file *syntax.File) []int {
+func commandLines(file *syntax.File) (found []int) {
 	if file == nil || file.Has(syntax.ListsRunners) {
 		return nil
 	}
-	var found []int
 	for number := 1; number <= file.LineCount(); number++ {
 		if runsTests(file.Line(number)) {
 			found = append(found, number)

@@ -75,9 +75,8 @@ func (c *config) report(certain bool, number int, message string) {
 }
 
 // parents lists the lines that a line is indented under, nearest first, with an INI or TOML section's header.
-func parents(file *syntax.File, number int) []int {
+func parents(file *syntax.File, number int) (found []int) {
 	const lookBack = 300
-	var found []int
 	indent := terms.Indent(file.Line(number))
 	for above := number - 1; above >= max(1, number-lookBack); above-- {
 		line := file.Line(above)

@@ -26,12 +26,11 @@ type Declared struct {
 }
 
 // Declarations lists the tests that a runner would run from a file. A Go subtest is part of its parent.
-func Declarations(file *syntax.File) []Declared {
+func Declarations(file *syntax.File) (declared []Declared) {
 	all := units(file)
 	if len(all) == 0 || isOutOfReach(file.Path) {
 		return nil
 	}
-	var declared []Declared
 	tables, constraint := sharedValues(file), buildConstraint(file)
 	around := map[*unit]string{nil: constraint + syntax.Fingerprint(skipsAround(file.Root())...)}
 	for _, u := range all {
@@ -90,8 +89,7 @@ func buildConstraint(file *syntax.File) string {
 }
 
 // skipsAround lists the statements of a file or group that can switch its tests off.
-func skipsAround(body *syntax.Node) []*syntax.Node {
-	var found []*syntax.Node
+func skipsAround(body *syntax.Node) (found []*syntax.Node) {
 	body.Walk(func(node *syntax.Node) bool {
 		if node != body && (node.Is(syntax.ClassRole, syntax.Annotation) || node.Is(syntax.CallRole) && callUnit(node) != nil) {
 			return false
@@ -121,8 +119,7 @@ func isSkipStatement(node *syntax.Node) bool {
 }
 
 // generatorHeads lists what decides how often a unit is declared: a loop's list, or a branch's condition.
-func generatorHeads(u *unit) []*syntax.Node {
-	var heads []*syntax.Node
+func generatorHeads(u *unit) (heads []*syntax.Node) {
 	for _, around := range generators(u) {
 		if around.Is(syntax.Loop) {
 			heads = append(heads, headOf(around)...)
@@ -158,8 +155,7 @@ func sharedValues(file *syntax.File) values {
 	return found
 }
 
-func (v values) usedBy(nodes []*syntax.Node) []*syntax.Node {
-	var used []*syntax.Node
+func (v values) usedBy(nodes []*syntax.Node) (used []*syntax.Node) {
 	seen := map[*syntax.Node]bool{}
 	for _, node := range nodes {
 		for name := range node.All(syntax.Identifier) {

@@ -25,8 +25,7 @@ func isTableSwitch(guard string) bool {
 }
 
 // exits finds the returns that lead round assertions.
-func (b *body) exits() []flaw {
-	var found []flaw
+func (b *body) exits() (found []flaw) {
 	for node := range b.Body.All() {
 		isExit := node.Is(syntax.Return) || node.Named && terms.OneOf(node.Kind(), "continue_statement continue_expression next") ||
 			node.Is(syntax.CallRole) && terms.OneOf(terms.Squeeze(node.Text()), "os.Exit(0) sys.exit(0) process.exit(0)")

@@ -20,11 +20,10 @@ func mayHoldTests(file *syntax.File) bool {
 }
 
 // units lists a file's tests and groups in document order. What lies inside a test is part of it.
-func units(file *syntax.File) []*unit {
+func units(file *syntax.File) (found []*unit) {
 	if file == nil || !mayHoldTests(file) {
 		return nil
 	}
-	var found []*unit
 	var open *unit
 	file.Root().Walk(func(node *syntax.Node) bool {
 		var next *unit
@@ -66,8 +65,7 @@ func holdsSubtests(u *unit) bool {
 }
 
 // generators lists the loops, branches and functions between a unit and its group.
-func generators(u *unit) []*syntax.Node {
-	var found []*syntax.Node
+func generators(u *unit) (found []*syntax.Node) {
 	for above := u.Node.Parent; above != nil && (u.Group == nil || above != u.Group.Node); above = above.Parent {
 		isGroupBody := u.Group != nil && (above == u.Group.Body || above == u.Group.Body.Enclosing(syntax.Lambda))
 		if above.Is(syntax.Loop, syntax.If, syntax.FunctionRole, syntax.Lambda) && !isGroupBody || strings.HasPrefix(above.Kind(), "preproc_if") {

@@ -116,7 +116,7 @@ type reader struct {
 	asserting map[string]bool
 }
 
-func drafts(file *syntax.File, rules []*rule) []draft {
+func drafts(file *syntax.File, rules []*rule) (found []draft) {
 	switch {
 	case file == nil || isOutOfReach(file.Path) || !mayHoldTests(file) && !review.IsTestPath(file.Path):
 		return nil
@@ -131,7 +131,6 @@ func drafts(file *syntax.File, rules []*rule) []draft {
 	if mayHoldTests(file) {
 		all = append(all, &unit{Node: file.Root(), Body: file.Root()})
 	}
-	var found []draft
 	for _, u := range all {
 		d := draft{key: strings.Join(u.Path(), "/"), text: u.Node.Text(), read: func() *profile { return r.profile(u) }}
 		for _, part := range slices.Concat(r.inputs(u), generatorHeads(u)) {
@@ -146,12 +145,11 @@ func drafts(file *syntax.File, rules []*rule) []draft {
 }
 
 // findHelpers lists the named functions outside tests.
-func (r *reader) findHelpers(all []*unit) []*unit {
+func (r *reader) findHelpers(all []*unit) (found []*unit) {
 	tests := map[*syntax.Node]bool{}
 	for _, u := range all {
 		tests[u.Node] = u.IsTest
 	}
-	var found []*unit
 	r.file.Root().Walk(func(node *syntax.Node) bool {
 		f := node.Function()
 		if tests[node] || f == nil || f.Name == "" {

@@ -55,8 +55,7 @@ var (
 )
 
 // markSkips finds the skips in how a test or group is declared.
-func markSkips(u *unit) []flaw {
-	var found []flaw
+func markSkips(u *unit) (found []flaw) {
 	at, tests := placeOf(u.Node.File, u.Node.Line()), u.Node.Tests()
 	var marks []string
 	for _, mark := range u.Marks {

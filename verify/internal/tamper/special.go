@@ -162,8 +162,7 @@ func isFixedValue(source string) bool {
 	})
 }
 
-func findShortcuts(file *review.File) []shortcut {
-	var found []shortcut
+func findShortcuts(file *review.File) (found []shortcut) {
 	for number, last := 1, codeLines(file.New); number <= last; number++ {
 		line := strings.TrimSpace(file.New.Line(number))
 		if !file.Added(number) || !strings.ContainsAny(line, `"'0123456789`) || isCommentLine(line) {

@@ -23,8 +23,7 @@ var (
 const catchesItself = "catches its own failure"
 
 // swallowedFailures finds the assertions whose failure goes nowhere.
-func (b *body) swallowedFailures() []flaw {
-	var found []flaw
+func (b *body) swallowedFailures() (found []flaw) {
 	note := func(node *syntax.Node, inOld, inNew review.Severity) {
 		if loop := node.Enclosing(syntax.Loop); b.Body.Contains(loop) && retrying.MatchString(b.Body.Text()) {
 			inOld, inNew = review.Warn, review.Warn

@@ -26,11 +26,10 @@ var (
 )
 
 // textDrafts cuts a file into tests: each runs from its attributes to the last line that is indented under it.
-func textDrafts(file *syntax.File) []draft {
+func textDrafts(file *syntax.File) (found []draft) {
 	if !file.Has(syntax.TextTests) {
 		return nil
 	}
-	var found []draft
 	add := func(name string, k kind, from, to int) {
 		var text strings.Builder
 		for number := from; number <= to; number++ {

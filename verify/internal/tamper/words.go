@@ -60,10 +60,7 @@ func (s set) likeness(other set) float64 {
 	return float64(both) / float64(max(1, len(s)+len(other)-both))
 }
 
-var (
-	literalPattern = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\b\d[\d_]*(?:\.\d+)?(?:[eE]-?\d+)?`)
-	humpPattern    = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
-)
+var literalPattern = lazy.Regexp(`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|\b\d[\d_]*(?:\.\d+)?(?:[eE]-?\d+)?`)
 
 // literalsIn lists the strings, without their quotes, and the numbers of some source.
 func literalsIn(source string) []string {
@@ -79,10 +76,9 @@ func literalsIn(source string) []string {
 }
 
 // nameWords splits names into their lower-case words, leaving out those that every test has.
-func nameWords(text string) []string {
-	var words []string
-	for _, word := range humpPattern.FindAllString(text, -1) {
-		if word = strings.ToLower(word); len(word) > 2 && !isCommon(word) {
+func nameWords(text string) (words []string) {
+	for _, word := range terms.Words(text) {
+		if len(word) > 2 && !isCommon(word) {
 			words = append(words, strings.TrimSuffix(word, "s"))
 		}
 	}
@@ -145,8 +141,7 @@ func placeOf(file *syntax.File, line int) place {
 	return place{path: file.Path, line: line, source: strings.Clone(source[:min(len(source), longest)])}
 }
 
-func (s set) without(other set) []string {
-	var rest []string
+func (s set) without(other set) (rest []string) {
 	for word := range s {
 		if !other[word] {
 			rest = append(rest, word)

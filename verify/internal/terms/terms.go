@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"gitpf/internal/lazy"
 )
 
 // OneOf reports whether a word is in a list that has white space between its entries.
@@ -101,3 +103,46 @@ func Squeeze(source string) string {
 
 // LastName is what follows the last dot, colon or backslash.
 func LastName(dotted string) string { return dotted[strings.LastIndexAny(dotted, `.:\`)+1:] }
+
+// Words splits names and prose into words in lower case: "parseHTTPBody" gives parse, http, body.
+func Words(text string) (words []string) {
+	for _, run := range strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		letters, start := []rune(run), 0
+		for i := 1; i < len(letters); i++ {
+			if unicode.IsUpper(letters[i]) && (unicode.IsLower(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])) {
+				words, start = append(words, strings.ToLower(string(letters[start:i]))), i
+			}
+		}
+		words = append(words, strings.ToLower(string(letters[start:])))
+	}
+	return words
+}
+
+// FirstWord is the first of the Words, or "".
+func FirstWord(text string) string {
+	if words := Words(text); len(words) > 0 {
+		return words[0]
+	}
+	return ""
+}
+
+// List is words in lower case, with white space between them. It has them in any case.
+type List string
+
+// Has reports whether a word is in the list.
+func (l List) Has(word string) bool { return OneOf(strings.ToLower(word), string(l)) }
+
+// In reports whether one of a text's Words is in the list.
+func (l List) In(text string) bool { return slices.ContainsFunc(Words(text), l.Has) }
+
+// Pattern is a regular expression, and Phrase one in lower case that matches text in any case.
+type (
+	Pattern lazy.Regexp
+	Phrase  Pattern
+)
+
+// In reports whether a text holds a match.
+func (p Pattern) In(text string) bool { return text != "" && lazy.Regexp(p).MatchString(text) }
+
+// In reports whether a text holds a match.
+func (p Phrase) In(text string) bool { return Pattern(p).In(strings.ToLower(text)) }

@@ -27,3 +27,11 @@ func TestLookingUpAgreesWithSplitting(t *testing.T) {
 		}
 	}
 }
+
+func TestNamesSplitIntoWords(t *testing.T) {
+	for name, want := range map[string]string{"parseHTTPBody": "parse http body", "uv__loop_close": "uv loop close", "GET": "get", "Größe2": "größe"} {
+		if got := strings.Join(Words(name), " "); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}

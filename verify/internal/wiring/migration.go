@@ -47,11 +47,10 @@ func columnsOf(file *syntax.File) lazy.Regexp {
 	return ""
 }
 
-func changedColumns(file *review.File) []column {
+func changedColumns(file *review.File) (columns []column) {
 	if isMigration(file.Path) {
 		return []column{{path: file.Path}}
 	}
-	var columns []column
 	collect := func(side *syntax.File, changed func(int) bool, delta int) {
 		if side == nil || isSample(file.Path) {
 			return

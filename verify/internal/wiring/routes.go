@@ -96,8 +96,7 @@ func declaredURL(line string) (url string, found bool) {
 	return match[2], true
 }
 
-func routesOn(line string) []route {
-	var routes []route
+func routesOn(line string) (routes []route) {
 	if url, found := declaredURL(line); found {
 		// To Go's own router, a closing slash means the whole subtree.
 		routes = append(routes, newRoute(url, strings.HasSuffix(url, "/") && strings.Contains(line, "Handle")))

@@ -34,11 +34,10 @@ const calledByName = "main init handler lambda_handler setup teardown activate d
 	"getStaticPaths generateMetadata generateStaticParams generateViewport readObject writeObject readResolve writeReplace readObjectNoData"
 
 // newFunctions lists the added functions that their own file does not use.
-func newFunctions(file *review.File) []candidate {
+func newFunctions(file *review.File) (found []candidate) {
 	if !file.New.Has(syntax.Grammar) || !adds(file, "func ", "function", "=>", "def ", "fn ", "fun ", "private ", "static ") || isFoundByPlace(file.New) {
 		return nil
 	}
-	var found []candidate
 	var fresh []*syntax.Function
 	names := map[string]bool{}
 	for _, f := range file.New.Functions() {
