@@ -42,7 +42,7 @@ func (b body) hollow() bool { return b.idle() && b.decisions == 0 && b.result.fi
 
 // analyze takes a function's body apart.
 func analyze(f *function) body {
-	if f.body.end-f.body.start > longestStub {
+	if f.isLong() {
 		return body{work: max(2, len(f.statements)), lastWork: f.body.end}
 	}
 	var b body
@@ -176,10 +176,8 @@ func (e *evaluator) absorbAddition(name string, arguments tokens) bool {
 }
 
 func isDiscard(code tokens) bool {
-	text := code[:min(len(code), 4)].String()
-	return slices.ContainsFunc([]string{"_ = ", "_ _ ", "let _ = ", "( void ) ", "void ", "del ", "Q_UNUSED ", "UNUSED "}, func(start string) bool {
-		return strings.HasPrefix(text, start)
-	}) && (code.find("[", ".") < 0 || !code[0].is("del"))
+	return terms.StartsWithAny(code[:min(len(code), 4)].String(), "_ = ", "_ _ ", "let _ = ", "( void ) ", "void ", "del ", "Q_UNUSED ", "UNUSED ") &&
+		(code.find("[", ".") < 0 || !code[0].is("del"))
 }
 
 func (e *evaluator) absorbResult(b *body, code tokens) {

@@ -54,7 +54,7 @@ func judgeCannedData(s subject) verdict {
 func (s subject) claimsSuccess() bool {
 	result := s.does.result
 	return effectVerbs.Has(s.verb()) && !makerVerbs.Has(s.verb()) && s.takesInput() && (terms.Mentions(s.header, "async") || terms.Mentions(s.header, "suspend")) && !s.property &&
-		result.fields > 0 && slices.ContainsFunc(result.strings, successWords.Has) && !isSpeaker(s.owner) && !s.hasOwnWords()
+		result.fields > 0 && slices.ContainsFunc(result.strings, successWords.Has) && !speakerWords.In(s.owner) && !s.hasOwnWords()
 }
 
 // takesData reports whether a route is given more than the request.

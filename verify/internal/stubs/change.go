@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/terms"
 )
 
 // change is a changed file, with where in the new version lines were lost.
@@ -77,11 +78,8 @@ func (c change) addedLines(hints ...string) iter.Seq[addedLine] {
 		line := addedLine{}
 		for text := range strings.Lines(c.New.Text) {
 			line.number, line.text = line.number+1, strings.TrimSuffix(text, "\n")
-			if c.Added(line.number) {
-				lower := strings.ToLower(text)
-				if slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) && !yield(line) {
-					return
-				}
+			if c.Added(line.number) && terms.HoldsAny(strings.ToLower(text), hints...) && !yield(line) {
+				return
 			}
 			line.start += len(text)
 		}

@@ -12,7 +12,7 @@ import (
 // onlyAcknowledges reports whether the body, loops and branches included, looks things up and answers but changes nothing.
 func (s subject) onlyAcknowledges() bool {
 	route := s.isRoute()
-	if s.body.end-s.body.start > longestStub || s.Has(syntax.Commands) || !route && s.does.result.derived() {
+	if s.isLong() || s.Has(syntax.Commands) || !route && s.does.result.derived() {
 		return false
 	}
 	code := s.code(s.body)
@@ -79,7 +79,7 @@ var fixedSetting = lazy.Regexp(`^\s*(?:[\w<>\[\]]+ )*?["'$]?(\w+)["']?(?:: [\w<>
 func (s subject) standsForValue(r remark) bool {
 	prose, line := r.prose(), s.LineAt(r.start)
 	admits := valueAdmission.In(prose)
-	if verb := orderIn(prose); !admits && !computeVerbs.Has(verb) && !queryVerbs.Has(verb) && !implementOrder.In(prose) || aboutSettings.In(prose) || s.body.end-s.body.start > longestStub {
+	if verb := orderIn(prose); !admits && !computeVerbs.Has(verb) && !queryVerbs.Has(verb) && !implementOrder.In(prose) || aboutSettings.In(prose) || s.isLong() {
 		return false
 	}
 	if s.startsLine(r.start) {

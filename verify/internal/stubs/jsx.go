@@ -14,7 +14,7 @@ func (s subject) jsxView() view {
 	if name == "render" {
 		name = s.owner
 	}
-	if !s.Has(syntax.Components) || !isCapitalized(name) || s.isRoute() || s.property || blankViews.In(name) || s.isExplained() || s.body.end-s.body.start > longestStub {
+	if !s.Has(syntax.Components) || !isCapitalized(name) || s.isRoute() || s.property || blankViews.In(name) || s.isExplained() || s.isLong() {
 		return view{}
 	}
 	root := s.node.First(syntax.Element)

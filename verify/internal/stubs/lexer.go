@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"slices"
 	"strings"
 
 	"gitpf/verify/internal/syntax"
@@ -24,14 +25,7 @@ type token struct {
 	start, end int
 }
 
-func (t token) is(texts ...string) bool {
-	for _, text := range texts {
-		if t.text == text {
-			return t.kind != quoted
-		}
-	}
-	return false
-}
+func (t token) is(texts ...string) bool { return t.kind != quoted && slices.Contains(texts, t.text) }
 
 func (t token) opens() bool  { return t.is("(", "[", "{") }
 func (t token) closes() bool { return t.is(")", "]", "}") }

@@ -26,7 +26,7 @@ func judgeLogOnly(s subject) verdict {
 	// A verb of effect outweighs its object: sendReport is no reporter.
 	speaks := outputWords.In(s.name) && (!effectVerbs.Has(verb) || verb == "write" || verb == "run" || verb == "add")
 	switch {
-	case speaks || isSpeaker(s.owner) || aboutLogging.In(s.doc+" "+s.ownerDoc):
+	case speaks || speakerWords.In(s.owner) || aboutLogging.In(s.doc+" "+s.ownerDoc):
 	case s.isRoute():
 		if !s.isProbe() && !outputWords.In(s.route()) {
 			v.severity = review.BlockIf(s.writes())
@@ -45,8 +45,6 @@ func judgeLogOnly(s subject) verdict {
 	return v
 }
 
-func isSpeaker(owner string) bool { return speakerWords.In(owner) }
-
 // announcesJob reports whether a message claims what the name promises: "Recalling" in recallBatch.
 func (s subject) announcesJob() bool {
 	verb := s.verb()
@@ -64,7 +62,7 @@ func (s subject) announcesJob() bool {
 
 // rehearses reports whether loops and branches only tell what they would do.
 func (s subject) rehearses() bool {
-	return s.body.end-s.body.start <= longestStub && wouldDo.In(s.text(s.body)) && s.promisesEffect() && !rehearsalWords.In(s.text(s.whole)) && s.onlyAcknowledges()
+	return !s.isLong() && wouldDo.In(s.text(s.body)) && s.promisesEffect() && !rehearsalWords.In(s.text(s.whole)) && s.onlyAcknowledges()
 }
 
 const (

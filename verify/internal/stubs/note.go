@@ -147,7 +147,7 @@ func (s subject) ordersOwnJob(prose string) bool {
 
 // ignoresInput reports whether the code never mentions one of the parameters.
 func (s subject) ignoresInput() bool {
-	if s.body.end-s.body.start > longestStub || s.isRoute() || s.mayBeRequired() {
+	if s.isLong() || s.isRoute() || s.mayBeRequired() {
 		return false
 	}
 	code := s.code(s.body).String()

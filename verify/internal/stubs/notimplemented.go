@@ -27,7 +27,7 @@ func judgeNotImplemented(s subject) verdict {
 		start := at + terms.Indent(line)
 		lower := strings.ToLower(line)
 		at += len(line) + 1
-		if !slices.ContainsFunc(mayBeUnfinished, func(hint string) bool { return strings.Contains(lower, hint) }) || !s.added(s.LineAt(start)) || !s.owns(at-2) || s.inRemark(start) {
+		if !terms.HoldsAny(lower, mayBeUnfinished...) || !s.added(s.LineAt(start)) || !s.owns(at-2) || s.inRemark(start) {
 			continue
 		}
 		if v := s.judgeFailure(start, at-1); v.severity == review.Block {

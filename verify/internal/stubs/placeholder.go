@@ -18,7 +18,7 @@ var placeholderText = rule{
 // judgeFiller finds filler in the strings from which a function makes its output.
 func judgeFiller(s subject) verdict {
 	about := s.name + " " + s.owner + " " + s.Path[strings.LastIndex(s.Path, "/")+1:]
-	if s.body.end-s.body.start > longestStub || s.Has(syntax.JSX) || !fillerHint.In(s.text(s.body)) ||
+	if s.isLong() || s.Has(syntax.JSX) || !fillerHint.In(s.text(s.body)) ||
 		sampleWords.In(about) || fakeWords.In(about) || starterWords.In(about) || strings.Contains(s.header, "Preview") {
 		return verdict{}
 	}

@@ -152,6 +152,7 @@ func (s *source) docBefore(offset int) string {
 	return ""
 }
 
+func (f *function) isLong() bool  { return f.body.end-f.body.start > longestStub }
 func (f *function) line() int     { return f.LineAt(f.whole.start) }
 func (f *function) lastLine() int { return f.LineAt(max(f.whole.start, f.whole.end-1)) }
 

@@ -35,7 +35,7 @@ func judgeTrivialBody(s subject) verdict {
 	if !b.idle() || b.throws || b.result.refuses || s.name == "" || s.attribute || s.isRoute() || s.mayDoNothing() || s.isHook() {
 		return verdict{}
 	}
-	if b.logs > 0 && (!b.returns || outputWords.In(s.name) || isSpeaker(s.owner)) || b.waits > 0 && !isWorkVerb(s.verb()) || b.prevents || b.passes && !s.takesInput() {
+	if b.logs > 0 && (!b.returns || outputWords.In(s.name) || speakerWords.In(s.owner)) || b.waits > 0 && !isWorkVerb(s.verb()) || b.prevents || b.passes && !s.takesInput() {
 		return verdict{}
 	}
 	verb := s.verb()

@@ -108,7 +108,7 @@ func (e *evaluator) addString(v *value, text string, key bool) {
 func (e *evaluator) addNumber(v *value, text string) {
 	switch status := e.handler && len(text) == 3; {
 	case status && terms.OneOf(text, "200 201 202 204"):
-	case status && v.fields <= 2 && (strings.HasPrefix(text, "40") || strings.HasPrefix(text, "41") || strings.HasPrefix(text, "42") || strings.HasPrefix(text, "50") || strings.HasPrefix(text, "30")):
+	case status && v.fields <= 2 && terms.StartsWithAny(text, "30", "40", "41", "42", "50"):
 		v.refuses = true
 	case strings.Trim(text, "0.LlfFdDmu_") != "":
 		v.numbers++
@@ -219,9 +219,7 @@ func (e *evaluator) answersQueryWith(name string) bool {
 
 // isWritten reports whether the file changes a variable, which makes it a store and not a constant.
 func (s *source) isWritten(name string) bool {
-	return slices.ContainsFunc([]string{name + ".push(", name + ".append(", name + ".add(", name + ".splice(", "append(" + name, name + " <<"}, func(write string) bool {
-		return strings.Contains(s.Text, write)
-	})
+	return terms.HoldsAny(s.Text, name+".push(", name+".append(", name+".add(", name+".splice(", "append("+name, name+" <<")
 }
 
 // countRows returns the most records of several literal fields that stand side by side.

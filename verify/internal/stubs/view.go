@@ -21,7 +21,7 @@ func (s subject) view() view {
 	if !strings.Contains(s.header, "@Composable") {
 		return s.jsxView()
 	}
-	if !isCapitalized(s.name) || s.mayDoNothing() || s.overrides() || s.hasOwnWords() || strings.Contains(s.header, "actual fun") || s.body.end-s.body.start > longestStub {
+	if !isCapitalized(s.name) || s.mayDoNothing() || s.overrides() || s.hasOwnWords() || strings.Contains(s.header, "actual fun") || s.isLong() {
 		return view{}
 	}
 	return nativeView(s.name, s.code(s.body), s.parameters)

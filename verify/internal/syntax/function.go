@@ -15,9 +15,7 @@ type Function struct {
 	Name string
 	// Owner names the class, the receiver's type or the impl block's type, or is "".
 	Owner string
-	// Receiver is what the body calls its object, where that is a parameter: Go's, or Python's self.
-	Receiver string
-	// Parameters are the names that the parameter list binds, destructured ones too, without Receiver.
+	// Parameters are the names that the parameter list binds, destructured ones too, without a receiver such as self.
 	Parameters []string
 	// Body is nil for a bare signature, and for an empty body in Ruby.
 	Body *Node
@@ -64,14 +62,6 @@ func newFunction(node *Node) *Function {
 		f.Name = holderName(node)
 	}
 	f.Parameters = boundNames(parameters)
-	if receiver := node.Field("receiver"); receiver != nil {
-		f.Receiver = strings.Join(boundNames(receiver), "")
-		for part := range receiver.All(Identifier) {
-			if part.Kind() == "type_identifier" && f.Owner == "" {
-				f.Owner = part.Text()
-			}
-		}
-	}
 	if complete := node.File.Language.complete; complete != nil {
 		complete(f)
 	}

@@ -29,6 +29,13 @@ func golang() Language {
 			String:     "interpreted_string_literal raw_string_literal rune_literal", Number: "int_literal float_literal",
 			Boolean: "true false", Null: "nil", Collection: "composite_literal literal_value",
 		},
+		complete: func(f *Function) {
+			for part := range f.Node.Field("receiver").All(Identifier) {
+				if part.Kind() == "type_identifier" && f.Owner == "" {
+					f.Owner = part.Text()
+				}
+			}
+		},
 		// Without the call, a variable or an import might be unused, which does not compile.
 		Drop:      Edit{Text: "if false { ", Closing: " }"},
 		Generated: []string{".pb.go", ".pb.gw.go", ".gen.go"}, LoadedByName: "magefile.go",

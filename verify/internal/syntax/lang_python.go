@@ -27,7 +27,7 @@ func python() Language {
 		},
 		complete: func(f *Function) {
 			if len(f.Parameters) > 0 && terms.OneOf(f.Parameters[0], "self cls") {
-				f.Receiver, f.Parameters = f.Parameters[0], f.Parameters[1:]
+				f.Parameters = f.Parameters[1:]
 			}
 		},
 		Drop: Edit{Text: "pass"}, Generated: []string{"_pb2.py", "_pb2_grpc.py", "_pb2.pyi"},

@@ -3,7 +3,6 @@ package syntax
 import (
 	"iter"
 	"slices"
-	"strings"
 )
 
 // Node is a node of a syntax tree. Its methods take a nil node, so that look-ups can be chained.
@@ -194,19 +193,6 @@ func (n *Node) Broken() bool {
 		}
 	}
 	return n != nil && n.Parent.Kind() == "ERROR"
-}
-
-// String shows the tree below the node, for tests and for writing tables.
-func (n *Node) String() string {
-	var parts []string
-	for _, child := range n.Children() {
-		parts = append(parts, child.String())
-	}
-	text := "(" + strings.TrimSpace(n.Kind()+" "+strings.Join(parts, " ")) + ")"
-	if field := n.FieldName(); field != "" {
-		return field + ":" + text
-	}
-	return text
 }
 
 // Role is what a node is in the model that all languages share.

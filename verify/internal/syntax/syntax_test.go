@@ -93,3 +93,16 @@ func TestDeepNestingHasNoTree(t *testing.T) {
 		t.Errorf("problem: %q", file.Problem())
 	}
 }
+
+// String shows the tree below the node, for tests and for writing tables.
+func (n *Node) String() string {
+	var parts []string
+	for _, child := range n.Children() {
+		parts = append(parts, child.String())
+	}
+	text := "(" + strings.TrimSpace(n.Kind()+" "+strings.Join(parts, " ")) + ")"
+	if field := n.FieldName(); field != "" {
+		return field + ":" + text
+	}
+	return text
+}
