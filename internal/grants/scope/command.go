@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/internal/shell"
+	"gitpf/internal/text"
 )
 
 // parseCommand returns a scope's pattern, followed by those of the commands that it wraps.
@@ -46,19 +47,7 @@ func coversWord(pattern, word string) bool {
 	return pattern == word || matchesWord(pattern, word) && !slices.Contains(strings.Split(word, "/"), "..")
 }
 
-func matchesWord(pattern, word string) bool {
-	pieces := strings.Split(pattern, shell.Wildcard)
-	if len(pieces) == 1 {
-		return pattern == word
-	}
-	rest, found := strings.CutPrefix(word, pieces[0])
-	for _, piece := range pieces[1 : len(pieces)-1] {
-		if found {
-			_, rest, found = strings.Cut(rest, piece)
-		}
-	}
-	return found && strings.HasSuffix(rest, pieces[len(pieces)-1])
-}
+func matchesWord(pattern, word string) bool { return text.Matches(pattern, shell.Wildcard, word) }
 
 // denies ignores variables, the program's folder and git's own options.
 func denies(pattern, command shell.Command) likelihood {
