@@ -16,12 +16,6 @@ type span struct {
 	after, onto, last gitstate.OID
 }
 
-// loose is a commit that no approval was found for, and the story that it seems to belong to, or nil.
-type loose struct {
-	gitstate.Step
-	story *record
-}
-
 func (a *auditor) finder() branching.Finder {
 	return branching.Finder{
 		Repo:     a.Repo,

@@ -12,6 +12,12 @@ import (
 	"gitpf/verify"
 )
 
+// loose is a commit that no approval was found for, and the story that it seems to belong to, or nil.
+type loose struct {
+	gitstate.Step
+	story *record
+}
+
 // explain reports the commits that no run of approved content holds, story by story.
 func (a *auditor) explain(from gitstate.OID, rest []loose) error {
 	var order []*record

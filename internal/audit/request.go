@@ -2,8 +2,6 @@ package audit
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"gitpf/gitstate"
 	"gitpf/internal/check"
@@ -12,7 +10,6 @@ import (
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/share"
-	"gitpf/internal/story"
 	"gitpf/internal/trunk"
 )
 
@@ -27,14 +24,14 @@ func Run(ctx context.Context, p *project.Project, request Request) (Report, erro
 	if p.Repo.IsShallow() {
 		return Report{}, refusal.CannotCheck("SHALLOW", "this clone is shallow, and an audit needs its history").WithFix("%s", inspect.FetchCommand(p.Repo))
 	}
-	span, err := auditRange(p, request.Range)
+	audited, err := rangeOf(p, request.Range)
 	if err != nil {
 		return Report{}, err
 	}
-	if span.Start == span.Tip {
+	if audited.Start == audited.Tip {
 		p.Observer.Warn("the range holds no commits, so there is nothing to audit; to name one: git pf audit A..B")
 	}
-	job, err := NewJob(p, span.Start, span.Tip)
+	job, err := NewJob(p, audited.Start, audited.Tip)
 	if err != nil {
 		return Report{}, err
 	}
@@ -60,9 +57,9 @@ func Run(ctx context.Context, p *project.Project, request Request) (Report, erro
 	return job.Run(ctx)
 }
 
-// auditRange starts by default at the target as the remote has it. The policy on the remote's
+// rangeOf starts by default at the target as the remote has it. The policy on the remote's
 // default branch names that target, since the audited branch could name itself.
-func auditRange(p *project.Project, written string) (inspect.Range, error) {
+func rangeOf(p *project.Project, written string) (inspect.Range, error) {
 	if written != "" {
 		return trunk.ParseRange(p.Repo, written)
 	}
@@ -111,48 +108,4 @@ func NewJob(p *project.Project, start, tip gitstate.OID) (Job, error) {
 	}
 	job.Signers, err = policy.Signers(p.Repo, job.Config, start)
 	return job, err
-}
-
-// RequireLandable refuses commits that are about to reach the target from this
-// clone. Content of no story only warns here: the server's audit has the last word.
-func RequireLandable(ctx context.Context, p *project.Project, target, tip gitstate.OID) error {
-	job, err := NewJob(p, target, tip)
-	if err != nil || !job.HasPolicy {
-		return err
-	}
-	job.Listed = []Listed{}
-	if _, err := p.StoriesWhere(func(g project.Glance) bool {
-		job.Listed = append(job.Listed, Listed{Story: g.Id, ApprovedPaths: g.ApprovedPaths, Formerly: strings.Fields(g.Formerly)})
-		return false
-	}); err != nil {
-		return err
-	}
-	report, err := job.Run(ctx)
-	if err != nil {
-		return err
-	}
-	report.Problems = slices.DeleteFunc(report.Problems, func(problem Problem) bool {
-		if problem.Rule == Uncovered {
-			p.Observer.Warn("%s", problem)
-		}
-		return problem.Rule == Uncovered
-	})
-	return report.Refusal()
-}
-
-// RequireSigned refuses an approval that the audit would not take.
-func RequireSigned(p *project.Project, state story.State) error {
-	config, source, err := p.ConfigFor(state)
-	if err != nil || state.Approval == nil {
-		return err
-	}
-	signers, err := policy.Signers(p.Repo, config, source)
-	if err != nil || signers == nil {
-		return err
-	}
-	if signed, err := p.Repo.SignedBy(state.Approval.ID, signers); signed || err != nil {
-		return err
-	}
-	return refusal.New("NOT_SIGNED", "the approval is not signed by a key in review.signers").
-		WithFix(`a signer sets user.signingkey and gpg.format=ssh, then git pf reopen --to %s --reason "sign", and approves`, state.Approval.Phase)
 }

@@ -34,7 +34,7 @@ func (s *session) checkPlans(c *cli.Context, p *project.Project) error {
 	return reported(refusal.Refused)
 }
 
-func (s *session) showPlanReport(report plan.PlanReport) {
+func (s *session) showPlanReport(report plan.CheckReport) {
 	for _, fault := range report.Faults {
 		where := fault.Path
 		if fault.Line > 0 {

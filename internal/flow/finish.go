@@ -132,7 +132,7 @@ func passFinishing(ctx context.Context, p *project.Project, c, against check.Sub
 }
 
 // againstNewest sets a story against the newest copy of its target that this clone knows: that
-// copy's policy rules, and advice names it. The case is for checking only, never for recording.
+// copy's policy rules, and advice names it. The subject is for checking only, never for recording.
 func againstNewest(p *project.Project, c check.Subject, target string) (check.Subject, []gitstate.OID, error) {
 	if c.Story.Interrupts != "" {
 		// A patch lands on an open story's branch, which may have been rebased since it was pushed.

@@ -59,3 +59,37 @@ func failedAttempt(p *project.Project, c check.Subject, e gate.Evidence, cause e
 	}
 	return cause
 }
+
+// repeatsAttempt reports whether the session that this process acts for has just failed on the same files.
+func repeatsAttempt(p *project.Project, state story.State, content story.Content) bool {
+	last := state.Last()
+	return p.ActsFor != "" && last.Kind == story.Attempted && last.Session == p.ActsFor && last.Content.SameChange(content)
+}
+
+// requireReady checks what must be in the ledger before a gate is tried.
+func requireReady(state story.State) error {
+	if entry, pending := state.PendingEntryGate(); pending {
+		return gate.NeedsAssertion(entry)
+	}
+	phase := state.Current()
+	if phase.Gate == nil || phase.Checks(story.GoAhead) || assessment(state) != "" {
+		return nil
+	}
+	missing := refusal.New("NO_ASSESSMENT", "%s has no assessment from %s", phase.Name, phase.Agent)
+	switch state.Summary().Step {
+	case story.Assert:
+		return missing.WithFix(story.AssertCommand)
+	case story.Review:
+		return missing.WithFix(`%s, or git pf review reject -m "why"`, story.ApproveCommand)
+	}
+	return missing.WithFix(story.NextCommand)
+}
+
+// assessment also takes the word given for an asserted gate.
+func assessment(state story.State) string {
+	if guard := state.Current().Gate; state.Assessment == "" && guard != nil {
+		word, _ := state.Assertion(*guard)
+		return word.Text
+	}
+	return state.Assessment
+}

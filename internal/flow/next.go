@@ -4,9 +4,12 @@ package flow
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"strings"
 
+	"gitpf/internal/check"
 	"gitpf/internal/gate"
+	"gitpf/internal/plan"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -66,6 +69,7 @@ func Next(ctx context.Context, p *project.Project, request NextRequest) (project
 	return advance(ctx, p, state, to)
 }
 
+// destination is the phase that a pass leads to, unless the gate chooses another.
 func destination(state story.State, on string) (string, error) {
 	phase := state.Current()
 	if state.InLastPhase() {
@@ -115,6 +119,7 @@ func bypass(ctx context.Context, p *project.Project, state story.State, to, reas
 	return p.Record(state, event, project.WithHandoff(c.Config, reason))
 }
 
+// advance gathers, judges and records: it leaves the phase by its gate.
 func advance(ctx context.Context, p *project.Project, state story.State, to string) (project.Result, error) {
 	state, err := tasks.RequireNothingWaiting(ctx, p, state)
 	if err != nil {
@@ -127,7 +132,7 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 	if err != nil {
 		return project.Result{}, err
 	}
-	if state, err = withPlanRead(p, c); err != nil {
+	if state, err = importPlan(p, c); err != nil {
 		return project.Result{}, err
 	}
 	c.Story = state
@@ -143,30 +148,23 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 	return p.Record(state, event, project.WithHandoff(c.Config, assessment(state)))
 }
 
-// assessment also takes the word given for an asserted gate.
-func assessment(state story.State) string {
-	if guard := state.Current().Gate; state.Assessment == "" && guard != nil {
-		word, _ := state.Assertion(*guard)
-		return word.Text
+// importPlan takes the committed plan.md into the story, before the gate that judges its tasks.
+func importPlan(p *project.Project, c check.Subject) (story.State, error) {
+	if !c.Story.Current().Checks(story.PlanWritten) {
+		return c.Story, nil
 	}
-	return state.Assessment
+	written, err := c.Artifact(story.PlanFile)
+	if err != nil || written.ID == "" {
+		return c.Story, err
+	}
+	read, err := plan.AddPlan(p, c.Story.ID, filepath.Join(p.Repo.Root, written.Path))
+	return read.State, err
 }
 
-// requireReady checks what must be in the ledger before a gate is tried.
-func requireReady(state story.State) error {
-	if entry, pending := state.PendingEntryGate(); pending {
-		return gate.NeedsAssertion(entry)
-	}
-	phase := state.Current()
-	if phase.Gate == nil || phase.Checks(story.GoAhead) || assessment(state) != "" {
+// skippedScout gives the waiver for a move that goes round the scout.
+func skippedScout(state story.State, to, reason string) []story.Waiver {
+	if phase := state.Current(); !phase.Checks(story.QuickLook) || to != phase.Route(story.OnSkipScout) {
 		return nil
 	}
-	missing := refusal.New("NO_ASSESSMENT", "%s has no assessment from %s", phase.Name, phase.Agent)
-	switch state.Summary().Step {
-	case story.Assert:
-		return missing.WithFix(story.AssertCommand)
-	case story.Review:
-		return missing.WithFix(`%s, or git pf review reject -m "why"`, story.ApproveCommand)
-	}
-	return missing.WithFix(story.NextCommand)
+	return []story.Waiver{{Kind: story.SkippedScout, Reason: reason}}
 }

@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"gitpf/branching"
-	"gitpf/internal/check"
-	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
@@ -61,14 +59,6 @@ func NewPlan(ctx context.Context, p *project.Project, request PlanRequest) (proj
 	return p.Record(state, event, project.WithHandoff(c.Config, *request.SkipScout))
 }
 
-// skippedScout gives the waiver for a move that goes round the scout.
-func skippedScout(state story.State, to, reason string) []story.Waiver {
-	if phase := state.Current(); !phase.Checks(story.QuickLook) || to != phase.Route(story.OnSkipScout) {
-		return nil
-	}
-	return []story.Waiver{{Kind: story.SkippedScout, Reason: reason}}
-}
-
 // giveFolder names the folder of a story whose gates read artifacts, and puts it in the instructions.
 func (o *opening) giveFolder() {
 	if !o.start.Workflow.Has(story.ScoutContext, story.PlanWritten, story.PlanChecklist) {
@@ -80,17 +70,4 @@ func (o *opening) giveFolder() {
 		phases[i].Instructions = strings.ReplaceAll(phases[i].Instructions, "{folder}", o.start.Folder)
 	}
 	o.start.Workflow.Phases = phases
-}
-
-// withPlanRead takes the committed plan.md into the story, before the gate that judges its tasks.
-func withPlanRead(p *project.Project, c check.Subject) (story.State, error) {
-	if !c.Story.Current().Checks(story.PlanWritten) {
-		return c.Story, nil
-	}
-	written, err := c.Artifact(story.PlanFile)
-	if err != nil || written.ID == "" {
-		return c.Story, err
-	}
-	read, err := plan.AddPlan(p, c.Story.ID, filepath.Join(p.Repo.Root, written.Path))
-	return read.State, err
 }

@@ -33,7 +33,7 @@ func expire(p *project.Project, state story.State) (after story.State, stale boo
 	return result.State, true, err
 }
 
-// currentStory is openStory for a command that acts on the story's phase.
+// currentStory opens a story for a command that acts on its phase. A stale approval first sends it back to review.
 func currentStory(p *project.Project, id string) (story.State, error) {
 	state, err := p.OpenStory(id)
 	if err != nil {

@@ -19,12 +19,6 @@ func RecordFailure(p *project.Project, id string, cause *refusal.Error) (project
 	})
 }
 
-// repeatsAttempt reports whether the session that this process acts for has just failed on the same files.
-func repeatsAttempt(p *project.Project, state story.State, content story.Content) bool {
-	last := state.Last()
-	return p.ActsFor != "" && last.Kind == story.Attempted && last.Session == p.ActsFor && last.Content.SameChange(content)
-}
-
 // Enter checks a story's branch out and ends its pause. Unlike Resume it lifts no block.
 func Enter(p *project.Project, id string) (story.State, error) {
 	state, err := p.OpenStory(id)

@@ -12,10 +12,10 @@ import (
 	"gitpf/internal/story"
 )
 
-// showEvent brings branches, notes and the work tree into line with the ledger.
+// updateViews brings branches, notes and the work tree into line with the ledger.
 // Each step can be repeated. These are views, so only a lock of git's or a full
 // disk, which will stop the user too, holds the journal open.
-func showEvent(repo *gitstate.Repo, warn Warn, w Write) error {
+func updateViews(repo *gitstate.Repo, warn Warn, w Write) error {
 	for _, step := range []func(*gitstate.Repo, Write) error{createBranch, commitHandoff, addNote, switchBranch, dropOldName, updateClaim, DropBranch} {
 		err := step(repo, w)
 		if _, locked := errors.AsType[*gitstate.LockedError](err); locked {

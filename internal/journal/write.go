@@ -108,7 +108,7 @@ func Perform(repo *gitstate.Repo, warn Warn, w Write) error {
 		}
 		return err
 	}
-	return showEvent(repo, warn, w)
+	return updateViews(repo, warn, w)
 }
 
 // CodeDiskFull is the code of a write whose views must wait for room.
@@ -135,7 +135,7 @@ func CompletePending(repo *gitstate.Repo, warn Warn) error {
 		return err
 	}
 	if happened {
-		return showEvent(repo, warn, w)
+		return updateViews(repo, warn, w)
 	}
 	return os.Remove(Path(repo))
 }

@@ -7,18 +7,18 @@ import (
 	"gitpf/internal/story"
 )
 
-// PlanReport is what plan check found.
-type PlanReport struct {
+// CheckReport is what plan check found.
+type CheckReport struct {
 	OK     bool    `json:"ok"`
 	Plans  int     `json:"plans"`
 	Faults []Fault `json:"faults"`
 }
 
 // CheckPlans judges the plans at some paths, which start at dir, or with none the ledger's unfinished ones.
-func CheckPlans(p *project.Project, dir string, paths []string) (PlanReport, error) {
+func CheckPlans(p *project.Project, dir string, paths []string) (CheckReport, error) {
 	files := planFiles{dir: dir, seen: map[string]bool{}, requirements: map[string][]string{}}
 	if err := files.read(paths); err != nil {
-		return PlanReport{}, err
+		return CheckReport{}, err
 	}
 	subjects, onDisk := files.subjects, map[string]int{}
 	for at, s := range subjects {
@@ -43,13 +43,13 @@ func CheckPlans(p *project.Project, dir string, paths []string) (PlanReport, err
 		return nil
 	})
 	if err != nil {
-		return PlanReport{}, err
+		return CheckReport{}, err
 	}
 	epics, err := All(p.Store, Epic)
 	for _, epic := range epics {
 		files.require(epic.ID, epic.Requirements)
 	}
-	report := PlanReport{Plans: len(files.unreadable), Faults: append(Check(subjects, files.requirements), files.unreadable...)}
+	report := CheckReport{Plans: len(files.unreadable), Faults: append(Check(subjects, files.requirements), files.unreadable...)}
 	for _, s := range subjects {
 		if s.Judged {
 			report.Plans++

@@ -82,8 +82,8 @@ func (p *Project) Locked(change func() error) error {
 
 // Record appends an event that was decided on the state seen. It refuses if the
 // story has left that phase since, or the files that the event is about have
-// changed. plan, which may be nil, adds to what is written along with the event.
-func (p *Project) Record(seen story.State, event story.Event, plan func(*journal.Write, Result) error) (Result, error) {
+// changed. extend, which may be nil, adds to what is written along with the event.
+func (p *Project) Record(seen story.State, event story.Event, extend func(*journal.Write, Result) error) (Result, error) {
 	var result Result
 	err := p.Locked(func() error {
 		now, err := p.Reread(seen)
@@ -98,7 +98,7 @@ func (p *Project) Record(seen story.State, event story.Event, plan func(*journal
 				return err
 			}
 		}
-		result, err = p.Append(now, event, plan)
+		result, err = p.Append(now, event, extend)
 		return err
 	})
 	return result, err
@@ -131,7 +131,7 @@ func (p *Project) RequireStillAt(state story.State, content story.Content) error
 }
 
 // Append writes an event. The caller holds the lock.
-func (p *Project) Append(now story.State, event story.Event, plan func(*journal.Write, Result) error) (Result, error) {
+func (p *Project) Append(now story.State, event story.Event, extend func(*journal.Write, Result) error) (Result, error) {
 	after, err := story.Write(p.Store, now, event)
 	if err != nil {
 		return Result{}, err
@@ -144,8 +144,8 @@ func (p *Project) Append(now story.State, event story.Event, plan func(*journal.
 	if on := event.NotedOn(); on != "" {
 		w.Note = &journal.Note{On: on, Text: story.NoteText(result.Event)}
 	}
-	if plan != nil {
-		if err := plan(&w, result); err != nil {
+	if extend != nil {
+		if err := extend(&w, result); err != nil {
 			return Result{}, err
 		}
 	}
@@ -161,7 +161,7 @@ func (p *Project) Append(now story.State, event story.Event, plan func(*journal.
 	return result, journal.Perform(p.Repo, p.Observer.Warn, w)
 }
 
-// WithHandoff plans the empty commit that shows a move on the work branch.
+// WithHandoff adds the empty commit that shows a move on the work branch.
 func WithHandoff(config policy.Config, said string) func(*journal.Write, Result) error {
 	return func(w *journal.Write, result Result) error {
 		if config.Commits.Handoff {

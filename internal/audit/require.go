@@ -1,0 +1,57 @@
+package audit
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/policy"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+)
+
+// RequireLandable refuses commits that are about to reach the target from this
+// clone. Content of no story only warns here: the server's audit has the last word.
+func RequireLandable(ctx context.Context, p *project.Project, target, tip gitstate.OID) error {
+	job, err := NewJob(p, target, tip)
+	if err != nil || !job.HasPolicy {
+		return err
+	}
+	job.Listed = []Listed{}
+	if _, err := p.StoriesWhere(func(g project.Glance) bool {
+		job.Listed = append(job.Listed, Listed{Story: g.Id, ApprovedPaths: g.ApprovedPaths, Formerly: strings.Fields(g.Formerly)})
+		return false
+	}); err != nil {
+		return err
+	}
+	report, err := job.Run(ctx)
+	if err != nil {
+		return err
+	}
+	report.Problems = slices.DeleteFunc(report.Problems, func(problem Problem) bool {
+		if problem.Rule == Uncovered {
+			p.Observer.Warn("%s", problem)
+		}
+		return problem.Rule == Uncovered
+	})
+	return report.Refusal()
+}
+
+// RequireSigned refuses an approval that the audit would not take.
+func RequireSigned(p *project.Project, state story.State) error {
+	config, source, err := p.ConfigFor(state)
+	if err != nil || state.Approval == nil {
+		return err
+	}
+	signers, err := policy.Signers(p.Repo, config, source)
+	if err != nil || signers == nil {
+		return err
+	}
+	if signed, err := p.Repo.SignedBy(state.Approval.ID, signers); signed || err != nil {
+		return err
+	}
+	return refusal.New("NOT_SIGNED", "the approval is not signed by a key in review.signers").
+		WithFix(`a signer sets user.signingkey and gpg.format=ssh, then git pf reopen --to %s --reason "sign", and approves`, state.Approval.Phase)
+}
