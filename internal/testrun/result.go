@@ -53,7 +53,13 @@ type Result struct {
 	Unbuilt []string `json:"unbuilt,omitempty"`
 	// Unexplained reports a failure outside any test, such as a crash in tear-down.
 	Unexplained bool `json:"unexplained,omitempty"`
-	ExitCode    int  `json:"exit_code"`
+	// Narrowed says that Options.Only left tests out.
+	Narrowed bool `json:"narrowed,omitempty"`
+	// LintSkipped says that Options.SkipLint passed something over.
+	LintSkipped bool `json:"lint_skipped,omitempty"`
+	// Foreign lists the files of Options.Outside that the run loaded as code, relative to it.
+	Foreign  []string `json:"foreign,omitempty"`
+	ExitCode int      `json:"exit_code"`
 	// Output is the build errors, or else the end of what the command printed.
 	Output string `json:"-"`
 	// Log is the path of the command's output.

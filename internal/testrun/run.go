@@ -37,6 +37,12 @@ type Options struct {
 	ScratchDir string
 	// Progress, if set, is called a few times a second on Run's goroutine.
 	Progress func(Progress)
+	// Only has test files, from the root: at least their tests run, and as few others as the runner allows.
+	Only []string
+	// SkipLint passes over the linters, formatters and coverage thresholds inside the command.
+	SkipLint bool
+	// Outside is the folder that Root is a checkout of. Code that is loaded from there is reported.
+	Outside string
 }
 
 // Progress is the count so far. Attempt starts at 1.
