@@ -186,6 +186,8 @@ type Tests struct {
 	Failing     []Test   `json:"failing,omitempty"`
 	Flaky       []string `json:"flaky,omitempty"`
 	Quarantined []string `json:"quarantined,omitempty"`
+	// Known names the tests that fail at the base too, or whose failure is waived. Failed does not count them.
+	Known []string `json:"known,omitempty"`
 }
 
 // Test identifies a test across runs.

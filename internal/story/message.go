@@ -138,7 +138,7 @@ func (t Tests) String() string {
 	for _, count := range []struct {
 		n    int
 		what string
-	}{{t.Failed, "failed"}, {t.Passed, "passed"}, {t.Skipped, "skipped"}, {len(t.Flaky), "flaky"}, {len(t.Quarantined), "quarantined"}} {
+	}{{t.Failed, "failed"}, {t.Passed, "passed"}, {t.Skipped, "skipped"}, {len(t.Flaky), "flaky"}, {len(t.Quarantined), "quarantined"}, {len(t.Known), "known to fail"}} {
 		if count.n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count.n, count.what))
 		}

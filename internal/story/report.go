@@ -19,6 +19,8 @@ type Report struct {
 	TestGate       TestGate     `json:"test_gate"`
 	verify.Report
 	Waived []verify.Finding `json:"waived"`
+	// Proof is nil where no test was run.
+	Proof *Tested `json:"proof,omitempty"`
 }
 
 // TestGate says how git pf's own run of the tests went on the verified files.
@@ -78,7 +80,7 @@ func (r Report) ForLedger() *Report {
 		return findings
 	}
 	r.Findings, r.Gaps, r.Waived = withoutSource(r.Findings), withoutSource(r.Gaps), withoutSource(r.Waived)
-	r.Unrequested = r.Unrequested[:min(len(r.Unrequested), longest)]
+	r.Unrequested, r.Proof = r.Unrequested[:min(len(r.Unrequested), longest)], r.Proof.forLedger(longest)
 	if more := len(r.NotChecked) - longest; more > 0 {
 		r.NotChecked = slices.Concat(r.NotChecked[:longest], []verify.Gap{{Reason: fmt.Sprintf("%d more files", more)}})
 	}
