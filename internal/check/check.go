@@ -1,4 +1,4 @@
-// Package check gathers evidence: it reads a change and runs what there is to run. It judges and records nothing.
+// Package check gathers evidence: it reads a change and runs what there is to run. It leaves the judging to gate, and records nothing.
 package check
 
 import (

@@ -53,7 +53,7 @@ type Observed struct {
 func Recorded(guard story.Gate, event story.Event, noTestCommand bool) Evidence {
 	e := Evidence{
 		Guard: guard, NoTestCommand: noTestCommand, Waivers: event.Waivers, Lock: event.Lock,
-		Approves: event.Verdict == story.Approved, Findings: event.Findings,
+		Approves: event.Kind == story.Judged && event.Verdict == story.Approved, Findings: event.Findings,
 	}
 	if event.Evidence != nil {
 		e.Evidence = *event.Evidence

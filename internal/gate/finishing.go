@@ -16,6 +16,9 @@ func judgeFinish(state story.State, e Evidence) Verdict {
 		return judgeChange(state, e)
 	case e.awaits(CheckMerged):
 		return Verdict{Waits: true}
+	// The target may have dropped its test command since the story began.
+	case e.Tests == nil && story.HasWaiver(e.Waivers, story.NoTests):
+		return Verdict{}
 	case state.Interrupts != "":
 		// The story that a patch lands on may be red, and its own gates will run the tests.
 		return Verdict{}

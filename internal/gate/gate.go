@@ -69,7 +69,8 @@ func KindOf(gateType string) story.GateKind {
 
 // Outlived lists the phases whose lasting gates must be tried again, along with a closing one.
 func Outlived(state story.State, closing story.Gate, content story.Content) []story.Phase {
-	if !Of(closing.Kind).Closing {
+	// A patch lands on a story that may be red, and is held to that story's gates.
+	if !Of(closing.Kind).Closing || state.Interrupts != "" {
 		return nil
 	}
 	var passed []story.Phase
@@ -79,7 +80,8 @@ func Outlived(state story.State, closing story.Gate, content story.Content) []st
 		if phase.Gate == nil || !event.Passes() || event.Content == nil {
 			continue
 		}
-		if event.Content.Tree == content.Tree || event.Content.Digest.Files != "" && event.Content.Digest == content.Digest {
+		// An approval that still holds is of the present change, on whatever base.
+		if state.Approval != nil && event.ID == state.Approval.ID || event.Content.Tree == content.Tree || event.Content.Digest.Files != "" && event.Content.Digest == content.Digest {
 			current = append(current, *phase.Gate)
 		}
 		if Of(phase.Gate.Kind).Lasting && !slices.ContainsFunc(passed, func(p story.Phase) bool { return p.Name == phase.Name }) {

@@ -28,7 +28,7 @@ func (s State) Replay(store gitstate.Store, visit func(seen State, event Event))
 				return err
 			}
 		}
-		if event.overruled = false; event.Passes() {
+		if event.overruled, event.disputed = false, nil; event.Passes() {
 			visit(seen, event)
 		}
 		if err := seen.apply(event); err != nil {
