@@ -15,20 +15,20 @@ type Tested struct {
 
 // OwnTest is a test that a change added or edited.
 type OwnTest struct {
-	Name          string  `json:"name"`
-	Path          string  `json:"path"`
-	WithoutChange Without `json:"without_change"`
+	Name          string `json:"name"`
+	Path          string `json:"path"`
+	WithoutChange Ending `json:"without_change"`
 }
 
-// Without is how a test ends on the base's code.
-type Without string
+// Ending is how a test ends on the base's code.
+type Ending string
 
 // The first two show that the test needs the change.
 const (
-	FailsWithout   Without = "failed"
-	UnbuiltWithout Without = "did-not-build"
-	PassesWithout  Without = "passed"
-	NotRunWithout  Without = "not-run"
+	FailsWithout   Ending = "failed"
+	UnbuiltWithout Ending = "did-not-build"
+	PassesWithout  Ending = "passed"
+	NotRunWithout  Ending = "not-run"
 )
 
 // Proves reports whether the test needs the change.
