@@ -23,6 +23,8 @@ type Config struct {
 	// Requires constrains the version of git pf.
 	Requires  string
 	Test      Test
+	Checks    []Check
+	Proof     Proof
 	Branching Branching
 	Commits   Commits
 	Worktree  Worktree

@@ -36,6 +36,8 @@ type configKey struct {
 
 const hostWindow = "The size of this host's context in tokens, in place of window."
 
+const ruleLevels = "block warn off"
+
 var configKeys = []configKey{
 	{"requires", aText, "", "", `The versions of git pf that may be used, such as ">=1.2".`},
 	{"test", aSection, "", "", "How the project's tests are run."},
@@ -50,6 +52,23 @@ var configKeys = []configKey{
 	{"test.suites.dir", aText, "", "", "Where the suite runs, inside the repository."},
 	{"test.suites.command", aText, "", "", "The shell command that runs the suite."},
 	{"test.suites.report", aText, "", "", "The report file that the command writes."},
+	{"checks", someSections, "", "", "Commands that a change must not break, such as lint, types and build."},
+	{"checks.name", aText, "", "", "What findings call the check. The one named build also runs before tests that need it."},
+	{"checks.command", aText, "", "", "The shell command, run at the repository's root."},
+	{"checks.paths", someTexts, "", "", "Globs. With any, the check runs only for a change to one of them."},
+	{"proof", aSection, "", "", "How a change is held against its tests."},
+	{"proof.lines", aPercentage, "50", "", "The share of the changed lines that the tests must run. off asks for no share."},
+	{"proof.budget", aTime, "", "", "The time for knock-outs: 90s, 2m, or a number of seconds. Unset, it goes by the suite's own time."},
+	{"proof.exempt", someTexts, "", "", "Globs of paths that need no proof. A failing test still counts."},
+	{"proof.rules", aSection, "", "", "What a rule's findings do, in place of its own severity."},
+	{"proof.rules.failing", aText, "", ruleLevels, "A test fails, and did not at the base."},
+	{"proof.rules.unproven", aText, "", ruleLevels, "The code changed, and no test fails without the change."},
+	{"proof.rules.loosened", aText, "", ruleLevels, "A test that fails on the new code was edited so that it passes on both."},
+	{"proof.rules.behaviour-changed", aText, "", ruleLevels, "An old test fails on the new code, and was edited to agree with it."},
+	{"proof.rules.left-the-run", aText, "", ruleLevels, "A test is not in the run."},
+	{"proof.rules.never-run", aText, "", ruleLevels, "No test runs a new function, or most of the changed lines."},
+	{"proof.rules.unchecked-result", aText, "", ruleLevels, "The tests pass though a changed function gives a wrong answer."},
+	{"proof.rules.check-failed", aText, "", ruleLevels, "A check that passed at the base fails, or a changed file does not parse."},
 	{"branching", aSection, "", "", "Where stories are worked on, and where they land."},
 	{"branching.strategy", aText, "story", "story none phase milestone", "story gives each story a branch. With the others, stories share one."},
 	{"branching.target", aText, "", "", "The branch that stories are merged into."},
@@ -133,7 +152,7 @@ func keyNames() []string {
 }
 
 func keyNamed(name string) configKey {
-	if at := slices.IndexFunc(configKeys, func(key configKey) bool { return key.name == name }); at >= 0 {
+	if at := slices.IndexFunc(configKeys, func(key configKey) bool { return canonical(key.name) == canonical(name) }); at >= 0 {
 		return configKeys[at]
 	}
 	return configKey{}

@@ -21,6 +21,8 @@ func ParseConfig(data []byte) (Config, []string, error) {
 	config := Config{
 		Requires: readConstraint(top.get("requires")),
 		Test:     readTest(top.get("test")),
+		Checks:   readChecks(top.get("checks")),
+		Proof:    readProof(top.get("proof")),
 		Branching: Branching{
 			Strategy: branches.get("strategy").asChoice(),
 			Target:   readBranch(branches.get("target")),

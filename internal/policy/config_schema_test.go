@@ -51,7 +51,7 @@ func parserAccepts(config string) bool {
 
 // configWith writes a config that sets one key, beside those that the key cannot do without.
 func configWith(key, value string) string {
-	needed := map[string][]string{"test.suites": {"name", "command"}, "grants.deny": {"tool", "scope"}}
+	needed := map[string][]string{"test.suites": {"name", "command"}, "checks": {"name", "command"}, "grants.deny": {"tool", "scope"}}
 	parts := strings.Split(key, ".")
 	for i, part := range slices.Backward(parts) {
 		value = part + ": " + value

@@ -27,6 +27,7 @@ func TestConfigAsPeopleSaveIt(t *testing.T) {
 	const clean = "test:\n  command: true\n  timeout: 90\n  quarantine: [08, 2.10]\ncommits:\n  handoff: false\n"
 	want := Config{
 		Test:      Test{Command: "true", Timeout: 90 * time.Second, Quarantine: []string{"08", "2.10"}},
+		Proof:     Proof{Lines: 50},
 		Branching: Branching{Strategy: "story"},
 		Commits:   Commits{Scope: "story", Prefix: "chore"},
 		Verify:    Verify{Scope: "warn"},
