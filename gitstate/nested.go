@@ -41,14 +41,18 @@ func (r *Repo) submodulesOf(folder string) (paths []string, err error) {
 }
 
 // UntrackedInSubmodules lists the new files that Status does not look for, at any depth.
-func (r *Repo) UntrackedInSubmodules() (files []string, err error) {
+func (r *Repo) UntrackedInSubmodules() ([]string, error) {
+	return r.listInSubmodules("ls-files", "-z", "--others", "--exclude-standard")
+}
+
+func (r *Repo) listInSubmodules(args ...string) (files []string, err error) {
 	waiting, err := r.DeclaredSubmodules()
 	for ; err == nil && len(waiting) > 0; waiting = waiting[1:] {
 		folder := waiting[0]
 		if info, err := os.Lstat(filepath.Join(r.Root, folder)); err != nil || !info.IsDir() || !r.HoldsRepository(folder) {
 			continue
 		}
-		out, err := r.readIn(folder, "ls-files", "-z", "--others", "--exclude-standard")
+		out, err := r.readIn(folder, args...)
 		if err != nil {
 			return nil, err
 		}

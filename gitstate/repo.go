@@ -42,6 +42,8 @@ type Repo struct {
 	objects  *objectReader
 	settings []Setting
 	diffed   lastDiff
+	// snapshots is the folder of objects that Snapshot wrote, or "".
+	snapshots string
 
 	alwaysSign bool
 	// onMasked is nil until MaskSecrets.

@@ -37,6 +37,8 @@ func (r *Repo) command(c call) *exec.Cmd {
 	cmd.Dir, cmd.Env = r.dir, r.env
 	if c.dir != "" {
 		cmd.Dir, cmd.Env = c.dir, DetachedEnv()
+	} else if r.snapshots != "" && onlyReads(c.args[0]) {
+		cmd.Env = slices.Concat(cmd.Env, []string{alternate(r.snapshots)})
 	}
 	cmd.Env = slices.Concat(cmd.Env, c.env)
 	if !c.asUser {

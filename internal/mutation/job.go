@@ -1,5 +1,5 @@
 // Package mutation measures a change's tests: it breaks the changed lines one at
-// a time, in a temporary copy, and reports each break that no test notices.
+// a time, in a private checkout, and reports each break that no test notices.
 package mutation
 
 import (
@@ -14,7 +14,9 @@ import (
 type Job struct {
 	Repo *gitstate.Repo
 	// Tree is the tree or commit that Change leads to.
-	Tree   gitstate.OID
+	Tree gitstate.OID
+	// Commit is HEAD for tests that ask git. It may be "".
+	Commit gitstate.OID
 	Change verify.Change
 	Tests  policy.Test
 	// Budget limits the whole job, with the unmutated run. Zero is no limit.

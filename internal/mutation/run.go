@@ -17,7 +17,7 @@ import (
 const outOfTime = "the time budget ran out"
 
 // Run tries the mutants of a change until the budget is spent. It writes nothing
-// in the user's repository, and leaves nothing behind, also when ctx is cancelled.
+// in the user's repository.
 func Run(ctx context.Context, job Job) (Outcome, error) {
 	if len(job.Tests.AllSuites()) == 0 {
 		return Outcome{}, refusal.CannotCheck("NO_TEST_COMMAND", "mutants need tests, and %s has no test command", policy.ConfigPath).
@@ -33,8 +33,7 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 	} else if err := outcome.measure(ctx, job, mutants); ctx.Err() != nil {
 		return Outcome{}, refusal.CannotCheck("TEST_KILLED", "the mutation run was interrupted").WithFix("run the command again")
 	} else if err != nil {
-		return Outcome{}, refusal.CannotCheck("TESTS_NOT_RUN", "cannot mutate a temporary copy: %v", err).
-			WithFix("point TMPDIR at a writable folder with room for the project")
+		return Outcome{}, err
 	}
 	slices.SortFunc(outcome.NotChecked, func(a, b verify.Gap) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Reason, b.Reason))
@@ -43,6 +42,11 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 }
 
 func (o *Outcome) measure(ctx context.Context, job Job, mutants []verify.Mutant) error {
+	tests, err := newBench(ctx, job)
+	if err != nil {
+		return err
+	}
+	defer tests.there.Release()
 	if job.Budget > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, job.Budget)
@@ -54,13 +58,9 @@ func (o *Outcome) measure(ctx context.Context, job Job, mutants []verify.Mutant)
 		}
 	}
 	progress(0)
-	copied, err := newWorkspace(job.Repo, job.Tree)
-	if err != nil {
+	if obstacle, err := tests.settle(ctx, job.Repo); err != nil {
 		return err
-	}
-	defer copied.remove()
-	tests := &bench{workspace: copied, tests: job.Tests, loaded: map[string]bool{}}
-	if obstacle := tests.baseline(ctx); obstacle != "" {
+	} else if obstacle != "" {
 		o.Untried = len(mutants)
 		o.NotChecked = append(o.NotChecked, verify.Gap{Reason: "nothing was mutated: " + obstacle})
 		return nil

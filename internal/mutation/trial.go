@@ -2,13 +2,15 @@ package mutation
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"gitpf/gitstate"
+	"gitpf/internal/checkout"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/testrun"
@@ -30,9 +32,11 @@ const (
 	unbuilt
 )
 
-// bench runs the suites in a workspace.
+// bench runs the suites in a checkout.
 type bench struct {
-	*workspace
+	there *checkout.Checkout
+	// files are the unmutated ones.
+	files  checkout.Files
 	tests  policy.Test
 	suites []timedSuite
 	// loaded says of a file whether the tests are known to use its copy, or known not to.
@@ -44,10 +48,42 @@ type timedSuite struct {
 	limit time.Duration
 }
 
+func newBench(ctx context.Context, job Job) (*bench, error) {
+	there, err := checkout.Take(ctx, job.Repo)
+	return &bench{there: there, files: checkout.Files{Tree: job.Tree, Commit: job.Commit}, tests: job.Tests, loaded: map[string]bool{}}, err
+}
+
+// show is not cut short by the budget, which only the runs answer to.
+func (b *bench) show(ctx context.Context, written map[string][]byte) error {
+	files := b.files
+	files.Written = written
+	return b.there.Show(context.WithoutCancel(ctx), files)
+}
+
+// settle takes the baseline with the user's ignored settings, and if that fails with their build output too.
+func (b *bench) settle(ctx context.Context, repo *gitstate.Repo) (obstacle string, err error) {
+	settings, built, err := checkout.Extras(repo)
+	if err != nil {
+		return "", err
+	}
+	b.files.Extras = settings
+	if err := b.show(ctx, nil); err != nil {
+		return "", err
+	}
+	if obstacle = b.baseline(ctx); obstacle == "" || len(built) == 0 || ctx.Err() != nil {
+		return obstacle, nil
+	}
+	b.files.Extras, b.suites = slices.Concat(settings, built), nil
+	if err := b.show(ctx, nil); err != nil {
+		return "", err
+	}
+	return b.baseline(ctx), nil
+}
+
 func (b *bench) run(ctx context.Context, suite policy.Suite, limit time.Duration, retries int) (testrun.Result, error) {
 	return testrun.Run(ctx, testrun.Suite{Dir: suite.Dir, Command: suite.Command, Report: suite.Report}, testrun.Options{
-		Root: b.files.Name(), Env: b.environment(), Timeout: limit, Retries: retries,
-		Quarantine: b.tests.Quarantine, ScratchDir: filepath.Join(b.temp, "runs"),
+		Root: b.there.Root, Env: b.there.Env(), Timeout: limit, Retries: retries,
+		Quarantine: b.tests.Quarantine, ScratchDir: filepath.Join(b.there.Scratch, "runs"),
 	})
 }
 
@@ -88,7 +124,10 @@ func (b *bench) try(ctx context.Context, mutant verify.Mutant) (result fate, rea
 	if loaded, known := b.loaded[mutant.Path]; known && !loaded {
 		return untried, notLoaded, nil
 	}
-	original, err := b.files.ReadFile(mutant.Path)
+	if err := b.show(ctx, nil); err != nil {
+		return untried, "", err
+	}
+	original, err := os.ReadFile(filepath.Join(b.there.Root, mutant.Path))
 	if err != nil {
 		return untried, "", err
 	}
@@ -96,7 +135,6 @@ func (b *bench) try(ctx context.Context, mutant verify.Mutant) (result fate, rea
 	if !applied {
 		return untried, "the line is not UTF-8, or a checkout filter changes it", nil
 	}
-	defer func() { err = errors.Join(err, b.write(mutant.Path, original)) }()
 	result, reason, err = b.testWith(ctx, mutant.Path, mutated)
 	if result == killed {
 		b.loaded[mutant.Path] = true
@@ -125,7 +163,7 @@ func unloadable(name string) []byte {
 
 // testWith runs the suites that cover a file, with other content in it.
 func (b *bench) testWith(ctx context.Context, name string, content []byte) (fate, string, error) {
-	if err := b.write(name, content); err != nil {
+	if err := b.show(ctx, map[string][]byte{name: content}); err != nil {
 		return untried, "", err
 	}
 	for _, suite := range b.covering(name) {

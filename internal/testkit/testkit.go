@@ -35,7 +35,19 @@ func Main(m *testing.M) {
 		must(flag.Set("rapid.seed", "1"))
 		must(flag.Set("rapid.nofailfile", "true"))
 	}
+	defer os.RemoveAll(ownCache())
 	m.Run()
+}
+
+// ownCache keeps the tests' checkouts out of the user's cache folder. Go's build cache stays shared, for speed.
+func ownCache() string {
+	if shared, err := os.UserCacheDir(); err == nil && os.Getenv("GOCACHE") == "" {
+		must(os.Setenv("GOCACHE", filepath.Join(shared, "go-build")))
+	}
+	dir, err := os.MkdirTemp("", "git-pf-test-cache-")
+	must(err)
+	must(os.Setenv("XDG_CACHE_HOME", dir))
+	return dir
 }
 
 func must(err error) {
