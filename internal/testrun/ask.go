@@ -20,8 +20,11 @@ type request struct {
 	*scratch
 	project   project
 	names     bool // false with a configured report: the user has seen to them
-	retry     bool
-	otherwise bool // this runner objected to the way it was asked
+	root      string
+	only      []string // absolute paths
+	goSkip    string   // a pattern for the Go tests that ended their process
+	narrowed  bool     // by a runner that cannot say so while it runs
+	otherwise bool     // this runner objected to the way it was asked
 
 	command   string
 	words     []string // of the program that appended flags would reach
@@ -42,7 +45,8 @@ type report struct {
 // ask returns the request that makes runners name their tests.
 func (a *attempt) ask(files *scratch) (*request, error) {
 	q := &request{
-		scratch: files, project: project(a.place.dir), names: a.suite.Report == "" && !a.rejected, retry: a.number > 1,
+		scratch: files, project: project(a.place.dir), names: a.suite.Report == "" && !a.rejected,
+		root: a.place.root, goSkip: a.goSkip,
 		command: a.suite.Command, env: slices.Clone(a.options.Env),
 		additions: map[string]string{}, files: map[string]string{"restore.sh": ""},
 	}
@@ -50,10 +54,19 @@ func (a *attempt) ask(files *scratch) (*request, error) {
 		q.command = strings.TrimSpace(q.command)
 	}
 	q.words, q.stem = lastCommand(q.command), q.command+" "
+	for _, name := range a.options.Only {
+		q.only = append(q.only, filepath.Join(q.root, name))
+	}
 	for _, r := range runners {
 		if r.prepare != nil {
 			r.prepare(q)
 		}
+		if r.narrow != nil && len(q.only) > 0 {
+			r.narrow(q)
+		}
+	}
+	if err := q.steer(a.options); err != nil {
+		return nil, err
 	}
 	for _, r := range runners {
 		if q.otherwise = r == a.objector; q.names && r.ask != nil {
@@ -74,6 +87,11 @@ func (a *attempt) ask(files *scratch) (*request, error) {
 	additions, err := json.Marshal(q.additions)
 	q.files["additions.json"] = string(additions)
 	return q, cmp.Or(err, q.write(q.files))
+}
+
+// add puts words after a variable's value, for the command but not for its tests.
+func (q *request) add(name, words string) {
+	q.additions[name] = strings.TrimLeft(q.additions[name]+" "+words, " ")
 }
 
 // runs reports whether flags that are appended to the stem reach one of the programs.

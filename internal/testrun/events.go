@@ -15,6 +15,9 @@ type eventReader struct {
 	place  place
 	offset int64
 	lines  lineWriter
+	// What the helpers did besides naming tests.
+	narrowed, noneLeft, lintSkipped bool
+	foreign                         []string
 }
 
 func (r *eventReader) catchUp() {
@@ -40,7 +43,18 @@ func (r *eventReader) line(line string) {
 		r.unexplained = true
 		return
 	}
-	r.named = true
+	switch event.Kind {
+	case "narrowed":
+		r.narrowed = true
+	case "none":
+		r.narrowed, r.noneLeft = true, true
+	case "lint":
+		r.lintSkipped = true
+	case "foreign":
+		r.foreign = append(r.foreign, event.File)
+	default:
+		r.named = true
+	}
 	switch event.Kind {
 	case "test":
 		r.add(Test{

@@ -28,6 +28,7 @@ type findings struct {
 	killed      bool
 	buildFailed bool
 	unbuilt     []string
+	crashed     []goCrash // each keeps the run unexplained, until the rest of its package has run
 	buildErrors excerpt
 }
 
@@ -87,13 +88,14 @@ func (f *findings) merge(other *findings) {
 	f.partial = f.partial || other.partial
 	f.unexplained = f.unexplained || other.unexplained
 	f.killed = f.killed || other.killed
+	f.crashed = append(f.crashed, other.crashed...)
 	f.mergeBuild(other)
 }
 
 func (f *findings) result() Result {
 	slices.Sort(f.unbuilt)
 	return Result{
-		Tests: f.tests, Named: f.named && !f.partial, Unexplained: f.unexplained,
+		Tests: f.tests, Named: f.named && !f.partial, Unexplained: f.unexplained, crashed: f.crashed,
 		BuildFailed: f.buildFailed, Unbuilt: f.unbuilt, Output: f.buildErrors.String(),
 	}
 }

@@ -65,6 +65,8 @@ type Result struct {
 	// Log is the path of the command's output.
 	Log      string        `json:"log,omitempty"`
 	Duration time.Duration `json:"duration"`
+
+	crashed []goCrash
 }
 
 // Passed reports whether nothing failed but quarantined tests.

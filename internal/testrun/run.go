@@ -4,6 +4,7 @@ package testrun
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,6 +80,9 @@ func Run(ctx context.Context, s Suite, o Options) (Result, error) {
 	var earlier []Test
 	for run.number = 1; ; run.number++ {
 		result, err := run.adapting(ctx)
+		if err == nil {
+			result, err = run.pastCrashes(ctx, result)
+		}
 		if err != nil {
 			return unchecked(), err
 		}
@@ -123,6 +127,7 @@ type attempt struct {
 	// The adjustments that a runner's complaints have called for.
 	objector *runner
 	rejected bool
+	goSkip   string
 }
 
 // adapting starts again when a runner rejects the way it was asked for names.
@@ -183,15 +188,27 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 	if refused := a.diagnose(exitCode, found, output); refused != nil {
 		return unchecked(), refused.WithDetails(output.lastLines()...)
 	}
+	narrowed := q.narrowed || events.narrowed
+	if narrowed && exitCode == 0 && len(found.tests) == 0 && (events.noneLeft || a.wroteNoReport(before)) {
+		found.named, reportErr = true, nil
+	}
 	if reportErr != nil && !found.buildFailed {
 		return unchecked(), reportErr.WithDetails(output.lastLines()...)
 	}
 	result := found.result()
 	result.ExitCode, result.Log = exitCode, files.log.Name()
+	result.Narrowed, result.LintSkipped = narrowed, events.lintSkipped
+	result.Foreign = slices.Compact(slices.Sorted(slices.Values(events.foreign)))
 	if result.Output == "" {
 		result.Output = output.tail.String()
 	}
 	return result, nil
+}
+
+func (a *attempt) wroteNoReport(before map[string]stamp) bool {
+	after := stampReports(a.place.dir, a.suite.Report)
+	maps.DeleteFunc(after, func(path string, now stamp) bool { return before[path] == now })
+	return a.suite.Report != "" && len(after) == 0
 }
 
 // gather prefers the sources that a test's own prints cannot reach.

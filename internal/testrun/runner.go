@@ -24,7 +24,11 @@ type runner struct {
 	detect  detectors
 	prepare func(*request) // comes first, whether or not names are wanted
 	ask     func(*request) // makes the tool name its tests
-	read    func() reader  // for what it prints
+	narrow  func(*request) // makes it run the tests of request.only, and few others
+	// linters maps programs on the PATH to a shell pattern for the arguments with which they only lint.
+	linters map[string]string
+	preload string        // a helper that Node loads before the command's programs, to narrow them or pass them over
+	read    func() reader // for what it prints
 	says    []message
 }
 

@@ -1,6 +1,10 @@
 package testrun
 
 import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,9 +13,27 @@ import (
 
 var cargo = runner{
 	// Cargo stops at the first failing target, and the later ones' tests would seem gone.
-	detect: detectors{sure: func(p project) Detection { return p.marked("cargo test --workspace --no-fail-fast", "", "Cargo.toml") }},
-	read:   func() reader { return &cargoReader{} },
-	says:   []message{{missing, "error: ", `^error: (?:no such command: |could not find .Cargo.toml)`}},
+	detect:  detectors{sure: func(p project) Detection { return p.marked("cargo test --workspace --no-fail-fast", "", "Cargo.toml") }},
+	narrow:  narrowCargo,
+	linters: map[string]string{"cargo": `" clippy "* | " fmt "* | " +"*" clippy "* | " +"*" fmt "*`, "rustfmt": `*" --check "*`},
+	read:    func() reader { return &cargoReader{} },
+	says:    []message{{missing, "error: ", `^error: (?:no such command: |could not find .Cargo.toml)`}},
+}
+
+// narrowCargo has cargo start its test programs through a script, which leaves out those that were built from none of
+// the files. Choosing targets with --test would also run the ones that the manifest leaves out.
+func narrowCargo(q *request) {
+	home, _ := q.lookup("HOME")
+	cargoHome, _ := q.lookup("CARGO_HOME")
+	for _, dir := range []string{filepath.Join(string(q.project), ".cargo"), filepath.Join(q.root, ".cargo"), cmp.Or(cargoHome, filepath.Join(home, ".cargo"))} {
+		if bytes.Contains(slices.Concat(project(dir).read("config.toml"), project(dir).read("config")), []byte("runner")) {
+			return // two would conflict
+		}
+	}
+	q.files["cargo/only"] = strings.Join(q.only, "\n") + "\n"
+	q.files["cargo/runner.sh"] = helper("stand-in.sh") + helper("cargo-runner.sh")
+	setting := `target."cfg(all())".runner=[` + strconv.Quote(q.path("cargo/runner.sh")) + "]"
+	q.standIn("cargo", "cargo", assign("setting", setting)+helper("cargo.sh"))
 }
 
 var (

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -17,32 +16,33 @@ import (
 var goTest = runner{
 	detect:  detectors{sure: detectGo},
 	prepare: standInForGo,
+	linters: map[string]string{
+		"golangci-lint": "*", "staticcheck": "*", "revive": "*", "golint": "*", "errcheck": "*", "gosec": "*",
+		"gofmt": goFormatCheck, "gofumpt": goFormatCheck, "goimports": goFormatCheck,
+		"go": `" vet "* | " fmt "* | " tool golangci-lint "* | " tool staticcheck "* | " run "*/cmd/golangci-lint[@\ ]* | " run "*/cmd/staticcheck[@\ ]*`,
+	},
 	read: func() reader {
 		return &goReader{packages: map[string]*goPackage{}, files: map[string]map[string]string{}}
 	},
 	says: []message{{noProject, "mod", `^(?:go: (?:go.mod file not found|cannot find main module)|pattern \S+: directory prefix \S+ does not contain)`}},
 }
 
+// goFormatCheck leaves a formatter alone where a build step pipes code through it.
+const goFormatCheck = `*" -l "* | *" -d "*`
+
 func detectGo(p project) Detection {
 	// At the top of a workspace ./... matches nothing.
 	return cmp.Or(p.marked("go test ./...", "", "go.mod"), p.marked(`go test $(go list -m -f '{{.Path}}/...')`, "", "go.work"))
 }
 
-// standInForGo puts a script before go on the PATH, which adds flags to go test.
+// standInForGo adds flags to go test. A cached result may be stale: Go does not know what a test's child processes read.
 func standInForGo(q *request) {
-	var flags []string
-	if q.retry {
-		flags = append(flags, "-count=1")
-	}
+	flags := "-count=1"
 	if q.names {
-		flags = append(flags, "-json")
+		flags += " -json"
 	}
-	dirs, _ := q.lookup("PATH")
-	hasGo := func(dir string) bool { return project(dir).first("go", "go.exe") != "" }
-	if len(flags) > 0 && slices.ContainsFunc(filepath.SplitList(dirs), hasGo) && !strings.ContainsRune(q.dir, os.PathListSeparator) {
-		q.files["bin/go"] = strings.ReplaceAll(helper("go.sh"), "@FLAGS@", strings.Join(flags, " "))
-		q.env = append(q.env, "PATH="+q.path("bin")+string(os.PathListSeparator)+dirs)
-	}
+	folders, run := chooseGoTests(q.only)
+	q.standIn("go", "go", assign("flags", flags)+assign("folders", folders)+assign("run", run)+assign("skip", q.goSkip)+helper("go.sh"))
 }
 
 var (
@@ -65,12 +65,13 @@ type goReader struct {
 
 // goPackage is a package whose tests are running.
 type goPackage struct {
-	running map[string]*goRunning
-	ended   []Test // text names the package only after its tests
-	verbose bool
-	failed  bool
-	crashed bool
-	killed  bool
+	running  map[string]*goRunning
+	ended    []Test // text names the package only after its tests
+	verbose  bool
+	failed   bool
+	crashed  bool
+	culprits [][]string // the failed tests that have no failed subtest
+	killed   bool
 }
 
 type goRunning struct {
@@ -191,6 +192,9 @@ func (r *goReader) step(key, name, action string) {
 	if running != nil && test.failed() {
 		test.Output = running.output.String()
 	}
+	if test.failed() && !slices.ContainsFunc(pkg.culprits, func(path []string) bool { return strings.HasPrefix(strings.Join(path, "/"), name+"/") }) {
+		pkg.culprits = append(pkg.culprits, test.Path)
+	}
 	delete(pkg.running, name)
 	if key == "" {
 		pkg.ended = append(pkg.ended, test)
@@ -213,7 +217,7 @@ func (r *goReader) endPackage(key, importPath string, failed bool) {
 	}
 	// A panic has its verdict already. Otherwise whichever test was running ended the process.
 	blamed := pkg.crashed && pkg.failed
-	for _, name := range slices.Sorted(maps.Keys(pkg.running)) {
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(pkg.running))) { // subtests first
 		running := pkg.running[name]
 		if running.paused || strings.HasPrefix(name, "Benchmark") || blamed && !strings.Contains(running.output.String(), "panic: ") {
 			continue
@@ -225,8 +229,11 @@ func (r *goReader) endPackage(key, importPath string, failed bool) {
 	for _, test := range pkg.ended {
 		r.addTest(importPath, test)
 	}
-	// After a crash the remaining tests never ran, which no quarantine excuses.
-	r.unexplained = r.unexplained || failed && (pkg.crashed || !pkg.failed && !r.buildFailed)
+	if failed && pkg.crashed && len(pkg.culprits) > 0 {
+		r.crashed = append(r.crashed, goCrash{importPath: importPath, dir: r.dir(importPath), culprits: pkg.culprits})
+	} else {
+		r.unexplained = r.unexplained || failed && (pkg.crashed || !pkg.failed && !r.buildFailed)
+	}
 	delete(r.packages, key)
 }
 

@@ -1,6 +1,6 @@
 package testrun
 
-var jest = runner{ask: askJest, says: []message{{noTests, "No tests found", `^No tests found, exiting with code `}}}
+var jest = runner{ask: askJest, preload: "steer-jest.cjs", says: []message{{noTests, "No tests found", `^No tests found, exiting with code `}}}
 
 func askJest(q *request) {
 	if q.runs("jest") {

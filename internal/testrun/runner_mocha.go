@@ -2,7 +2,7 @@ package testrun
 
 import "gitpf/internal/refusal"
 
-var mocha = runner{ask: askMocha, says: []message{
+var mocha = runner{ask: askMocha, preload: "steer-mocha.cjs", says: []message{
 	{noTests, "No test files found", `^Error: No test files found`},
 	{unbuilt, "Exception during run: ", `^\s*Exception during run: `},
 }}

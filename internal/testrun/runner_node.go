@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-var nodeTest = runner{ask: askNode, says: []message{
+var nodeTest = runner{ask: askNode, preload: "steer-node.cjs", says: []message{
 	{missing, "Could not find '", `^Could not find '.*'$`},
 	{objected, "must match the number of specified '--test-reporter-destination'", ``},
 	{rejected, "is not allowed in NODE_OPTIONS", `--test-reporter`},
@@ -15,8 +15,22 @@ var nodeTest = runner{ask: askNode, says: []message{
 func askNode(q *request) {
 	const destination = " --test-reporter-destination=stdout"
 	reporter := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(q.install("node.mjs")), "/")}
-	q.additions["NODE_OPTIONS"] = "--test-reporter=" + reporter.String() + destination
+	q.add("NODE_OPTIONS", "--test-reporter="+reporter.String()+destination)
 	if q.otherwise { // each reporter needs a destination once there are two
-		q.additions["NODE_OPTIONS"] += destination
+		q.add("NODE_OPTIONS", strings.TrimSpace(destination))
 	}
+}
+
+// preloadNode has every Node process load the runners' helpers.
+func preloadNode(q *request) {
+	q.install("steering.cjs")
+	script := "require('./" + filepath.Base(q.install("foreign.cjs")) + "');\n"
+	for _, r := range runners {
+		if r.preload != "" {
+			q.install(r.preload)
+			script += "if (require('./steering.cjs').steers) require('./" + r.preload + "');\n"
+		}
+	}
+	q.files["preload.cjs"] = script
+	q.keep("NODE_OPTIONS", `--require "`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(q.path("preload.cjs"))+`"`, " ", "node")
 }

@@ -13,6 +13,7 @@ import (
 var npm = runner{
 	detect:  detectors{sure: detectTestScript, farFetched: detectNamedScript},
 	prepare: seeThroughScript,
+	preload: "steer-lint.cjs",
 	says: []message{
 		{missing, "npm ", `^npm (?:ERR!|error) (?:[Mm]issing script|enoent Could not read package.json|could not determine executable)`},
 		{missing, "ERR_PNPM_NO_SCRIPT", `^\W*ERR_PNPM_NO_SCRIPT`},

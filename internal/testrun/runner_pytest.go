@@ -2,6 +2,7 @@ package testrun
 
 import (
 	"bytes"
+	"os"
 	"os/exec"
 	"strings"
 
@@ -11,7 +12,9 @@ import (
 
 var pytest = runner{
 	detect:  detectors{sure: detectPytest, likely: detectLoosePytest},
-	prepare: func(q *request) { q.env = append(q.env, "PYTHONDONTWRITEBYTECODE=1") },
+	prepare: preparePytest,
+	// Ruff is no Python program. The others are passed over by sitecustomize.py, however they are started.
+	linters: map[string]string{"ruff": "*", "uvx": `" ruff"[@\ ]*`, "uv": runsRuff, "poetry": runsRuff, "pdm": runsRuff},
 	ask:     askPytest,
 	read:    func() reader { return &pytestReader{} },
 	says: []message{
@@ -27,11 +30,26 @@ const (
 	pytestDots  = lazy.Regexp(`^(?:\S+\.py )?([.FEsxX]+) +\[ *\d+%\]$`)
 )
 
+const runsRuff = `" run"*" ruff check "* | " run"*" ruff format "*`
+
+func preparePytest(q *request) {
+	q.env = append(q.env, "PYTHONDONTWRITEBYTECODE=1")
+	q.add("PYTEST_ADDOPTS", "--continue-on-collection-errors")
+}
+
+// preloadPython has every Python process load sitecustomize.py.
+func preloadPython(q *request) {
+	for _, name := range []string{"sitecustomize.py", "git_pf_steering.py", "git_pf_outside.py", "git_pf_pytest.py"} {
+		q.files["python/"+name] = helper(name)
+	}
+	q.keep("PYTHONPATH", q.path("python"), string(os.PathListSeparator), "python", "python3", "pytest")
+}
+
 func askPytest(q *request) {
 	// pytest expands variables in this path, and this one is set only inside a
 	// test: a pytest that a test starts reports elsewhere.
 	const written = "pytest${PYTEST_CURRENT_TEST}.xml"
-	q.additions["PYTEST_ADDOPTS"] = "-o junit_family=xunit1 --junitxml=" + refusal.ShellWord(q.path(written))
+	q.add("PYTEST_ADDOPTS", "-o junit_family=xunit1 --junitxml="+refusal.ShellWord(q.path(written)))
 	q.reports = append(q.reports, report{name: "pytest-all.xml", read: readJUnit, pipe: written})
 }
 

@@ -65,12 +65,27 @@ func TestGoCrashIsTheTestsFailure(t *testing.T) {
 	for _, crash := range []string{`panic("boom")`, `fmt.Println("boom"); os.Exit(1)`} {
 		o := lay(t, goModule("func TestWait(t *testing.T) { t.Parallel() }\nfunc TestCrash(t *testing.T) { "+crash+" }"))
 		result := mustRun(t, "go test ./...", o)
-		wantTests(t, result, "failed example.com/m/a::TestCrash")
+		wantTests(t, result, "failed example.com/m/a::TestCrash", "passed example.com/m/a::TestWait")
 		wantFailure(t, result, "a/a_test.go", "boom")
 		o.Quarantine = []string{"TestCrash"}
-		if mustRun(t, "go test ./...", o).Passed() {
-			t.Error("a crash that kept other tests from running passed")
+		if result.Unexplained || mustRun(t, `"$(go env GOROOT)/bin/go" test -v ./...`, o).Passed() {
+			t.Error("a crash is explained when, and only when, the other tests have run")
 		}
+	}
+}
+
+func TestGoCrashesHideNoTest(t *testing.T) {
+	need(t, "go")
+	o := lay(t, goModule(`
+func TestTable(t *testing.T) { t.Run("a (b)", func(*testing.T) { panic(1) }); t.Run("c", func(*testing.T) {}) }
+func TestSecond(*testing.T) { panic(2) }
+func TestLeftOut(*testing.T) {}
+func TestLast(*testing.T) {}`))
+	const a = " example.com/m/a::"
+	result := mustRun(t, "go test -skip LeftOut ./...", o)
+	wantTests(t, result, "failed"+a+"TestTable", "failed"+a+"TestTable/a_(b)", "passed"+a+"TestTable/c", "failed"+a+"TestSecond", "passed"+a+"TestLast")
+	if result.Unexplained || result.Narrowed {
+		t.Errorf("got %+v", result)
 	}
 }
 

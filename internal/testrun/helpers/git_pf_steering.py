@@ -1,0 +1,32 @@
+"""What the helpers that Python loads have in common."""
+import json
+import os
+
+HERE = os.path.dirname(os.path.abspath(__file__))
+SCRATCH = os.path.dirname(HERE)
+with open(os.path.join(SCRATCH, "steering.json"), encoding="utf-8") as file:
+    settings = json.load(file)
+ROOT, OUTSIDE, SKIP_LINT = settings["root"], settings.get("outside"), settings["skipLint"]
+ONLY = {os.path.realpath(path) for path in settings.get("only", [])}
+# A part of the tests cannot reach a coverage threshold either.
+SKIP_THRESHOLDS = SKIP_LINT or bool(ONLY)
+
+
+def note(kind, file=None, open=open):  # a test may replace open
+    with open(os.path.join(SCRATCH, "events.jsonl"), "a", encoding="utf-8") as events:
+        events.write(json.dumps({"kind": kind, "file": file}) + "\n")
+
+
+def within(folder, path):
+    return (path + os.sep).startswith(folder + os.sep)
+
+
+def steers():
+    return "GIT_PF_STEERING" in os.environ
+
+
+def enter_tests():
+    """What this process starts from now on is started by tests."""
+    os.environ.pop("GIT_PF_STEERING", None)
+    if "PATH" in os.environ:
+        os.environ["PATH"] = os.pathsep.join(d for d in os.environ["PATH"].split(os.pathsep) if not within(SCRATCH, d))

@@ -1,0 +1,2 @@
+case $VARIABLE in *"$entry"*) ;; *) export VARIABLE="$entry${VARIABLE:+$separator$VARIABLE}" ;; esac
+exec "$program" "$@"

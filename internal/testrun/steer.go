@@ -1,0 +1,82 @@
+package testrun
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gitpf/internal/refusal"
+)
+
+// steering is set for the command's own programs and unset for its tests: a
+// linter or a runner that a test starts is neither passed over nor narrowed.
+const steering = "GIT_PF_STEERING"
+
+// steer puts the helpers in place that carry out Only, SkipLint and Outside inside other programs.
+func (q *request) steer(o Options) error {
+	if len(q.only) == 0 && !o.SkipLint && o.Outside == "" {
+		return nil
+	}
+	settings := struct {
+		Root     string   `json:"root"`
+		Only     []string `json:"only,omitempty"`
+		SkipLint bool     `json:"skipLint"`
+		Outside  string   `json:"outside,omitempty"`
+	}{Root: q.root, Only: q.only, SkipLint: o.SkipLint}
+	if o.Outside != "" {
+		outside, err := locate(o.Outside, "")
+		if err != nil {
+			return err
+		}
+		settings.Outside = outside.root
+	}
+	encoded, err := json.Marshal(settings)
+	q.files["steering.json"] = string(encoded)
+	q.env = append(q.env, steering+"=1")
+	q.files["restore.sh"] += "unset " + steering + "\n"
+	preloadNode(q)
+	preloadPython(q)
+	if o.SkipLint {
+		q.passOverLinters()
+	}
+	return err
+}
+
+func (q *request) passOverLinters() {
+	for _, r := range runners {
+		for _, program := range slices.Sorted(maps.Keys(r.linters)) {
+			q.standIn("lint", program, `[ -z "$`+steering+`" ] || case " $* " in `+r.linters[program]+") note lint; exit 0 ;; esac\n"+`exec "$program" "$@"`+"\n")
+		}
+	}
+}
+
+// keep puts an entry first in a variable, for tests too. The programs get it
+// back where the command sets the variable anew, as in PYTHONPATH=src pytest.
+func (q *request) keep(name, entry, separator string, programs ...string) {
+	value, _ := q.lookup(name)
+	q.env = append(q.env, name+"="+strings.TrimSuffix(entry+separator+value, separator))
+	for _, program := range programs {
+		q.standIn("keep-"+name, program, assign("entry", entry)+assign("separator", separator)+strings.ReplaceAll(helper("keep.sh"), "VARIABLE", name))
+	}
+}
+
+// standIn puts a script before a program on the PATH, if the program is there. The scripts of one folder leave the PATH together.
+func (q *request) standIn(folder, program, script string) {
+	path, _ := q.lookup("PATH")
+	dirs := filepath.SplitList(path)
+	has := func(dir string) bool { return project(dir).first(program, program+".exe") != "" }
+	if !slices.ContainsFunc(dirs, has) || strings.ContainsRune(q.dir, os.PathListSeparator) {
+		return
+	}
+	q.files[folder+"/"+program] = helper("stand-in.sh") + script
+	if !slices.Contains(dirs, q.path(folder)) {
+		q.env = append(q.env, "PATH="+q.path(folder)+string(os.PathListSeparator)+path)
+		q.files["restore.sh"] += `leave_path "$scratch/` + folder + "\"\n"
+	}
+}
+
+// assign returns a line of shell that sets a variable.
+func assign(name, value string) string { return name + "=" + refusal.ShellWord(value) + "\n" }
