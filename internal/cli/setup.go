@@ -45,6 +45,7 @@ func (s *session) setupCommands() []*cli.Command {
 
 type setupJSON struct {
 	TestCommands []string `json:"test_commands"`
+	AddedChecks  []string `json:"added_checks,omitempty"`
 	Target       string   `json:"target"`
 	Hooks        string   `json:"hooks"`
 	Committed    []string `json:"committed"`
@@ -54,6 +55,11 @@ func describeSetup(setup setup.Setup) setupJSON {
 	described := setupJSON{TestCommands: []string{}, Target: setup.Config.Branching.Target, Committed: listOf(setup.Committed)}
 	for _, suite := range setup.Config.Test.AllSuites() {
 		described.TestCommands = append(described.TestCommands, suite.Command)
+	}
+	if setup.AddedChecks {
+		for _, check := range setup.Config.Checks {
+			described.AddedChecks = append(described.AddedChecks, check.Command)
+		}
 	}
 	if setup.Hooks != nil {
 		described.Hooks = setup.Hooks.Manager
@@ -87,6 +93,12 @@ func (s *session) initProject(c *cli.Context, p *project.Project) error {
 			advice = story.Advice{Step: "name the test command", Command: `git pf init --test "make test"`, Also: []string{"git pf init --test none"}}
 		}
 		rows := []ui.Row{tests}
+		for _, check := range setup.Config.Checks {
+			if setup.AddedChecks {
+				check.Command += "  (found, and added to the policy's checks)"
+			}
+			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Command}})
+		}
 		if described.Target != "" {
 			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"target", described.Target}})
 		}

@@ -32,8 +32,10 @@ type Setup struct {
 	Config policy.Config
 	// TestsBecause is the evidence for a test command that was detected.
 	TestsBecause string
-	Hooks        *githooks.Outcome
-	Committed    []string
+	// AddedChecks means that the policy's checks were detected just now.
+	AddedChecks bool
+	Hooks       *githooks.Outcome
+	Committed   []string
 	// During is the active story, if the policy was committed as a part of it.
 	During *story.State
 }
@@ -125,7 +127,11 @@ func draftConfig(p *project.Project, old []byte, request InitRequest, head gitst
 	}
 
 	if old != nil {
-		return policy.UpdateConfig(old, settings)
+		data, err := policy.UpdateConfig(old, settings)
+		if err != nil {
+			return nil, err
+		}
+		return withOwnChecks(p, data, setup)
 	}
 	if settings.Target, err = trunk.Guess(p.Repo, head.Branch); err != nil {
 		return nil, err
@@ -133,7 +139,36 @@ func draftConfig(p *project.Project, old []byte, request InitRequest, head gitst
 	if prefix, found := commitlint.Prefix(p.Repo.Root); found {
 		settings.CommitScope, settings.CommitPrefix = project.ScopeFree, prefix
 	}
-	return policy.NewConfig(settings), nil
+	return withOwnChecks(p, policy.NewConfig(settings), setup)
+}
+
+// withOwnChecks adds the project's lint, types and build to a config that says nothing of checks.
+func withOwnChecks(p *project.Project, data []byte, setup *Setup) ([]byte, error) {
+	config, _, err := policy.ParseConfig(data)
+	if err != nil || policy.NamesChecks(data) {
+		return data, err
+	}
+	tests := []string{config.Test.Command}
+	for _, suite := range config.Test.Suites {
+		// Elsewhere, the same words would name another package's scripts.
+		if suite.Dir == "" || suite.Dir == "." {
+			tests = append(tests, suite.Command)
+		}
+	}
+	var checks []policy.Check
+	for _, found := range testrun.DetectChecks(p.Repo.Root, tests...) {
+		checks = append(checks, policy.Check(found))
+	}
+	if len(checks) == 0 {
+		return data, nil
+	}
+	if data, setup.AddedChecks = policy.WithChecks(data, checks); setup.AddedChecks {
+		return data, nil
+	}
+	for _, check := range checks {
+		p.Observer.Warn("the check %s (%s) cannot be added to a file laid out like %s. Fix: add it under checks in an editor", check.Name, check.Command, policy.ConfigPath)
+	}
+	return data, nil
 }
 
 // Uninstall takes the hooks out again. The ledger and the policy stay.

@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -79,6 +80,12 @@ func (s step) has(words ...string) bool {
 	return slices.ContainsFunc(s, func(word string) bool { return slices.Contains(words, path.Base(word)) })
 }
 
+// begins finds one of the words as the program or its subcommand. Further on, or in a path, it would be a folder's name.
+func (s step) begins(words ...string) bool {
+	s = slices.DeleteFunc(slices.Clone(s), func(word string) bool { return word == "npx" || strings.Contains(word, "=") })
+	return len(s) > 0 && s[:1].has(words...) || len(s) > 1 && slices.Contains(words, s[1])
+}
+
 // steps lists what a command comes to, through the scripts and targets that it calls.
 func (b scriptBook) steps(command string) []step {
 	var all []step
@@ -89,7 +96,9 @@ func (b scriptBook) steps(command string) []step {
 			return
 		}
 		seen[script] = true
-		script = makeVariable.ReplaceAllStringFunc(script, func(use string) string { return b.variables[use[2:len(use)-1]] })
+		script = makeVariable.ReplaceAllStringFunc(script, func(use string) string {
+			return cmp.Or(b.variables[use[2:len(use)-1]], use[2:len(use)-1])
+		})
 		for part := range strings.FieldsFuncSeq(script, func(r rune) bool { return strings.ContainsRune("&;|\n", r) }) {
 			words := step(strings.FieldsFunc(part, func(r rune) bool { return strings.ContainsRune(" \t\r\"'()", r) }))
 			if len(words) == 0 || words[0][0] == '#' || words[:1].has("echo", "printf", "true", "exit") {
@@ -97,7 +106,7 @@ func (b scriptBook) steps(command string) []step {
 			}
 			called := b.calledBy(words)
 			// A call may hand its script more to do, as in npm run lint -- --fix.
-			if len(called) == 0 && !words.equal(step{"make"}) || words.fixes() || words.watches() {
+			if len(called) == 0 && !words.equal(step{"make"}) || !onlyChecks([]step{words}) {
 				all = append(all, words)
 			}
 			for _, inner := range called {
@@ -147,7 +156,7 @@ func onlyChecks(steps []step) bool {
 }
 
 func (s step) watches() bool {
-	return s.has("--watch", "--watch=true", "--serve", "watch", "nodemon", "watchexec", "chokidar", "onchange", "entr", "tsc-watch") ||
+	return s.has("--watch", "--watch=true", "--serve", "nodemon", "watchexec", "chokidar", "onchange", "entr", "tsc-watch") || s.begins("watch") ||
 		s.has("-w") && s.has("tsc", "vue-tsc", "rollup", "webpack", "babel", "swc", "vite", "sass", "tailwindcss", "pyright")
 }
 
@@ -159,6 +168,6 @@ func (s step) fixes() bool {
 }
 
 func (s step) reachesOut() bool {
-	return s.has("docker", "docker-compose", "podman", "sudo", "publish", "deploy", "push", "upload") ||
+	return s.begins("docker", "docker-compose", "podman", "sudo", "publish", "deploy", "push", "upload") ||
 		s.has("install") && (s.has("go", "cargo", "pip", "pip3", "brew", "apt-get") || s.has("-g", "--global"))
 }
