@@ -19,7 +19,7 @@ func Mutants(change Change) ([]Mutant, []Gap, error) {
 	var files [][]Mutant
 	repo := review.NewRepository(change.Source)
 	err := scan(change, repo, func(file *review.File) {
-		if file.New.Has(syntax.Code) && !review.IsTestPath(file.Path) {
+		if file.New.Has(syntax.Code) && !file.IsTest() {
 			repo.NotChecked(file.Path, "no grammar reads it, so it has no mutants")
 		}
 		found := mutate.Find(file)

@@ -13,6 +13,7 @@ import (
 	"gitpf/verify/internal/mutate"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/scope"
+	"gitpf/verify/internal/sides"
 	"gitpf/verify/internal/stubs"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/tamper"
@@ -98,6 +99,13 @@ func Run(change Change, options Options) (Report, error) {
 // scan shows each changed text file to visit, on all cores.
 func scan(change Change, repo *review.Repository, visit func(*review.File)) error {
 	loader := newLoader(repo)
+	var testLike []string
+	for _, changed := range change.Files {
+		if review.IsTestPath(changed.NewPath) {
+			testLike = append(testLike, changed.NewPath)
+		}
+	}
+	loader.loaded = sides.LoadedByProduct(repo, After, testLike)
 	queue := make(chan FileChange)
 	failures := make([]error, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup

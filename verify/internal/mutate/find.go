@@ -18,7 +18,7 @@ const longestLine = 400
 
 // Find lists the mutants of a file's added lines, in document order.
 func Find(file *review.File) (mutants []Mutant) {
-	if added, _ := file.Counts(); added == 0 || !isProduction(file.Path) {
+	if added, _ := file.Counts(); added == 0 || file.IsTest() || !isProduction(file.Path) {
 		return nil
 	}
 	file.New.Root().Walk(func(node *syntax.Node) bool {
@@ -41,7 +41,7 @@ func Find(file *review.File) (mutants []Mutant) {
 
 func isProduction(name string) bool {
 	base := path.Base(name)
-	return !review.IsTestPath(name) && !strings.Contains(base, ".config.") && !strings.Contains(base, ".d.") &&
+	return !strings.Contains(base, ".config.") && !strings.Contains(base, ".d.") &&
 		base != "setup.py" && !syntax.LanguageOf(name).Has(syntax.OnlyDeclares|syntax.BuildScript)
 }
 

@@ -14,6 +14,8 @@ type File struct {
 	Path string
 	// Old is nil for an added file, and New for a deleted one. They differ in Path after a rename.
 	Old, New *syntax.File
+	// Loaded means that the product loads it, though its path is like a test's.
+	Loaded bool
 
 	diff           sync.Once
 	added, removed []bool
@@ -33,6 +35,9 @@ func (f *File) Paths() Paths {
 	}
 	return paths
 }
+
+// IsTest reports whether the file serves only tests.
+func (f *File) IsTest() bool { return !f.Loaded && IsTestPath(f.Path) }
 
 // Added reports whether a line of New is not in Old. White space makes no difference.
 func (f *File) Added(line int) bool {

@@ -37,20 +37,20 @@ type suspect struct {
 // New returns a check for one change.
 func New() *Check { return &Check{} }
 
-func isChecked(name string) bool {
-	return syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Scanned|syntax.Template|syntax.Declarative) && !review.IsTestPath(name) && !isAside(name)
+func isChecked(name string, loaded bool) bool {
+	return syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Scanned|syntax.Template|syntax.Declarative) && (loaded || !review.IsTestPath(name) && !isAside(name))
 }
 
 // Scan looks at one changed file.
 func (c *Check) Scan(file *review.File) {
 	var suspects []suspect
-	if file.New != nil && isChecked(file.Path) {
+	if file.New != nil && isChecked(file.Path, file.Loaded) {
 		suspects = inspect(newChange(file))
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.suspects = append(c.suspects, suspects...)
-	if file.Old != nil && isChecked(file.Old.Path) {
+	if file.Old != nil && isChecked(file.Old.Path, file.Loaded) {
 		if _, removed := file.Counts(); removed > 0 {
 			c.shrunk = append(c.shrunk, move{file.Old.Path, file.Path})
 		}

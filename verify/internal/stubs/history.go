@@ -135,7 +135,7 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 	supplied, extended := map[[2]string]bool{}, map[string]bool{}
 	for _, name := range repo.Search(review.After, owners...) {
 		file := repo.File(review.After, name)
-		if file == nil || !isChecked(name) {
+		if file == nil || !isChecked(name, false) {
 			continue
 		}
 		var parents []string

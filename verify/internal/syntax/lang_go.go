@@ -2,6 +2,10 @@ package syntax
 
 import (
 	"cmp"
+	"go/build/constraint"
+	"path"
+	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -37,7 +41,14 @@ func golang() Language {
 			}
 		},
 		// Without the call, a variable or an import might be unused, which does not compile.
-		Drop:      Edit{Text: "if false { ", Closing: " }"},
+		Drop:    Edit{Text: "if false { ", Closing: " }"},
+		Probing: goProbing(), Loads: goLoads, IsInert: isForAnotherBuild,
+		Parser: func(_ *File, path string) string { return "gofmt -e " + path + " >/dev/null" },
+		// An example's output, and the C of a file that imports it, stand in comments.
+		IsDirective: func(n *Node) bool {
+			return terms.StartsWithAny(n.Text(), "//go:", "// +build", "//export ") || strings.Contains(n.File.Text[n.End:min(len(n.File.Text), int(n.End)+12)], `import "C"`) ||
+				strings.HasPrefix(n.Enclosing(FunctionRole).Field("name").Text(), "Example")
+		},
 		Generated: []string{".pb.go", ".pb.gw.go", ".gen.go"}, LoadedByName: "magefile.go",
 		IsGuard: func(n *Node) bool {
 			return n.Parent == nil && strings.Contains(n.File.Text[:min(len(n.File.Text), 1000)], "//go:build ")
@@ -125,4 +136,37 @@ func isImpliedType(node *Node) bool {
 	}
 	element, literal := list.Parent.Field("type").Field("element", "value"), cmp.Or(holder.Field("operand"), holder)
 	return element != nil && strings.TrimPrefix(element.Text(), "*") == literal.Field("type").Text()
+}
+
+func goLoads(n *Node) (paths []string) {
+	if patterns, embeds := strings.CutPrefix(n.Text(), "//go:embed "); embeds && n.Is(Comment) {
+		for pattern := range strings.FieldsSeq(patterns) {
+			pattern = n.File.Beside(strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:"))
+			paths = append(paths, pattern, pattern+"/**")
+		}
+	} else if n.Kind() == "import_spec" {
+		// Any start of the path may be the module's name.
+		for _, folder, more := strings.Cut(n.Field("path").StringValue(), "/"); more; _, folder, more = strings.Cut(folder, "/") {
+			paths = append(paths, n.File.Above(folder+"/*.go")...)
+		}
+	}
+	return paths
+}
+
+func isForAnotherBuild(f *File) bool {
+	const platforms = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos " +
+		"386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm"
+	holds := func(tag string) bool {
+		return tag == runtime.GOOS || tag == runtime.GOARCH || tag == "unix" && runtime.GOOS != "windows" || tag == "gc" || tag == "cgo" || strings.HasPrefix(tag, "go1.")
+	}
+	words := strings.Split(strings.TrimSuffix(path.Base(f.Path), ".go"), "_")[1:]
+	for _, word := range slices.Backward(words) {
+		if !terms.OneOf(word, platforms) {
+			break
+		} else if !holds(word) {
+			return true
+		}
+	}
+	condition, err := constraint.Parse("//go:build " + goConstraint(f))
+	return err == nil && !condition.Eval(holds)
 }

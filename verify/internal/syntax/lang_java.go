@@ -25,6 +25,19 @@ func java() Language {
 			Number:     "decimal_integer_literal hex_integer_literal octal_integer_literal binary_integer_literal decimal_floating_point_literal",
 			Collection: "array_initializer array_creation_expression",
 		},
+		Probing: javaProbing(),
+		Loads: func(n *Node) []string {
+			// What lies in another source set is out of reach.
+			root, _, found := strings.Cut(n.File.Path, "/java/")
+			if !n.Is(Import) || !found {
+				return nil
+			}
+			name := root + "/java/" + strings.ReplaceAll(n.Children()[0].Text(), ".", "/")
+			return []string{name + ".java", name + "/*.java", name[:strings.LastIndex(name, "/")] + ".java"}
+		},
+		Parser: func(_ *File, path string) string {
+			return "javac -proc:none -encoding UTF-8 -XDshould-stop.ifError=PARSE -XDshould-stop.ifNoError=PARSE " + path
+		},
 		Tests: Tests{
 			Endings: []string{"Test.java", "Tests.java", "IT.java", "TestCase.java"}, VerifyLeads: true,
 			Function: func(t *Test) bool {

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"path"
 	"strings"
 
 	grammar "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
@@ -27,6 +28,10 @@ func javascript() Language {
 			Identifier: "identifier property_identifier private_property_identifier type_identifier shorthand_property_identifier shorthand_property_identifier_pattern",
 			Self:       "this super", String: "string template_string", Number: "number", Boolean: "true false", Null: "null undefined",
 			Collection: "array object", Element: "jsx_element jsx_self_closing_element",
+		},
+		Probing: scriptProbing("function $Npass(id, value)"), Loads: scriptLoads, Parser: nodeCheck,
+		IsDirective: func(n *Node) bool {
+			return terms.HoldsAny(n.Text(), "@ts-", "@jsx", "@jest-environment", "@vitest-environment", "/// <reference")
 		},
 		Generated: []string{"_pb.js", ".generated.js", ".min.js"}, LoadedByName: "gulpfile.js gatsby-node.js",
 		Manifests: []Manifest{{"package.json", func(text string) bool { return packageEntry.MatchString(text) && !strings.Contains(text, `"start"`) }}},
@@ -63,3 +68,34 @@ func javascript() Language {
 }
 
 var packageEntry = lazy.Regexp(`"(?:main|module|exports|types|bin)"\s*:`)
+
+func scriptLoads(n *Node) []string {
+	if !n.Is(String) || n.FieldName() != "source" && !(n.Parent.Is(Arguments) && terms.OneOf(n.Parent.Parent.Field("function").Text(), "require import")) ||
+		n.Parent.hasToken("type") {
+		return nil
+	}
+	name, _, _ := strings.Cut(n.StringValue(), "?")
+	if terms.EndsWithAny(name, ".js", ".mjs", ".cjs", ".jsx") {
+		name = strings.TrimSuffix(name, path.Ext(name))
+	}
+	name += "{,.js,.jsx,.mjs,.cjs,.ts,.tsx,.mts,.cts,.json,/index.*}"
+	if terms.StartsWithAny(name, "@/", "~/") {
+		return n.File.Above(name[2:], "src/"+name[2:])
+	} else if name[0] != '.' {
+		return nil
+	}
+	return []string{n.File.Beside(name)}
+}
+
+func nodeCheck(f *File, quoted string) string {
+	switch {
+	// Node reads neither JSX nor Flow nor decorators.
+	case f.Has(JSX) || f.Root().First(Element, Annotation) != nil || terms.HoldsAny(f.Text, "@flow", "/>", "</"):
+		return ""
+	case moduleSyntax.MatchString(f.Text):
+		return "node --input-type=module --check <" + quoted
+	}
+	return "node --check " + quoted
+}
+
+var moduleSyntax = lazy.Regexp(`(?m)^(?:import|export)[\s{*]`)

@@ -31,6 +31,10 @@ func python() Language {
 			}
 		},
 		Drop: Edit{Text: "pass"}, Generated: []string{"_pb2.py", "_pb2_grpc.py", "_pb2.pyi"},
+		Probing: pythonProbing(), Loads: pythonLoads,
+		Parser: func(_ *File, path string) string {
+			return `python3 -c 'import ast, sys; ast.parse(open(sys.argv[1], "rb").read(), sys.argv[1])' ` + path
+		},
 		LoadedByName: "conf.py noxfile.py fabfile.py tasks.py hooks.py gunicorn.conf.py",
 		Manifests: []Manifest{
 			{"setup.py", func(string) bool { return true }},
@@ -102,4 +106,22 @@ func pytestSkip(at *Node, call string) Skip {
 		return Skip{Node: at, Reason: args}
 	}
 	return Skip{Node: at, Condition: args}
+}
+
+func pythonLoads(n *Node) (paths []string) {
+	if !n.Parent.Is(Import) || n.FieldName() != "name" && n.Kind() != "wildcard_import" {
+		return nil
+	}
+	from := n.Parent.Field("module_name").Text()
+	module := strings.TrimLeft(from, ".")
+	name, _, _ := strings.Cut(strings.TrimPrefix(n.Text(), "*"), " ")
+	// The name is a module, or something in one. Each package on the way is loaded too.
+	for name = path.Join(strings.Split(module+"."+name, ".")...); name != "." && name != ""; name = path.Dir(name) {
+		if files := name + "{.py,/__init__.py}"; module == from {
+			paths = append(paths, n.File.Above(files)...)
+		} else {
+			paths = append(paths, n.File.Beside(strings.Repeat("../", len(from)-len(module)-1), files))
+		}
+	}
+	return paths
 }

@@ -30,6 +30,18 @@ func rust() Language {
 			return n.size == 1 && (n.Text() == "{" || n.Text() == "}") && (n.Parent.Kind() == "token_tree" ||
 				n.Parent.Is(Block) && terms.OneOf(n.Parent.Parent.Kind(), "closure_expression match_arm") && len(n.Parent.Children()) == 1)
 		},
+		Probing: rustProbing(),
+		Loads: func(n *Node) []string {
+			if n.Kind() != "mod_item" || n.Field("body") != nil {
+				return nil
+			}
+			files := n.Field("name").Text() + "{.rs,/mod.rs}"
+			return []string{n.File.Beside(files), strings.TrimSuffix(n.File.Path, ".rs") + "/" + files}
+		},
+		// rustup answers for a rustfmt that is not installed.
+		Parser: func(_ *File, path string) string {
+			return "rustfmt --version >/dev/null 2>&1 || exit 0; rustfmt --edition 2021 <" + path + " >/dev/null"
+		},
 		Logs: "trace debug info warn error",
 		IsGuard: func(n *Node) bool {
 			return n.Is(FunctionRole, ClassRole) && slices.ContainsFunc(n.Annotations(), func(mark *Node) bool { return guardAttribute.MatchString(mark.Text()) })
@@ -41,7 +53,7 @@ func rust() Language {
 			InFile: func(f *File, _ bool) bool { return terms.HoldsAny(f.Text, "test]", "test(", "#[test_case", "#[rstest") },
 			Inline: `#\[cfg\((?:all\()?test\b.*\]\s*(?:#\[.*\]\s*)*(?:pub\S* )?mod \w+\s*\{|#\[(?:\w+::)?test\]`,
 			IsInlineMark: func(n *Node) bool {
-				return strings.HasSuffix(n.AnnotationName(), "test") || strings.Contains(n.Text(), "cfg(test)")
+				return strings.HasSuffix(n.AnnotationName(), "test") || terms.HoldsAny(n.Text(), "cfg(test)", "cfg(all(test,")
 			},
 			Function: func(t *Test) bool {
 				t.Dynamic = !t.marked("test") || slices.ContainsFunc(t.Marks, isFeatureGate)

@@ -38,7 +38,14 @@ type Language struct {
 	isLayout Sign[*Node]
 	*table
 
-	Tests Tests
+	Tests   Tests
+	Probing Probing
+	// runsAs names the language whose runners load this one too.
+	runsAs string
+	// Loads gives the paths, or globs, of the files that a node may import or embed.
+	Loads func(*Node) []string
+	// Parser gives the shell command with which the language's own parser judges a file, or "". Its first word is the program.
+	Parser func(f *File, quotedPath string) string
 	// Drop is how a statement that is one call is taken out. By default it becomes ";".
 	Drop Edit
 
@@ -51,9 +58,11 @@ type Language struct {
 	// Manifests tell, by the first that is found above a file, whether its package is published.
 	Manifests []Manifest
 
-	IsRoute Sign[*Function] // by its name and parameters, without a mark
-	IsGuard Sign[*Node]     // what lies in it is built only for tests, or on some platforms
-	IsEntry Sign[*File]     // it is loaded as a program or a page
+	IsRoute     Sign[*Function] // by its name and parameters, without a mark
+	IsGuard     Sign[*Node]     // what lies in it is built only for tests, or on some platforms
+	IsDirective Sign[*Node]     // a comment that a tool obeys
+	IsInert     Sign[*File]     // it only declares types, or is not built on this platform
+	IsEntry     Sign[*File]     // it is loaded as a program or a page
 	// Reach says whether all of a function's callers would name it in this repository, and whether
 	// it is exported. Its head is the text before its body. By default a private function is judged.
 	Reach func(f *Function, head string, inEntry bool) (judged, exported bool)
@@ -78,6 +87,9 @@ type Manifest struct {
 
 // Has reports whether the language has any of the traits.
 func (l *Language) Has(traits Trait) bool { return l.traits&traits != 0 }
+
+// Family is the same for the languages that one runner loads.
+func (l *Language) Family() string { return cmp.Or(l.runsAs, l.name) }
 
 // LanguageOf goes by a file's ending. For one that is not known it gives a language without traits.
 func LanguageOf(name string) *Language {

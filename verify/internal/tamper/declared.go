@@ -16,8 +16,8 @@ import (
 type Declared struct {
 	// Path is outermost first: a class, module or describe block, then the test's
 	// own name as its runner reports it.
-	Path []string
-	Line int
+	Path          []string
+	Line, EndLine int
 	// Fingerprint covers the test's tokens, with its annotations and modifiers, the file's
 	// constants and tables that it names, and any skip around it.
 	Fingerprint string
@@ -44,7 +44,7 @@ func Declarations(file *syntax.File) (declared []Declared) {
 		for loop := range u.Body.All(syntax.Loop) {
 			inputs = append(inputs, headOf(loop)...)
 		}
-		test := Declared{Path: u.Path(), Line: u.Node.Line(), Dynamic: u.Dynamic || constraint != ""}
+		test := Declared{Path: u.Path(), Line: u.Node.Line(), EndLine: max(u.Node.EndLine(), u.Body.EndLine()), Dynamic: u.Dynamic || constraint != ""}
 		if file.Language.Tests.Macros && len(u.Words) > 1 {
 			test.Path = []string{strings.Clone(u.Words[0]), strings.Clone(u.Name)}
 		}

@@ -75,7 +75,7 @@ func (c *Check) Scan(file *review.File) {
 		c.changed = append(c.changed, file.Path)
 		c.mu.Unlock()
 	}
-	if !review.IsTestPath(file.Path) {
+	if !file.IsTest() {
 		for _, sitting := range c.sittings {
 			sitting.Scan(file)
 		}

@@ -1,0 +1,131 @@
+// Package probe adds to changed code the calls that log which lines run, and the switches that have a
+// function give a wrong answer. How they are written is each language's syntax.Probing.
+package probe
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+)
+
+// Probe is a changed line that can run.
+type Probe struct {
+	Path string
+	Line int
+	// Function is an index in Functions, or -1.
+	Function int
+}
+
+// Function is a named function with changed lines.
+type Function struct {
+	Path, Name    string
+	Line, EndLine int
+	// New means that no changed file had it before, by its name or by its body.
+	New bool
+	// KnockOut means that it has a switch.
+	KnockOut bool
+}
+
+// Instrumented is a change with its probes.
+type Instrumented struct {
+	// Files are to be written over those of the change.
+	Files     map[string][]byte
+	Probes    []Probe
+	Functions []Function
+	// Gaps are changed source that got no probes.
+	Gaps []review.Gap
+}
+
+// Placer instruments the files of one change. It must Recall them all before it is given one to Place.
+type Placer struct {
+	Instrumented
+	dir       string
+	knockOuts bool
+	// removed counts the statements that left their place, and known holds the old functions' names and bodies.
+	removed map[string]int
+	known   map[string]bool
+}
+
+// NewPlacer takes the folder of the log and the switch.
+func NewPlacer(dir string, knockOuts bool) *Placer {
+	return &Placer{Instrumented: Instrumented{Files: map[string][]byte{}}, dir: dir, knockOuts: knockOuts, removed: map[string]int{}, known: map[string]bool{}}
+}
+
+// Recall notes what a file held before the change.
+func (p *Placer) Recall(file *review.File) {
+	if file.Old == nil || file.Old.Language.Probing.Probe == nil {
+		return
+	}
+	for _, s := range statements(file.Old, file.Removed) {
+		p.removed[s.words]++
+	}
+	for _, f := range file.Old.Functions() {
+		for _, mark := range marksOf(f) {
+			p.known[mark] = true
+		}
+	}
+}
+
+// marksOf gives what a function is known again by: its name, and its body under any name.
+func marksOf(f *syntax.Function) []string {
+	body := f.Body.Tokens()
+	for i, token := range body {
+		if token == f.Name {
+			body[i] = ""
+		}
+	}
+	return []string{f.Node.File.Language.Family() + " " + f.QualifiedName(), fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(body, "\x00"))))}
+}
+
+// Place instruments a file whose New was read from data by syntax.Verbatim.
+func (p *Placer) Place(file *review.File, data []byte) {
+	probing := file.New.Language.Probing
+	runtime := syntax.Runtime{Name: fmt.Sprintf("pf%.4x", sha256.Sum256([]byte(file.Path))), Log: logIn(p.dir), Switch: switchIn(p.dir), First: len(p.Probes)}
+	changed := p.changedLines(file)
+	if runtime.Count = len(changed); len(changed) == 0 {
+		return
+	}
+	patches := probing.Runtime(file.New, runtime)
+	numbers := map[*syntax.Function]int{nil: -1}
+	for _, s := range changed {
+		numbers[s.function] = -1
+	}
+	for _, f := range file.New.Functions() {
+		if _, isChanged := numbers[f]; !isChanged {
+			continue
+		}
+		var added []syntax.Patch
+		if numbers[f] = len(p.Functions); p.knockOuts && probing.KnockOut != nil {
+			added = probing.KnockOut(f, syntax.Hook{Name: runtime.Name, ID: numbers[f]})
+		}
+		patches = append(patches, added...)
+		p.Functions = append(p.Functions, Function{
+			Path: file.Path, Name: strings.Clone(f.QualifiedName()), Line: f.Node.Line(), EndLine: f.Node.EndLine(),
+			New: !slices.ContainsFunc(marksOf(f), func(mark string) bool { return p.known[mark] }), KnockOut: len(added) > 0,
+		})
+	}
+	for _, s := range changed {
+		patch, _ := probing.Probe(s.node, syntax.Hook{Name: runtime.Name, ID: len(p.Probes)})
+		patches = append(patches, patch)
+		p.Probes = append(p.Probes, Probe{Path: file.Path, Line: s.line, Function: numbers[s.function]})
+	}
+	p.Files[file.Path] = syntax.Apply(data, patches)
+}
+
+// changedLines gives the first statement of each line that was not only moved.
+func (p *Placer) changedLines(file *review.File) (changed []*statement) {
+	for _, s := range statements(file.New, file.Added) {
+		if p.removed[s.words] > 0 {
+			p.removed[s.words]--
+		} else {
+			changed = append(changed, s)
+		}
+	}
+	slices.SortStableFunc(changed, func(a, b *statement) int { return cmp.Compare(a.line, b.line) })
+	return slices.CompactFunc(changed, func(a, b *statement) bool { return a.line == b.line })
+}

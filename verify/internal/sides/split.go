@@ -1,0 +1,154 @@
+package sides
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
+)
+
+// Side is where a changed file belongs, as verify.Part tells it.
+type Side struct{ Test, Inline, Code, Inert bool }
+
+const (
+	proseName terms.Phrase = `\.(md|markdown|rst|txt|adoc|asciidoc|rdoc)$|(^|/)(readme|licen[cs]e|copying|notice|authors|contributors|maintainers|changelog|changes|news)(-[a-z0-9.-]+)?$`
+	picture   terms.Phrase = `\.(png|jpe?g|gif|svg|webp|ico|pdf)$`
+	manifest  terms.Phrase = `(^|/)(package\.json|go\.(mod|work)|cargo\.toml|pyproject\.toml|setup\.(py|cfg)|pipfile|manifest\.in|pom\.xml|gemfile|composer\.json|cmakelists\.txt|` +
+		`pnpm-workspace\.yaml|[tj]sconfig[^/]*\.json|(requirements|constraints)[^/]*\.(txt|in)|requirements/[^/]*|[^/]*\.(gradle|gradle\.kts|gemspec|csproj)|` +
+		`makefile|dockerfile|jenkinsfile|azure-pipelines\.yml|renovate\.json|tox\.ini|\.[^/]*)$|^\.(github|gitlab|circleci|buildkite|devcontainer|vscode|idea)/`
+	inputFolders = "testdata test-data test_data fixtures __fixtures__ __snapshots__"
+)
+
+func isManifest(name string) bool { return manifest.In(name) || review.IsLockFile(name) }
+
+func isProse(name string) bool {
+	if review.IsTestPath(name) && !terms.InFolder(name, "doc docs") {
+		// Other text there is what tests expect.
+		return strings.HasPrefix(strings.ToLower(path.Base(name)), "readme") && !terms.InFolder(name, inputFolders)
+	}
+	return proseName.In(name) && (!isManifest(name) || path.Ext(name) == ".md") || picture.In(name) && (terms.InFolder(name, "doc docs .github") || path.Dir(name) == ".")
+}
+
+// isData tells a file that tests may have to themselves, wherever it lies.
+func isData(name string) bool {
+	return path.Dir(name) != "." && !isManifest(name) && !review.IsTestPath(name) && !terms.InFolder(name, "doc docs") &&
+		!syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Code|syntax.Template)
+}
+
+// owners knows who loads the changed files of one version.
+type owners struct {
+	product map[string]bool
+	loaders map[string][]string
+}
+
+func ownersOf(repo *review.Repository, side review.Side, paths []string) owners {
+	doubtful := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !review.IsTestPath(name) && !isProse(name) })
+	o := owners{product: LoadedByProduct(repo, side, doubtful)}
+	o.loaders = loadersOf(repo, side, slices.DeleteFunc(paths, func(name string) bool { return !isData(name) }), func(string) bool { return true })
+	return o
+}
+
+func (o owners) isTest(name string) bool {
+	if loaders := o.loaders[name]; len(loaders) > 0 {
+		return !slices.ContainsFunc(loaders, func(loader string) bool { return !review.IsTestPath(loader) })
+	}
+	return review.IsTestPath(name) && !isProse(name) && !o.product[name]
+}
+
+// Split gives each changed file its side.
+func Split(repo *review.Repository, files []review.Paths) []Side {
+	var gone, present []string
+	for _, paths := range files {
+		if paths.Old != "" && paths.Old != paths.New {
+			gone = append(gone, paths.Old)
+		}
+		if paths.New != "" {
+			present = append(present, paths.New)
+		}
+	}
+	before, after := ownersOf(repo, review.Before, gone), ownersOf(repo, review.After, present)
+	sides := make([]Side, len(files))
+	for i, paths := range files {
+		isProseNow := func(name string) bool {
+			return name == "" || isProse(name) && !before.product[name] && !after.product[name]
+		}
+		isTest := after.isTest(paths.New)
+		if paths.Old != "" && paths.Old != paths.New {
+			// Tests that are moved out of the run are tests still, and code that is moved among them is code.
+			isTest = before.isTest(paths.Old) && (paths.New == "" || isTest || !LoadedByProduct(repo, review.After, []string{paths.New})[paths.New])
+		}
+		if isTest {
+			sides[i].Test = testsDiffer(repo, paths)
+		} else if !isProseNow(paths.Old) || !isProseNow(paths.New) {
+			sides[i] = sideOfCode(repo.Reload(paths), paths)
+		}
+	}
+	return sides
+}
+
+func testsDiffer(repo *review.Repository, paths review.Paths) bool {
+	if paths.Old != paths.New || terms.InFolder(paths.New, inputFolders) || !syntax.LanguageOf(paths.New).Has(syntax.Grammar) {
+		return true
+	}
+	side := sideOfCode(repo.Reload(paths), paths)
+	return side.Code || side.Inline
+}
+
+func sideOfCode(file *review.File, paths review.Paths) Side {
+	oldCode, oldTests := meaningOf(file.Old)
+	newCode, newTests := meaningOf(file.New)
+	side := Side{Inline: oldTests != newTests, Code: paths.Old != paths.New || file.Old == nil || file.New == nil || oldCode != newCode}
+	// A file that the change itself takes out of the build is not excused by that.
+	side.Inert = side.Code && (paths.Old == "" || isInert(paths.Old, file.Old)) && isInert(cmp.Or(paths.New, paths.Old), cmp.Or(file.New, file.Old))
+	return side
+}
+
+func isInert(name string, file *syntax.File) bool {
+	return isManifest(name) || file != nil && (file.Has(syntax.OnlyDeclares) || file.Language.IsInert.Of(file))
+}
+
+// meaningOf gives a file's code and its inline tests, without comments and layout.
+func meaningOf(file *syntax.File) (code, tests string) {
+	if file == nil {
+		return "", ""
+	} else if file.Root() == nil {
+		return withoutCommentLines(file), ""
+	}
+	inline := inlineTests(file)
+	isIn := func(n *syntax.Node) bool {
+		return slices.ContainsFunc(inline, func(test inlineTest) bool { return n.Start >= test.start && n.End <= test.item.End })
+	}
+	for _, test := range inline {
+		tests += syntax.Fingerprint(test.item.Annotations()...) + test.item.Shape(func(*syntax.Node) bool { return false })
+	}
+	if file.Root().Broken() {
+		return file.Text, tests
+	}
+	if first := file.Line(1); strings.HasPrefix(first, "#!") {
+		code = first
+	}
+	return code + file.Root().Shape(isIn), tests
+}
+
+func withoutCommentLines(file *syntax.File) string {
+	var marks []string
+	for trait, mark := range map[syntax.Trait]string{syntax.HashComments: "#", syntax.SlashComments: "//", syntax.DashComments: "--"} {
+		if file.Has(trait) {
+			marks = append(marks, mark)
+		}
+	}
+	if len(marks) == 0 {
+		return file.Text
+	}
+	var code strings.Builder
+	for line := range strings.Lines(file.Text) {
+		if bare := strings.TrimSpace(line); bare != "" && (!terms.StartsWithAny(bare, marks...) || strings.HasPrefix(bare, "#!")) {
+			code.WriteString(strings.TrimRight(line, " \t\n") + "\n")
+		}
+	}
+	return code.String()
+}
