@@ -41,7 +41,8 @@ func (r *Repo) lend(root, gitDir string) (*Borrower, error) {
 		return nil, err
 	}
 	b := &Borrower{GitDir: gitDir, lender: r, layout: map[string]string{"packed-refs": refs}}
-	b.own = &Repo{git: r.git, dir: gitDir, env: append(DetachedEnv(), "GIT_DIR="+gitDir, "GIT_WORK_TREE="+root), Root: root}
+	// Trees are listed before the work tree is there.
+	b.own = &Repo{git: r.git, dir: gitDir, env: append(DetachedEnv(), "GIT_DIR="+gitDir, "GIT_WORK_TREE="+gitDir), Root: root}
 	// Filters that encrypt keep their keys and programs in the git directory.
 	for _, pattern := range []string{"shallow", "info/attributes", "info/exclude", "git-crypt/keys/*", "crypt/*"} {
 		dir, name := filepath.Split(pattern)

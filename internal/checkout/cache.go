@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 
 	"github.com/gofrs/flock"
@@ -27,9 +26,10 @@ const (
 
 // A slot is a folder in slotsDir. It holds a checkout, and these.
 const (
-	lockFile = "lock"
-	madeFile = "made"
-	sizeFile = "size"
+	lockFile  = "lock"
+	madeFile  = "made"
+	sizeFile  = "size"
+	clockFile = "clock"
 	// ownerFile names the user's folder. Its time is that of the last use.
 	ownerFile = "owner"
 )
@@ -58,6 +58,10 @@ func digest(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byt
 
 func cacheFor(repo *gitstate.Repo) (string, error) {
 	base, unusable := os.UserCacheDir()
+	// Go heeds the variable on Linux only.
+	if set := os.Getenv("XDG_CACHE_HOME"); filepath.IsAbs(set) {
+		base, unusable = set, nil
+	}
 	if unusable == nil {
 		var dir string
 		if dir, unusable = usable(filepath.Join(base, "git-pf"), repo); unusable == nil || gitstate.NoRoom(unusable) {
@@ -67,14 +71,9 @@ func cacheFor(repo *gitstate.Repo) (string, error) {
 	dir, err := usable(filepath.Join(os.TempDir(), "git-pf-cache-"+strconv.Itoa(os.Getuid())), repo)
 	if err != nil {
 		return "", refusal.CannotCheck("NO_CHECKOUT", "there is no folder for a private copy of the project: %v; %v", unusable, err).
-			WithFix("point %s at a folder outside the repository that you can write to", cacheVariable())
+			WithFix("point XDG_CACHE_HOME at a folder outside the repository that you can write to")
 	}
 	return dir, nil
-}
-
-// cacheVariable names what moves the cache folder on this system.
-func cacheVariable() string {
-	return cmp.Or(map[string]string{"darwin": "HOME", "windows": "LocalAppData"}[runtime.GOOS], "XDG_CACHE_HOME")
 }
 
 // usable makes a folder that only the user can enter, and returns its real path.

@@ -121,9 +121,10 @@ func refuse(ctx context.Context, err error, dir string) error {
 		return err
 	case ctx.Err() != nil:
 		return refusal.CannotCheck("TEST_KILLED", "interrupted while the files were copied for a run").WithFix("run the command again")
-	case gitstate.NoRoom(err):
+	// Git does not always say why it could not write.
+	case gitstate.NoRoom(err) || gitstate.Refused(err) && strings.Contains(strings.ToLower(err.Error()), "unable to write"):
 		return refusal.CannotCheck("NO_ROOM", "the disk has no room for a private copy of the project in %s", dir).
-			WithFix("free some space, or point %s at a disk that has it", cacheVariable()).WithDetails(err.Error())
+			WithFix("free some space, or point XDG_CACHE_HOME at a disk that has it").WithDetails(err.Error())
 	}
 	fix := "mend that, and run the command again"
 	if gitstate.Refused(err) && strings.Contains(err.Error(), "filter") {

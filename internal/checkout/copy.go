@@ -107,7 +107,9 @@ func (c *Checkout) copyIn(name string, original look) error {
 
 // mayNameProject knows the files in which installers and people write the project's absolute path.
 func mayNameProject(name string) bool {
-	return isNamed(path.Dir(name), ".bin bin Scripts .bundle .dart_tool") || isNamed(name,
+	// A package's own scripts come from its authors, to whom a short path such as /app means something else.
+	isLauncher := isNamed(path.Dir(name), "bin Scripts") && !strings.Contains(name, "node_modules/") && !strings.Contains(name, "site-packages/")
+	return isLauncher || isNamed(path.Dir(name), ".bin .bundle .dart_tool") || isNamed(name,
 		"*.pth *.egg-link __editable__*.py _*editable*.py direct_url.json pyvenv.cfg .modules.yaml .pnpm-workspace-state*.json .env .env.* *.env")
 }
 

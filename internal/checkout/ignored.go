@@ -33,7 +33,7 @@ func isNamed(name, patterns string) bool {
 }
 
 // neverCommitted are the dependencies that count as ignored even where nothing says so.
-func neverCommitted() []string { return []string{"node_modules", ".venv"} }
+func neverCommitted() []string { return []string{"node_modules", ".venv", "/venv"} }
 
 // ignored holds the user's ignored paths that a run may need.
 type ignored struct{ dependencies, settings, built []string }

@@ -149,7 +149,7 @@ func inventory(cache string) (items []item) {
 func sizeOfSlot(dir string) int64 {
 	note := filepath.Join(dir, sizeFile)
 	measured, unmeasured := os.Stat(note)
-	if released, err := os.Stat(filepath.Join(dir, madeFile)); err == nil && unmeasured == nil && !measured.ModTime().Before(released.ModTime()) {
+	if released, err := os.Stat(filepath.Join(dir, madeFile)); err == nil && unmeasured == nil && measured.ModTime().After(released.ModTime()) {
 		saved, _ := os.ReadFile(note)
 		if size, err := strconv.ParseInt(string(saved), 10, 64); err == nil {
 			return size

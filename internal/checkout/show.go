@@ -31,7 +31,11 @@ type record struct {
 // Show makes the checkout hold exactly these files and the user's dependencies. What an earlier
 // run left or altered is gone, but for safe build caches. Files that are right are not touched.
 func (c *Checkout) Show(ctx context.Context, files Files) error {
-	return refuse(ctx, c.show(ctx, files), c.slot.dir)
+	err := refuse(ctx, c.show(ctx, files), c.slot.dir)
+	if refusal.HasCode(err, "NO_ROOM") {
+		_ = removeAll(c.Root) // Half a copy must not leave the user with a full disk.
+	}
+	return err
 }
 
 func (c *Checkout) show(ctx context.Context, files Files) error {
@@ -62,8 +66,11 @@ func (c *Checkout) show(ctx context.Context, files Files) error {
 			}
 		}
 	}
+	if len(c.made) == len(p.files) {
+		return c.fill(ctx, p)
+	}
 	// The first tick makes new files newer than what was built; the second shows any edit to them.
-	clock := c.slot.path("clock")
+	clock := c.slot.path(clockFile)
 	if err := awaitTick(clock); err != nil {
 		return err
 	}

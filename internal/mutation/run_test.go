@@ -112,14 +112,16 @@ func TestHangingMutantIsKilled(t *testing.T) {
 	expect(t, job, "1 killed, 0 survived, 0 unbuilt, 0 untried", "")
 }
 
-func TestEditableInstallGivesNoFalseSurvivors(t *testing.T) {
+func TestAnotherCopyGivesNoFalseSurvivors(t *testing.T) {
 	work, job := project(t, "pytest", "pytest", files{
 		"src/age.py":        "def adult(age):\n    return age >= 18\n",
 		"tests/test_age.py": "from age import adult\n\ndef test_adult():\n    assert adult(18)\n",
 	})
+	installed := t.TempDir()
+	testkit.NoError(t, os.CopyFS(installed, os.DirFS(filepath.Join(work.Dir, "src"))))
+	t.Setenv("PYTHONPATH", installed)
+	expect(t, job, "0 killed, 0 survived, 0 unbuilt, 2 untried", "another copy")
 	t.Setenv("PYTHONPATH", filepath.Join(work.Dir, "src"))
-	expect(t, job, "0 killed, 0 survived, 0 unbuilt, 2 untried", "editable install")
-	t.Setenv("PYTHONPATH", "src")
 	expect(t, job, "2 killed, 0 survived, 0 unbuilt, 0 untried", "")
 }
 

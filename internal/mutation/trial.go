@@ -120,7 +120,7 @@ func firstFailure(result testrun.Result) string {
 
 // try judges a mutant. With the fate untried it gives the reason.
 func (b *bench) try(ctx context.Context, mutant verify.Mutant) (result fate, reason string, err error) {
-	const notLoaded = "the tests pass even when this file cannot load: none uses it, or they use another copy, as with an editable install"
+	const notLoaded = "the tests pass even when this file cannot load: none uses it, or they use another copy, such as an installed one"
 	if loaded, known := b.loaded[mutant.Path]; known && !loaded {
 		return untried, notLoaded, nil
 	}
