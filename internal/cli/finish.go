@@ -9,6 +9,7 @@ import (
 	"gitpf/internal/flow"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/report"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -62,6 +63,7 @@ func (s *session) finish(c *cli.Context, p *project.Project) error {
 			return err
 		}
 		state := proposal.State
+		report.QuoteProof(p.Repo, state)
 		body := ui.PullRequest(state)
 		return show(s, proposalJSON{state.Summary(), proposal.Remote, body}, func() { s.showProposal(state.Branch, state.Target, body, "git pf sync") })
 	}

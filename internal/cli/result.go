@@ -61,6 +61,9 @@ func (s *session) showResultIn(worktree string, result project.Result, headline 
 }
 
 func (s *session) showEvidence(evidence story.Evidence) {
+	if evidence.Report != nil {
+		s.ProofInBrief(evidence.Report.Proof)
+	}
 	if tests := evidence.Tests; tests != nil {
 		if tests.Reused {
 			s.Mark(ui.Automatic, "reused the tests' pass on these same files")

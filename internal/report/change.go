@@ -64,7 +64,9 @@ type Subject struct {
 	// Verify was made on Verified, and may be nil.
 	Verify   *story.Report
 	Verified story.Content
-	Dossier  story.Dossier
+	// Proved is the tree on which the tests of its proof ran.
+	Proved  gitstate.OID
+	Dossier story.Dossier
 }
 
 // OfChange reads a change's files, and puts each finding at its line.
@@ -99,6 +101,9 @@ func OfChange(repo *gitstate.Repo, subject Subject) (*Change, error) {
 	for _, changed := range files[:len(files)-change.MoreFiles] {
 		file, err := r.read(changed, notes[changed.Path()])
 		if err != nil {
+			return nil, err
+		}
+		if err := markUnrun(repo, &file, changed.New, change.Proof(), subject.Proved); err != nil {
 			return nil, err
 		}
 		delete(notes, changed.Path())

@@ -24,6 +24,8 @@ type File struct {
 	// Notes are the file's findings that stand at none of Lines, and Noted counts all of them.
 	Notes []Note `json:"-"`
 	Noted int    `json:"findings"`
+	// Unrun means that some of Lines are marked so.
+	Unrun bool `json:"-"`
 }
 
 // Line is a line of a diff. An added one has no Old number, and a removed one no New.
@@ -34,7 +36,9 @@ type Line struct {
 	Skipped, Cut int
 	// Unended means that the file ends here, without a line feed.
 	Unended bool
-	Notes   []Note
+	// Unrun means that the line was added, and no test ran it.
+	Unrun bool
+	Notes []Note
 }
 
 // reader reads one file after another, while there is room for their lines.

@@ -86,6 +86,8 @@ func Gather(p *project.Project, id string) (*Story, error) {
 	subject.Dossier = whole.Dossier
 	if last, found := state.LastReport(); found {
 		subject.Verify, subject.Verified = last.Evidence.Report, *last.Content
+		subject.Proved, whole.Run = last.Content.Tree, last.Evidence.Tests
+		QuoteProof(p.Repo, state)
 	}
 	if subject.Source == OnBranch && state.Status == story.Open {
 		if flight, unchecked := Preflight(p, state.ID); unchecked != nil {

@@ -16,6 +16,7 @@ func Preflight(p *project.Project, id string) (story.Preflight, error) {
 	if err != nil {
 		return story.Preflight{}, err
 	}
+	QuoteProof(p.Repo, state)
 	if state.Status != story.Open {
 		return story.NewPreflight(state), nil
 	}

@@ -41,6 +41,8 @@ type Story struct {
 	Dossier     story.Dossier `json:"record"`
 	// Holds says how the proofs in force stand against an open story's branch, by their events.
 	Holds map[gitstate.OID]story.Hold `json:"-"`
+	// Run is the run of the tests on which the change's proof rests. It may be nil.
+	Run *story.Tests `json:"-"`
 	// Change is nil for a story that has not begun.
 	Change *Change `json:"change"`
 }

@@ -27,6 +27,7 @@ func (p *Printer) Preflight(flight story.Preflight, full bool) {
 	p.screen(p.fitted(rowsAround, full, func(draft *screen) {
 		s := preflight{draft, flight}
 		s.standing()
+		s.proof()
 		s.request()
 		s.tasks()
 		s.lastVerdict()
@@ -70,6 +71,9 @@ func (s preflight) standing() {
 
 func (s preflight) request() {
 	facts := slices.DeleteFunc(requestFacts(s.State), func(f fact) bool { return f.filing && !s.whole })
+	if len(facts) > 0 && len(s.lines) > 0 && s.Report != nil && s.Report.Proof != nil {
+		s.gap()
+	}
 	width := 0
 	for _, fact := range facts {
 		width = max(width, len(fact.name))

@@ -7,10 +7,15 @@ import (
 	"gitpf/internal/story"
 )
 
-// PullRequest writes the body of a story's pull request: what was said, what was run, and what was waived.
+// PullRequest writes the body of a story's pull request: its proof, what was run, what was said, and what was waived.
 func PullRequest(state story.State) string {
 	var page strings.Builder
-	fmt.Fprintf(&page, "# Story %s: %s\n\n## Evidence\n\n| Step | By | Verify |\n|---|---|---|\n", state.ID, Inline(state.Title))
+	fmt.Fprintf(&page, "# Story %s: %s\n\n", state.ID, Inline(state.Title))
+	last, reported := state.LastReport()
+	if reported {
+		page.WriteString(proofSection(last.Evidence.Tests, last.Evidence.Report.Proof))
+	}
+	page.WriteString("## Evidence\n\n| Step | By | Verify |\n|---|---|---|\n")
 	for _, event := range state.Events {
 		if event.Kind != story.Moved && event.Kind != story.Judged {
 			continue
@@ -24,7 +29,7 @@ func PullRequest(state story.State) string {
 		}
 		fmt.Fprintf(&page, "| %s | %s | %s |\n", Inline(Outcome(event)), Inline(by), Inline(verified))
 	}
-	if last, found := state.LastReport(); found {
+	if reported {
 		report := last.Evidence.Report
 		page.WriteString(section("To look at", report.Findings) + section("For a person to verify", report.HumanVerification))
 	}

@@ -53,9 +53,15 @@ func (p *Printer) Report(report story.Report) {
 }
 
 // ReportPage writes a report as Markdown.
-func ReportPage(report story.Report) string {
+func ReportPage(report story.Report) string { return ReportPageWith(nil, report) }
+
+// ReportPageWith is ReportPage, with the outcome of the run on which the report's proof rests. run may be nil.
+func ReportPageWith(run *story.Tests, report story.Report) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "# Verification: %s\n\n", report.Status)
+	if proof := proofSection(run, report.Proof); proof != "" {
+		page.WriteString(proof + "## Summary\n\n")
+	}
 	for _, fact := range [][2]string{
 		{"Phase", report.Phase}, {"Verified", report.Verified.Format(timeLayout)}, {"Commit", string(report.VerifiedCommit)},
 		{"Must-haves", report.Score}, {"Tests", string(report.TestGate)}, {"Requirements covered", strings.Join(report.Requirements, ", ")},

@@ -11,11 +11,15 @@ import (
 
 const reportExcerpt = 200
 
-// StoryReport prints a story's timeline, evidence, files and findings.
+// StoryReport prints a story's proof, timeline, evidence, files and findings.
 func (p *Printer) StoryReport(s report.Story) {
 	if s.Change == nil {
 		p.Line("  %s", NotBegun(s))
 		return
+	}
+	if tested := s.Change.Proof(); tested != nil {
+		p.part("Proof")
+		p.Proof(s.Run, tested)
 	}
 	p.part("Timeline")
 	var rows []Row

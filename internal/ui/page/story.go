@@ -12,6 +12,9 @@ import (
 // maxEvents is how many of a story's events its timeline shows: the newest.
 const maxEvents = 500
 
+// maxExpectations is how many changed expectations the proof shows.
+const maxExpectations = 20
+
 type storyView struct {
 	report.Story
 	Steps  []ui.Row
@@ -21,6 +24,7 @@ type storyView struct {
 	Seconds  int64
 	Attempts int
 	Blocking int
+	Claims   []ui.Claim
 	Proofs   []proofView
 	Verdicts []story.Statement
 }
@@ -68,6 +72,9 @@ func Story(s report.Story) ([]byte, error) {
 		}
 	}
 	if s.Change != nil {
+		if tested := s.Change.Proof(); tested != nil {
+			view.Claims = ui.Claims(s.Run, tested, maxExpectations)
+		}
 		view.Blocking = len(slices.DeleteFunc(slices.Clone(s.Change.Findings), func(note report.Note) bool { return !note.Blocks() }))
 	}
 	return render("story.html", view)
