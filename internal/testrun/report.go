@@ -41,6 +41,10 @@ func stampReports(dir, pattern string) map[string]stamp {
 	return stamps
 }
 
+func writtenSince(before, after map[string]stamp) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(after)), func(path string) bool { return before[path] == after[path] })
+}
+
 // readReports reads the reports that this run wrote. Older ones may be of tests that are gone.
 func readReports(found *findings, where place, pattern string, before map[string]stamp) *refusal.Error {
 	const fix = "make test.command write JUnit XML or TAP there, or correct test.report in .pf/config.yaml"
@@ -48,11 +52,11 @@ func readReports(found *findings, where place, pattern string, before map[string
 	if len(after) == 0 {
 		return refusal.CannotCheck(codeReport, "no test report matches %q", pattern).WithFix(fix)
 	}
-	maps.DeleteFunc(after, func(path string, now stamp) bool { return before[path] == now })
-	if len(after) == 0 {
+	written := writtenSince(before, after)
+	if len(written) == 0 {
 		return refusal.CannotCheck(codeReport, "the test report %q is stale: this run did not write it", pattern).WithFix(fix)
 	}
-	for _, path := range slices.Sorted(maps.Keys(after)) {
+	for _, path := range written {
 		if err := readFile(found, where, path, readJUnitOrTAP); err != nil {
 			return refusal.CannotCheck(codeReport, "cannot read the test report %q: %v", where.group(path), err).WithFix(fix)
 		}

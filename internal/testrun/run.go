@@ -4,7 +4,6 @@ package testrun
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -189,7 +188,9 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 		return unchecked(), refused.WithDetails(output.lastLines()...)
 	}
 	narrowed := q.narrowed || events.narrowed
-	if narrowed && exitCode == 0 && len(found.tests) == 0 && (events.noneLeft || a.wroteNoReport(before)) {
+	// A runner that was left with no tests may not say so.
+	if narrowed && exitCode == 0 && len(found.tests) == 0 &&
+		(events.noneLeft || a.suite.Report != "" && len(writtenSince(before, stampReports(a.place.dir, a.suite.Report))) == 0) {
 		found.named, reportErr = true, nil
 	}
 	if reportErr != nil && !found.buildFailed {
@@ -203,12 +204,6 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 		result.Output = output.tail.String()
 	}
 	return result, nil
-}
-
-func (a *attempt) wroteNoReport(before map[string]stamp) bool {
-	after := stampReports(a.place.dir, a.suite.Report)
-	maps.DeleteFunc(after, func(path string, now stamp) bool { return before[path] == now })
-	return a.suite.Report != "" && len(after) == 0
 }
 
 // gather prefers the sources that a test's own prints cannot reach.

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"gitpf/internal/lazy"
 )
@@ -98,6 +99,7 @@ func (a *attempt) restOfPackage(ctx context.Context, crash goCrash, all *finding
 		again.options.Only = glob(a.place.root, path.Join(crash.dir, "*_test.go"))
 	}
 	var skipped []string
+	started := time.Now()
 	for range maxGoReruns {
 		before := len(skipped)
 		for _, culprit := range crash.culprits {
@@ -105,7 +107,8 @@ func (a *attempt) restOfPackage(ctx context.Context, crash goCrash, all *finding
 				skipped = append(skipped, pattern)
 			}
 		}
-		if len(skipped) == before || len(again.options.Only) == 0 {
+		late := a.options.Timeout > 0 && time.Since(started) > a.options.Timeout
+		if late || len(skipped) == before || len(again.options.Only) == 0 {
 			break
 		}
 		again.goSkip = strings.Join(skipped, "|")

@@ -9,6 +9,7 @@ var mocha = runner{ask: askMocha, preload: "steer-mocha.cjs", says: []message{
 
 func askMocha(q *request) {
 	if q.runs("mocha", "_mocha") {
-		q.command = q.stem + "--reporter " + refusal.ShellWord(q.install("mocha.cjs"))
+		// c8 and nyc may take the long name for their own flag.
+		q.command = q.stem + "-R " + refusal.ShellWord(q.install("mocha.cjs"))
 	}
 }

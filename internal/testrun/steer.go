@@ -13,6 +13,7 @@ import (
 
 // steering is set for the command's own programs and unset for its tests: a
 // linter or a runner that a test starts is neither passed over nor narrowed.
+// It names the run, since a test may start a run of its own.
 const steering = "GIT_PF_STEERING"
 
 // steer puts the helpers in place that carry out Only, SkipLint and Outside inside other programs.
@@ -35,7 +36,7 @@ func (q *request) steer(o Options) error {
 	}
 	encoded, err := json.Marshal(settings)
 	q.files["steering.json"] = string(encoded)
-	q.env = append(q.env, steering+"=1")
+	q.env = append(q.env, steering+"="+filepath.Base(q.dir))
 	q.files["restore.sh"] += "unset " + steering + "\n"
 	preloadNode(q)
 	preloadPython(q)

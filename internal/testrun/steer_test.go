@@ -54,6 +54,7 @@ func TestOnlyScripts(t *testing.T) {
 				"test/b.test.js": failing, "other/c.test.js": failing,
 			})
 			wantOnly(t, "npm test", o, "test/a.test.js", "passed test/a.test.js::a")
+			o.ScratchDir = t.TempDir() // flags with no space in them
 			wantOnly(t, "npm test", o, "test/gone.test.js")
 			o.Only = []string{"other/c.test.js"}
 			if result := mustRun(t, "npm test", o); slices.ContainsFunc(result.Tests, func(test Test) bool { return test.File == o.Only[0] }) {
@@ -141,6 +142,26 @@ func TestNodeTellsOfForeignCode(t *testing.T) {
 	o.Outside = lay(t, tree{"a.js": "", "b.mjs": "", "child": "", "data.txt": "", "node_modules/dep/index.js": ""}).Root
 	o.Env = append(o.Env, "THERE="+o.Outside)
 	if result := mustRun(t, "node --test", o); !result.Passed() || !slices.Equal(result.Foreign, []string{"a.js", "b.mjs", "child"}) {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestRunInsideARun(t *testing.T) {
+	need(t, "python3")
+	outer := lay(t, nil)
+	outer.SkipLint = true
+	files, err := newScratch(outer.ScratchDir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer files.close()
+	q, err := (&attempt{options: outer, place: place{root: outer.Root, dir: outer.Root}}).ask(files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	inner := lay(t, tree{"flake8.py": "print('linted')"})
+	inner.Env, inner.Outside = q.env, t.TempDir()
+	if result := mustRun(t, "python3 -m flake8", inner); strings.TrimSpace(result.Output) != "linted" {
 		t.Errorf("got %+v", result)
 	}
 }

@@ -1,5 +1,5 @@
 # Stands in for cargo, to give `cargo test` a setting.
-case "$GIT_PF_STEERING $1 $2" in
+case "${GIT_PF_STEERING:+1} $1 $2" in
 "1 test "*)
 	shift
 	exec cargo test --config "$setting" "$@"

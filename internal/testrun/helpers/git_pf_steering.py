@@ -2,8 +2,7 @@
 import json
 import os
 
-HERE = os.path.dirname(os.path.abspath(__file__))
-SCRATCH = os.path.dirname(HERE)
+SCRATCH = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 with open(os.path.join(SCRATCH, "steering.json"), encoding="utf-8") as file:
     settings = json.load(file)
 ROOT, OUTSIDE, SKIP_LINT = settings["root"], settings.get("outside"), settings["skipLint"]
@@ -22,7 +21,7 @@ def within(folder, path):
 
 
 def steers():
-    return "GIT_PF_STEERING" in os.environ
+    return os.environ.get("GIT_PF_STEERING") == os.path.basename(SCRATCH)
 
 
 def enter_tests():

@@ -44,7 +44,7 @@ class PytestWatcher:
 def hand_over():
     from importlib.machinery import PathFinder
 
-    spec = PathFinder.find_spec("sitecustomize", [entry for entry in sys.path if os.path.abspath(entry) != steering.HERE])
+    spec = PathFinder.find_spec("sitecustomize", sys.path[sys.path.index(os.path.dirname(__file__)) + 1 :])
     if spec and spec.loader:
         from importlib.util import module_from_spec
 

@@ -3,7 +3,7 @@ const { readdirSync, readFileSync } = require('node:fs');
 const path = require('node:path');
 const { only, tool, skipThresholds, enterTests, note } = require('./steering.cjs');
 
-const takesValue = /^(?:-[crt]|--(?:config|root|dir|project|reporter|outputFile\S*|pool|environment|mode|exclude|testNamePattern|testTimeout|retry|bail|m(?:ax|in)Workers))$/;
+const takesValue = /^(?:-[crt]|--(?:config|root|dir|project|reporter|outputFile(?:\.[\w-]+)?|pool|environment|mode|exclude|testNamePattern|testTimeout|retry|bail|m(?:ax|in)Workers))$/;
 const takesNone = /=|^--(?:run|globals|coverage|typecheck|silent|passWithNoTests|no-.*)$/;
 
 // Vitest runs what any filter matches, so the command's own are replaced, where they surely match the wanted files.
@@ -14,7 +14,7 @@ function narrow(args) {
   for (let at = command.length; at < args.length; at++) {
     const arg = args[at];
     if (arg === '--' || /^--(?:shard|changed)/.test(arg)) return args;
-    if (takesValue.test(arg)) flags.push(arg, args[++at] ?? '');
+    if (takesValue.test(arg) && at + 1 < args.length) flags.push(arg, args[++at]);
     else if (arg.startsWith('-')) flags.push(arg);
     else if (args[at - 1]?.startsWith('-') && !takesNone.test(args[at - 1])) return args;
     else filters.push(path.resolve(arg));

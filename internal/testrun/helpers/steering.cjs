@@ -25,7 +25,7 @@ module.exports = {
   real,
   script,
   within,
-  steers: Boolean(process.env.GIT_PF_STEERING) && require('node:worker_threads').isMainThread,
+  steers: process.env.GIT_PF_STEERING === path.basename(__dirname) && require('node:worker_threads').isMainThread,
   // The installed package whose program this process runs.
   tool: /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(script.replaceAll(path.sep, '/'))?.[1],
   isWanted: (file) => wanted.has(real(file)),
