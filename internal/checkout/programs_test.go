@@ -81,7 +81,7 @@ func TestCargo(t *testing.T) {
 	c := take(t, work.Open())
 	expect(t, c, at(work, "HEAD"), "cargo test -q --offline >/dev/null; cargo run -q --offline", "2")
 	expect(t, c, at(work, "HEAD~"), "cargo run -q --offline", "1")
-	expect(t, c, at(work, "HEAD~"), "cargo build -v --offline 2>&1 | grep -c Fresh", "1")
+	expect(t, c, at(work, "HEAD~"), "test ! -e target/debug/shop; cargo build -v --offline 2>&1 | grep -c Fresh; target/debug/shop", "1\n1")
 }
 
 func TestLargeFiles(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"gitpf/gitstate"
 	"gitpf/internal/refusal"
 )
 
@@ -119,7 +120,9 @@ func (c *Checkout) sweep(ctx context.Context, p *plan) (map[string]bool, error) 
 			mutex.Lock()
 			defer mutex.Unlock()
 			bytecode = append(bytecode, name)
-		case !planned && info.IsDir() && (name == ".git" || name == cargoDir && isCargoOutput(full) || strings.HasSuffix("/"+name, "/node_modules/.cache")):
+		case !planned && info.IsDir() && name == cargoDir && isCargoOutput(full):
+			return false, removeCargoPrograms(full)
+		case !planned && info.IsDir() && (name == ".git" || strings.HasSuffix("/"+name, "/node_modules/.cache")):
 		default:
 			return false, removeAll(full)
 		}
@@ -139,6 +142,20 @@ func (c *Checkout) sweep(ctx context.Context, p *plan) (map[string]bool, error) 
 	}
 	c.made = intact
 	return present, nil
+}
+
+// removeCargoPrograms keeps a test from finding a program that these files do not build. Cargo links the others back at once.
+func removeCargoPrograms(target string) error {
+	for _, profile := range slices.DeleteFunc(children(target), gitstate.IsLink) {
+		for _, path := range children(profile) {
+			if info, err := os.Lstat(path); err == nil && !info.IsDir() && !strings.HasPrefix(info.Name(), ".") {
+				if err := os.Remove(path); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // fill makes the files that are missing. Copies come last, so that make takes them for up to date.
