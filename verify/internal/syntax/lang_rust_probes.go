@@ -35,7 +35,7 @@ func rustProbe(n *Node, h Hook) (Patch, bool) {
 	switch parent := n.Parent; {
 	case !n.Named || n.Is(Comment, Annotation, Import, NoOp, Block, Null):
 		return Patch{}, false
-	case n.isBranch(), parent.Is(Lambda) && n.FieldName() == "body", parent.Kind() == "match_arm" && n.FieldName() == "value":
+	case n.Is(If) && n.isBranch(), parent.Is(Lambda) && n.FieldName() == "body", parent.Kind() == "match_arm" && n.FieldName() == "value":
 		return around(n, h.seenFrom(n).fill("{ $N::hit($I); "), " }"), true
 	case !parent.Is(Block), strings.HasSuffix(n.Kind(), "_item"), terms.OneOf(n.Kind(), "label macro_definition extern_crate_declaration"),
 		n.Kind() == "let_declaration" && n.Field("value") == nil, n.Unwrap().Is(Block), slices.ContainsFunc(n.Annotations(), isFeatureGate):

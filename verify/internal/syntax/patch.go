@@ -20,8 +20,22 @@ func insertAt(offset int32, added string) Patch {
 	return Patch{Start: offset, End: offset, Before: added}
 }
 
+// around leaves out a comment that a grammar took for the end of the node.
 func around(n *Node, before, after string) Patch {
-	return Patch{Start: n.Start, End: n.End, Before: before, After: after}
+	return Patch{Start: n.Start, End: n.endOfCode(), Before: before, After: after}
+}
+
+func (n *Node) endOfCode() int32 {
+	var last *Node
+	for child := range n.AllChildren() {
+		if !child.Is(Comment) {
+			last = child
+		}
+	}
+	if last == nil || n.Is(String) {
+		return n.End
+	}
+	return last.endOfCode()
 }
 
 func (f *File) appended(added string) Patch { return insertAt(int32(len(f.Text)), "\n"+added+"\n") }
