@@ -2,6 +2,7 @@
 package sides
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -23,34 +24,53 @@ const (
 
 // LoadedByProduct tells which of the paths the product imports, embeds or reads, if only through files on test paths.
 func LoadedByProduct(repo *review.Repository, side review.Side, paths []string) map[string]bool {
-	const farthest = 3
-	loaders := map[string][]string{}
-	wanted := slices.DeleteFunc(slices.Clone(paths), isOnlyBuiltForTests)
-	for range farthest {
-		// A file that is named as a test leads to no product.
-		found := loadersOf(repo, side, wanted, func(name string) bool { return !review.IsTestPath(path.Base(name)) && !isTool(name) })
-		for _, name := range wanted {
-			loaders[name] = found[name]
+	var names []string
+	for _, name := range paths {
+		if !isOnlyBuiltForTests(name) {
+			names = append(names, telltales(name)...)
 		}
+	}
+	var globs []string
+	for file := range loadersOf(repo, side, names, func(name string) bool { return !review.IsTestPath(name) && !isTool(name) }) {
+		if !supportsTests(file) {
+			globs = append(globs, loadsOf(file)...)
+		}
+	}
+	loaded := map[string]bool{}
+	for len(globs) > 0 {
 		var next []string
-		for _, name := range wanted {
-			for _, loader := range found[name] {
-				if _, asked := loaders[loader]; !asked && review.IsTestPath(loader) && !slices.Contains(next, loader) {
-					next = append(next, loader)
+		slices.Sort(globs)
+		globs = slices.Compact(globs)
+		for _, name := range repo.Paths(side) {
+			if !loaded[name] && (review.IsTestPath(name) || slices.Contains(paths, name)) && !isOnlyBuiltForTests(name) && matchesAny(globs, name) {
+				if loaded[name] = true; syntax.LanguageOf(name).Has(syntax.Grammar) {
+					next = append(next, loadsOf(repo.File(side, name))...)
 				}
 			}
 		}
-		wanted = next
-	}
-	loaded := map[string]bool{}
-	for range farthest {
-		for name, all := range loaders {
-			loaded[name] = slices.ContainsFunc(all, func(loader string) bool {
-				return loaded[loader] || !review.IsTestPath(loader) && !supportsTests(repo.File(side, loader))
-			})
-		}
+		globs = next
 	}
 	return loaded
+}
+
+func matchesAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		fixed := glob[:strings.IndexAny(glob+"*", "*?[{")]
+		return glob == name || strings.HasPrefix(name, fixed) && doublestar.MatchUnvalidated(glob, name)
+	})
+}
+
+// telltales gives words of which the product must use one to reach a path: the outermost that makes it a test's, or else its name.
+func telltales(name string) []string {
+	for folder := range strings.SplitSeq(path.Dir(name), "/") {
+		if review.IsTestPath(folder + "/_") {
+			return []string{folder, "embed"}
+		}
+	}
+	if stem := strings.TrimSuffix(path.Base(name), path.Ext(name)); stem != "" {
+		return []string{stem, "embed"}
+	}
+	return nil
 }
 
 func isOnlyBuiltForTests(name string) bool {
@@ -73,36 +93,19 @@ func supportsTests(file *syntax.File) bool {
 	return false
 }
 
-// loadersOf lists for each path the files that load it, among those that count.
-func loadersOf(repo *review.Repository, side review.Side, paths []string, counts func(string) bool) map[string][]string {
-	var names []string
-	for _, name := range paths {
-		stem, _, _ := strings.Cut(strings.TrimLeft(path.Base(name), "."), ".")
-		names = append(names, stem)
-		// A folder may be imported or embedded whole.
-		if !review.IsTestPath(path.Base(name)) && path.Dir(name) != "." {
-			names = append(names, strings.Split(path.Dir(name), "/")...)
-		}
-	}
-	slices.Sort(names)
-	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
-	loaders := map[string][]string{}
-	for _, loader := range repo.Search(side, names...) {
-		if !syntax.LanguageOf(loader).Has(syntax.Grammar) || !counts(loader) {
-			continue
-		}
-		file := repo.File(side, loader)
-		if file == nil || !mayLoad(file, names) {
-			continue
-		}
-		globs := loadsOf(file)
-		for _, name := range paths {
-			if name != loader && slices.ContainsFunc(globs, func(glob string) bool { return glob == name || doublestar.MatchUnvalidated(glob, name) }) {
-				loaders[name] = append(loaders[name], loader)
+// loadersOf yields the source files that count, and that may load something by one of the names.
+func loadersOf(repo *review.Repository, side review.Side, names []string, counts func(string) bool) iter.Seq[*syntax.File] {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return func(yield func(*syntax.File) bool) {
+		for _, name := range repo.Search(side, names...) {
+			if !syntax.LanguageOf(name).Has(syntax.Grammar) || !counts(name) {
+				continue
+			}
+			if file := repo.File(side, name); file != nil && mayLoad(file, names) && !yield(file) {
+				return
 			}
 		}
 	}
-	return loaders
 }
 
 // mayLoad spares most files the parser.

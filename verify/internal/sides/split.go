@@ -47,8 +47,20 @@ type owners struct {
 
 func ownersOf(repo *review.Repository, side review.Side, paths []string) owners {
 	doubtful := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !review.IsTestPath(name) && !isProse(name) })
-	o := owners{product: LoadedByProduct(repo, side, doubtful)}
-	o.loaders = loadersOf(repo, side, slices.DeleteFunc(paths, func(name string) bool { return !isData(name) }), func(string) bool { return true })
+	o := owners{product: LoadedByProduct(repo, side, doubtful), loaders: map[string][]string{}}
+	data := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !isData(name) })
+	var names []string
+	for _, name := range data {
+		names = append(names, telltales(name)...)
+	}
+	for file := range loadersOf(repo, side, names, func(string) bool { return true }) {
+		globs := loadsOf(file)
+		for _, name := range data {
+			if matchesAny(globs, name) {
+				o.loaders[name] = append(o.loaders[name], file.Path)
+			}
+		}
+	}
 	return o
 }
 
