@@ -100,7 +100,7 @@ func (p *Placer) Place(file *review.File, data []byte) {
 			continue
 		}
 		var added []syntax.Patch
-		if numbers[f] = len(p.Functions); p.knockOuts && probing.KnockOut != nil {
+		if numbers[f] = len(p.Functions); p.knockOuts && probing.KnockOut != nil && f.Body != nil {
 			added = probing.KnockOut(f, syntax.Hook{Name: runtime.Name, ID: numbers[f]})
 		}
 		patches = append(patches, added...)

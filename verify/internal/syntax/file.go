@@ -33,6 +33,8 @@ type File struct {
 	problem    string
 	functions  []*Function
 	collect    sync.Once
+	// sentAsText holds the names of the functions whose source is used. Only Probing fills it.
+	sentAsText map[string]bool
 }
 
 // NewFile takes a file's text.

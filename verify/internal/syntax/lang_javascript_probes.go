@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/verify/internal/terms"
 )
 
@@ -65,9 +66,16 @@ func isSentAsText(n *Node) bool {
 	if holder.Is(Arguments) {
 		return terms.OneOf(holder.Parent.Field("function").Field("property").Text(), "evaluate evaluateHandle evaluateAll $eval $$eval waitForFunction addInitScript executeScript")
 	}
-	return holder.Kind() == "template_substitution" || holder.Field("property").Text() == "toString" ||
-		f.Name != "" && f.IsTopLevel() && terms.HoldsAny(n.File.Text, f.Name+".toString()", "(${"+f.Name+"})(", "evaluate("+f.Name)
+	if n.File.sentAsText == nil {
+		n.File.sentAsText = map[string]bool{}
+		for _, match := range sourceUse.FindAllStringSubmatch(n.File.Text, -1) {
+			n.File.sentAsText[strings.Join(match[1:], "")] = true
+		}
+	}
+	return holder.Kind() == "template_substitution" || holder.Field("property").Text() == "toString" || n.File.sentAsText[f.Name] && f.IsTopLevel()
 }
+
+var sourceUse = lazy.Regexp(`(?:^|[^.\w$])([\w$]+)\.toString\(\)|\(\$\{([\w$]+)\}\)\(|\.evaluate\(([\w$]+)`)
 
 func scriptKnockOut(f *Function, h Hook) (patches []Patch) {
 	pass := func(value *Node) Patch { return around(value, h.fill(" $Npass($I, ("), "))") }

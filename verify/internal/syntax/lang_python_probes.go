@@ -30,13 +30,7 @@ func pythonProbe(n *Node, h Hook) (Patch, bool) {
 	case terms.OneOf(kind, "if_statement elif_clause while_statement for_statement match_statement"):
 		first = n.Field("condition", "right", "subject")
 	case kind == "with_statement":
-		if first = n.Children()[0].Children()[0].Field("value"); first.Kind() == "parenthesized_expression" {
-			first = first.Children()[0]
-		}
-		if first.Kind() == "tuple" && len(first.Children()) > 0 {
-			first = first.Children()[0]
-		}
-		if first.Kind() == "as_pattern" {
+		for first = n; terms.OneOf(first.Kind(), "with_statement with_clause with_item parenthesized_expression tuple as_pattern") && len(first.Children()) > 0; {
 			first = first.Children()[0]
 		}
 	case terms.OneOf(kind, pythonSimpleStatements):
