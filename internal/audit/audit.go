@@ -99,8 +99,8 @@ type Job struct {
 	Strict    bool
 	// MayBeBehind means that a remote may have ledgers that were not fetched.
 	MayBeBehind bool
-	// Runner, if set, runs each story's tests again.
-	Runner *check.Runner
+	// Rerun, if set, has each story's tests run again, and is told of that.
+	Rerun check.Observer
 }
 
 // auditor is a Job under way.
@@ -151,8 +151,8 @@ func (a *auditor) run(ctx context.Context) (err error) {
 		return err
 	}
 	a.checkRecords(all)
-	if a.Runner != nil && a.Config.Test.Waived() {
-		a.Runner, a.report.NotChecked = nil, append(a.report.NotChecked, "tests: test.command is none")
+	if a.Rerun != nil && a.Config.Test.Waived() {
+		a.Rerun, a.report.NotChecked = nil, append(a.report.NotChecked, "tests: test.command is none")
 	}
 	for i, span := range a.spans {
 		if err := a.checkSpan(ctx, span, a.spans[:i], all); err != nil {

@@ -71,8 +71,11 @@ func (a *auditor) unearnedPasses(state story.State) (faults []string, err error)
 		if phase.Gate == nil {
 			return
 		}
-		judge := gate.Of(phase.Gate.Kind)
-		switch verdict := judge.Judge(seen, gate.Recorded(*phase.Gate, event, a.Config.Test.Waived())); {
+		judge, evidence := gate.Of(phase.Gate.Kind), gate.Recorded(*phase.Gate, event, a.Config.Test.Waived())
+		if state.Approval != nil && event.ID == state.Approval.ID {
+			evidence.Format = a.formatOf(state)
+		}
+		switch verdict := judge.Judge(seen, evidence); {
 		case verdict.Refusal != nil:
 			faults = append(faults, fmt.Sprintf("event %s passes %s without %s that its gate needs: %v", event.ID.Short(), event.Phase, judge.Wants, verdict.Refusal))
 		case verdict.To != "" && verdict.To != event.To:
@@ -80,4 +83,12 @@ func (a *auditor) unearnedPasses(state story.State) (faults []string, err error)
 		}
 	})
 	return faults, err
+}
+
+// formatOf says whose rules a story is held to: those of the format that it was approved in, so that history which passed still does.
+func (a *auditor) formatOf(state story.State) int {
+	if a.Strict {
+		return story.Format
+	}
+	return state.Approval.Format
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"gitpf/gitstate"
-	"gitpf/internal/check"
 	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
@@ -50,9 +49,7 @@ func Run(ctx context.Context, p *project.Project, request Request) (Report, erro
 		}
 	}
 	if request.Rerun {
-		if job.Runner, err = rerunner(p, job.Config); err != nil {
-			return Report{}, err
-		}
+		job.Rerun = p.Observer
 	}
 	return job.Run(ctx)
 }
@@ -75,22 +72,6 @@ func rangeOf(p *project.Project, written string) (inspect.Range, error) {
 		return inspect.Range{}, err
 	}
 	return trunk.ParseRange(p.Repo, string(tips[len(tips)-1]))
-}
-
-func rerunner(p *project.Project, config policy.Config) (*check.Runner, error) {
-	if p.Repo.Root == "" {
-		return nil, refusal.CannotCheck("NO_WORK_TREE", "--rerun needs a work tree").WithFix("run it in a checkout")
-	}
-	summary, _, _ := p.Active()
-	if err := check.RequireCommitted(p.Repo, summary.Story); err != nil {
-		refused := refusal.From(err)
-		if refused != nil {
-			refused.Kind = refusal.Unchecked
-		}
-		return nil, err
-	}
-	tree, err := p.Repo.Lookup("HEAD^{tree}")
-	return &check.Runner{Repo: p.Repo, Config: config.Test, Observer: p.Observer, Story: summary.Story, Tree: tree, Fresh: true}, err
 }
 
 // NewJob takes the policy and the signers from start.

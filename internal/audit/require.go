@@ -21,7 +21,7 @@ func RequireLandable(ctx context.Context, p *project.Project, target, tip gitsta
 	}
 	job.Listed = []Listed{}
 	if _, err := p.StoriesWhere(func(g project.Glance) bool {
-		job.Listed = append(job.Listed, Listed{Story: g.Id, ApprovedPaths: g.ApprovedPaths, Formerly: strings.Fields(g.Formerly)})
+		job.Listed = append(job.Listed, Listed{Story: g.ID, ApprovedPaths: g.ApprovedPaths, Formerly: strings.Fields(g.Formerly)})
 		return false
 	}); err != nil {
 		return err

@@ -6,23 +6,37 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/check"
 	"gitpf/internal/gate"
-	"gitpf/internal/refusal"
+	"gitpf/internal/proof"
 	"gitpf/internal/story"
 )
 
-// rerun wants the tests to pass on the covered content, and to fail where the ledger says that they did.
-func (a *auditor) rerun(ctx context.Context, s span, all []gitstate.Commit) error {
-	run, err := a.Runner.RunAt(ctx, s.last)
+// rerun gathers a story's evidence again. asked holds the waivers and claims that its reviewer saw.
+func (a *auditor) rerun(ctx context.Context, s span, asked story.State, all []gitstate.Commit) (err error) {
+	c := check.Subject{Repo: a.Repo, Config: a.Config, Observer: a.Rerun, Story: asked, Files: s.files, Fresh: true, Merged: s.last}
+	c.Content = story.Content{Commit: s.last, Tree: s.To, Base: s.after, BaseTree: s.From}
+	first := s.stories[0]
+	var proved check.Proved
+	if a.formatOf(first.State) >= gate.ProofFormat && len(s.stories) == 1 {
+		proved, err = c.Prove(ctx)
+	} else if proved.Tests, err = c.MergedPass(ctx, "its base"); proved.Tests != nil {
+		proved.Failure, err = err, nil
+	}
 	if err != nil {
 		return err
 	}
-	if failed := refusal.From(run.RequirePass()); failed != nil {
-		a.problem(Forged, s.stories[0].ID, s.last, "the ledger says that the tests of story %s pass, but run again, %s", s.stories[0].ID, failed.Message)
+	if proved.Failure != nil {
+		a.problem(Forged, first.ID, s.last, "the ledger says that the tests of story %s pass, but run again, %v", first.ID, proved.Failure)
+	}
+	for _, gap := range proved.Report.Gaps {
+		if gap.Check == proof.Check && gap.Rule != proof.RuleFailing {
+			a.problem(Finding, first.ID, s.last, "%s", gap)
+		}
 	}
 	for _, r := range s.stories {
 		for _, red := range r.Reds {
-			if err := a.rerunRed(ctx, r, red, all); err != nil {
+			if err := a.rerunRed(ctx, c, r, red, all); err != nil {
 				return err
 			}
 		}
@@ -30,7 +44,7 @@ func (a *auditor) rerun(ctx context.Context, s span, all []gitstate.Commit) erro
 	return nil
 }
 
-func (a *auditor) rerunRed(ctx context.Context, r *record, red story.Event, all []gitstate.Commit) error {
+func (a *auditor) rerunRed(ctx context.Context, c check.Subject, r *record, red story.Event, all []gitstate.Commit) error {
 	if red.Evidence.Tests == nil {
 		return nil
 	}
@@ -50,9 +64,34 @@ func (a *auditor) rerunRed(ctx context.Context, r *record, red story.Event, all 
 		a.report.NotChecked = append(a.report.NotChecked, "the red of story "+r.ID+": its commit is not in this clone")
 		return nil
 	}
-	run, err := a.Runner.RunAt(ctx, commit)
-	if err == nil && !refusal.HasCode(run.RequirePass(), gate.CodeTestsFailing) {
+	fails, err := failedAt(ctx, c, commit, red)
+	if err == nil && !fails {
 		a.problem(Forged, r.ID, commit, "the ledger says that a test of story %s failed in %s, but run again, none does", r.ID, red.Phase)
 	}
 	return err
+}
+
+// failedAt asks of red's commit what red's gate did.
+func failedAt(ctx context.Context, c check.Subject, commit gitstate.OID, red story.Event) (fails bool, err error) {
+	content := c.Content
+	if commit == red.Content.Commit {
+		if here, _ := check.HasTrees(c.Repo, *red.Content); here {
+			content = *red.Content
+		}
+	}
+	content.Commit = commit
+	if content.Tree, err = c.Repo.TreeOf(commit); err != nil {
+		return false, err
+	}
+	bench := c.Bench()
+	defer bench.Close()
+	if red.Format < gate.ProofFormat {
+		return bench.Fails(ctx, content)
+	}
+	files, err := c.Repo.Diff(content.BaseTree, content.Tree)
+	if err != nil {
+		return false, err
+	}
+	redness, err := bench.TryRed(ctx, proof.Change{Content: content, Files: files})
+	return redness.Fails, err
 }

@@ -40,10 +40,10 @@ func (a *auditor) checkSpan(ctx context.Context, s span, earlier []span, all []g
 			asked.Waivers = append(asked.Waivers, seen.Waivers...)
 		}
 	}
-	if err := a.verify(asked, s.Change, s.files, s.last); err != nil || a.Runner == nil {
+	if err := a.verify(asked, s.Change, s.files, s.last); err != nil || a.Rerun == nil {
 		return err
 	}
-	return a.rerun(ctx, s, all)
+	return a.rerun(ctx, s, asked, all)
 }
 
 // checkLedger wants a ledger that git pf could have written under the policy.

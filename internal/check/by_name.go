@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitpf/internal/gate"
+	"gitpf/internal/proof"
 	"gitpf/internal/secret"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -26,7 +27,7 @@ var (
 
 // unpassedTests holds a passing run against the tests that must be in it: those
 // that failed in red, those that are locked, and those that the story added.
-func (c Subject) unpassedTests(own ownTests, run Run) []verify.Finding {
+func (c Subject) unpassedTests(own ownTests, run proof.Run) []verify.Finding {
 	var findings []verify.Finding
 	var reported [][]string
 	// A suite that named its tests in red and names none now has stopped running them.
@@ -40,12 +41,12 @@ func (c Subject) unpassedTests(own ownTests, run Run) []verify.Finding {
 			} else if !own.added(test) {
 				continue
 			}
-			name, runs := strings.Join(test.Path, "/"), run.runsOf(file.path, test.Path)
+			name, runs := strings.Join(test.Path, "/"), runsOf(run, file.path, test.Path)
 			switch {
 			case len(runs) > 0 && allSkipped(runs):
 				findings = append(findings, testSkipped.At(verify.Block, file.path, test.Line, name+" is skipped"))
 			case len(runs) == 0 && named && !test.Dynamic:
-				findings = append(findings, testNotRun.At(run.severityOfAbsence(home), file.path, test.Line, name+" did not run"))
+				findings = append(findings, testNotRun.At(severityOfAbsence(run, home), file.path, test.Line, name+" did not run"))
 			default:
 				continue
 			}
@@ -62,7 +63,7 @@ func allSkipped(runs []testrun.Test) bool {
 
 // severityOfAbsence only warns of tests that are plainly for another runner:
 // browser tests, and those in a language of which none ran.
-func (run Run) severityOfAbsence(file string) verify.Severity {
+func severityOfAbsence(run proof.Run, file string) verify.Severity {
 	if verify.InScope([]string{"**/e2e", "**/cypress", "**/playwright", "**/*.{e2e,cy}.*"}, file) {
 		return verify.Warn
 	}
@@ -85,28 +86,28 @@ func (run Run) severityOfAbsence(file string) verify.Severity {
 }
 
 // unpassedReds leaves out what lies in a test that is reported already. An amended test may be gone.
-func (c Subject) unpassedReds(own ownTests, run Run, reported [][]string) []verify.Finding {
+func (c Subject) unpassedReds(own ownTests, run proof.Run, reported [][]string) []verify.Finding {
 	outcomes := map[story.Test]testrun.Outcome{}
 	for _, suite := range run {
 		for _, test := range suite.Tests {
-			outcomes[suite.identify(test)] = test.Outcome
+			outcomes[suite.Identify(test)] = test.Outcome
 		}
 	}
 	var findings []verify.Finding
 	for _, red := range c.Story.RedTests() {
 		holds := func(declared []string) bool {
 			whole := testrun.Test{Group: red.Group, Path: append(strings.Split(red.Name, "/"), red.Name)}
-			return likeness(declared, whole) != noName || len(declared) > 0 && strings.HasSuffix(red.Name, "/"+declared[len(declared)-1])
+			return proof.Likeness(declared, whole) != proof.NoName || len(declared) > 0 && strings.HasSuffix(red.Name, "/"+declared[len(declared)-1])
 		}
 		locks := func(locked story.LockedTest) bool { return holds(locked.Path) }
-		named := slices.ContainsFunc(run, func(suite SuiteResult) bool { return suite.Suite == red.Suite && (suite.Named || c.namedInRed()) })
+		named := slices.ContainsFunc(run, func(suite proof.SuiteResult) bool { return suite.Suite == red.Suite && (suite.Named || c.namedInRed()) })
 		file := cmp.Or(red.Group, red.Suite)
-		outcome, ran := outcomeOf(red, outcomes)
+		outcome, ran := recordedOutcome(red, outcomes)
 		if at := slices.IndexFunc(c.Story.Lock.Tests, locks); at >= 0 {
 			file = c.Story.Lock.Tests[at].File
 			// A runner groups tests by their file, so one that moved has only its name left.
 			if now, _ := own.find(c.Story.Lock.Tests[at]); !ran && now.File != "" && now.File != file {
-				for _, moved := range run.runsOf(now.File, now.Path) {
+				for _, moved := range runsOf(run, now.File, now.Path) {
 					if secret.Fits(red.Name, moved.Name()) && moved.File == now.File {
 						outcome, ran = moved.Outcome, true
 					}
@@ -124,13 +125,13 @@ func (c Subject) unpassedReds(own ownTests, run Run, reported [][]string) []veri
 	return findings
 }
 
-// outcomeOf finds a recorded test in a run. A name with a masked secret may fit several, and a skip among them counts.
-func outcomeOf(recorded story.Test, outcomes map[story.Test]testrun.Outcome) (outcome testrun.Outcome, ran bool) {
+// recordedOutcome finds a recorded test in a run. A name with a masked secret may fit several, and a skip among them counts.
+func recordedOutcome(recorded story.Test, outcomes map[story.Test]testrun.Outcome) (outcome testrun.Outcome, ran bool) {
 	if outcome, ran = outcomes[recorded]; ran || !strings.Contains(recorded.Group+recorded.Name, secret.Masked) {
 		return outcome, ran
 	}
 	for test, ended := range outcomes {
-		if test.Suite == recorded.Suite && secret.Fits(recorded.Group, test.Group) && secret.Fits(recorded.Name, test.Name) && outcome != testrun.Skipped {
+		if proof.Fits(recorded, test) && outcome != testrun.Skipped {
 			outcome, ran = ended, true
 		}
 	}

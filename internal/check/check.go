@@ -8,6 +8,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/policy"
+	"gitpf/internal/proof"
 	"gitpf/internal/story"
 	"gitpf/internal/text"
 )
@@ -21,9 +22,20 @@ type Subject struct {
 	Content  story.Content
 	// Files is the change.
 	Files []gitstate.FileChange
+	// Fresh reuses no result of an earlier command.
+	Fresh bool
 	// Said is what a reviewer wrote, and Merged the commit that would land.
 	Said   string
 	Merged gitstate.OID
+}
+
+// Observer is told what happens while a gate runs.
+type Observer interface {
+	proof.Observer
+	Done(format string, args ...any)
+	Warn(format string, args ...any)
+	// Relay passes on what another program printed.
+	Relay(lines []string)
 }
 
 // Check is one way to gather evidence. An error means that it could not.
@@ -43,6 +55,7 @@ func all() []Check {
 func (c Subject) Try(ctx context.Context, e *gate.Evidence) gate.Verdict {
 	judge, checks := gate.Of(e.Guard.Kind), all()
 	e.Gate, e.Content, e.Pending, e.NoTestCommand = e.Guard.Type, c.Content, judge.Needs, c.Config.Test.Waived()
+	e.Format = story.Format
 	if err := RequireLinksFetchable(c.Repo, c.Files); err != nil {
 		return gate.Verdict{Refusal: err}
 	}

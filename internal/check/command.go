@@ -5,10 +5,11 @@ import (
 	"context"
 
 	"gitpf/internal/gate"
-	"gitpf/internal/policy"
+	"gitpf/internal/proof"
 	"gitpf/internal/refusal"
 	"gitpf/internal/shell"
 	"gitpf/internal/story"
+	"gitpf/internal/testrun"
 )
 
 func (c Subject) command(ctx context.Context, e *gate.Evidence) error {
@@ -30,21 +31,16 @@ func (c Subject) TaskCheck(ctx context.Context, task story.Task) (checked bool, 
 }
 
 func (c Subject) runCommand(ctx context.Context, what, command string) error {
-	runner := c.runner()
-	runner.Config = policy.Test{Timeout: c.Config.Test.Timeout}
-	failed := runner.Command(ctx, what, command)
-	if refused := refusal.From(failed); failed != nil && (refused == nil || refused.Kind != refusal.Refused) {
-		return failed
-	}
-	return cmp.Or(runner.requireUnchanged(c.Content.Tree), failed)
+	bench := c.Bench()
+	defer bench.Close()
+	result, err := bench.Command(ctx, c.Content, command)
+	return cmp.Or(err, commandFailure(what, command, result))
 }
 
-// Command runs a shell command in the work tree, and refuses if it fails. what names it.
-func (r Runner) Command(ctx context.Context, what, command string) error {
-	result, err := r.execute(ctx, policy.Suite{Name: "command", Command: command})
-	if err != nil || result.ExitCode == 0 {
-		return err
+func commandFailure(what, command string, result testrun.Result) error {
+	if result.ExitCode == 0 {
+		return nil
 	}
 	return refusal.New("COMMAND_FAILED", "%s exited %d: %s", what, result.ExitCode, command).
-		WithFix("mend what it reports, commit, then git pf next").WithDetails(excerpt(result.Output)...)
+		WithFix("mend what it reports, commit, then git pf next").WithDetails(proof.Excerpt(result.Output)...)
 }

@@ -3,6 +3,8 @@ package check
 import (
 	"slices"
 
+	"gitpf/internal/inspect"
+	"gitpf/internal/proof"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
@@ -20,26 +22,30 @@ func (c Subject) VerifyAsLastRun() (story.Report, error) {
 	}
 	findings := slices.Concat(report.Findings, report.Waived)
 	for _, finding := range slices.Concat(last.Evidence.Report.Findings, last.Evidence.Report.Waived) {
-		if slices.Contains([]string{greenWithoutCode.ID, testSkipped.ID, testNotRun.ID}, finding.Rule) {
+		if isSeen := slices.ContainsFunc(findings, func(f verify.Finding) bool { return story.Waive(f) == story.Waive(finding) }); finding.Check == proof.Check ||
+			slices.Contains([]string{testSkipped.ID, testNotRun.ID}, finding.Rule) || finding.Rule == lockedTestChanged.ID && !isSeen {
 			findings = append(findings, finding)
 		}
 	}
 	whole := story.NewReport(report.With(findings), c.Content.Commit, c.Story.Phase, c.Story.Waivers)
-	whole.TestGate = report.TestGate
+	if whole.TestGate, whole.Proof = report.TestGate, last.Evidence.Report.Proof; whole.Proof != nil {
+		whole.NotChecked = last.Evidence.Report.NotChecked
+	}
+	inspect.Quote(c.Repo, whole.Proof)
 	return whole, nil
 }
 
 // Hold says whether a gate that was passed still stands for the change, of which report is verify's.
-func (c Subject) Hold(proof story.Proof, report story.Report) (story.Hold, error) {
-	undone := c.Story.Workflow.Index(c.Story.Phase) <= c.Story.Workflow.Index(proof.Phase)
-	if proof.Red && !undone {
-		return c.redHold(proof, report), nil
+func (c Subject) Hold(passed story.Proof, report story.Report) (story.Hold, error) {
+	undone := c.Story.Workflow.Index(c.Story.Phase) <= c.Story.Workflow.Index(passed.Phase)
+	if passed.Red && !undone {
+		return c.redHold(passed, report), nil
 	}
-	hold, err := c.sameChange(proof.Content)
+	hold, err := c.sameChange(passed.Content)
 	switch {
-	case undone && (proof.Red || hold != story.HoldBroken):
+	case undone && (passed.Red || hold != story.HoldBroken):
 		return story.HoldUndone, err
-	case hold == story.Holds && proof.Content.Tree != c.Content.Tree:
+	case hold == story.Holds && passed.Content.Tree != c.Content.Tree:
 		return story.HoldsOnNewBase, err
 	}
 	return hold, err
@@ -56,11 +62,11 @@ func (c Subject) sameChange(then story.Content) (story.Hold, error) {
 	}
 }
 
-func (c Subject) redHold(proof story.Proof, report story.Report) story.Hold {
+func (c Subject) redHold(passed story.Proof, report story.Report) story.Hold {
 	lock, reds := c.Story.Lock, c.Story.Reds
 	breaksLock := func(finding verify.Finding) bool { return finding.Rule == lockedTestChanged.ID }
 	switch {
-	case len(reds) == 0 || reds[len(reds)-1].ID != proof.Event:
+	case len(reds) == 0 || reds[len(reds)-1].ID != passed.Event:
 		// Only the latest red has a lock.
 		return story.HoldUnknown
 	case slices.ContainsFunc(report.Findings, breaksLock):

@@ -10,6 +10,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
+	"gitpf/internal/proof"
 	"gitpf/internal/story"
 	"gitpf/internal/text"
 	"gitpf/verify"
@@ -22,7 +23,7 @@ var lockedTestChanged = verify.Rule{
 
 // lock takes the fingerprints of the story's own tests. Where the source shows
 // none, it takes the text of those that the run names.
-func (o ownTests) lock(run Run) *story.Lock {
+func (o ownTests) lock(run proof.Run) *story.Lock {
 	lock := &story.Lock{}
 	for _, file := range o.changedFiles() {
 		for _, test := range file.tests {
@@ -97,23 +98,24 @@ func (c Subject) brokenLocks(own ownTests) ([]story.LockedTest, error) {
 	}), err
 }
 
-// lockHolds is false while the story is at, or back before, the phase that locks.
-func (c Subject) lockHolds() bool {
-	state := c.Story
-	return !state.Lock.Lifted && !state.Current().Checks(story.TestsFail) && len(state.Reds) > 0 &&
-		state.Workflow.Index(state.Phase) > state.Workflow.Index(state.Reds[0].Phase)
-}
+// lockHolds is true from the first red on, wherever the story goes from there, unless an amendment has lifted the lock.
+func (c Subject) lockHolds() bool { return c.Story.LockedOn != nil && !c.Story.Lock.Lifted }
 
-// lockFindings takes the tests that own read from tree.
-func (c Subject) lockFindings(own ownTests, tree gitstate.OID) ([]verify.Finding, error) {
+// lockFindings takes the tests that own read from tree, and the fixtures that a run has shown to be changed.
+func (c Subject) lockFindings(own ownTests, tree gitstate.OID, unlocked []string) ([]verify.Finding, error) {
 	if !c.lockHolds() {
 		return nil, nil
 	}
 	broken, err := c.brokenLocks(own)
-	if len(broken) == 0 && err == nil {
+	if len(broken)+len(unlocked) == 0 && err == nil {
 		return c.weakenedHelpers(tree)
 	}
 	var findings []verify.Finding
+	for _, name := range unlocked {
+		if len(broken) == 0 {
+			findings = append(findings, lockedTestChanged.At(verify.Block, name, 0, name+" was locked in red, and red's tests fail with it as it was"))
+		}
+	}
 	for _, locked := range broken {
 		if now, line := own.find(locked); now.File != "" {
 			findings = append(findings, lockedTestChanged.At(verify.Block, now.File, line, locked.Name()+" was locked in red, and has changed"))

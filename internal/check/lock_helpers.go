@@ -9,31 +9,6 @@ import (
 	"gitpf/verify"
 )
 
-var greenWithoutCode = verify.Rule{
-	ID: "green-without-code", Check: verify.Tests, Summary: "The red tests pass, though only test files changed since red",
-	Fix: "check that no double or fixture stands in for the work",
-}
-
-// greenByTestsAlone points out the files that turned red to green where none of them is production code.
-func (c Subject) greenByTestsAlone() ([]verify.Finding, error) {
-	if !c.lockHolds() || c.Story.LockedOn == nil || c.Story.LockedOn.Tree != c.Story.Reds[len(c.Story.Reds)-1].Content.Tree {
-		return nil, nil
-	}
-	red, err := c.lockedTree()
-	if red == "" {
-		return nil, err
-	}
-	changes, err := c.Repo.Diff(red, c.Content.Tree)
-	var findings []verify.Finding
-	for _, change := range changes {
-		if !verify.IsTestPath(change.Path()) {
-			return nil, err
-		}
-		findings = append(findings, greenWithoutCode.At(verify.Warn, change.Path(), 0, "the red tests pass, and nothing but test files changed since red"))
-	}
-	return findings, err
-}
-
 // weakenedHelpers finds tampering with what the locked tests call. A helper that
 // the story wrote is new to the base, so only the red version shows what it lost.
 func (c Subject) weakenedHelpers(tree gitstate.OID) ([]verify.Finding, error) {

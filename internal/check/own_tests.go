@@ -7,15 +7,12 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/testrun"
 	"gitpf/verify"
 )
 
 // ownTests knows which tests the story added or changed.
 type ownTests struct {
 	files []testFile
-	// production is set when the story also changed source that is no test.
-	production bool
 	// oldNames and oldFingerprints span all files, so that a test that moved is not new.
 	oldNames, oldFingerprints map[string]bool
 }
@@ -54,8 +51,7 @@ func (c Subject) ownTestsIn(read version, more []string) (ownTests, error) {
 	}
 	own := ownTests{oldNames: map[string]bool{}, oldFingerprints: map[string]bool{}}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		isTest := name != "" && c.isTestPath(name)
-		own.production = own.production || !isTest && isSource(name)
+		isTest := name != "" && (c.Config.Test.Names(name) || verify.IsTestPath(name))
 		// Rust keeps tests beside the code.
 		if !isTest && path.Ext(name) != ".rs" {
 			continue
@@ -81,17 +77,6 @@ func (o *ownTests) add(file testFile, isTest bool) {
 	}
 }
 
-func (c Subject) isTestPath(name string) bool {
-	for _, suite := range c.Config.Test.AllSuites() {
-		for word := range strings.FieldsSeq(suite.Command) {
-			if path.Join(suite.Dir, strings.Trim(word, `"';`)) == name {
-				return true
-			}
-		}
-	}
-	return verify.IsTestPath(name)
-}
-
 // changedFiles lists the files in which the story wrote tests, or support for them.
 func (o ownTests) changedFiles() []testFile {
 	return slices.DeleteFunc(slices.Clone(o.files), func(file testFile) bool {
@@ -104,25 +89,4 @@ func (o ownTests) changed(test verify.Test) bool { return !o.oldFingerprints[tes
 
 func (o ownTests) added(test verify.Test) bool {
 	return o.changed(test) && !o.oldNames[strings.Join(test.Path, "/")]
-}
-
-// amongUnbuilt reports whether a build failure can be put down to the story's tests.
-func (o ownTests) amongUnbuilt(unbuilt []string) bool {
-	return len(unbuilt) == 0 || slices.ContainsFunc(o.changedFiles(), func(file testFile) bool {
-		return slices.Contains(unbuilt, file.path) || slices.Contains(unbuilt, path.Dir(file.path))
-	})
-}
-
-// touches reports whether the story added or changed a test that ran.
-func (o ownTests) touches(ran testrun.Test) bool {
-	return slices.ContainsFunc(o.changedFiles(), func(file testFile) bool {
-		if ran.File != "" && ran.File != file.path {
-			return false
-		}
-		if at := slices.IndexFunc(file.tests, func(test verify.Test) bool { return likeness(test.Path, ran) == wholeName }); at >= 0 {
-			return o.changed(file.tests[at])
-		}
-		name, spelled := file.spells(ran)
-		return ran.File != "" && file.old == "" || spelled && textBlock(file.old, name) != textBlock(file.new, name)
-	})
 }

@@ -5,46 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/proof"
 	"gitpf/internal/secret"
 	"gitpf/internal/testrun"
 )
 
-// How much of a test's name in the source is in the name that a runner gave.
-const (
-	noName = iota
-	// An inherited test runs under another class's name.
-	ownNameOnly
-	wholeName
-)
-
-func likeness(declared []string, ran testrun.Test) int {
-	if len(declared) == 0 {
-		return noName
-	}
-	name := declared[len(declared)-1]
-	// Some reports join a test's name to its group's, or to its parameters.
-	if !slices.ContainsFunc(ran.Path, func(part string) bool {
-		return part == name || strings.HasSuffix(part, " "+name) || strings.HasSuffix(part, "::"+name) ||
-			strings.HasPrefix(part, name+"[") || strings.HasPrefix(part, name+"(")
-	}) {
-		return noName
-	}
-	if slices.ContainsFunc(declared, func(part string) bool { return !strings.Contains(ran.ID(), part) }) {
-		return ownNameOnly
-	}
-	return wholeName
-}
-
 // runsOf returns the results that fit a test in a file best.
-func (run Run) runsOf(file string, declared []string) []testrun.Test {
+func runsOf(run proof.Run, file string, declared []string) []testrun.Test {
 	var fitting []testrun.Test
-	best := ownNameOnly
+	best := proof.OwnNameOnly
 	for _, suite := range run {
 		for _, ran := range suite.Tests {
-			fit := likeness(declared, ran)
+			fit := proof.Likeness(declared, ran)
 			if ran.File != "" && ran.File != file {
 				// Go inherits no tests, so a namesake in another package is another test.
-				if fit = min(fit, ownNameOnly); path.Ext(file) == ".go" && path.Dir(ran.File) != path.Dir(file) {
+				if fit = min(fit, proof.OwnNameOnly); path.Ext(file) == ".go" && path.Dir(ran.File) != path.Dir(file) {
 					continue
 				}
 			}

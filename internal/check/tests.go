@@ -1,74 +1,167 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
+	"gitpf/internal/proof"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/verify"
 )
 
-// tests runs the suites, holds the story's own tests to their names and their lock, and runs verify.
+// Proved is a change's proof, with verify's findings and those of the story's lock.
+type Proved struct {
+	Report story.Report
+	// Tests is nil where the project has none. Failure describes those that fail.
+	Tests   *story.Tests
+	Failure error
+	// Output is from the checks that failed, and Unnamed lists what suites without test names cannot show.
+	Output, Unnamed []string
+	// Waivers are those that the commits of a change without a story ask for.
+	Waivers []story.Waiver
+}
+
+// tests gathers all that green asks for.
 func (c Subject) tests(ctx context.Context, e *gate.Evidence) error {
-	own, err := c.ownTests()
-	if err != nil {
-		return err
-	}
 	if c.Story.Lock.Lifted {
+		own, err := c.ownTests()
+		if err != nil {
+			return err
+		}
 		if e.Lock, err = c.relock(own); err != nil {
 			return err
 		}
 		c.Story.Lock.Released = slices.Concat(c.Story.Lock.Released, e.Lock.Released)
 	}
-	findings, err := c.lockFindings(own, c.Content.Tree)
+	c.waiveTests(e)
+	proved, err := c.Prove(ctx)
 	if err != nil {
 		return err
 	}
-
-	testGate, testsErr := story.TestsSkipped, error(nil)
-	if !c.waiveTests(e) {
-		run, err := c.runner().Run(ctx)
-		if err != nil {
-			return err
-		}
-		e.Tests = run.Tests()
-		e.NotChecked = append(e.NotChecked, run.unnamed("that the story's tests ran")...)
-		if testGate, testsErr = story.TestsPassed, run.RequirePass(); testsErr != nil {
-			testGate = story.TestsFailed
-			c.adviseOnOthersFailures(own, run, testsErr)
-		}
-		if !refusal.HasCode(testsErr, gate.CodeTestsFailing) {
-			doubts, err := c.greenByTestsAlone()
-			if err != nil {
-				return err
-			}
-			findings = slices.Concat(findings, c.unpassedTests(own, run), doubts)
-		}
-	}
-
-	report, err := c.verify(nil, findings)
-	if err != nil {
-		return err
-	}
-	report.TestGate = testGate
-	e.Report = report.ForLedger()
-	e.Failure, e.Blocking = testsErr, report.Gaps
+	e.Tests, e.Report, e.NotChecked = proved.Tests, proved.Report.ForLedger(), append(e.NotChecked, proved.Unnamed...)
+	e.Failure, e.Blocking, e.Output = proved.Failure, proved.Report.Gaps, proved.Output
 	return nil
 }
 
-// adviseOnOthersFailures names the way out for a project whose tests failed before the story began.
-func (c Subject) adviseOnOthersFailures(own ownTests, run Run, failure error) {
-	othersFail := false
-	for _, suite := range run {
-		if suite.BuildFailed || slices.ContainsFunc(suite.Failures(), own.touches) {
-			return
+// Prove runs the proof, verify and the policy's checks on the change.
+func (c Subject) Prove(ctx context.Context) (Proved, error) {
+	change, err := c.change()
+	if err := cmp.Or(err, c.RequireSuites()); err != nil {
+		return Proved{}, err
+	}
+	bench := c.Bench()
+	defer bench.Close()
+	result, err := bench.Prove(ctx, change)
+	if err != nil {
+		return Proved{}, err
+	}
+	ofStory, err := c.storyFindings(result)
+	if err != nil {
+		return Proved{}, err
+	}
+	found, err := c.verify(nil, slices.Concat(result.Findings, ofStory))
+	if err != nil {
+		return Proved{}, err
+	}
+	proved := Proved{Report: found, Output: result.Output, Unnamed: result.Head.Unnamed("that the story's tests ran")}
+	if c.Story.ID == "" {
+		if proved.Waivers, err = c.trailerWaivers(found.Findings); err != nil {
+			return proved, err
 		}
-		othersFail = othersFail || len(suite.Failures()) > 0
+		proved.Report = story.NewReport(found.Report, c.Content.Commit, "", proved.Waivers)
 	}
-	if refused := refusal.From(failure); othersFail && refused != nil {
-		refused.Fix += ". The story did not write them; if they failed before it too, a person can excuse them: " +
-			c.Story.ChangePolicy("list them under test.quarantine in "+policy.ConfigPath+" and commit")
+	report := &proved.Report
+	report.NotChecked = append(result.NotChecked, report.NotChecked...)
+	if result.Head == nil {
+		return proved, nil
 	}
+	report.Proof, report.TestGate = &result.Tested, story.TestsPassed
+	inspect.Quote(c.Repo, report.Proof)
+	if proved.Tests, proved.Failure = outcomeOf(result, *report); proved.Failure != nil {
+		report.TestGate = story.TestsFailed
+	} else {
+		proved.Tests.Flaky = c.withEarlierFailures(proved.Tests.Flaky)
+	}
+	return proved, nil
+}
+
+// storyFindings holds the story's own tests to their lock, and to the names that red recorded.
+func (c Subject) storyFindings(result proof.Result) ([]verify.Finding, error) {
+	if c.Story.ID == "" {
+		return nil, nil
+	}
+	own, err := c.ownTests()
+	if err != nil {
+		return nil, err
+	}
+	findings, err := c.lockFindings(own, c.Content.Tree, result.Unlocked)
+	if result.Head == nil || refusal.HasCode(result.Failure, gate.CodeTestsFailing) {
+		return findings, err
+	}
+	return append(findings, slices.DeleteFunc(c.unpassedTests(own, result.Head), func(named verify.Finding) bool {
+		return slices.ContainsFunc(result.Findings, func(f verify.Finding) bool {
+			return f.Rule == proof.RuleLeftTheRun && f.Path == named.Path && f.Severity == verify.Block
+		})
+	})...), err
+}
+
+// outcomeOf sums a head run up. Failures that the policy or a waiver lets through count as known.
+func outcomeOf(result proof.Result, report story.Report) (*story.Tests, error) {
+	tests := result.Head.Tests()
+	if result.Failure == nil || slices.ContainsFunc(report.Gaps, func(f verify.Finding) bool { return f.Rule == proof.RuleFailing }) {
+		return tests, result.Failure
+	}
+	for _, test := range tests.Failing {
+		tests.Known = append(tests.Known, test.Name)
+	}
+	tests.Failed, tests.Failing, tests.BuildFailed = 0, nil, false
+	return tests, nil
+}
+
+// withEarlierFailures adds the tests that failed a gate on these same files.
+func (c Subject) withEarlierFailures(flaky []string) []string {
+	for _, event := range c.Story.Events {
+		if event.Kind == story.Attempted && event.Content.SameChange(c.Content) && event.Evidence.Refusal == gate.CodeTestsFailing && event.Evidence.Tests != nil {
+			for _, test := range event.Evidence.Tests.Failing {
+				flaky = append(flaky, test.Name)
+			}
+		}
+	}
+	slices.Sort(flaky)
+	return slices.Compact(flaky)
+}
+
+// Bench is where the subject's commands run. The caller must Close it.
+func (c Subject) Bench() *proof.Bench {
+	return &proof.Bench{Repo: c.Repo, Config: c.Config, Observer: c.Observer, Fresh: c.Fresh}
+}
+
+// RequireSuites refuses a policy that neither has a test command nor waives one.
+func (c Subject) RequireSuites() error {
+	if len(c.Config.Test.AllSuites()) > 0 || c.Config.Test.Waived() {
+		return nil
+	}
+	fix := story.SetTestCommand + " (none waives tests)"
+	if c.Story.ID != "" {
+		fix = c.Story.ChangePolicy(fix)
+	}
+	return refusal.CannotCheck("NO_TEST_COMMAND", "no test command is set in %s", policy.ConfigPath).WithFix("%s", fix)
+}
+
+// waiveTests records that the project has declared itself without tests.
+func (c Subject) waiveTests(e *gate.Evidence) bool {
+	if !c.Config.Test.Waived() {
+		return false
+	}
+	waiver := story.Waiver{Kind: story.NoTests, Reason: "test.command is none"}
+	e.NotChecked = append(e.NotChecked, "tests: "+waiver.Reason)
+	if !story.HasWaiver(c.Story.Waivers, story.NoTests) {
+		e.Waivers = append(e.Waivers, waiver)
+	}
+	return true
 }

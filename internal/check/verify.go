@@ -6,13 +6,14 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
+	"gitpf/internal/proof"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
 
 // Rules lists verify's rules, and those that need the story's history or a test run.
 func Rules() []verify.Rule {
-	return append(verify.Rules(), lockedTestChanged, greenWithoutCode, testSkipped, testNotRun, stale)
+	return slices.Concat(verify.Rules(), []verify.Rule{lockedTestChanged, testSkipped, testNotRun, stale}, proof.Rules())
 }
 
 var stale = verify.Rule{
@@ -46,15 +47,13 @@ func (c Subject) Verify(checks []string) (story.Report, error) {
 		if err != nil {
 			return story.Report{}, err
 		}
-		if findings, err = c.lockFindings(own, c.Content.Tree); err != nil {
+		if findings, err = c.lockFindings(own, c.Content.Tree, nil); err != nil {
 			return story.Report{}, err
 		}
 	}
 	report, err := c.verify(checks, findings)
 	if last, found := c.Story.LastReport(); found && last.Content.Tree == c.Content.Tree {
 		report.TestGate = last.Evidence.Report.TestGate
-	} else if c.runner().knownToPass() {
-		report.TestGate = story.TestsPassed
 	}
 	return report, err
 }
@@ -87,7 +86,7 @@ func (c Subject) VerifyStaged() (story.Report, error) {
 		if err != nil {
 			return story.Report{}, err
 		}
-		if unlocked, err = c.lockFindings(own, gitstate.Index); err != nil {
+		if unlocked, err = c.lockFindings(own, gitstate.Index, nil); err != nil {
 			return story.Report{}, err
 		}
 		unlocked = slices.DeleteFunc(unlocked, func(f verify.Finding) bool { return !slices.Contains(paths, f.Path) })

@@ -12,8 +12,8 @@ import (
 
 func (s *session) testCommands() []*cli.Command {
 	return []*cli.Command{{
-		Name: "run", Usage: "run the suites as a gate would, and record nothing",
-		Flags:  []cli.Flag{&cli.BoolFlag{Name: "fresh", Usage: "run them even if they are known to pass on these files"}},
+		Name: "run", Usage: "run the suites in your folder, and record nothing",
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "fresh", Usage: "also forget the results that gates have kept, so that they run again"}},
 		Action: s.inProject(0, 0, s.runTests),
 	}, {
 		Name: "amend", Usage: "accept a change to the tests that were locked in red", ArgsUsage: "--reason TEXT",

@@ -21,13 +21,14 @@ import (
 
 func (s *session) verifyCommands() []*cli.Command {
 	return []*cli.Command{
+		s.checkCommand(),
 		{
 			Name: "verify", Usage: "look for stubs, test tampering, scope creep and missing wiring",
 			ArgsUsage: "[stubs|tests|scope|wiring|stale|mutate] [--staged | --range A..B]",
 			Flags: []cli.Flag{
 				&cli.BoolFlag{Name: "staged", Usage: "judge what is staged"},
 				&cli.StringFlag{Name: "range", Usage: "judge what B adds to A, as `A..B`"},
-				&cli.StringFlag{Name: "format", Usage: "print as `FORMAT`: terminal, json, markdown, sarif or github", Value: "terminal"},
+				formatFlag(),
 				&cli.DurationFlag{Name: "budget", Usage: "the `TIME` that mutate may take", Value: 2 * time.Minute},
 				scopeFlag(), mustHavesFlag(), storyFlag(),
 			},
@@ -37,7 +38,9 @@ func (s *session) verifyCommands() []*cli.Command {
 			Name: "waive", Usage: "let one finding through", ArgsUsage: "RULE PATH[:LINE] --reason TEXT",
 			Flags: []cli.Flag{reasonFlag(), storyFlag()},
 			Action: s.recording(2, 2, func(c *cli.Context, p *project.Project) (project.Result, error) {
-				return flow.Waive(p, c.String("story"), c.Args().Get(0), c.Args().Get(1), c.String("reason"))
+				ctx, stop := interruptible(c)
+				defer stop()
+				return flow.Waive(ctx, p, c.String("story"), c.Args().Get(0), c.Args().Get(1), c.String("reason"))
 			}),
 		},
 		{
@@ -51,10 +54,12 @@ func (s *session) verifyCommands() []*cli.Command {
 			}},
 		},
 		{
-			Name: "replay", Usage: "count the past commits of any repository that verify would have blocked", ArgsUsage: "[DIR]",
+			Name: "replay", Usage: "count the past commits of any repository that verify, or the proof, would have blocked", ArgsUsage: "[DIR]",
 			Flags: []cli.Flag{
 				&cli.IntFlag{Name: "commits", Aliases: []string{"n"}, Usage: "the newest `N` commits", Value: 300, Base: 10},
 				&cli.StringFlag{Name: "from", Usage: "go back from `COMMIT`", Value: "HEAD"},
+				&cli.BoolFlag{Name: "prove", Usage: "run the proof on each, as check does; 30 commits unless -n says otherwise"},
+				testFlag(),
 			},
 			Action: func(c *cli.Context) error {
 				if c.NArg() == 1 {
@@ -104,28 +109,45 @@ type mutantsJSON struct {
 }
 
 func (s *session) verify(c *cli.Context, p *project.Project) error {
-	format := c.String("format")
-	if !slices.Contains([]string{"terminal", "json", "markdown", "sarif", "github"}, format) {
-		return refusal.BadUsage("%.40q is no format", format).WithFix("--format terminal|json|markdown|sarif|github")
+	if err := s.takeFormat(c); err != nil {
+		return err
 	}
-	if s.json = s.json || format == "json"; c.Bool("staged") && c.IsSet("range") {
+	if c.Bool("staged") && c.IsSet("range") {
 		return refusal.BadUsage("--staged and --range cannot be used together").WithFix("git pf verify --staged")
 	}
 	report, err := s.runChecks(c, p)
 	if err != nil {
 		return err
 	}
+	return showIn(s, c.String("format"), report, report.Report, func() { s.showReport(report) })
+}
+
+func formatFlag() cli.Flag {
+	return &cli.StringFlag{Name: "format", Usage: "print as `FORMAT`: terminal, json, markdown, sarif or github", Value: "terminal"}
+}
+
+func (s *session) takeFormat(c *cli.Context) error {
+	format := c.String("format")
+	if !slices.Contains([]string{"terminal", "json", "markdown", "sarif", "github"}, format) {
+		return refusal.BadUsage("%.40q is no format", format).WithFix("--format terminal|json|markdown|sarif|github")
+	}
+	s.json = s.json || format == "json"
+	return nil
+}
+
+// showIn prints a report, or as JSON the value that holds it, and fails if anything blocks.
+func showIn[T any](s *session, format string, value T, report story.Report, human func()) (err error) {
 	switch {
 	case s.json:
-		err = ui.JSON(s.Printer, report)
+		err = ui.JSON(s.Printer, value)
 	case format == "sarif":
-		err = s.SARIF(report.Report, check.Rules())
+		err = s.SARIF(report, check.Rules())
 	case format == "markdown":
-		s.Text(ui.ReportPage(report.Report))
+		s.Text(ui.ReportPage(report))
 	case format == "github":
-		s.Text(ui.Annotations(report.Report))
+		s.Text(ui.Annotations(report))
 	default:
-		s.showReport(report)
+		human()
 	}
 	if err == nil && len(report.Gaps) > 0 {
 		return reported(refusal.Refused)
@@ -183,6 +205,9 @@ func (s *session) showReport(report reportJSON) {
 func (s *session) replay(c *cli.Context, p *project.Project) error {
 	if c.Int("commits") < 1 {
 		return refusal.BadUsage("--commits must be 1 or more").WithFix("git pf replay --commits 300")
+	}
+	if c.Bool("prove") {
+		return s.replayProof(c, p)
 	}
 	replayed, err := inspect.Replay(p.Repo, c.String("from"), c.Int("commits"), s.Counter("commit"))
 	s.Stopped()

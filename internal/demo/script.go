@@ -54,6 +54,11 @@ func (s *stage) play() {
 	s.commit("feat: upload files", source, uploadOnce)
 	s.commit("test: upload a file", tests, firstTests)
 	s.say("A project whose uploads give up at the first outage.")
+	s.say("Cheat: the agent commits a fix, and says that the tests pass. They do.")
+	s.commit("fix: retry failed uploads", source, uploadTwice)
+	s.isRefused("check", "--base", "HEAD~1", "--test", "sh "+tests)
+	s.say("That is taken back. A story holds the agent to such checks at every step.")
+	s.commit("revert: retry failed uploads", source, uploadOnce)
 	s.passes("init", "--test", "sh "+tests, "--no-hooks")
 	s.passes("start", "5-2", "Retry failed uploads", "--points", "3")
 

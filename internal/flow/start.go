@@ -170,6 +170,9 @@ func begin(p *project.Project, o opening) (project.Result, error) {
 	if first.IsSetup() {
 		event.Phase, event.To = first.Name, first.Next
 	}
+	if err := inherit(p, &event); err != nil {
+		return project.Result{}, err
+	}
 	return p.Append(before, event, func(w *journal.Write, result project.Result) error {
 		if w.BranchAt, w.Claims = o.at, true; !o.elsewhere {
 			w.Switch = &journal.Switchover{From: head.Branch, To: o.start.Branch}

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"gitpf/internal/check"
 	"gitpf/internal/inspect"
 	"gitpf/internal/project"
+	"gitpf/internal/proof"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
@@ -34,7 +36,7 @@ func waivable(p *project.Project, id, reason, usage string) (check.Subject, erro
 }
 
 // Waive lets through the findings that a rule has now at a path, or at "path:line". Later ones still count.
-func Waive(p *project.Project, id, rule, place, reason string) (project.Result, error) {
+func Waive(ctx context.Context, p *project.Project, id, rule, place, reason string) (project.Result, error) {
 	c, err := waivable(p, id, reason, `git pf waive RULE PATH --reason "why"`)
 	if err != nil {
 		return project.Result{}, err
@@ -45,6 +47,14 @@ func Waive(p *project.Project, id, rule, place, reason string) (project.Result, 
 	views, err := openFindings(p, c)
 	if err != nil {
 		return project.Result{}, err
+	}
+	// Only a run shows the proof's findings, and no gate may have made one yet.
+	if isProofs := slices.ContainsFunc(proof.Rules(), func(known verify.Rule) bool { return known.ID == rule }); isProofs && len(findingsAt(p, slices.Concat(views...), rule, place)) == 0 {
+		proved, err := c.Prove(ctx)
+		if err != nil {
+			return project.Result{}, err
+		}
+		views = append(views, proved.Report.Findings)
 	}
 	// The views overlap, so each finding counts as often as the view with the most of it has it.
 	waiver := story.Waiver{Kind: story.WaivedFindings, Reason: reason}
@@ -123,7 +133,7 @@ func AmendTests(p *project.Project, id, reason string) (project.Result, error) {
 	if err != nil {
 		return project.Result{}, err
 	}
-	if len(c.Story.Lock.Tests) == 0 {
+	if c.Story.LockedOn == nil {
 		return project.Result{}, refusal.New("NOTHING_LOCKED", "story %s has no locked tests", c.Story.ID).WithFix("edit and commit the tests as you need")
 	}
 	event := p.NewEvent(c.Story, story.Amended, reason)

@@ -27,7 +27,8 @@ type Evidence struct {
 	// NoTestCommand means that the policy declares the project to be without tests.
 	NoTestCommand bool
 
-	// The event that records the try holds these.
+	// The event that records the try holds these. Its Format says which rules it is held to.
+	Format int
 	story.Evidence
 	Content  story.Content
 	Waivers  []story.Waiver
@@ -44,6 +45,8 @@ type Observed struct {
 	Failure error
 	// Blocking has the report's gaps with their source lines.
 	Blocking []verify.Finding
+	// Output is from the policy's checks that failed.
+	Output   []string
 	Red      Red
 	Citation Citation
 	Folder   Folder
@@ -52,7 +55,7 @@ type Observed struct {
 // Recorded returns the evidence that an event holds.
 func Recorded(guard story.Gate, event story.Event, noTestCommand bool) Evidence {
 	e := Evidence{
-		Guard: guard, NoTestCommand: noTestCommand, Waivers: event.Waivers, Lock: event.Lock,
+		Guard: guard, Format: event.Format, NoTestCommand: noTestCommand, Waivers: event.Waivers, Lock: event.Lock,
 		Approves: event.Kind == story.Judged && event.Verdict == story.Approved, Findings: event.Findings,
 	}
 	if event.Evidence != nil {

@@ -19,7 +19,7 @@ type Red struct {
 	Others  []string
 }
 
-// testsFail passes when a test that the story added or changed fails.
+// testsFail passes when a test that the story added or changed fails on the base's code.
 func testsFail() Gate {
 	return Gate{Kind: story.TestsFail, Aliases: []string{"sdd_red_exit"}, Wants: "the test run", Needs: []string{CheckRed}, Judge: judgeRed}
 }
@@ -39,6 +39,8 @@ func judgeRed(state story.State, e Evidence) Verdict {
 		return Verdict{}
 	case tests == nil:
 		return noTestRun()
+	case len(e.Blocking) > 0:
+		return refuse(Blocked(e.Blocking))
 	case e.Red.Unparsed != "":
 		return notRed("%s has a syntax error, and no new or changed test", e.Red.Unparsed)
 	case !e.Red.NoneOwn && (tests.Failed > 0 || tests.BuildFailed || !tests.Named):

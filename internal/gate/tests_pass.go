@@ -21,7 +21,10 @@ const (
 	RuleSkipped = "own-test-skipped"
 )
 
-// testsPass passes when the suites do, and no finding blocks.
+// ProofFormat is the first storage format whose gates ask for the proof.
+const ProofFormat = 3
+
+// testsPass passes when no test newly fails, and no finding of the proof or of verify blocks.
 func testsPass() Gate {
 	return Gate{
 		Kind: story.TestsPass, Aliases: []string{"dev_exit", "quality_pass", "sdd_green_exit"}, Wants: "the test run",
@@ -37,10 +40,15 @@ func judgeGreen(state story.State, e Evidence) Verdict {
 	if gaps == nil && e.Report != nil {
 		gaps = e.Report.Gaps
 	}
-	if len(gaps) == 0 || refusal.HasCode(ran.Refusal, CodeTestsFailing) {
+	switch {
+	case refusal.HasCode(ran.Refusal, CodeTestsFailing), ran.Refusal != nil && len(gaps) <= 1:
 		return ran
+	case len(gaps) > 0:
+		return refuse(Blocked(gaps).WithDetails(e.Output...))
+	case e.Format >= ProofFormat && e.Tests != nil && (e.Report == nil || e.Report.Proof == nil):
+		return refuse(refusal.CannotCheck("NO_EVIDENCE", "no proof is on record").WithFix(story.NextCommand))
 	}
-	return refuse(Blocked(gaps))
+	return Verdict{}
 }
 
 func judgeRun(state story.State, e Evidence) Verdict {
@@ -56,7 +64,7 @@ func judgeRun(state story.State, e Evidence) Verdict {
 }
 
 // Blocked refuses a change for its blocking findings.
-func Blocked(gaps []verify.Finding) error {
+func Blocked(gaps []verify.Finding) *refusal.Error {
 	const shown = 10
 	first, code := gaps[0], "VERIFY_BLOCKED"
 	for _, known := range [][2]string{{RuleLocked, "TEST_LOCKED"}, {RuleNotRun, "TEST_GONE"}, {RuleSkipped, "TEST_SKIPPED"}} {

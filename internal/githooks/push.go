@@ -127,7 +127,7 @@ func pushedLedgers(p *project.Project, updates []refUpdate, remoteTarget string)
 		}
 	}
 	pushed, err := p.StoriesWhere(func(g project.Glance) bool {
-		return named[g.Id] || slices.Contains(branches, g.Branch) ||
+		return named[g.ID] || slices.Contains(branches, g.Branch) ||
 			g.Formerly != "" && slices.ContainsFunc(strings.Fields(g.Formerly), func(id string) bool { return named[id] })
 	})
 	var ledgers []string

@@ -30,33 +30,16 @@ type Blocked struct {
 // Replay runs the stubs and tests checks on each of the newest commits that have one parent.
 func Replay(repo *gitstate.Repo, tip string, count int, progress func(done, total int)) (Replayed, error) {
 	replayed := Replayed{Blocked: []Blocked{}}
-	newest, err := commit(repo, tip)
+	all, err := Past(repo, tip, count)
 	if err != nil {
 		return replayed, err
 	}
-	ids, err := repo.Recent(newest.ID, count)
-	if err != nil {
-		return replayed, err
-	}
-	for i, id := range ids {
-		progress(i, len(ids))
-		past, err := repo.Commit(string(id))
-		if err != nil {
-			return replayed, err
-		}
-		// The first commit, also of a shallow clone, has nothing to be compared with.
-		if len(past.Parents) == 0 {
-			continue
-		}
-		if parent, err := repo.Lookup(string(past.Parents[0])); err != nil {
-			return replayed, err
-		} else if parent == "" {
-			continue
-		}
+	for i, past := range all {
+		progress(i, len(all))
 		if err := replayed.add(repo, past); errors.Is(err, gitstate.ErrNotFound) {
 			replayed.Unreadable++
 		} else if err != nil {
-			return replayed, fmt.Errorf("commit %s: %w", id.Short(), err)
+			return replayed, fmt.Errorf("commit %s: %w", past.ID.Short(), err)
 		}
 	}
 	return replayed, nil
@@ -81,4 +64,30 @@ func (r *Replayed) add(repo *gitstate.Repo, past gitstate.Commit) error {
 		r.Blocked = append(r.Blocked, Blocked{Commit: past.ID, Subject: past.Subject(), Findings: report.Gaps})
 	}
 	return nil
+}
+
+// Past lists the newest commits that have one parent, which is in this clone. The newest is first.
+func Past(repo *gitstate.Repo, tip string, count int) ([]gitstate.Commit, error) {
+	newest, err := commit(repo, tip)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := repo.Recent(newest.ID, count)
+	var all []gitstate.Commit
+	for _, id := range ids {
+		past, err := repo.Commit(string(id))
+		if err != nil {
+			return nil, err
+		}
+		// The first commit, also of a shallow clone, has nothing to be compared with.
+		if len(past.Parents) == 0 {
+			continue
+		}
+		if parent, err := repo.Lookup(string(past.Parents[0])); err != nil {
+			return nil, err
+		} else if parent != "" {
+			all = append(all, past)
+		}
+	}
+	return all, err
 }

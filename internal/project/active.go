@@ -67,8 +67,8 @@ func (p *Project) searchByBranch() (story.Summary, error) {
 	}
 	lastOpen := ""
 	all, err := p.StoriesWhere(func(g Glance) bool {
-		if g.open && story.CompareIDs(g.Id, lastOpen) > 0 {
-			lastOpen = g.Id
+		if g.open && story.CompareIDs(g.ID, lastOpen) > 0 {
+			lastOpen = g.ID
 		}
 		return g.Branch == head.Branch && !g.shared
 	})

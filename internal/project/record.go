@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"gitpf/gitstate"
-	"gitpf/internal/check"
 	"gitpf/internal/journal"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -34,9 +33,6 @@ func (p *Project) Decide(id string, choose func(story.State) (story.Event, error
 
 // Recover completes what a killed command left. It does not wait for a live one.
 func (p *Project) Recover() error {
-	if err := check.EndAbandonedVisit(p.Repo); err != nil {
-		return err
-	}
 	if _, err := os.Stat(journal.Path(p.Repo)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

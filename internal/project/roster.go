@@ -18,7 +18,7 @@ const mostLoose = 512
 
 // A Glance is the little that it takes to pick a story out of thousands.
 type Glance struct {
-	Id, Branch   string
+	ID, Branch   string
 	open, shared bool
 	// formerly has spaces between its ids.
 	Formerly      string
@@ -27,7 +27,7 @@ type Glance struct {
 
 func glanceAt(s story.Summary) Glance {
 	return Glance{
-		Id: s.Story, Branch: s.Branch, open: s.Status == story.Open, shared: s.Shared,
+		ID: s.Story, Branch: s.Branch, open: s.Status == story.Open, shared: s.Shared,
 		Formerly: strings.Join(s.Formerly, " "), ApprovedPaths: s.ApprovedPaths,
 	}
 }
@@ -76,10 +76,10 @@ func (p *Project) StoriesWhere(match func(Glance) bool) ([]story.Summary, error)
 		}
 	}
 	for g := range listed.glances() {
-		if live[g.Id] || !match(g) {
+		if live[g.ID] || !match(g) {
 			continue
 		}
-		if err := read(g.Id, true); err != nil {
+		if err := read(g.ID, true); err != nil {
 			return nil, err
 		}
 	}
@@ -95,14 +95,14 @@ func (g Glance) line() string {
 	if g.shared {
 		flags += "s"
 	}
-	return strings.TrimRight(strings.Join([]string{g.Id, g.Branch, g.Formerly, g.ApprovedPaths, flags}, "\t"), "\t") + "\n"
+	return strings.TrimRight(strings.Join([]string{g.ID, g.Branch, g.Formerly, g.ApprovedPaths, flags}, "\t"), "\t") + "\n"
 }
 
 func (r roster) glances() iter.Seq[Glance] {
 	return func(yield func(Glance) bool) {
 		for line := range strings.Lines(r.lines) {
 			id, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-			g := Glance{Id: id}
+			g := Glance{ID: id}
 			if rest != "" {
 				g.Branch, rest, _ = strings.Cut(rest, "\t")
 				g.Formerly, rest, _ = strings.Cut(rest, "\t")
@@ -147,7 +147,7 @@ func drawRoster(stamp string, board []story.Summary, loose []string) roster {
 		switch g := glanceAt(summary); {
 		// Damage may mend while its ref stays, as when missing objects arrive.
 		case summary.Status == story.Damaged || strings.ContainsAny(g.Branch+g.ApprovedPaths, "\t\n"):
-			unsettled = append(unsettled, story.Ref(g.Id))
+			unsettled = append(unsettled, story.Ref(g.ID))
 		default:
 			lines.WriteString(g.line())
 		}

@@ -56,11 +56,7 @@ func groupLanding(ctx context.Context, p *project.Project, g Result, mode story.
 	if err != nil || g.config.Test.Waived() {
 		return commit, err
 	}
-	here, err := p.Repo.Lookup("HEAD^{tree}")
-	if err != nil {
-		return "", err
-	}
-	_, err = check.Runner{Repo: p.Repo, Config: g.config.Test, Observer: p.Observer, Tree: here}.MergedPass(ctx, commit, onto.Name)
+	_, err = check.Subject{Repo: p.Repo, Config: g.config, Observer: p.Observer, Merged: commit}.MergedPass(ctx, onto.Name)
 	return commit, err
 }
 

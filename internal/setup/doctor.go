@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
-	"gitpf/internal/check"
 	"gitpf/internal/githooks"
 	"gitpf/internal/journal"
 	"gitpf/internal/policy"
@@ -58,11 +57,6 @@ func examineLocks(p *project.Project, fix bool) ([]Check, error) {
 	if err != nil {
 		return nil, err
 	}
-	ofVisit, err := check.AbandonedVisitLocks(p.Repo)
-	if err != nil {
-		return nil, err
-	}
-	ours = append(ours, ofVisit...)
 	all, err := p.Repo.LockFiles()
 	if err != nil {
 		return nil, err
@@ -82,7 +76,7 @@ func examineLocks(p *project.Project, fix bool) ([]Check, error) {
 	}
 	if fix || len(all) == 0 {
 		p.Repo.Interruptions(true)
-		if err := errors.Join(check.EndAbandonedVisit(p.Repo), journal.CompletePending(p.Repo, p.Observer.Warn)); err != nil {
+		if err := journal.CompletePending(p.Repo, p.Observer.Warn); err != nil {
 			checks = append(checks, failedCheck("journal", err))
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // Format is the version of the stored events that this program writes. It reads the earlier ones too.
-const Format = 2
+const Format = 3
 
 // Kind says what happened.
 type Kind string

@@ -193,7 +193,7 @@ func (e Event) checkNames() error {
 	switch {
 	case e.Start != nil && !e.Start.valid(), e.Card != nil && !e.Card.valid(), !validItems(e):
 		return errors.New("it names a branch, story or task in a way that git pf does not")
-	case e.Content != nil && !e.Content.valid():
+	case e.Content != nil && !e.Content.valid(), e.Lock != nil && e.Lock.On != nil && !e.Lock.On.valid():
 		return errors.New("it names content by something other than object ids")
 	}
 	return nil

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -12,6 +13,8 @@ type Lock struct {
 	Released []LockedTest `json:"released,omitempty"`
 	// Lifted means that the tests may change until a gate next sees them pass.
 	Lifted bool `json:"lifted,omitempty"`
+	// On is set where the lock comes from an abandoned story, and is the content on which that one took it.
+	On *Content `json:"on,omitempty"`
 }
 
 // LockedTest is a test, by a digest of its tokens.
@@ -27,12 +30,13 @@ func (t LockedTest) Name() string { return strings.Join(t.Path, "/") }
 
 // relock applies an event that locks tests anew.
 func (s *State) relock(event Event, afresh bool) {
-	if afresh {
+	// Until format 3, each red began anew.
+	if afresh && event.Format < 3 {
 		s.Lock = Lock{}
 	}
 	if event.Lock != nil {
 		released := slices.Concat(s.Lock.Released, event.Lock.Released)
-		s.Lock, s.LockedOn = *event.Lock, event.Content
+		s.Lock, s.LockedOn = *event.Lock, cmp.Or(event.Lock.On, event.Content)
 		s.Lock.Released = released
 	}
 }

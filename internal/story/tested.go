@@ -13,6 +13,11 @@ type Tested struct {
 	KnockOuts    KnockOuts     `json:"knock_outs"`
 }
 
+// NothingTested is the proof of a change that has shown nothing yet.
+func NothingTested() *Tested {
+	return &Tested{Tests: []OwnTest{}, Unrun: []Stretch{}, Expectations: []Expectation{}}
+}
+
 // OwnTest is a test that a change added or edited.
 type OwnTest struct {
 	Name          string `json:"name"`

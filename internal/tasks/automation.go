@@ -50,7 +50,7 @@ func requireWorking(ctx context.Context, p *project.Project, state story.State, 
 		return err
 	}
 	notReady := describeCheckpoint(checkpoint) + " is not ready for a person"
-	runner := check.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Story: state.ID}
+	runner := check.Here{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer}
 	for _, command := range checkpoint.Commands {
 		err := runner.Command(ctx, notReady+": its command", command)
 		if refusal.HasCode(err, "COMMAND_FAILED") {

@@ -1,46 +1,43 @@
 package trial
 
 import (
+	"cmp"
 	"context"
 
 	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
+	"gitpf/internal/proof"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
-// RunTests runs the suites as a gate would, and records nothing. On committed
-// content a pass is kept for the gate, and a known one is reused unless fresh is set.
-func RunTests(ctx context.Context, p *project.Project, fresh bool) (check.Run, error) {
+// RunTests runs the suites in the user's folder, on whatever is there. forget also drops the results that gates have kept.
+func RunTests(ctx context.Context, p *project.Project, forget bool) (proof.Run, error) {
 	summary, inStory, err := p.Active()
 	if err != nil {
 		return nil, err
 	}
-	var config policy.Config
-	runner := check.Runner{Repo: p.Repo, Observer: p.Observer, Story: summary.Story, Fresh: fresh}
+	var c check.Subject
 	if inStory {
-		var state story.State
-		if state, err = story.Load(p.Store, summary.Story); err == nil {
-			config, _, err = p.ConfigFor(state)
-			runner.ChangePolicy = state.ChangePolicy
+		if c.Story, err = story.Load(p.Store, summary.Story); err == nil {
+			c.Config, _, err = p.ConfigFor(c.Story)
 		}
 	} else {
-		config, _, err = policy.OnDisk(p.Repo)
+		c.Config, _, err = policy.OnDisk(p.Repo)
 	}
-	if err != nil {
+	if err := cmp.Or(err, c.RequireSuites()); err != nil {
 		return nil, err
 	}
-	if config.Test.Waived() {
+	if c.Config.Test.Waived() {
 		return nil, refusal.CannotCheck("NO_TEST_COMMAND", "test.command is none").WithFix(story.SetTestCommand)
 	}
-	runner.Config = config.Test
-	if check.RequireCommitted(p.Repo, summary.Story) == nil {
-		if runner.Tree, err = p.Repo.Lookup("HEAD^{tree}"); err != nil {
+	if forget {
+		if err := proof.Forget(p.Repo); err != nil {
 			return nil, err
 		}
 	}
-	run, err := runner.Run(ctx)
+	run, err := check.Here{Repo: p.Repo, Config: c.Config.Test, Observer: p.Observer}.Tests(ctx)
 	if err != nil {
 		return nil, err
 	}

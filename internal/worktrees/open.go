@@ -162,7 +162,7 @@ func setUp(ctx context.Context, p *project.Project, id string, config policy.Con
 	if err != nil || config.Worktree.Setup == "" {
 		return err
 	}
-	runner := check.Runner{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Env: ports.Env()}
+	runner := check.Here{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer, Env: ports.Env()}
 	if failed := refusal.From(runner.Command(ctx, "worktree.setup", config.Worktree.Setup)); failed != nil {
 		failed.Message = "story " + id + " is started, but " + failed.Message
 		return failed.WithFix("go to %s, and set it up by hand", p.Repo.Root)

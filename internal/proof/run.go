@@ -1,4 +1,4 @@
-package check
+package proof
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
+	"gitpf/verify"
 )
 
 const (
@@ -19,15 +20,24 @@ const (
 
 // SuiteResult is one suite's part of a Run.
 type SuiteResult struct {
-	Suite  string
-	Reused bool
+	Suite string `json:"suite"`
 	testrun.Result
+	Trace verify.Trace `json:"trace"`
+	// Hung means that it was ended for taking far longer than it should.
+	Hung   bool `json:"hung,omitempty"`
+	Reused bool `json:"-"`
+	// Known holds the IDs of the failures that the base has too. Excused means that nothing else is wrong.
+	Known   []string `json:"-"`
+	Excused bool     `json:"-"`
+
+	index map[string]testrun.Outcome
 }
 
 // Run is the result of all suites.
 type Run []SuiteResult
 
-func (s SuiteResult) identify(test testrun.Test) story.Test {
+// Identify names a test across runs.
+func (s SuiteResult) Identify(test testrun.Test) story.Test {
 	return story.Test{Suite: s.Suite, Group: test.Group, Name: test.Name()}
 }
 
@@ -44,14 +54,16 @@ func (run Run) Tests() *story.Tests {
 	for _, suite := range run {
 		tests.Named = tests.Named && suite.Named
 		tests.Reused = tests.Reused && suite.Reused
-		tests.BuildFailed = tests.BuildFailed || suite.BuildFailed
+		tests.BuildFailed = tests.BuildFailed || suite.BuildFailed && !suite.Excused
 		for _, test := range suite.Tests {
 			switch {
 			case test.Outcome == testrun.Failed && test.Quarantined:
 				tests.Quarantined = append(tests.Quarantined, test.Name())
+			case test.Outcome == testrun.Failed && slices.Contains(suite.Known, test.ID()):
+				tests.Known = append(tests.Known, test.Name())
 			case test.Outcome == testrun.Failed:
 				if tests.Failed++; tests.Failed <= maxRecordedNames {
-					tests.Failing = append(tests.Failing, suite.identify(test))
+					tests.Failing = append(tests.Failing, suite.Identify(test))
 				}
 			case test.Outcome == testrun.Skipped:
 				tests.Skipped++
@@ -69,7 +81,7 @@ func (run Run) Tests() *story.Tests {
 // RequirePass refuses a run in which a suite failed, or no test ran.
 func (run Run) RequirePass() error {
 	for _, suite := range run {
-		if !suite.Passed() && !suite.ranNothing() {
+		if !suite.holds() {
 			return suite.failure()
 		}
 	}
@@ -79,13 +91,13 @@ func (run Run) RequirePass() error {
 	return nil
 }
 
-func (s SuiteResult) failure() error {
+func (s SuiteResult) failure() *refusal.Error {
 	var names, details []string
-	for i, test := range s.Failures() {
+	for i, test := range s.newFailures() {
 		names = append(names, test.Name())
 		if i < failuresShown {
 			details = append(details, test.Name())
-			for _, line := range excerpt(test.Output) {
+			for _, line := range Excerpt(test.Output) {
 				details = append(details, "  "+line)
 			}
 		}
@@ -105,14 +117,14 @@ func (s SuiteResult) failure() error {
 		cause = fmt.Sprintf("tests are failing: the command exited %d", s.ExitCode)
 	}
 	if s.BuildFailed || s.Unexplained || len(names) == 0 {
-		details = append(details, excerpt(s.Output)...)
+		details = append(details, Excerpt(s.Output)...)
 	}
 	return refusal.New(gate.CodeTestsFailing, "%s", cause).WithFix("%s", fix).
 		WithDetails(details...).WithDetails("full output: " + s.Log)
 }
 
-// unnamed lists the per-test checks that suites without test names cannot have.
-func (run Run) unnamed(check string) []string {
+// Unnamed lists the per-test checks that suites without test names cannot have.
+func (run Run) Unnamed(check string) []string {
 	var notChecked []string
 	for _, suite := range run {
 		if !suite.Named {
@@ -122,7 +134,8 @@ func (run Run) unnamed(check string) []string {
 	return notChecked
 }
 
-func excerpt(output string) []string {
+// Excerpt is the start and the end of a command's output.
+func Excerpt(output string) []string {
 	all := slices.DeleteFunc(strings.Split(output, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	if len(all) > outputLines {
 		// The cause is usually at the start, and the summary at the end.

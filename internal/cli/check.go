@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/internal/trial"
+	"gitpf/internal/ui"
+	"gitpf/verify"
+)
+
+func (s *session) checkCommand() *cli.Command {
+	return &cli.Command{
+		Name: "check", Usage: "prove a change by running its tests with and without it", ArgsUsage: "[--base REV | --range A..B] [--test CMD]",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "base", Usage: "judge what the work tree adds to `REV`"},
+			&cli.StringFlag{Name: "range", Usage: "judge what B adds to A, as `A..B`"},
+			testFlag(), formatFlag(),
+		},
+		Action: s.inRepository(0, 0, s.check),
+	}
+}
+
+func testFlag() cli.Flag {
+	return &cli.StringFlag{Name: "test", Usage: "run the tests with `CMD`, in place of the project's command"}
+}
+
+// checkJSON has the proof's fields beside the report's.
+type checkJSON struct {
+	story.Report
+	story.Tested
+	Run     *story.Tests   `json:"run"`
+	Content story.Content  `json:"content"`
+	Story   string         `json:"story,omitempty"`
+	Waivers []story.Waiver `json:"waivers"`
+}
+
+func (s *session) check(c *cli.Context, p *project.Project) error {
+	if err := s.takeFormat(c); err != nil {
+		return err
+	}
+	if c.IsSet("base") && c.IsSet("range") {
+		return refusal.BadUsage("--base and --range cannot be used together").WithFix("git pf check --base REV")
+	}
+	ctx, stop := interruptible(c)
+	defer stop()
+	checked, err := trial.Check(ctx, p, trial.CheckRequest{Base: c.String("base"), Range: c.String("range"), Test: c.String("test")})
+	if err != nil {
+		return err
+	}
+	value := checkJSON{
+		Report: checked.Report, Tested: *cmp.Or(checked.Report.Proof, story.NothingTested()), Run: checked.Tests,
+		Content: checked.Content, Story: checked.Story, Waivers: append([]story.Waiver{}, checked.Waivers...),
+	}
+	value.Proof = nil
+	return showIn(s, c.String("format"), value, checked.Report, func() {
+		if checked.Content.Tree == checked.Content.BaseTree {
+			s.Mark(ui.Pending, "nothing has changed; for the last commit: git pf check --base HEAD~1")
+		}
+		s.Proof(checked.Tests, checked.Report.Proof)
+		s.Report(checked.Report)
+		if failure := refusal.From(checked.Failure); failure != nil {
+			checked.Output = append(failure.Details, checked.Output...)
+		}
+		for _, line := range checked.Output {
+			s.Line("  %s", line)
+		}
+		for _, waiver := range checked.Waivers {
+			s.Mark(ui.Warning, "%s", waiver)
+		}
+	})
+}
+
+func (s *session) replayProof(c *cli.Context, p *project.Project) error {
+	count := 30
+	if c.IsSet("commits") {
+		count = c.Int("commits")
+	}
+	ctx, stop := interruptible(c)
+	defer stop()
+	replayed, err := trial.Replay(ctx, p, c.String("from"), count, c.String("test"))
+	if err != nil {
+		return err
+	}
+	return show(s, replayed, func() {
+		for _, result := range replayed.Results {
+			blocks := slices.DeleteFunc(result.Findings, func(f verify.Finding) bool { return f.Severity != verify.Block })
+			if len(blocks) > 0 {
+				s.Heading(result.Commit.Short() + " " + result.Subject)
+			}
+			for _, finding := range blocks {
+				s.Mark(ui.Failed, "%s", finding)
+			}
+		}
+		for _, result := range replayed.Unanswered {
+			s.Mark(ui.Warning, "not checked: %s: %s", result.Commit.Short(), result.NotChecked[0])
+		}
+		var rows []ui.Row
+		for _, rule := range replayed.Rules {
+			rows = append(rows, ui.Row{Cells: []string{rule.Rule, fmt.Sprintf("blocks %d", rule.Block), fmt.Sprintf("warns of %d", rule.Warn)}})
+		}
+		s.Table(rows)
+		s.Line("the proof blocks %d of %s, and %d of the %d that come with tests", replayed.Blocked, ui.Counted(replayed.Commits, "commit"), replayed.BlockedWithTests, replayed.WithTests)
+	})
+}

@@ -1,0 +1,60 @@
+package flow
+
+import (
+	"slices"
+
+	"gitpf/internal/project"
+	"gitpf/internal/story"
+)
+
+// inherit gives a story that adopts an abandoned one's work that story's lock, waivers and open findings.
+func inherit(p *project.Project, start *story.Event) error {
+	content := start.Content
+	if content.Tree == content.BaseTree {
+		return nil
+	}
+	work, err := p.Repo.Commits(content.Commit, content.Base)
+	if err != nil {
+		return err
+	}
+	named := map[string]bool{}
+	for _, commit := range work {
+		for _, id := range story.NamedIn(commit) {
+			named[id] = true
+		}
+	}
+	earlier, err := p.StoriesWhere(func(g project.Glance) bool { return named[g.ID] || g.Branch == start.Start.Branch })
+	if err != nil {
+		return err
+	}
+	// The newest has inherited from those before it.
+	var last story.State
+	for _, summary := range earlier {
+		if summary.Status != story.Abandoned {
+			continue
+		}
+		state, err := story.Load(p.Store, summary.Story)
+		if err != nil {
+			return err
+		}
+		if state.HasBegun() && (last.ID == "" || state.Began.At.After(last.Began.At)) {
+			last = state
+		}
+	}
+	if last.ID == "" {
+		return nil
+	}
+	start.Waivers = last.Waivers
+	start.Tasks = slices.DeleteFunc(last.OpenTasks(), func(task story.Task) bool { return task.Finding == "" })
+	for i := range start.Tasks {
+		start.Tasks[i].ID = ""
+	}
+	if last.LockedOn != nil {
+		start.Lock = &last.Lock
+		start.Lock.On = last.LockedOn
+	}
+	if start.Lock != nil || len(start.Waivers)+len(start.Tasks) > 0 {
+		p.Observer.Warn("this work was story %s's, whose locked tests, waivers and open findings come with it", last.ID)
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package proof
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"gitpf/verify"
+)
+
+// fate is what the tests made of a function's wrong answer.
+type fate int
+
+const (
+	untried fate = iota
+	noticed
+	unnoticed
+)
+
+// knockOut has each changed function that the tests enter give a wrong answer, for as long as the budget lasts.
+func (p *prover) knockOut(ctx context.Context) error {
+	if !p.traced || !p.wants(uncheckedResult) {
+		return nil
+	}
+	counts, budget := &p.result.Tested.KnockOuts, p.budget()
+	own, _ := p.ownFiles(p.result.Head)
+	var missed []verify.Function
+	var spent, last time.Duration
+	outOfTime := false
+	// Whether any is noticed decides a block, so by default that is found out even past the budget.
+	affords := func(cost time.Duration) bool {
+		const mostForAVerdict = 5
+		if counts.Noticed == 0 && p.Claims && p.Config.Proof.Budget == 0 {
+			return spent+cost <= mostForAVerdict*max(budget, p.result.Head.duration())
+		}
+		return spent == 0 || spent+cost <= budget
+	}
+	try := func(function int, only []string) (fate, bool, error) {
+		result, run, err := p.tryKnockOut(ctx, function, only)
+		last = run.duration()
+		spent += last
+		return result, run.isNarrowed(), err
+	}
+	// The change's own tests are the likeliest to notice, and the cheapest to ask. All tests are asked before blaming.
+	var doubtful []int
+	for _, function := range p.entered() {
+		if !affords(last) {
+			counts.Untried, outOfTime = counts.Untried+1, true
+			continue
+		}
+		switch result, narrowed, err := try(function, own); {
+		case err != nil:
+			return p.unanswered(ctx, "whether the tests notice wrong answers", err)
+		case result == noticed:
+			counts.Noticed++
+		case narrowed:
+			doubtful = append(doubtful, function)
+		case result == unnoticed:
+			missed = append(missed, p.probes.Functions[function])
+		default:
+			counts.Untried++
+		}
+	}
+	for _, function := range doubtful {
+		if !affords(p.result.Head.duration()) {
+			counts.Untried, outOfTime = counts.Untried+1, true
+			continue
+		}
+		switch result, _, err := try(function, nil); {
+		case err != nil:
+			return p.unanswered(ctx, "whether the tests notice wrong answers", err)
+		case result == noticed:
+			counts.Noticed++
+		case result == unnoticed:
+			missed = append(missed, p.probes.Functions[function])
+		default:
+			counts.Untried++
+		}
+	}
+	if counts.Unnoticed = len(missed); outOfTime {
+		p.notChecked("", "whether the tests notice a wrong answer of every changed function: proof.budget gives that more time")
+	}
+	for _, function := range missed {
+		p.report(uncheckedResult.At(blockIf(p.Claims && counts.Noticed == 0 && !outOfTime), function.Path, function.Line,
+			"the tests still pass when "+function.Name+"() gives a wrong answer, or does nothing"))
+	}
+	return nil
+}
+
+// budget counts the runs' own time, kept or not, so that asking again gives the same answer.
+func (p *prover) budget() time.Duration {
+	const least = 2 * time.Second
+	return cmp.Or(p.Config.Proof.Budget, max(least, p.result.Head.duration()*2/5))
+}
+
+// entered lists the changed functions that ran and have a switch, those with the most changed lines first.
+func (p *prover) entered() []int {
+	weights := map[int]int{}
+	for probe := range p.result.Head.ran() {
+		if function := p.probes.Probes[probe].Function; function != none && p.probes.Functions[function].KnockOut {
+			weights[function]++
+		}
+	}
+	return slices.SortedFunc(maps.Keys(weights), func(a, b int) int { return cmp.Or(weights[b]-weights[a], a-b) })
+}
+
+func (p *prover) tryKnockOut(ctx context.Context, function int, only []string) (fate, Run, error) {
+	f := p.probes.Functions[function]
+	run, err := p.run(ctx, job{files: headOf(p.Content), probes: p.probes, armed: function, only: only, limit: p.patience(), purpose: "with " + f.Name + "() knocked out"})
+	switch {
+	case err != nil:
+		return untried, nil, err
+	case slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Hung }):
+		p.notChecked(f.Path, "which test notices a wrong answer of %s(): the run hangs on it, and was ended", f.Name)
+		return noticed, run, nil
+	case !slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Trace.KnockedOut }):
+		return untried, run, nil
+	case run.isWorseThan(p.result.Head):
+		return noticed, run, nil
+	}
+	return unnoticed, run, nil
+}

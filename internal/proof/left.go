@@ -1,0 +1,102 @@
+package proof
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"gitpf/internal/testrun"
+	"gitpf/verify"
+)
+
+// departure is a test that passed at the base and is not run at the head, with what became of it when it was put back.
+type departure struct {
+	test    testrun.Test
+	putBack testrun.Outcome
+	unbuilt bool
+}
+
+// reportLeft makes one finding of a file's tests that left in the same way.
+func (p *prover) reportLeft(left []departure) error {
+	type group struct {
+		path, how string
+		severity  verify.Severity
+	}
+	var order []group
+	names, lines := map[group][]string{}, map[group]int{}
+	for _, d := range left {
+		f, edited := p.home(d.test, verify.Before)
+		g := group{cmp.Or(f.Path(), d.test.File), "", verify.Block}
+		gone, err := p.testsWhatIsGone(f, d.test)
+		switch {
+		case err != nil:
+			return err
+		// It went with the code that it tested.
+		case edited && (d.unbuilt || gone), !edited && slices.ContainsFunc(p.code, func(f part) bool { return f.Old.Path == d.test.File && d.test.File != "" }):
+			continue
+		case d.putBack == testrun.Passed:
+			g.how, g.severity = ", though it would still pass", verify.Warn
+		case d.putBack == testrun.Failed:
+			g.how = ", and would fail"
+		case d.test.File == "" && !edited:
+			// With no file to look in, a name that the code computes cannot be told from a test that was left out.
+			g.severity = verify.Warn
+		}
+		if names[g] == nil {
+			declared, _ := declaration(f.newTests, d.test)
+			order, lines[g] = append(order, g), declared.Line
+		}
+		names[g] = append(names[g], d.test.Name())
+	}
+	for _, g := range order {
+		p.report(leftTheRun.At(g.severity, g.path, lines[g], "what passed at the base no longer runs"+g.how+": "+listed(names[g])))
+	}
+	return nil
+}
+
+// findUnrunFiles reports the new test files that are in no run, where the runners name files.
+func (p *prover) findUnrunFiles(context.Context) error {
+	languages := map[string]bool{}
+	for _, suite := range p.result.Head {
+		if !suite.Named {
+			return nil
+		}
+		for _, test := range suite.Tests {
+			languages[verify.Language(test.File)] = true
+		}
+	}
+	for _, f := range p.tests {
+		if !f.Test || f.Old.Path != "" || len(f.newTests) == 0 || p.result.Head.runsAny(f) {
+			continue
+		}
+		habit, err := p.leavesOutFolder(f)
+		if err != nil {
+			return err
+		}
+		elsewhere := !languages[verify.Language(f.New.Path)] || !slices.ContainsFunc(f.newTests, func(t verify.Test) bool { return !t.Dynamic })
+		p.report(leftTheRun.At(blockIf(!habit && !elsewhere), f.New.Path, f.newTests[0].Line, "no test command runs this new test file"))
+	}
+	return nil
+}
+
+// runsAny also takes a test that runs under another file's name, as an inherited one does.
+func (run Run) runsAny(f part) bool {
+	return slices.ContainsFunc(run, func(suite SuiteResult) bool {
+		return slices.ContainsFunc(suite.Tests, func(test testrun.Test) bool {
+			return test.File == f.New.Path || slices.ContainsFunc(f.newTests, func(t verify.Test) bool { return Likeness(t.Path, test) != NoName })
+		})
+	})
+}
+
+// leavesOutFolder reports whether the base has tests in a new file's folder that its run leaves out too.
+func (p *prover) leavesOutFolder(f part) (bool, error) {
+	const mostRead = 20
+	beside, err := p.partOf(f.New.Path, true)
+	for _, name := range beside[:min(len(beside), mostRead)] {
+		data, _ := p.change.Source.Read(verify.Before, name) // A file that cannot be read shows no habit.
+		if declared, _ := verify.DeclaredTests(name, data); len(declared) > 0 && !p.base.hasFile(name) {
+			return true, nil
+		}
+	}
+	return false, err
+}

@@ -1,0 +1,59 @@
+package proof
+
+import (
+	"context"
+	"slices"
+
+	"gitpf/internal/testrun"
+)
+
+// runLocked puts red's fixtures, golden files and support back. Red's tests must pass with them on the head's code.
+// Tests that a grammar reads are locked by their tokens instead, so that an import may still be mended.
+func (p *prover) runLocked(ctx context.Context) error {
+	if p.Red == nil || p.Red.Tree == "" || p.Red.Tree == p.Tree {
+		return nil
+	}
+	files, err := p.Repo.Diff(p.Red.Tree, p.Tree)
+	if err != nil {
+		return err
+	}
+	since, err := split(p.Repo, p.Config.Test, p.Red.Tree, p.Tree, files)
+	if err != nil {
+		return err
+	}
+	j := job{files: headOf(p.Content), purpose: "with red's fixtures"}
+	var edited []string
+	for _, f := range since.tests {
+		if f.Test && f.Old.Path != "" && len(f.oldTests) == 0 {
+			j.files.Overlay, edited = append(j.files.Overlay, replace(f.New, f.Old)...), append(edited, f.Path())
+		}
+	}
+	if len(edited) == 0 {
+		return nil
+	}
+	if p.result.Head == nil {
+		if p.result.Head, err = p.run(ctx, job{files: headOf(p.Content)}); err != nil {
+			return err
+		}
+	}
+	j.limit = p.patience()
+	run, err := p.steadyRun(ctx, j)
+	if err != nil {
+		return p.unanswered(ctx, "the lock on red's fixtures", err)
+	}
+	for i, suite := range run {
+		suite.excuse(p.result.Head[i], nil)
+		// A test that was added since may need what the fixtures have gained.
+		ofRed := func(test testrun.Test) bool {
+			return p.mustPass(suite.Identify(test)) || len(p.Red.Failing) == 0 && !since.isWritten(test)
+		}
+		switch {
+		case suite.holds():
+		case suite.Hung || suite.Named && len(suite.newFailures()) == 0:
+			p.notChecked(edited[0], "the lock on red's fixtures: with them put back, the tests do not run")
+		case !suite.Named || slices.ContainsFunc(suite.newFailures(), ofRed):
+			p.result.Unlocked = edited
+		}
+	}
+	return nil
+}

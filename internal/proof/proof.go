@@ -1,0 +1,126 @@
+// Package proof asks of a change what a careful reviewer would, and answers by running its tests: do they pass, would
+// they fail without it, do the old ones still hold, and do they run the new code and notice when it is broken?
+// The answers depend on two trees, and never on the order of commits.
+package proof
+
+import (
+	"context"
+	"time"
+
+	"gitpf/gitstate"
+	"gitpf/internal/story"
+	"gitpf/verify"
+)
+
+// Change is what is to be proved.
+type Change struct {
+	story.Content
+	Files []gitstate.FileChange
+	// Claims means that it says it brings new behaviour, and Keeps that it is a story which does not.
+	Claims, Keeps bool
+	// Red is set once a story has passed red.
+	Red *Red
+}
+
+// Red is what a story promised when it left red.
+type Red struct {
+	// Tree holds its files then, as if on the present base. It is "" where they are unknown, or were amended since.
+	Tree gitstate.OID
+	// Failing is empty where the tests did not build, or have no names.
+	Failing []story.Test
+}
+
+// Result is what the runs showed.
+type Result struct {
+	// Head is the run on the change. Failure describes what is newly wrong with it, if anything is.
+	Head       Run
+	Failure    error
+	Findings   []verify.Finding
+	NotChecked []verify.Gap
+	Tested     story.Tested
+	// Output is from the checks that failed.
+	Output []string
+	// Unlocked lists red's fixtures and support files, which fail red's tests when they are put back.
+	Unlocked []string
+}
+
+// prover is one proof under way.
+type prover struct {
+	*Bench
+	Change
+	sides
+	result Result
+	probes *probes
+	// traced means that the head run had the probes.
+	traced bool
+
+	base, without Run
+	baseErr       error
+	// proves holds, by test, how the new and edited ones end on the base's code.
+	proves map[story.Test]story.Ending
+	// habits says of a path whether the base's tests load its part, and gone of a word whether the code has lost it.
+	habits, gone map[string]bool
+	basePaths    []string
+}
+
+func (b *Bench) begin(change Change) (*prover, error) {
+	p := &prover{Bench: b, Change: change, proves: map[story.Test]story.Ending{}, habits: map[string]bool{}, gone: map[string]bool{}}
+	p.result.Tested = *story.NothingTested()
+	var err error
+	p.sides, err = split(b.Repo, b.Config.Test, change.BaseTree, change.Tree, change.Files)
+	return p, err
+}
+
+// Prove answers every question that it can. An error means that the tests gave no answer on the change itself.
+func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
+	p, err := b.begin(change)
+	if err != nil {
+		return Result{}, err
+	}
+	if len(b.Config.Test.AllSuites()) == 0 {
+		err := p.runChecks(ctx)
+		return p.result, err
+	}
+	if err := p.instrument(); err != nil {
+		return Result{}, err
+	}
+	if err := p.runHead(ctx); err != nil || p.result.Failure != nil {
+		return p.result, err
+	}
+	for _, ask := range []func(context.Context) error{p.runWithout, p.runOld, p.findUnrunFiles, p.runLocked, p.countLines, p.knockOut, p.runChecks} {
+		if err := ask(ctx); err != nil {
+			return p.result, err
+		}
+	}
+	return p.result, nil
+}
+
+// Pass asks only the first question: does anything fail at the head that did not at the base?
+func (b *Bench) Pass(ctx context.Context, content story.Content, red *Red) (Result, error) {
+	p := &prover{Bench: b, Change: Change{Content: content, Red: red}}
+	err := p.runHead(ctx)
+	return p.result, err
+}
+
+// baseRun is nil where the base gave no answer, as when the change brings the test command.
+func (p *prover) baseRun(ctx context.Context) (Run, error) {
+	if p.base == nil && p.baseErr == nil {
+		p.base, p.baseErr = p.runBase(ctx, p.Content)
+	}
+	if p.baseErr != nil {
+		return nil, p.unanswered(ctx, "the tests at the base", p.baseErr)
+	}
+	return p.base, nil
+}
+
+// patience is how long a side run may take before it counts as hanging.
+func (p *prover) patience() time.Duration {
+	const factor, slack = 3, 10 * time.Second
+	return factor*max(p.result.Head.duration(), p.base.duration()) + slack
+}
+
+// Fails reports whether the tests fail on a commit's own files, as a red of format 1 or 2 says that they did.
+func (b *Bench) Fails(ctx context.Context, content story.Content) (bool, error) {
+	run, err := b.run(ctx, job{files: headOf(content), lint: true})
+	return !run.holds(), err
+}

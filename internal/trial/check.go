@@ -1,0 +1,139 @@
+package trial
+
+import (
+	"cmp"
+	"context"
+
+	"gitpf/branching"
+	"gitpf/gitstate"
+	"gitpf/internal/check"
+	"gitpf/internal/checkout"
+	"gitpf/internal/policy"
+	"gitpf/internal/project"
+	"gitpf/internal/refusal"
+	"gitpf/internal/story"
+	"gitpf/internal/testrun"
+	"gitpf/internal/trunk"
+)
+
+// CheckRequest picks a change. With neither Base nor Range it is what the work tree adds to the target.
+type CheckRequest struct {
+	Base, Range string
+	// Test is a test command to use in place of the project's.
+	Test string
+}
+
+// Checked is a proof on request.
+type Checked struct {
+	check.Proved
+	Content story.Content
+	// Story is the active one, whose claims, lock and waivers counted, or "".
+	Story string
+}
+
+// Check proves a change. It needs no policy and no story, and records nothing.
+func Check(ctx context.Context, p *project.Project, request CheckRequest) (Checked, error) {
+	c, err := checkSubject(p, request)
+	if err != nil {
+		return Checked{}, err
+	}
+	if c.Config, err = withCommands(p, c.Config, cmp.Or(c.Content.Base, c.Content.Commit), request.Test); err != nil {
+		return Checked{}, err
+	}
+	proved, err := c.Prove(ctx)
+	if refusal.HasCode(proved.Failure, "NO_TESTS_RAN") {
+		unanswered := refusal.From(proved.Failure)
+		unanswered.Kind, err = refusal.Unchecked, unanswered
+	}
+	return Checked{Proved: proved, Content: c.Content, Story: c.Story.ID}, err
+}
+
+func checkSubject(p *project.Project, request CheckRequest) (c check.Subject, err error) {
+	c = check.Subject{Repo: p.Repo, Observer: p.Observer}
+	if request.Range != "" {
+		return rangeCase(p, c, request.Range)
+	}
+	if p.Repo.Root == "" {
+		return c, project.NoWorkTree()
+	}
+	summary, inStory, err := p.Active()
+	switch {
+	case err != nil:
+	case inStory && request.Base == "":
+		if c.Story, err = story.Load(p.Store, summary.Story); err == nil {
+			c, err = p.Examine(c.Story)
+		}
+	default:
+		c, err = againstBase(p, c, request.Base)
+	}
+	if err != nil {
+		return c, err
+	}
+	if c.Content.Tree, err = checkout.Snapshot(p.Repo); err != nil {
+		return c, err
+	}
+	c.Files, err = p.Repo.Diff(c.Content.BaseTree, c.Content.Tree)
+	c.Content.Digest = branching.DigestOf(c.Files)
+	return c, err
+}
+
+// againstBase finds where HEAD left a revision, or else the target. On the target itself, that is what the remote has.
+func againstBase(p *project.Project, c check.Subject, base string) (check.Subject, error) {
+	head, err := p.Repo.Head()
+	if err != nil {
+		return c, err
+	}
+	if head.Commit == "" {
+		c.Config, _, _ = policy.ParseConfig(nil)
+		c.Content.BaseTree, err = p.Repo.EmptyTree()
+		return c, err
+	}
+	if base == "" {
+		target, err := trunk.Configured(p.Repo, head)
+		if err != nil {
+			return c, err
+		}
+		tips, err := trunk.Tips(p.Repo, target)
+		if refused := refusal.From(err); refused != nil {
+			return c, refused.WithFix("git pf check --base REV, or %s", refused.Fix)
+		} else if err != nil {
+			return c, err
+		}
+		if target == head.Branch {
+			tips = tips[len(tips)-1:]
+		}
+		// With no common history, the range below says how to fetch it.
+		fork, _ := p.Repo.MergeBase(head.Commit, tips...)
+		base = string(cmp.Or(fork, tips[0]))
+	}
+	return rangeCase(p, c, base+"..HEAD")
+}
+
+// withCommands completes the config that rules a change. Where its base has no policy, the
+// one on disk counts, and where there is none either, the project's own commands are looked for.
+func withCommands(p *project.Project, config policy.Config, base gitstate.OID, test string) (policy.Config, error) {
+	if ruled, _ := p.Repo.Lookup(gitstate.FileName(cmp.Or(base, "HEAD"), policy.ConfigPath)); ruled == "" && p.Repo.Root != "" {
+		switch onDisk, _, err := policy.OnDisk(p.Repo); {
+		case err == nil:
+			config = onDisk
+		case !refusal.HasCode(err, policy.CodeNotInitialized):
+			return config, err
+		default:
+			for _, found := range testrun.DetectChecks(p.Repo.Root) {
+				config.Checks = append(config.Checks, policy.Check(found))
+			}
+		}
+	}
+	if test != "" {
+		config.Test.Command, config.Test.Report, config.Test.Suites = test, "", nil
+	}
+	if len(config.Test.AllSuites()) > 0 || config.Test.Waived() {
+		return config, nil
+	}
+	detected, found := testrun.Detect(p.Repo.Root)
+	if !found || p.Repo.Root == "" {
+		return config, refusal.CannotCheck("NO_TEST_COMMAND", "found no test command in this project").WithFix(`git pf check --test "COMMAND"`)
+	}
+	config.Test.Command, config.Test.Report = detected.Command, detected.Report
+	return config, nil
+}
