@@ -59,7 +59,7 @@ func (s *session) check(c *cli.Context, p *project.Project) error {
 		Content: checked.Content, Story: checked.Story, Waivers: append([]story.Waiver{}, checked.Waivers...),
 	}
 	value.Proof = nil
-	return showIn(s, c.String("format"), value, checked.Report, func() {
+	return showIn(s, c.String("format"), value, checked.Tests, checked.Report, func() {
 		if checked.Content.Tree == checked.Content.BaseTree {
 			s.Mark(ui.Pending, "nothing has changed; for the last commit: git pf check --base HEAD~1")
 		}

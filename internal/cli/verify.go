@@ -119,7 +119,7 @@ func (s *session) verify(c *cli.Context, p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	return showIn(s, c.String("format"), report, report.Report, func() { s.showReport(report) })
+	return showIn(s, c.String("format"), report, nil, report.Report, func() { s.showReport(report) })
 }
 
 func formatFlag() cli.Flag {
@@ -136,14 +136,14 @@ func (s *session) takeFormat(c *cli.Context) error {
 }
 
 // showIn prints a report, or as JSON the value that holds it, and fails if anything blocks.
-func showIn[T any](s *session, format string, value T, report story.Report, human func()) (err error) {
+func showIn[T any](s *session, format string, value T, run *story.Tests, report story.Report, human func()) (err error) {
 	switch {
 	case s.json:
 		err = ui.JSON(s.Printer, value)
 	case format == "sarif":
 		err = s.SARIF(report, check.Rules())
 	case format == "markdown":
-		s.Text(ui.ReportPage(report))
+		s.Text(ui.ReportPageWith(run, report))
 	case format == "github":
 		s.Text(ui.Annotations(report))
 	default:

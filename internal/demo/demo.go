@@ -32,10 +32,14 @@ func Play(printer *ui.Printer, run Runner) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := isolate(); err != nil {
+	if err := isolate(filepath.Join(dir, "cache")); err != nil {
 		return err
 	}
-	repo, err := gitstate.Init(dir, "main")
+	work := filepath.Join(dir, "uploads")
+	if err := os.Mkdir(work, 0o777); err != nil {
+		return err
+	}
+	repo, err := gitstate.Init(work, "main")
 	if err != nil {
 		return err
 	}
@@ -50,7 +54,7 @@ func Play(printer *ui.Printer, run Runner) error {
 }
 
 // isolate keeps the user's repository, settings and identity out of this process's gits.
-func isolate() error {
+func isolate(cache string) error {
 	var errs []error
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" {
@@ -58,7 +62,7 @@ func isolate() error {
 		}
 	}
 	for _, setting := range [][2]string{
-		{"GIT_CONFIG_GLOBAL", os.DevNull}, {"GIT_CONFIG_NOSYSTEM", "1"},
+		{"GIT_CONFIG_GLOBAL", os.DevNull}, {"GIT_CONFIG_NOSYSTEM", "1"}, {"XDG_CACHE_HOME", cache},
 		{"GIT_AUTHOR_NAME", "agent"}, {"GIT_AUTHOR_EMAIL", "agent@example.com"},
 		{"GIT_COMMITTER_NAME", "agent"}, {"GIT_COMMITTER_EMAIL", "agent@example.com"},
 	} {

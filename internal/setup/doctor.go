@@ -36,7 +36,7 @@ func failedCheck(name string, err error) Check {
 func Doctor(p *project.Project, fix bool) ([]Check, error) {
 	var checks []Check
 	for _, examine := range []func(*project.Project, bool) ([]Check, error){
-		examineLocks, examinePolicy, examineHooks, examineRefspecs, examineDepth, examineDamage, examineLedgers, examineTwins, examineNotes,
+		examineLocks, examinePolicy, examineHooks, examineRefspecs, examineDepth, examineDamage, examineLedgers, examineTwins, examineNotes, examineCache,
 	} {
 		found, err := examine(p, fix)
 		if err != nil {

@@ -144,19 +144,12 @@ func draftConfig(p *project.Project, old []byte, request InitRequest, head gitst
 
 // withOwnChecks adds the project's lint, types and build to a config that says nothing of checks.
 func withOwnChecks(p *project.Project, data []byte, setup *Setup) ([]byte, error) {
-	config, _, err := policy.ParseConfig(data)
-	if err != nil || policy.NamesChecks(data) {
+	if _, _, err := policy.ParseConfig(data); err != nil || policy.NamesChecks(data) {
 		return data, err
 	}
-	tests := []string{config.Test.Command}
-	for _, suite := range config.Test.Suites {
-		// Elsewhere, the same words would name another package's scripts.
-		if suite.Dir == "" || suite.Dir == "." {
-			tests = append(tests, suite.Command)
-		}
-	}
+	// Also those that the test script runs today, since a change may take them out of it.
 	var checks []policy.Check
-	for _, found := range testrun.DetectChecks(p.Repo.Root, tests...) {
+	for _, found := range testrun.DetectChecks(p.Repo.Root) {
 		checks = append(checks, policy.Check(found))
 	}
 	if len(checks) == 0 {

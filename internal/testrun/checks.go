@@ -44,16 +44,10 @@ var checkers = []checker{
 	{kind: "types", program: "pyright", files: "pyrightconfig.json", section: `tool\.pyright`, shared: "pyproject.toml", sources: pythonSources, python: true},
 }
 
-// DetectChecks finds the lint, types and build that a project has set up, but for those that its test
-// commands run anyway. With no test command given, it goes by the one that Detect chooses.
+// DetectChecks finds the lint, types and build that a project has set up, but for those that the given test commands run anyway.
 func DetectChecks(root string, tests ...string) (checks []Check) {
 	p := project(root)
 	book := p.scriptBook()
-	// Only a script or a target can run a check, and Detect may have to start a program.
-	if len(tests) == 0 && len(book.scripts)+len(book.targets) > 0 {
-		detected, _ := Detect(root)
-		tests = []string{detected.Command}
-	}
 	covered := book.steps(strings.Join(tests, "\n"))
 	isNew := func(s step) bool { return !slices.ContainsFunc(covered, s.equal) }
 	for _, kind := range checkKinds {

@@ -62,7 +62,8 @@ func TestDetectChecks(t *testing.T) {
 			}
 			t.Setenv("PATH", filepath.Join(root, "programs"))
 			var found []string
-			for _, check := range DetectChecks(root) {
+			tests, _ := Detect(root)
+			for _, check := range DetectChecks(root, tests.Command) {
 				found = append(found, check.Name+": "+check.Command)
 			}
 			if got := strings.Join(found, "; "); got != c.want {

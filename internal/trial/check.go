@@ -112,6 +112,7 @@ func againstBase(p *project.Project, c check.Subject, base string) (check.Subjec
 // withCommands completes the config that rules a change. Where its base has no policy, the
 // one on disk counts, and where there is none either, the project's own commands are looked for.
 func withCommands(p *project.Project, config policy.Config, base gitstate.OID, test string) (policy.Config, error) {
+	unruled := false
 	if ruled, _ := p.Repo.Lookup(gitstate.FileName(cmp.Or(base, "HEAD"), policy.ConfigPath)); ruled == "" && p.Repo.Root != "" {
 		switch onDisk, _, err := policy.OnDisk(p.Repo); {
 		case err == nil:
@@ -119,21 +120,23 @@ func withCommands(p *project.Project, config policy.Config, base gitstate.OID, t
 		case !refusal.HasCode(err, policy.CodeNotInitialized):
 			return config, err
 		default:
-			for _, found := range testrun.DetectChecks(p.Repo.Root) {
-				config.Checks = append(config.Checks, policy.Check(found))
-			}
+			unruled = true
 		}
 	}
 	if test != "" {
 		config.Test.Command, config.Test.Report, config.Test.Suites = test, "", nil
 	}
-	if len(config.Test.AllSuites()) > 0 || config.Test.Waived() {
-		return config, nil
+	if len(config.Test.AllSuites()) == 0 && !config.Test.Waived() {
+		detected, found := testrun.Detect(p.Repo.Root)
+		if !found || p.Repo.Root == "" {
+			return config, refusal.CannotCheck("NO_TEST_COMMAND", "found no test command in this project").WithFix(`git pf check --test "COMMAND"`)
+		}
+		config.Test.Command, config.Test.Report = detected.Command, detected.Report
 	}
-	detected, found := testrun.Detect(p.Repo.Root)
-	if !found || p.Repo.Root == "" {
-		return config, refusal.CannotCheck("NO_TEST_COMMAND", "found no test command in this project").WithFix(`git pf check --test "COMMAND"`)
+	if unruled {
+		for _, found := range testrun.DetectChecks(p.Repo.Root, config.Test.Command) {
+			config.Checks = append(config.Checks, policy.Check(found))
+		}
 	}
-	config.Test.Command, config.Test.Report = detected.Command, detected.Report
 	return config, nil
 }

@@ -80,7 +80,7 @@ func Mutate(ctx context.Context, p *project.Project, request VerifyRequest, budg
 		}
 	}
 	outcome, err := mutation.Run(ctx, mutation.Job{
-		Repo: p.Repo, Tree: c.Content.Tree, Change: verifiable(c), Tests: c.Config.Test, Budget: budget, Progress: progress,
+		Repo: p.Repo, Tree: c.Content.Tree, Commit: c.Content.Commit, Change: verifiable(c), Tests: c.Config.Test, Budget: budget, Progress: progress,
 	})
 	found := verify.EmptyReport().With(outcome.Findings)
 	found.NotChecked = append(found.NotChecked, outcome.NotChecked...)
