@@ -17,7 +17,7 @@ import (
 
 const maxHookInput = 32 << 20
 
-func (s *session) agentCommands() []*cli.Command {
+func agentCommands(s *session) []*cli.Command {
 	hostFlag := func(usual string) cli.Flag {
 		return &cli.StringFlag{Name: "host", Value: usual, Usage: "the `HOST`: " + strings.Join(host.Names(), ", ")}
 	}
@@ -28,18 +28,18 @@ func (s *session) agentCommands() []*cli.Command {
 				{
 					Name: "install", Usage: "add the hook and the roles to a host", ArgsUsage: "--host HOST",
 					Flags:  []cli.Flag{hostFlag(""), &cli.IntFlag{Name: "context-window", Usage: "the model's context holds `N` tokens", Base: 10}},
-					Action: s.inProject(0, 0, s.installAgent),
+					Action: s.inProject(0, 0, doInstallAgent),
 				},
-				{Name: "uninstall", Usage: "take the hook and the roles out of a host", ArgsUsage: "--host HOST", Flags: []cli.Flag{hostFlag("")}, Action: s.inProject(0, 0, s.uninstallAgent)},
+				{Name: "uninstall", Usage: "take the hook and the roles out of a host", ArgsUsage: "--host HOST", Flags: []cli.Flag{hostFlag("")}, Action: s.inProject(0, 0, doUninstallAgent)},
 				{Name: "hook", Usage: "what a host runs, with the event on stdin", ArgsUsage: "--host HOST", Flags: []cli.Flag{hostFlag("claude")}, Action: s.agentHook},
 			},
 		},
-		s.primeCommand(), s.modelCommand(),
-		{Name: "bell", Usage: "queue a message for the working agent", ArgsUsage: "TEXT", Action: s.inRepository(1, unlimited, s.bell)},
+		primeCommand(s), modelCommand(s),
+		{Name: "bell", Usage: "queue a message for the working agent", ArgsUsage: "TEXT", Action: s.inRepository(1, unlimited, doBell)},
 	}
 }
 
-func (s *session) installAgent(c *cli.Context, p *project.Project) error {
+func doInstallAgent(s *session, c *cli.Context, p *project.Project) error {
 	program, err := host.Named(c.String("host"))
 	if err != nil {
 		return err
@@ -60,7 +60,7 @@ func (s *session) installAgent(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) uninstallAgent(c *cli.Context, p *project.Project) error {
+func doUninstallAgent(s *session, c *cli.Context, p *project.Project) error {
 	program, err := host.Named(c.String("host"))
 	if err != nil {
 		return err
@@ -145,7 +145,7 @@ type bellJSON struct {
 	Waiting int `json:"waiting"`
 }
 
-func (s *session) bell(c *cli.Context, p *project.Project) error {
+func doBell(s *session, c *cli.Context, p *project.Project) error {
 	waiting, err := agents.Ring(p.Repo, strings.Join(c.Args().Slice(), " "))
 	if err != nil {
 		return err

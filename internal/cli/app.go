@@ -64,9 +64,9 @@ func Run(env Env, args []string) (status int) {
 }
 
 func (s *session) app() *cli.App {
-	commands := slices.Concat(s.dailyCommands(), s.storyCommands(), s.verifyCommands(), s.queryCommands(),
-		s.teamCommands(), s.groupCommands(), s.backlogCommands(), s.taskCommands(), []*cli.Command{s.runCommand()}, s.checkpointCommands(),
-		s.agentCommands(), s.roleCommands(), s.transcriptCommands(), s.adviceCommands(), s.grantCommands(), s.protocolCommands(), s.importCommands(), s.setupCommands(), s.completionCommands(), s.helpCommands())
+	commands := slices.Concat(dailyCommands(s), storyCommands(s), verifyCommands(s), queryCommands(s),
+		teamCommands(s), groupCommands(s), backlogCommands(s), taskCommands(s), []*cli.Command{runCommand(s)}, checkpointCommands(s),
+		agentCommands(s), roleCommands(s), transcriptCommands(s), adviceCommands(s), grantCommands(s), protocolCommands(s), importCommands(s), setupCommands(s), completionCommands(s), helpCommands(s))
 	prepare(commands, "git pf")
 	return &cli.App{
 		Name: "git pf", HelpName: "git pf", HideHelp: true, HideVersion: true, Commands: commands, Action: s.suggest,
@@ -98,14 +98,14 @@ func usageError(command string) cli.OnUsageErrorFunc {
 }
 
 // action is a command's body, run in the open project.
-type action func(c *cli.Context, p *project.Project) error
+type action func(s *session, c *cli.Context, p *project.Project) error
 
 const unlimited = -1
 
 // inProject checks the number of arguments, opens the project, and completes
 // what a killed command left.
 func (s *session) inProject(least, most int, body action) cli.ActionFunc {
-	return s.inRepository(least, most, func(c *cli.Context, p *project.Project) error {
+	return s.inRepository(least, most, func(s *session, c *cli.Context, p *project.Project) error {
 		if named := c.String("story"); most == 1 && namesStory(c.Command) && named != "" && storyID(c) != named {
 			return refusal.BadUsage("two stories are named: %.70q and %.70q", storyID(c), named).WithFix("%s ID", c.Command.HelpName)
 		}
@@ -114,9 +114,9 @@ func (s *session) inProject(least, most int, body action) cli.ActionFunc {
 			if p.Command != "start" { // It may be the remedy, and warns if it is not.
 				worktrees.WarnOfUnready(p)
 			}
-			return body(c, p)
+			return body(s, c, p)
 		}
-		err := body(c, p)
+		err := body(s, c, p)
 		if refused := refusal.From(err); refused != nil && refused.Kind != refusal.Usage {
 			// It was judged on a half-written state, so its remedy would mislead.
 			return incomplete
@@ -146,7 +146,7 @@ func (s *session) inRepository(least, most int, body action) cli.ActionFunc {
 				return err
 			}
 		}
-		return body(c, s.project)
+		return body(s, c, s.project)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) backlogCommands() []*cli.Command {
+func backlogCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "story", Usage: "keep the backlog",
@@ -27,10 +27,10 @@ func (s *session) backlogCommands() []*cli.Command {
 						&cli.StringSliceFlag{Name: "add-depends-on", Usage: "one more story `ID` to wait for; may be repeated"}),
 					Action: s.recording(0, 1, editStory),
 				},
-				{Name: "show", Usage: "show what a story asks for", ArgsUsage: "[ID]", Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.showStory)},
+				{Name: "show", Usage: "show what a story asks for", ArgsUsage: "[ID]", Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, doShowStory)},
 			},
 		},
-		s.planCommand(),
+		planCommand(s),
 	}
 }
 
@@ -130,7 +130,7 @@ func describeStory(state story.State) storyJSON {
 	}
 }
 
-func (s *session) showStory(c *cli.Context, p *project.Project) error {
+func doShowStory(s *session, c *cli.Context, p *project.Project) error {
 	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err

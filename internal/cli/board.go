@@ -19,7 +19,7 @@ import (
 
 const titleWidth = 60
 
-func (s *session) boardCommand() *cli.Command {
+func boardCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "board", Usage: "list the stories, by epic and phase",
 		Flags: []cli.Flag{
@@ -38,7 +38,7 @@ func (s *session) boardCommand() *cli.Command {
 			} else if c.IsSet("remote") && c.NArg() == 0 {
 				return s.remoteBoard(c)
 			}
-			return s.inProject(0, 0, s.board)(c)
+			return s.inProject(0, 0, doBoard)(c)
 		},
 	}
 }
@@ -55,7 +55,7 @@ type boardJSON struct {
 	plan.Progress
 }
 
-func (s *session) board(c *cli.Context, p *project.Project) error {
+func doBoard(s *session, c *cli.Context, p *project.Project) error {
 	stories, err := report.Select(p, boardFilter(c))
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 	"gitpf/verify"
 )
 
-func (s *session) checkCommand() *cli.Command {
+func checkCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "check", Usage: "prove a change by running its tests with and without it", ArgsUsage: "[--base REV | --range A..B] [--test CMD]",
 		Flags: []cli.Flag{
@@ -23,7 +23,7 @@ func (s *session) checkCommand() *cli.Command {
 			&cli.StringFlag{Name: "range", Usage: "judge what B adds to A, as `A..B`"},
 			testFlag(), formatFlag(),
 		},
-		Action: s.inRepository(0, 0, s.check),
+		Action: s.inRepository(0, 0, doCheck),
 	}
 }
 
@@ -41,7 +41,7 @@ type checkJSON struct {
 	Waivers []story.Waiver `json:"waivers"`
 }
 
-func (s *session) check(c *cli.Context, p *project.Project) error {
+func doCheck(s *session, c *cli.Context, p *project.Project) error {
 	if err := s.takeFormat(c); err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (s *session) check(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) replayProof(c *cli.Context, p *project.Project) error {
+func doReplayProof(s *session, c *cli.Context, p *project.Project) error {
 	count := 30
 	if c.IsSet("commits") {
 		count = c.Int("commits")

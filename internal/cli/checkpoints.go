@@ -14,7 +14,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) checkpointCommands() []*cli.Command {
+func checkpointCommands(s *session) []*cli.Command {
 	return []*cli.Command{{
 		Name: "checkpoint", Usage: "make the story wait for a person",
 		Subcommands: []*cli.Command{
@@ -27,19 +27,19 @@ func (s *session) checkpointCommands() []*cli.Command {
 					&cli.StringFlag{Name: "auto-select", Usage: "the option `ID` that workflow.auto_advance takes"},
 					&cli.StringSliceFlag{Name: "command", Usage: "a `COMMAND` that must succeed before a person looks; may be repeated"},
 					&cli.StringFlag{Name: "url", Usage: "a `URL` that must answer before a person looks"}),
-				Action: s.inProject(0, unlimited, s.addCheckpoint),
+				Action: s.inProject(0, unlimited, doAddCheckpoint),
 			},
 			{
 				Name: "list", Usage: "list the checkpoints, and show those that are due", ArgsUsage: "[STORY]",
-				Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.listCheckpoints),
+				Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, doListCheckpoints),
 			},
 			{
 				Name: "resolve", Usage: "answer a checkpoint", ArgsUsage: "[ID] [ANSWER | -m TEXT | --select OPTION]",
 				Flags:  append(textFlags("the answer"), &cli.StringFlag{Name: "select", Usage: "take a decision's `OPTION`"}),
-				Action: s.inProject(0, 2, s.resolveCheckpoint),
+				Action: s.inProject(0, 2, doResolveCheckpoint),
 			},
 		},
-	}, s.execCommand()}
+	}, execCommand(s)}
 }
 
 // person shows checkpoints on a printer, and takes answers on the terminal if asks is set.
@@ -63,7 +63,7 @@ func (s *session) person(on *ui.Printer, asks bool) project.Person {
 	return person
 }
 
-func (s *session) addCheckpoint(c *cli.Context, p *project.Project) error {
+func doAddCheckpoint(s *session, c *cli.Context, p *project.Project) error {
 	text, err := s.optionalText(c)
 	if err != nil {
 		return err
@@ -123,7 +123,7 @@ type checkpointsJSON struct {
 	Checkpoints []listedCheckpoint `json:"checkpoints"`
 }
 
-func (s *session) listCheckpoints(c *cli.Context, p *project.Project) error {
+func doListCheckpoints(s *session, c *cli.Context, p *project.Project) error {
 	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err
@@ -175,7 +175,7 @@ func (s *session) showCheckpoints(state story.State, due map[string]bool) {
 	}
 }
 
-func (s *session) resolveCheckpoint(c *cli.Context, p *project.Project) error {
+func doResolveCheckpoint(s *session, c *cli.Context, p *project.Project) error {
 	text, err := s.optionalText(c)
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) completionCommands() []*cli.Command {
+func completionCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{Name: "completion", Usage: "print a shell's completion script", ArgsUsage: "bash|zsh|fish", Action: s.completionScript},
 		{Name: "__complete", Hidden: true, SkipFlagParsing: true, Action: s.complete},

@@ -13,7 +13,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) dailyCommands() []*cli.Command {
+func dailyCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "start", Usage: "begin a story on a branch of its own", ArgsUsage: `[ID] "TITLE" | PLANNED-ID`,
@@ -28,31 +28,31 @@ func (s *session) dailyCommands() []*cli.Command {
 				&cli.BoolFlag{Name: "here", Usage: "adopt the branch that is checked out, with its work"},
 				&cli.BoolFlag{Name: "worktree", Usage: "give it a work tree of its own"},
 			},
-			Action: s.inProject(1, 2, s.start),
+			Action: s.inProject(1, 2, doStart),
 		},
 		{
 			Name: "commit", Usage: "commit work as type(story): text", ArgsUsage: "-t TYPE -m TEXT [PATH...]",
 			Flags: append(textFlags("the message"),
 				&cli.StringFlag{Name: "type", Aliases: []string{"t"}, Usage: "the `TYPE`, such as test, feat, fix or feat!"},
 				&cli.StringSliceFlag{Name: "task", Usage: "the `ID` of the task that it is for"}),
-			Action: s.inProject(0, unlimited, s.commit),
+			Action: s.inProject(0, unlimited, doCommit),
 		},
 		{
 			Name: "next", Usage: "assess the phase, run its gate, and move on", ArgsUsage: "[-m TEXT]",
 			Flags: append(textFlags("the assessment"), routeFlag(),
 				&cli.StringFlag{Name: "bypass", Usage: "leave red without a failing test, for docs, config or refactoring, for this `REASON`"}),
-			Action: s.inProject(0, 0, s.next),
+			Action: s.inProject(0, 0, doNext),
 		},
-		s.reviewCommand(),
+		reviewCommand(s),
 		{
 			Name: "finish", Usage: "land the approved story on its target", ArgsUsage: "[ID]",
 			Flags:  append(finishFlags(), storyFlag()),
-			Action: s.inProject(0, 1, s.finish),
+			Action: s.inProject(0, 1, doFinish),
 		},
 		{
 			Name: "status", Usage: "show where a story stands", ArgsUsage: "[ID]",
 			Flags:  []cli.Flag{&cli.BoolFlag{Name: "markdown", Usage: "print the whole story as a page"}, storyFlag()},
-			Action: s.inProject(0, 1, s.status),
+			Action: s.inProject(0, 1, doStatus),
 		},
 	}
 }
@@ -61,7 +61,7 @@ func routeFlag() cli.Flag {
 	return &cli.StringFlag{Name: "on", Usage: "take the phase's route for `EVENT`"}
 }
 
-func (s *session) start(c *cli.Context, p *project.Project) error {
+func doStart(s *session, c *cli.Context, p *project.Project) error {
 	mustHaves, err := s.mustHaves(c)
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func (s *session) start(c *cli.Context, p *project.Project) error {
 	return s.showResultIn(started.Worktree, started.Result, headline)
 }
 
-func (s *session) commit(c *cli.Context, p *project.Project) error {
+func doCommit(s *session, c *cli.Context, p *project.Project) error {
 	text, err := s.text(c)
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ func (s *session) commit(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) next(c *cli.Context, p *project.Project) error {
+func doNext(s *session, c *cli.Context, p *project.Project) error {
 	assessment, err := s.optionalText(c)
 	if err != nil {
 		return err

@@ -15,19 +15,19 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) epicCommand() *cli.Command {
+func epicCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "epic", Usage: "group stories",
 		Subcommands: []*cli.Command{
-			{Name: "add", Usage: "add an epic", ArgsUsage: `ID "TITLE"`, Flags: epicFlags(), Action: s.inProject(2, 2, s.addEpic)},
+			{Name: "add", Usage: "add an epic", ArgsUsage: `ID "TITLE"`, Flags: epicFlags(), Action: s.inProject(2, 2, doAddEpic)},
 			{
 				Name: "insert", Usage: "add an epic between two others, as 2.1 after 2", ArgsUsage: `--after ID "TITLE"`,
 				Flags:  epicFlags(&cli.StringFlag{Name: "after", Usage: "the `ID` of the epic that it follows"}),
-				Action: s.inProject(1, 1, s.insertEpic),
+				Action: s.inProject(1, 1, doInsertEpic),
 			},
 			{
 				Name: "start", Usage: "add the context that its stories need", ArgsUsage: "ID -m TEXT | -F FILE",
-				Flags: contextFlags(), Action: s.inProject(1, 1, s.startEpic),
+				Flags: contextFlags(), Action: s.inProject(1, 1, doStartEpic),
 			},
 			{
 				Name: "edit", Usage: "change an epic; lists and context are added to", ArgsUsage: "ID",
@@ -36,10 +36,10 @@ func (s *session) epicCommand() *cli.Command {
 					&cli.StringSliceFlag{Name: "drop-requirement", Usage: "remove this `REQUIREMENT`"},
 					&cli.StringSliceFlag{Name: "drop-criterion", Usage: "remove this `CRITERION`"},
 					&cli.StringSliceFlag{Name: "drop-dependency", Usage: "no longer wait for epic `ID`"}),
-				Action: s.inProject(1, 1, s.editEpic),
+				Action: s.inProject(1, 1, doEditEpic),
 			},
-			{Name: "list", Usage: "list the epics in order", Action: s.inProject(0, 0, s.listEpics)},
-			{Name: "show", Usage: "show an epic, with its context and stories", ArgsUsage: "ID", Action: s.inProject(1, 1, s.showEpic)},
+			{Name: "list", Usage: "list the epics in order", Action: s.inProject(0, 0, doListEpics)},
+			{Name: "show", Usage: "show an epic, with its context and stories", ArgsUsage: "ID", Action: s.inProject(1, 1, doShowEpic)},
 			{Name: "finish", Usage: "close an epic, and land its branch", ArgsUsage: "[ID]", Flags: finishFlags(), Action: s.finishGroup(plan.Epic)},
 		},
 	}
@@ -115,24 +115,24 @@ func (s *session) changeEpic(c *cli.Context, p *project.Project, id string, titl
 	})
 }
 
-func (s *session) addEpic(c *cli.Context, p *project.Project) error {
+func doAddEpic(s *session, c *cli.Context, p *project.Project) error {
 	return s.changeEpic(c, p, c.Args().First(), new(c.Args().Get(1)), "added", plan.AddEpic)
 }
 
-func (s *session) insertEpic(c *cli.Context, p *project.Project) error {
+func doInsertEpic(s *session, c *cli.Context, p *project.Project) error {
 	if c.String("after") == "" {
 		return refusal.BadUsage("--after is missing").WithFix("%s %s", c.Command.HelpName, c.Command.ArgsUsage)
 	}
 	return s.changeEpic(c, p, c.String("after"), new(c.Args().First()), "added", plan.InsertEpic)
 }
 
-func (s *session) startEpic(c *cli.Context, p *project.Project) error {
+func doStartEpic(s *session, c *cli.Context, p *project.Project) error {
 	return s.changeEpic(c, p, c.Args().First(), nil, "is under way", func(p *project.Project, id string, change plan.Change) (plan.Group, error) {
 		return plan.StartEpic(p, id, change.Context)
 	})
 }
 
-func (s *session) editEpic(c *cli.Context, p *project.Project) error {
+func doEditEpic(s *session, c *cli.Context, p *project.Project) error {
 	if c.NumFlags() == 0 {
 		return refusal.BadUsage("there is nothing to change").WithFix("%s -h", c.Command.HelpName)
 	}
@@ -143,7 +143,7 @@ type epicsJSON struct {
 	Epics []*plan.Section `json:"epics"`
 }
 
-func (s *session) listEpics(_ *cli.Context, p *project.Project) error {
+func doListEpics(s *session, _ *cli.Context, p *project.Project) error {
 	roadmap, err := plan.ReadRoadmap(p)
 	if err != nil {
 		return err
@@ -176,7 +176,7 @@ type epicJSON struct {
 	Members []*story.Summary `json:"stories"`
 }
 
-func (s *session) showEpic(c *cli.Context, p *project.Project) error {
+func doShowEpic(s *session, c *cli.Context, p *project.Project) error {
 	epic, err := plan.ReadEpic(p, c.Args().First())
 	if err != nil {
 		return err

@@ -14,14 +14,14 @@ import (
 // execName is the one command whose flags end at its first argument.
 const execName = "exec"
 
-func (s *session) execCommand() *cli.Command {
+func execCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: execName, Usage: "run a command, and wait for a person if it wants a sign-in", ArgsUsage: "-- COMMAND [ARGUMENT...]",
-		Flags: []cli.Flag{storyFlag()}, Action: s.inProject(1, unlimited, s.exec),
+		Flags: []cli.Flag{storyFlag()}, Action: s.inProject(1, unlimited, doExec),
 	}
 }
 
-func (s *session) exec(c *cli.Context, p *project.Project) error {
+func doExec(s *session, c *cli.Context, p *project.Project) error {
 	dir, err := filepath.Abs(s.Dir)
 	if err != nil {
 		return err

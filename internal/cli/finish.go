@@ -40,7 +40,7 @@ func (s *session) confirm(c *cli.Context) project.Confirm {
 	}
 }
 
-func (s *session) finish(c *cli.Context, p *project.Project) error {
+func doFinish(s *session, c *cli.Context, p *project.Project) error {
 	mode, err := finishMode(c)
 	if err != nil {
 		return err

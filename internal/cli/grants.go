@@ -16,7 +16,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) grantCommands() []*cli.Command {
+func grantCommands(s *session) []*cli.Command {
 	text := func(name, usage string) cli.Flag { return &cli.StringFlag{Name: name, Usage: usage} }
 	toolFlag := text("tool", "the `TOOL`: Bash, Write, Read or WebFetch; or the host's name for another")
 	only := text("session", "the `ID` of the only session in which it holds")
@@ -32,27 +32,27 @@ func (s *session) grantCommands() []*cli.Command {
 		Subcommands: []*cli.Command{
 			{Name: "request", Usage: "ask for a permission; with -, as JSON or YAML on stdin", ArgsUsage: "[-]", Flags: request, Action: s.requestGrant(false)},
 			{Name: "add", Usage: "grant a permission that nobody asked for", ArgsUsage: "[-]", Flags: request, Action: s.requestGrant(true)},
-			{Name: "approve", Usage: "grant a request", ArgsUsage: "ID", Flags: []cli.Flag{only}, Action: s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
+			{Name: "approve", Usage: "grant a request", ArgsUsage: "ID", Flags: []cli.Flag{only}, Action: s.inProject(1, 1, func(s *session, c *cli.Context, p *project.Project) error {
 				return s.showGrant(grants.Approve(p, c.Args().First(), c.String("session")))
 			})},
-			{Name: "deny", Usage: "turn a request down", ArgsUsage: "ID", Action: s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
+			{Name: "deny", Usage: "turn a request down", ArgsUsage: "ID", Action: s.inProject(1, 1, func(s *session, c *cli.Context, p *project.Project) error {
 				return s.showGrant(grants.Deny(p, c.Args().First()))
 			})},
-			{Name: "revoke", Usage: "end a grant", ArgsUsage: "ID", Action: s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
+			{Name: "revoke", Usage: "end a grant", ArgsUsage: "ID", Action: s.inProject(1, 1, func(s *session, c *cli.Context, p *project.Project) error {
 				return s.showGrant(grants.EndGrant(p, c.Args().First()))
 			})},
 			{
-				Name: "list", Usage: "list the grants in force and the pending requests", Action: s.inProject(0, 0, s.listGrants),
+				Name: "list", Usage: "list the grants in force and the pending requests", Action: s.inProject(0, 0, doListGrants),
 				Flags: []cli.Flag{&cli.BoolFlag{Name: "all", Usage: "also other clones', which do not count here"}},
 			},
 			{Name: "check", Usage: "say whether a call would be allowed", Flags: call(), Action: s.checkGrant(false)},
 			{Name: "use", Usage: "say whether a call is allowed, and spend a once grant on it", Flags: call(text("call", "the call's `ID`, so that repeating it spends nothing more")), Action: s.checkGrant(true)},
 			{
-				Name: "import", Usage: "take in permissions.grants from " + grants.SettingsPath, Action: s.inProject(0, 0, s.importGrants),
+				Name: "import", Usage: "take in permissions.grants from " + grants.SettingsPath, Action: s.inProject(0, 0, doImportGrants),
 				Flags: []cli.Flag{text("session", "the session's `ID`, for session grants that name none")},
 			},
 			{
-				Name: "export", Usage: "write the always grants as the host's own rules", Action: s.inProject(0, 0, s.exportGrants),
+				Name: "export", Usage: "write the always grants as the host's own rules", Action: s.inProject(0, 0, doExportGrants),
 				Flags: []cli.Flag{&cli.StringFlag{Name: "host", Value: "claude", Usage: "the `HOST`"}},
 			},
 		},
@@ -60,7 +60,7 @@ func (s *session) grantCommands() []*cli.Command {
 }
 
 func (s *session) requestGrant(granted bool) cli.ActionFunc {
-	return s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
+	return s.inProject(0, 1, func(s *session, c *cli.Context, p *project.Project) error {
 		request, err := s.readRequest(c)
 		if err != nil {
 			return err
@@ -127,7 +127,7 @@ type grantsJSON struct {
 	Others []grants.CloneGrants `json:"others,omitzero"`
 }
 
-func (s *session) listGrants(c *cli.Context, p *project.Project) (err error) {
+func doListGrants(s *session, c *cli.Context, p *project.Project) (err error) {
 	var list grantsJSON
 	if list.Grants, err = grants.Live(p); err == nil && c.Bool("all") {
 		list.Others, err = grants.Others(p)
@@ -152,7 +152,7 @@ type decisionJSON struct {
 }
 
 func (s *session) checkGrant(spend bool) cli.ActionFunc {
-	return s.inProject(0, 0, func(c *cli.Context, p *project.Project) error {
+	return s.inProject(0, 0, func(s *session, c *cli.Context, p *project.Project) error {
 		if strings.TrimSpace(c.String("tool")) == "" || !c.IsSet("input") {
 			return refusal.BadUsage("--tool and --input are needed").WithFix("%s --tool Bash --input 'go test ./...'", c.Command.HelpName)
 		}
@@ -176,7 +176,7 @@ func (s *session) checkGrant(spend bool) cli.ActionFunc {
 	})
 }
 
-func (s *session) importGrants(c *cli.Context, p *project.Project) error {
+func doImportGrants(s *session, c *cli.Context, p *project.Project) error {
 	done, err := grants.ImportFromHost(p, c.String("session"))
 	if err != nil {
 		return err
@@ -188,7 +188,7 @@ func (s *session) importGrants(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) exportGrants(c *cli.Context, p *project.Project) error {
+func doExportGrants(s *session, c *cli.Context, p *project.Project) error {
 	done, err := grants.ExportToHost(p, c.String("host"))
 	if err != nil {
 		return err

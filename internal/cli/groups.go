@@ -10,21 +10,21 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) groupCommands() []*cli.Command {
+func groupCommands(s *session) []*cli.Command {
 	return []*cli.Command{
-		s.epicCommand(),
+		epicCommand(s),
 		{
 			Name: "milestone", Usage: "group epics into a release",
 			Subcommands: []*cli.Command{
-				{Name: "start", Usage: "start a milestone; with no version, the suggested one", ArgsUsage: `[VERSION] ["TITLE"]`, Action: s.inProject(0, 2, s.startMilestone)},
-				{Name: "list", Usage: "list the milestones, and suggest the next version", Action: s.inProject(0, 0, s.listMilestones)},
+				{Name: "start", Usage: "start a milestone; with no version, the suggested one", ArgsUsage: `[VERSION] ["TITLE"]`, Action: s.inProject(0, 2, doStartMilestone)},
+				{Name: "list", Usage: "list the milestones, and suggest the next version", Action: s.inProject(0, 0, doListMilestones)},
 				{Name: "finish", Usage: "close a milestone, land its branch, and tag it", ArgsUsage: "[VERSION]", Flags: finishFlags(), Action: s.finishGroup(plan.Milestone)},
 			},
 		},
 	}
 }
 
-func (s *session) startMilestone(c *cli.Context, p *project.Project) error {
+func doStartMilestone(s *session, c *cli.Context, p *project.Project) error {
 	milestone, err := plan.StartMilestone(p, c.Args().Get(0), c.Args().Get(1))
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ type milestonesJSON struct {
 	Next       string       `json:"next"`
 }
 
-func (s *session) listMilestones(_ *cli.Context, p *project.Project) error {
+func doListMilestones(s *session, _ *cli.Context, p *project.Project) error {
 	all, next, err := plan.Milestones(p)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (s *session) listMilestones(_ *cli.Context, p *project.Project) error {
 }
 
 func (s *session) finishGroup(kind plan.Kind) cli.ActionFunc {
-	return s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
+	return s.inProject(0, 1, func(s *session, c *cli.Context, p *project.Project) error {
 		mode, err := finishMode(c)
 		if err != nil {
 			return err

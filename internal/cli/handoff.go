@@ -15,12 +15,12 @@ import (
 	"gitpf/internal/refusal"
 )
 
-func (s *session) protocolCommands() []*cli.Command {
+func protocolCommands(s *session) []*cli.Command {
 	return []*cli.Command{{
 		Name: "handoff", Usage: "Pennyfarthing's exit protocol",
 		Subcommands: []*cli.Command{
-			{Name: "resolve-gate", Usage: "say whether the gate may be tried", ArgsUsage: "ID WORKFLOW PHASE", Action: s.inProject(3, 3, s.resolveGate)},
-			{Name: "complete-phase", Usage: "run the real gate, and move on", ArgsUsage: "ID WORKFLOW FROM TO GATE_TYPE", Action: s.inProject(5, 5, s.completePhase)},
+			{Name: "resolve-gate", Usage: "say whether the gate may be tried", ArgsUsage: "ID WORKFLOW PHASE", Action: s.inProject(3, 3, doResolveGate)},
+			{Name: "complete-phase", Usage: "run the real gate, and move on", ArgsUsage: "ID WORKFLOW FROM TO GATE_TYPE", Action: s.inProject(5, 5, doCompletePhase)},
 			{
 				Name: "marker", Usage: "print the block that ends an agent's turn", ArgsUsage: "AGENT | --error TEXT",
 				Flags: []cli.Flag{&cli.StringFlag{Name: "error", Usage: "say why there is no handoff, as `TEXT`"}}, Action: s.marker,
@@ -42,7 +42,7 @@ type protocolResult struct {
 	Error     *refusal.Error `json:"error,omitempty"`
 }
 
-func (s *session) resolveGate(c *cli.Context, p *project.Project) error {
+func doResolveGate(s *session, c *cli.Context, p *project.Project) error {
 	state, err := flow.ResolveGate(p, c.Args().Get(0), c.Args().Get(1), c.Args().Get(2))
 	if err != nil {
 		return s.answer("RESOLVE_RESULT", protocolResult{Status: "blocked", Error: explain(err)})
@@ -57,7 +57,7 @@ func (s *session) resolveGate(c *cli.Context, p *project.Project) error {
 	return s.answer("RESOLVE_RESULT", result)
 }
 
-func (s *session) completePhase(c *cli.Context, p *project.Project) error {
+func doCompletePhase(s *session, c *cli.Context, p *project.Project) error {
 	args := c.Args().Slice()
 	answer := protocolResult{Status: "error", FromPhase: args[2], ToPhase: args[3], GateType: args[4]}
 	ctx, stop := interruptible(c)
@@ -117,7 +117,7 @@ func (s *session) marker(c *cli.Context) error {
 	if c.IsSet("error") {
 		return showBlock(marker.Failure(c.String("error")))
 	}
-	return s.inRepository(1, 1, func(c *cli.Context, p *project.Project) error {
+	return s.inRepository(1, 1, func(s *session, c *cli.Context, p *project.Project) error {
 		command, err := agents.Handoff(p, c.Args().First())
 		if err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 // Manual describes every command.
 func Manual() *manual.Page { return manual.New(new(session).app()) }
 
-func (s *session) helpCommands() []*cli.Command {
+func helpCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "help", Usage: "list the commands, or explain one", ArgsUsage: "[COMMAND...]",

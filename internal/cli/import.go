@@ -18,19 +18,19 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) importCommands() []*cli.Command {
+func importCommands(s *session) []*cli.Command {
 	return []*cli.Command{{
 		Name: "import", Usage: "bring in the plans of PAN, GSD, Pennyfarthing and pi", ArgsUsage: "[DIR]",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "say what it would do, and write nothing"}},
-		Action: s.inProject(0, 1, s.importPlans),
+		Action: s.inProject(0, 1, doImportPlans),
 		Subcommands: []*cli.Command{{
 			Name: "show", Usage: "print an imported file as it was, or list them all", ArgsUsage: "[PATH|DIGEST]",
-			Action: s.inProject(0, 1, s.showOriginal),
+			Action: s.inProject(0, 1, doShowOriginal),
 		}},
 	}}
 }
 
-func (s *session) importPlans(c *cli.Context, p *project.Project) error {
+func doImportPlans(s *session, c *cli.Context, p *project.Project) error {
 	dir := c.Args().First()
 	if dir != "" && !filepath.IsAbs(dir) {
 		dir = filepath.Join(s.Dir, dir)
@@ -158,7 +158,7 @@ type originalJSON struct {
 	Data []byte `json:"base64"`
 }
 
-func (s *session) showOriginal(c *cli.Context, p *project.Project) error {
+func doShowOriginal(s *session, c *cli.Context, p *project.Project) error {
 	if c.NArg() == 0 {
 		return s.listOriginals(p)
 	}

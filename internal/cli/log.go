@@ -27,7 +27,7 @@ type logJSON struct {
 	Events []story.Event `json:"events"`
 }
 
-func (s *session) log(c *cli.Context, p *project.Project) error {
+func doLog(s *session, c *cli.Context, p *project.Project) error {
 	request := report.LogRequest{Story: storyID(c), All: c.Bool("all"), Kinds: commaList(c, "event"), Verdicts: commaList(c, "verdict"), Agents: commaList(c, "agent"), Roles: role.Names()}
 	if c.IsSet("since") {
 		request.Since = new(c.String("since"))

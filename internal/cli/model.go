@@ -10,12 +10,12 @@ import (
 	"gitpf/internal/project"
 )
 
-func (s *session) modelCommand() *cli.Command {
+func modelCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "model", Usage: "choose the agents' models",
 		Subcommands: []*cli.Command{
 			{
-				Name: "resolve", Usage: "print an agent's model", ArgsUsage: "AGENT", Action: s.inProject(1, 1, s.resolveModel),
+				Name: "resolve", Usage: "print an agent's model", ArgsUsage: "AGENT", Action: s.inProject(1, 1, doResolveModel),
 				Flags: []cli.Flag{
 					&cli.BoolFlag{Name: "explain", Usage: "show each rule that was applied"},
 					storyFlag(),
@@ -27,12 +27,12 @@ func (s *session) modelCommand() *cli.Command {
 					&cli.BoolFlag{Name: "cache-warm", Usage: "the prompt is in the provider's cache"},
 				},
 			},
-			{Name: "cost", Usage: "compare the profiles' relative cost", Action: s.inRepository(0, 0, s.modelCost)},
+			{Name: "cost", Usage: "compare the profiles' relative cost", Action: s.inRepository(0, 0, doModelCost)},
 		},
 	}
 }
 
-func (s *session) resolveModel(c *cli.Context, p *project.Project) error {
+func doResolveModel(s *session, c *cli.Context, p *project.Project) error {
 	resolved, err := model.Resolve(p, model.Request{
 		Agent: c.Args().First(), Story: c.String("story"), Host: c.String("host"), Profile: c.String("profile"), Provider: c.String("provider"),
 		Hints: model.Hints{ContextEstimate: c.Int("context-estimate"), NeedsThinking: c.Bool("needs-thinking"), CacheWarm: c.Bool("cache-warm")},
@@ -52,7 +52,7 @@ func (s *session) resolveModel(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) modelCost(*cli.Context, *project.Project) error {
+func doModelCost(s *session, _ *cli.Context, _ *project.Project) error {
 	costs := model.Costs()
 	return show(s, struct {
 		Profiles []model.Cost `json:"profiles"`

@@ -12,14 +12,14 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) planCheckCommand() *cli.Command {
+func planCheckCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "check", Usage: "find faults in plan files, or in the ledger's plans", ArgsUsage: "[FILE|DIR...]",
-		Action: s.inRepository(0, unlimited, s.checkPlans),
+		Action: s.inRepository(0, unlimited, doCheckPlans),
 	}
 }
 
-func (s *session) checkPlans(c *cli.Context, p *project.Project) error {
+func doCheckPlans(s *session, c *cli.Context, p *project.Project) error {
 	dir, err := filepath.Abs(s.Dir)
 	if err != nil {
 		return err

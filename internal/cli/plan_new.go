@@ -12,13 +12,13 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) planNewCommand() *cli.Command {
+func planNewCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "new", Usage: "start a story that is scouted, planned with you, and then built", ArgsUsage: "NAME",
 		Flags: slices.Concat(messageFlags("what you want"), []cli.Flag{
 			&cli.StringFlag{Name: "skip-scout", Usage: "go straight to the planner, as a waiver with this `REASON`"},
 		}, runFlags()),
-		Action: s.inProject(1, 1, s.newPlan),
+		Action: s.inProject(1, 1, doNewPlan),
 	}
 }
 
@@ -27,7 +27,7 @@ type newPlanJSON struct {
 	Folder string `json:"folder"`
 }
 
-func (s *session) newPlan(c *cli.Context, p *project.Project) (err error) {
+func doNewPlan(s *session, c *cli.Context, p *project.Project) (err error) {
 	request := flow.PlanRequest{Name: c.Args().First()}
 	if request.Wish, err = s.text(c); err != nil {
 		return err

@@ -11,22 +11,22 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) planCommand() *cli.Command {
+func planCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "plan", Usage: "make, read and check plans",
 		Subcommands: []*cli.Command{
-			s.planNewCommand(),
+			planNewCommand(s),
 			{
 				Name: "add", Usage: "read a PAN or GSD plan into a story", ArgsUsage: "FILE",
 				Flags:  []cli.Flag{&cli.StringFlag{Name: "story", Usage: "read it into story `ID`"}},
-				Action: s.inProject(1, 1, s.addPlan),
+				Action: s.inProject(1, 1, doAddPlan),
 			},
-			s.planCheckCommand(),
+			planCheckCommand(s),
 		},
 	}
 }
 
-func (s *session) addPlan(c *cli.Context, p *project.Project) error {
+func doAddPlan(s *session, c *cli.Context, p *project.Project) error {
 	result, err := plan.AddPlan(p, c.String("story"), c.Args().First())
 	if err != nil {
 		return err

@@ -20,7 +20,7 @@ type preflightJSON struct {
 	Next story.Advice `json:"next"`
 }
 
-func (s *session) preflight(c *cli.Context, p *project.Project) error {
+func doPreflight(s *session, c *cli.Context, p *project.Project) error {
 	// Who gives a verdict's text must not take exit 0 for a verdict that was recorded.
 	if slices.ContainsFunc([]string{"m", "file", "finding", "on"}, c.IsSet) {
 		return needsSubcommand("git pf review", c.Command.Subcommands)

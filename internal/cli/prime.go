@@ -7,15 +7,15 @@ import (
 	"gitpf/internal/project"
 )
 
-func (s *session) primeCommand() *cli.Command {
+func primeCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "prime", Usage: "print an agent's brief: its role, the story and how to leave the phase", ArgsUsage: "[AGENT]",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "full", Usage: "print the long form, with the resume point"}, storyFlag()},
-		Action: s.inProject(0, 1, s.prime),
+		Action: s.inProject(0, 1, doPrime),
 	}
 }
 
-func (s *session) prime(c *cli.Context, p *project.Project) error {
+func doPrime(s *session, c *cli.Context, p *project.Project) error {
 	primed, err := brief.Prime(p, brief.Request{Agent: c.Args().First(), Story: c.String("story"), Full: c.Bool("full")})
 	if err != nil {
 		return err

@@ -12,21 +12,21 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) queryCommands() []*cli.Command {
+func queryCommands(s *session) []*cli.Command {
 	return []*cli.Command{
-		s.boardCommand(),
-		s.readyCommand(),
+		boardCommand(s),
+		readyCommand(s),
 		{
 			Name: "log", Usage: "list a story's events; with no story active, all events", ArgsUsage: "[ID]",
-			Flags: logFlags(), Action: s.inProject(0, 1, s.log),
+			Flags: logFlags(), Action: s.inProject(0, 1, doLog),
 		},
-		s.reportCommand(),
-		s.statsCommand(),
-		s.workflowCommand(),
+		reportCommand(s),
+		statsCommand(s),
+		workflowCommand(s),
 	}
 }
 
-func (s *session) status(c *cli.Context, p *project.Project) error {
+func doStatus(s *session, c *cli.Context, p *project.Project) error {
 	status, err := report.StatusOf(p, storyID(c))
 	if err != nil {
 		return err

@@ -16,15 +16,15 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) readyCommand() *cli.Command {
+func readyCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "ready", Usage: "list the planned stories that can start now, and the later waves",
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "epic", Usage: "only those of epic `ID`"}},
-		Action: s.inProject(0, 0, s.ready),
+		Action: s.inProject(0, 0, doReady),
 	}
 }
 
-func (s *session) ready(c *cli.Context, p *project.Project) error {
+func doReady(s *session, c *cli.Context, p *project.Project) error {
 	schedule, err := plan.Ready(p, c.String("epic"))
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func candidateRows(candidates []plan.Candidate, symbol ui.Symbol) []ui.Row {
 
 // suggest answers a bare git pf.
 func (s *session) suggest(c *cli.Context) error {
-	err := s.inProject(0, 0, func(_ *cli.Context, p *project.Project) error {
+	err := s.inProject(0, 0, func(s *session, _ *cli.Context, p *project.Project) error {
 		suggestion, err := report.Suggest(p)
 		if err != nil {
 			return err

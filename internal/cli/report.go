@@ -15,7 +15,7 @@ import (
 	"gitpf/internal/ui/page"
 )
 
-func (s *session) reportCommand() *cli.Command {
+func reportCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "report", Usage: "show a story's timeline, evidence and change; with no story active, the board and its figures", ArgsUsage: "[ID]",
 		Flags: []cli.Flag{
@@ -23,14 +23,14 @@ func (s *session) reportCommand() *cli.Command {
 			&cli.StringFlag{Name: "html", Usage: "write it as one web page to `FILE`, or to stdout if that is -", TakesFile: true},
 			storyFlag(),
 		},
-		Action: s.inProject(0, 1, s.report),
+		Action: s.inProject(0, 1, doReport),
 	}
 }
 
-func (s *session) statsCommand() *cli.Command {
+func statsCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "stats", Usage: "show the time in each phase, the first-pass approval rate and what the gates caught",
-		Action: s.inProject(0, 0, func(_ *cli.Context, p *project.Project) error {
+		Action: s.inProject(0, 0, func(s *session, _ *cli.Context, p *project.Project) error {
 			figures, err := report.Stats(p)
 			if err != nil {
 				return err
@@ -49,7 +49,7 @@ func (s *session) showFigures(p *project.Project, figures stats.Figures) {
 	s.NextUp(share.AdviseFirstStory(p))
 }
 
-func (s *session) report(c *cli.Context, p *project.Project) error {
+func doReport(s *session, c *cli.Context, p *project.Project) error {
 	switch file := c.String("html"); {
 	case c.Bool("all") && storyID(c) != "":
 		return refusal.BadUsage("--all takes no story").WithFix("git pf report --all, or git pf report ID")

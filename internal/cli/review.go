@@ -13,16 +13,16 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) reviewCommand() *cli.Command {
+func reviewCommand(s *session) *cli.Command {
 	command := s.verdictCommand("review", "see what there is to review, or give the verdict", "")
 	command.ArgsUsage = "[ID]"
 	command.UsageText = "git pf review [ID] [--full]\ngit pf review approve|reject -m TEXT\ngit pf review [approve|reject] --from FILE"
 	command.Flags = append(command.Flags, &cli.BoolFlag{Name: "full", Usage: "with no verdict: cut nothing to fit the screen, and show the earlier rounds too"})
-	command.Action = s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
+	command.Action = s.inProject(0, 1, func(s *session, c *cli.Context, p *project.Project) error {
 		if c.IsSet("from") {
 			return orMistypedVerdict(c, s.judge(c, p, ""))
 		}
-		return orMistypedVerdict(c, s.preflight(c, p))
+		return orMistypedVerdict(c, doPreflight(s, c, p))
 	})
 	command.Subcommands = []*cli.Command{
 		s.verdictCommand("approve", "approve, citing a path:line of the change", story.Approved),
@@ -36,7 +36,7 @@ func (s *session) verdictCommand(name, usage string, wanted story.Verdict) *cli.
 		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE",
 		Flags: append(textFlags("what you checked and found"), routeFlag(), fromFlag("pan-verdict block or Reviewer Assessment"),
 			&cli.StringSliceFlag{Name: "finding", Usage: "a `FINDING`, as 'P1 path:line text'; may be repeated"}),
-		Action: s.inProject(0, 0, func(c *cli.Context, p *project.Project) error { return s.judge(c, p, wanted) }),
+		Action: s.inProject(0, 0, func(s *session, c *cli.Context, p *project.Project) error { return s.judge(c, p, wanted) }),
 	}
 }
 

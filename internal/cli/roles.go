@@ -13,26 +13,26 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) roleCommands() []*cli.Command {
+func roleCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "role", Usage: "show what each agent is told",
 			Subcommands: []*cli.Command{
-				{Name: "list", Usage: "list the roles", Action: s.inRepository(0, 0, s.listRoles)},
+				{Name: "list", Usage: "list the roles", Action: s.inRepository(0, 0, doListRoles)},
 				{Name: "show", Usage: "print a role", ArgsUsage: "NAME", Action: s.inRepository(1, 1, s.showPage(role.Load))},
 			},
 		},
-		{Name: "guide", Usage: "print a reference that roles point to, or list them", ArgsUsage: "[TOPIC]", Action: s.inRepository(0, 1, s.guide)},
+		{Name: "guide", Usage: "print a reference that roles point to, or list them", ArgsUsage: "[TOPIC]", Action: s.inRepository(0, 1, doGuide)},
 		{
 			Name: "theme", Usage: "show the characters that roles can play",
 			Subcommands: []*cli.Command{
-				{Name: "list", Usage: "list the themes", Action: s.inRepository(0, 0, s.listThemes)},
-				{Name: "show", Usage: "print a theme, or the one in use", ArgsUsage: "[NAME]", Action: s.inRepository(0, 1, s.showTheme)},
+				{Name: "list", Usage: "list the themes", Action: s.inRepository(0, 0, doListThemes)},
+				{Name: "show", Usage: "print a theme, or the one in use", ArgsUsage: "[NAME]", Action: s.inRepository(0, 1, doShowTheme)},
 			},
 		},
 		{
 			Name: "style", Usage: "show the ways that agents can answer",
-			Subcommands: []*cli.Command{{Name: "list", Usage: "list the output styles", Action: s.inRepository(0, 0, s.listStyles)}},
+			Subcommands: []*cli.Command{{Name: "list", Usage: "list the output styles", Action: s.inRepository(0, 0, doListStyles)}},
 		},
 	}
 }
@@ -46,18 +46,18 @@ type entriesJSON struct {
 	Active string       `json:"active,omitempty"`
 }
 
-func (s *session) listRoles(_ *cli.Context, p *project.Project) error {
+func doListRoles(s *session, _ *cli.Context, p *project.Project) error {
 	return s.showEntries(entriesJSON{Roles: role.List(p.Files())})
 }
 
-func (s *session) guide(c *cli.Context, p *project.Project) error {
+func doGuide(s *session, c *cli.Context, p *project.Project) error {
 	if c.NArg() > 0 {
-		return s.showPage(role.Guide)(c, p)
+		return s.showPage(role.Guide)(s, c, p)
 	}
 	return s.showEntries(entriesJSON{Guides: role.Guides(p.Files())})
 }
 
-func (s *session) listThemes(_ *cli.Context, p *project.Project) error {
+func doListThemes(s *session, _ *cli.Context, p *project.Project) error {
 	persona, err := assignment.Persona(p)
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func (s *session) listThemes(_ *cli.Context, p *project.Project) error {
 	return s.showEntries(entriesJSON{Themes: role.Themes(p.Files()), Active: cmp.Or(role.Canonical(persona.Theme), role.Plain)})
 }
 
-func (s *session) listStyles(_ *cli.Context, p *project.Project) error {
+func doListStyles(s *session, _ *cli.Context, p *project.Project) error {
 	persona, err := assignment.Persona(p)
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func (s *session) showEntries(list entriesJSON) error {
 }
 
 func (s *session) showPage(load func(fs.FS, string) (role.Page, error)) action {
-	return func(c *cli.Context, p *project.Project) error {
+	return func(s *session, c *cli.Context, p *project.Project) error {
 		page, err := load(p.Files(), c.Args().First())
 		if err != nil {
 			return err
@@ -107,7 +107,7 @@ func (s *session) showPage(load func(fs.FS, string) (role.Page, error)) action {
 	}
 }
 
-func (s *session) showTheme(c *cli.Context, p *project.Project) error {
+func doShowTheme(s *session, c *cli.Context, p *project.Project) error {
 	name := c.Args().First()
 	if name == "" {
 		persona, err := assignment.Persona(p)

@@ -17,16 +17,16 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) runCommand() *cli.Command {
+func runCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "run", Usage: "have agents take a story, or an epic, to its merge", ArgsUsage: "[ID]",
 		Flags: append(runFlags(), storyFlag(),
 			&cli.StringFlag{Name: "epic", Usage: "take the ready stories of epic `ID`, in waves"},
 			&cli.IntFlag{Name: "jobs", Usage: "run at most `N` of an epic's stories at once", Value: 3, Base: 10},
 			&cli.BoolFlag{Name: "here", Usage: "take an epic's stories in this checkout, one at a time"}),
-		Action: s.inProject(0, 1, func(c *cli.Context, p *project.Project) error {
+		Action: s.inProject(0, 1, func(s *session, c *cli.Context, p *project.Project) error {
 			if c.IsSet("epic") {
-				return s.runEpic(c, p)
+				return doRunEpic(s, c, p)
 			}
 			return s.runStory(c, p, storyID(c))
 		}),
@@ -112,7 +112,7 @@ type epicRunJSON struct {
 	Error   *refusal.Error `json:"error,omitempty"`
 }
 
-func (s *session) runEpic(c *cli.Context, p *project.Project) error {
+func doRunEpic(s *session, c *cli.Context, p *project.Project) error {
 	epic := c.String("epic")
 	if storyID(c) != "" || c.Int("jobs") < 1 || epic == "" {
 		return refusal.BadUsage("--epic takes an epic, no story, and at least one job").WithFix("git pf run --epic ID")

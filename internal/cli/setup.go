@@ -16,7 +16,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) setupCommands() []*cli.Command {
+func setupCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "init", Usage: "write the policy and install the hooks",
@@ -25,17 +25,17 @@ func (s *session) setupCommands() []*cli.Command {
 				&cli.StringFlag{Name: "strategy", Usage: "the branching `STRATEGY`: story, none, phase or milestone"},
 				&cli.BoolFlag{Name: "no-hooks", Usage: "install no git hooks"},
 			},
-			Action: s.inProject(0, 0, s.initProject),
+			Action: s.inProject(0, 0, doInitProject),
 		},
-		{Name: "uninstall", Usage: "take the hooks out, and keep the ledger", Action: s.inProject(0, 0, s.uninstall)},
+		{Name: "uninstall", Usage: "take the hooks out, and keep the ledger", Action: s.inProject(0, 0, doUninstall)},
 		{
 			Name: "doctor", Usage: "check the set-up, and show what git will run",
 			Flags:  []cli.Flag{&cli.BoolFlag{Name: "fix", Usage: "mend what is git pf's to mend"}},
-			Action: s.inRepository(0, 0, s.doctor),
+			Action: s.inRepository(0, 0, doDoctor),
 		},
 		{
 			Name: "hook", Usage: "what a git hook runs", ArgsUsage: "NAME [ARGS]", SkipFlagParsing: true,
-			Action: s.inRepository(1, unlimited, func(c *cli.Context, p *project.Project) error {
+			Action: s.inRepository(1, unlimited, func(s *session, c *cli.Context, p *project.Project) error {
 				return githooks.Run(p, githooks.Call{Name: c.Args().First(), Args: c.Args().Tail(), Stdin: s.Stdin, Stdout: s.Stdout, Stderr: s.Stderr})
 			}),
 		},
@@ -67,7 +67,7 @@ func describeSetup(setup setup.Setup) setupJSON {
 	return described
 }
 
-func (s *session) initProject(c *cli.Context, p *project.Project) error {
+func doInitProject(s *session, c *cli.Context, p *project.Project) error {
 	if strategy := c.String("strategy"); !slices.Contains([]string{"", "story", "none", "phase", "milestone"}, strategy) {
 		return refusal.BadUsage("%.40q is no strategy", strategy).WithFix("git pf init --strategy story|none|phase|milestone")
 	}
@@ -131,7 +131,7 @@ func setupRows(setup setup.Setup, hooksDone string) []ui.Row {
 	return rows
 }
 
-func (s *session) uninstall(_ *cli.Context, p *project.Project) error {
+func doUninstall(s *session, _ *cli.Context, p *project.Project) error {
 	setup, err := setup.Uninstall(p)
 	if err != nil {
 		return err
@@ -151,7 +151,7 @@ type doctorJSON struct {
 	Checks []setup.Check `json:"checks"`
 }
 
-func (s *session) doctor(c *cli.Context, p *project.Project) error {
+func doDoctor(s *session, c *cli.Context, p *project.Project) error {
 	checks, err := setup.Doctor(p, c.Bool("fix"))
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) storyCommands() []*cli.Command {
+func storyCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "assess", Usage: "write the phase's assessment", ArgsUsage: "-m TEXT | -F FILE",
@@ -29,20 +29,20 @@ func (s *session) storyCommands() []*cli.Command {
 			Name: "gate", Usage: "give your word on a gate that cannot be run",
 			Subcommands: []*cli.Command{s.assertCommand("pass", "say that the gate holds", true), s.assertCommand("fail", "say that the gate does not hold", false)},
 		},
-		{Name: "test", Usage: "run the tests", Subcommands: s.testCommands()},
-		{Name: "pause", Usage: "commit the work in progress", Flags: textFlags("where you stopped"), Action: s.inProject(0, 0, s.pause)},
+		{Name: "test", Usage: "run the tests", Subcommands: testCommands(s)},
+		{Name: "pause", Usage: "commit the work in progress", Flags: textFlags("where you stopped"), Action: s.inProject(0, 0, doPause)},
 		{
 			Name: "resume", Usage: "switch back to a story, and lift a pause or block", ArgsUsage: "[ID]",
-			Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.resume),
+			Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, doResume),
 		},
 		{
 			Name: "reopen", Usage: "go back to an earlier phase", ArgsUsage: "[ID] --to PHASE --reason TEXT",
 			Flags:  []cli.Flag{&cli.StringFlag{Name: "to", Usage: "go back to `PHASE`"}, reasonFlag(), storyFlag()},
-			Action: s.inProject(0, 1, s.reopen),
+			Action: s.inProject(0, 1, doReopen),
 		},
 		{
 			Name: "abandon", Usage: "close a story without landing it; its branch stays", ArgsUsage: "[ID]",
-			Flags: []cli.Flag{reasonFlag(), storyFlag()}, Action: s.inProject(0, 1, s.abandon),
+			Flags: []cli.Flag{reasonFlag(), storyFlag()}, Action: s.inProject(0, 1, doAbandon),
 		},
 	}
 }
@@ -53,7 +53,7 @@ func reasonFlag() cli.Flag {
 
 // recording is the action of a command that records one event.
 func (s *session) recording(least, most int, record func(*cli.Context, *project.Project) (project.Result, error)) cli.ActionFunc {
-	return s.inProject(least, most, func(c *cli.Context, p *project.Project) error {
+	return s.inProject(least, most, func(s *session, c *cli.Context, p *project.Project) error {
 		result, err := record(c, p)
 		if err != nil {
 			return err
@@ -90,7 +90,7 @@ func (s *session) assertCommand(name, usage string, holds bool) *cli.Command {
 	}
 }
 
-func (s *session) pause(c *cli.Context, p *project.Project) error {
+func doPause(s *session, c *cli.Context, p *project.Project) error {
 	text, err := s.text(c)
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (s *session) pause(c *cli.Context, p *project.Project) error {
 	return s.showResult(result, fmt.Sprintf("story %s paused in %s; committed %s", result.State.ID, result.State.Phase, saved))
 }
 
-func (s *session) resume(c *cli.Context, p *project.Project) error {
+func doResume(s *session, c *cli.Context, p *project.Project) error {
 	state, err := flow.Resume(p, storyID(c))
 	if err != nil {
 		return err
@@ -129,7 +129,7 @@ func (s *session) resume(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) reopen(c *cli.Context, p *project.Project) error {
+func doReopen(s *session, c *cli.Context, p *project.Project) error {
 	if c.String("to") == "" {
 		return refusal.BadUsage("--to is missing").WithFix("%s", story.ReopenCommand("PHASE"))
 	}
@@ -140,7 +140,7 @@ func (s *session) reopen(c *cli.Context, p *project.Project) error {
 	return s.showResult(result, result.Event.Headline())
 }
 
-func (s *session) abandon(c *cli.Context, p *project.Project) error {
+func doAbandon(s *session, c *cli.Context, p *project.Project) error {
 	result, err := flow.Abandon(p, storyID(c), c.String("reason"))
 	if err != nil {
 		return err

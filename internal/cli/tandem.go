@@ -18,24 +18,24 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) adviceCommands() []*cli.Command {
+func adviceCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "tandem", Usage: "watch a phase's owner, and advise it",
 			Subcommands: []*cli.Command{
 				{
-					Name: "watch", Usage: "wait for something new, and print it", Action: s.inRepository(0, 0, s.watch),
+					Name: "watch", Usage: "wait for something new, and print it", Action: s.inRepository(0, 0, doWatch),
 					// Hosts end a command that takes much longer.
 					Flags: []cli.Flag{&cli.DurationFlag{Name: "wait", Usage: "return after this `TIME` with nothing new", Value: time.Minute}},
 				},
-				{Name: "note", Usage: "queue advice for the working agent", ArgsUsage: "TEXT", Action: s.inRepository(1, unlimited, s.note)},
+				{Name: "note", Usage: "queue advice for the working agent", ArgsUsage: "TEXT", Action: s.inRepository(1, unlimited, doNote)},
 			},
 		},
 		{
 			Name: "consult", Usage: "ask another role, and record its answer", ArgsUsage: "AGENT QUESTION",
 			Flags: append(programFlags(), storyFlag(),
 				&cli.StringFlag{Name: "outcome", Usage: "record the `OUTCOME`: applied, deferred or rejected; with no question, of the last consultation"}),
-			Action: s.inProject(0, unlimited, s.consult),
+			Action: s.inProject(0, unlimited, doConsult),
 		},
 	}
 }
@@ -44,7 +44,7 @@ type watchJSON struct {
 	New []tandem.Sight `json:"new"`
 }
 
-func (s *session) watch(c *cli.Context, p *project.Project) error {
+func doWatch(s *session, c *cli.Context, p *project.Project) error {
 	sights, err := tandem.Watch(c.Context, p, c.Duration("wait"))
 	if err != nil {
 		return err
@@ -59,7 +59,7 @@ func (s *session) watch(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) note(c *cli.Context, p *project.Project) error {
+func doNote(s *session, c *cli.Context, p *project.Project) error {
 	waiting, err := agents.Note(p, strings.Join(c.Args().Slice(), " "))
 	if err != nil {
 		return err
@@ -74,7 +74,7 @@ type consultJSON struct {
 	story.Consultation
 }
 
-func (s *session) consult(c *cli.Context, p *project.Project) error {
+func doConsult(s *session, c *cli.Context, p *project.Project) error {
 	outcome := strings.ToLower(c.String("outcome"))
 	switch {
 	case c.IsSet("outcome") && !slices.Contains(story.ConsultationOutcomes(), outcome):

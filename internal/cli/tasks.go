@@ -15,7 +15,7 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) taskCommands() []*cli.Command {
+func taskCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
 			Name: "task", Usage: "split a story into commits",
@@ -42,7 +42,7 @@ func (s *session) taskCommands() []*cli.Command {
 						return tasks.Complete(ctx, p, tasks.Request{Story: c.String("story"), Task: c.Args().First(), Commit: c.String("commit"), Consent: p.Person.Consent})
 					}),
 				},
-				{Name: "list", Usage: "list the tasks", ArgsUsage: "[STORY]", Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.listTasks)},
+				{Name: "list", Usage: "list the tasks", ArgsUsage: "[STORY]", Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, doListTasks)},
 				{
 					Name: "drop", Usage: "close a task without doing it", ArgsUsage: "ID --reason TEXT", Flags: []cli.Flag{reasonFlag(), storyFlag()},
 					Action: s.onTask(func(c *cli.Context, p *project.Project) (project.Result, error) {
@@ -57,7 +57,7 @@ func (s *session) taskCommands() []*cli.Command {
 				},
 				{
 					Name: "trust", Usage: "let the commands of an imported or fetched plan run", ArgsUsage: "[STORY]",
-					Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, s.trust),
+					Flags: []cli.Flag{storyFlag()}, Action: s.inProject(0, 1, doTrust),
 				},
 			},
 		},
@@ -82,7 +82,7 @@ type taskJSON struct {
 
 // onTask is the action of a command that adds or changes one task.
 func (s *session) onTask(record func(*cli.Context, *project.Project) (project.Result, error)) cli.ActionFunc {
-	return s.inProject(1, 1, func(c *cli.Context, p *project.Project) error {
+	return s.inProject(1, 1, func(s *session, c *cli.Context, p *project.Project) error {
 		result, err := record(c, p)
 		if err != nil {
 			return err
@@ -109,7 +109,7 @@ type tasksJSON struct {
 	Tasks []story.Task `json:"tasks"`
 }
 
-func (s *session) listTasks(c *cli.Context, p *project.Project) error {
+func doListTasks(s *session, c *cli.Context, p *project.Project) error {
 	state, err := p.Story(storyID(c))
 	if err != nil {
 		return err
@@ -126,7 +126,7 @@ type trustJSON struct {
 	Trusted []string `json:"trusted"`
 }
 
-func (s *session) trust(c *cli.Context, p *project.Project) error {
+func doTrust(s *session, c *cli.Context, p *project.Project) error {
 	// Without a terminal, running this command is the consent; the agent hook asks a person about it.
 	trusted, err := tasks.Trust(p, storyID(c), func(commands []string) bool { return !s.interactive() || s.consent()(commands) })
 	if err != nil {

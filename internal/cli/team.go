@@ -17,9 +17,9 @@ import (
 	"gitpf/internal/worktrees"
 )
 
-func (s *session) teamCommands() []*cli.Command {
+func teamCommands(s *session) []*cli.Command {
 	return []*cli.Command{
-		{Name: "sync", Usage: "exchange ledgers with a remote, and close what it has merged", ArgsUsage: "[REMOTE]", Action: s.inProject(0, 1, s.sync)},
+		{Name: "sync", Usage: "exchange ledgers with a remote, and close what it has merged", ArgsUsage: "[REMOTE]", Action: s.inProject(0, 1, doSync)},
 		{
 			Name: "audit", Usage: "check that approvals cover every change in a range", ArgsUsage: "[RANGE]",
 			Flags: []cli.Flag{
@@ -27,7 +27,7 @@ func (s *session) teamCommands() []*cli.Command {
 				&cli.BoolFlag{Name: "rerun", Usage: "run each story's tests again, red and green"},
 				&cli.BoolFlag{Name: "strict", Usage: "also fail waivers, self-review, and a large change without red"},
 			},
-			Action: s.inProject(0, 1, s.audit),
+			Action: s.inProject(0, 1, doAudit),
 		},
 		{
 			Name: "rename", Usage: "give an unpublished story, or epics/ID, another id", ArgsUsage: "OLD NEW", Action: s.rename,
@@ -35,11 +35,11 @@ func (s *session) teamCommands() []*cli.Command {
 		{
 			Name: "worktree", Usage: "look after the stories' work trees",
 			Subcommands: []*cli.Command{
-				{Name: "list", Usage: "list the work trees, with their ports", Action: s.inProject(0, 0, s.listWorktrees)},
-				{Name: "remove", Usage: "remove a work tree that has no uncommitted work", ArgsUsage: "ID|PATH", Action: s.inProject(1, 1, s.removeWorktree)},
+				{Name: "list", Usage: "list the work trees, with their ports", Action: s.inProject(0, 0, doListWorktrees)},
+				{Name: "remove", Usage: "remove a work tree that has no uncommitted work", ArgsUsage: "ID|PATH", Action: s.inProject(1, 1, doRemoveWorktree)},
 			},
 		},
-		{Name: "env", Usage: "print this work tree's ports, for eval", Action: s.inProject(0, 0, s.env)},
+		{Name: "env", Usage: "print this work tree's ports, for eval", Action: s.inProject(0, 0, doEnv)},
 	}
 }
 
@@ -48,7 +48,7 @@ func (s *session) rename(c *cli.Context) error {
 	if !strings.Contains(from, "/") {
 		return s.recording(2, 2, func(_ *cli.Context, p *project.Project) (project.Result, error) { return share.Rename(p, from, to) })(c)
 	}
-	return s.inProject(2, 2, func(_ *cli.Context, p *project.Project) error {
+	return s.inProject(2, 2, func(s *session, _ *cli.Context, p *project.Project) error {
 		group, err := share.RenameGroup(p, from, to)
 		if err != nil {
 			return err
@@ -57,7 +57,7 @@ func (s *session) rename(c *cli.Context) error {
 	})(c)
 }
 
-func (s *session) sync(c *cli.Context, p *project.Project) error {
+func doSync(s *session, c *cli.Context, p *project.Project) error {
 	synced, err := share.Sync(p, c.Args().First())
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (s *session) sync(c *cli.Context, p *project.Project) error {
 	})
 }
 
-func (s *session) audit(c *cli.Context, p *project.Project) error {
+func doAudit(s *session, c *cli.Context, p *project.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	report, err := audit.Run(ctx, p, audit.Request{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict")})
@@ -120,7 +120,7 @@ type worktreesJSON struct {
 	Worktrees []worktrees.Worktree `json:"worktrees"`
 }
 
-func (s *session) listWorktrees(_ *cli.Context, p *project.Project) error {
+func doListWorktrees(s *session, _ *cli.Context, p *project.Project) error {
 	all, err := worktrees.List(p)
 	if err != nil {
 		return err
@@ -141,7 +141,7 @@ func describePorts(ports *branching.Ports) string {
 	return fmt.Sprintf("API %d, WebSocket %d, UI %d", ports.API, ports.WebSocket, ports.UI)
 }
 
-func (s *session) removeWorktree(c *cli.Context, p *project.Project) error {
+func doRemoveWorktree(s *session, c *cli.Context, p *project.Project) error {
 	removed, err := worktrees.Remove(p, c.Args().First())
 	if err != nil {
 		return err
@@ -149,7 +149,7 @@ func (s *session) removeWorktree(c *cli.Context, p *project.Project) error {
 	return show(s, removed, func() { s.Mark(ui.Done, "removed %s", removed.Path) })
 }
 
-func (s *session) env(_ *cli.Context, p *project.Project) error {
+func doEnv(s *session, _ *cli.Context, p *project.Project) error {
 	ports, err := branching.PortsOf(p.Repo)
 	if err != nil {
 		return err

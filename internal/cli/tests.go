@@ -10,11 +10,11 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) testCommands() []*cli.Command {
+func testCommands(s *session) []*cli.Command {
 	return []*cli.Command{{
 		Name: "run", Usage: "run the suites in your folder, and record nothing",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "fresh", Usage: "also forget the results that gates have kept, so that they run again"}},
-		Action: s.inProject(0, 0, s.runTests),
+		Action: s.inProject(0, 0, doRunTests),
 	}, {
 		Name: "amend", Usage: "accept a change to the tests that were locked in red", ArgsUsage: "--reason TEXT",
 		Flags: []cli.Flag{reasonFlag(), storyFlag()},
@@ -24,7 +24,7 @@ func (s *session) testCommands() []*cli.Command {
 	}}
 }
 
-func (s *session) runTests(c *cli.Context, p *project.Project) error {
+func doRunTests(s *session, c *cli.Context, p *project.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	run, err := trial.RunTests(ctx, p, c.Bool("fresh"))

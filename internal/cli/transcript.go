@@ -19,7 +19,7 @@ import (
 
 const lineageOnly, forkMode = "lineage-only", "fork"
 
-func (s *session) transcriptCommands() []*cli.Command {
+func transcriptCommands(s *session) []*cli.Command {
 	return []*cli.Command{{
 		Name: "transcript", Usage: "read and write pi's session files",
 		Subcommands: []*cli.Command{

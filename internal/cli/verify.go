@@ -19,9 +19,9 @@ import (
 	"gitpf/verify"
 )
 
-func (s *session) verifyCommands() []*cli.Command {
+func verifyCommands(s *session) []*cli.Command {
 	return []*cli.Command{
-		s.checkCommand(),
+		checkCommand(s),
 		{
 			Name: "verify", Usage: "look for stubs, test tampering, scope creep and missing wiring",
 			ArgsUsage: "[stubs|tests|scope|wiring|stale|mutate] [--staged | --range A..B]",
@@ -32,7 +32,7 @@ func (s *session) verifyCommands() []*cli.Command {
 				&cli.DurationFlag{Name: "budget", Usage: "the `TIME` that mutate may take", Value: 2 * time.Minute},
 				scopeFlag(), mustHavesFlag(), storyFlag(),
 			},
-			Action: s.inProject(0, unlimited, s.verify),
+			Action: s.inProject(0, unlimited, doVerify),
 		},
 		{
 			Name: "waive", Usage: "let one finding through", ArgsUsage: "RULE PATH[:LINE] --reason TEXT",
@@ -65,7 +65,7 @@ func (s *session) verifyCommands() []*cli.Command {
 				if c.NArg() == 1 {
 					s.Dir = c.Args().First()
 				}
-				return s.inRepository(0, 1, s.replay)(c)
+				return s.inRepository(0, 1, doReplay)(c)
 			},
 		},
 	}
@@ -108,7 +108,7 @@ type mutantsJSON struct {
 	Untried  int `json:"untried"`
 }
 
-func (s *session) verify(c *cli.Context, p *project.Project) error {
+func doVerify(s *session, c *cli.Context, p *project.Project) error {
 	if err := s.takeFormat(c); err != nil {
 		return err
 	}
@@ -202,12 +202,12 @@ func (s *session) showReport(report reportJSON) {
 	s.Report(report.Report)
 }
 
-func (s *session) replay(c *cli.Context, p *project.Project) error {
+func doReplay(s *session, c *cli.Context, p *project.Project) error {
 	if c.Int("commits") < 1 {
 		return refusal.BadUsage("--commits must be 1 or more").WithFix("git pf replay --commits 300")
 	}
 	if c.Bool("prove") {
-		return s.replayProof(c, p)
+		return doReplayProof(s, c, p)
 	}
 	replayed, err := inspect.Replay(p.Repo, c.String("from"), c.Int("commits"), s.Counter("commit"))
 	s.Stopped()

@@ -12,13 +12,13 @@ import (
 	"gitpf/internal/ui"
 )
 
-func (s *session) workflowCommand() *cli.Command {
+func workflowCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "workflow", Usage: "look at the workflows",
 		Subcommands: []*cli.Command{
-			{Name: "list", Usage: "list the workflows", Action: s.inProject(0, 0, s.listWorkflows)},
-			{Name: "show", Usage: "show a workflow's phases and gates", ArgsUsage: "WORKFLOW", Action: s.inProject(1, 1, s.showWorkflow)},
-			{Name: "owner", Usage: "name a phase's owner", ArgsUsage: "WORKFLOW PHASE", Action: s.inProject(2, 2, s.showOwner)},
+			{Name: "list", Usage: "list the workflows", Action: s.inProject(0, 0, doListWorkflows)},
+			{Name: "show", Usage: "show a workflow's phases and gates", ArgsUsage: "WORKFLOW", Action: s.inProject(1, 1, doShowWorkflow)},
+			{Name: "owner", Usage: "name a phase's owner", ArgsUsage: "WORKFLOW PHASE", Action: s.inProject(2, 2, doShowOwner)},
 		},
 	}
 }
@@ -27,7 +27,7 @@ type workflowsJSON struct {
 	Workflows []policy.Definition `json:"workflows"`
 }
 
-func (s *session) listWorkflows(_ *cli.Context, p *project.Project) error {
+func doListWorkflows(s *session, _ *cli.Context, p *project.Project) error {
 	catalog, err := policy.WorkflowsOnDisk(p.Repo)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func namedWorkflow(c *cli.Context, p *project.Project) (policy.Definition, error
 	return catalog.Get(c.Args().First())
 }
 
-func (s *session) showWorkflow(c *cli.Context, p *project.Project) error {
+func doShowWorkflow(s *session, c *cli.Context, p *project.Project) error {
 	workflow, err := namedWorkflow(c, p)
 	if err != nil {
 		return err
@@ -109,7 +109,7 @@ type ownerJSON struct {
 	Owner string `json:"owner"`
 }
 
-func (s *session) showOwner(c *cli.Context, p *project.Project) error {
+func doShowOwner(s *session, c *cli.Context, p *project.Project) error {
 	workflow, err := namedWorkflow(c, p)
 	if err != nil {
 		return err
