@@ -70,6 +70,31 @@ func Language(name string) string {
 	return strings.ToLower(path.Ext(name))
 }
 
+// WithoutComments gives a file's text with its comments and docstrings blanked, where there is a grammar. Lines keep their numbers.
+func WithoutComments(path string, data []byte) string {
+	file, _ := review.Decode(path, data)
+	if file == nil || file.Root() == nil {
+		return string(data)
+	}
+	text := []byte(file.Text)
+	var blank func(parent *syntax.Node)
+	blank = func(parent *syntax.Node) {
+		for n := range parent.AllChildren() {
+			if !n.Is(syntax.Comment) && !n.IsDocstring() {
+				blank(n)
+				continue
+			}
+			for at := n.Start; at < n.End; at++ {
+				if text[at] != '\n' {
+					text[at] = ' '
+				}
+			}
+		}
+	}
+	blank(file.Root())
+	return string(text)
+}
+
 // ParserCommand gives a shell command with which the language's own parser judges a file, and that fails
 // only for a syntax error. It is "" where the grammar sees no error, or there is no such command.
 func ParserCommand(path string, data []byte) string {

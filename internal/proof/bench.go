@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -141,6 +142,8 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 	if j.probes != nil {
 		var unread error
 		result.Trace, unread = verify.ReadTrace(b.there.Scratch)
+		// Two processes' writes may run together into the number of no probe.
+		result.Trace.Ran = slices.DeleteFunc(result.Trace.Ran, func(probe int) bool { return probe >= len(j.probes.Probes) })
 		err = cmp.Or(err, unread)
 	}
 	return result, err

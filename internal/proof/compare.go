@@ -11,20 +11,11 @@ import (
 
 // outcomes maps tests' IDs to how they ended.
 func (s SuiteResult) outcomes() map[string]testrun.Outcome {
-	if s.index != nil {
-		return s.index
-	}
 	outcomes := make(map[string]testrun.Outcome, len(s.Tests))
 	for _, test := range s.Tests {
 		outcomes[test.ID()] = test.Outcome
 	}
 	return outcomes
-}
-
-// indexed is for a result whose outcomes are asked for again and again.
-func (s SuiteResult) indexed() SuiteResult {
-	s.index = s.outcomes()
-	return s
 }
 
 // excuse sets aside what is wrong in an earlier run too. mustPass, which may be nil, holds tests that nothing excuses.
@@ -33,10 +24,10 @@ func (s *SuiteResult) excuse(earlier SuiteResult, mustPass func(story.Test) bool
 	for _, test := range earlier.Tests {
 		before[test.ID()] = test.Outcome == testrun.Failed || test.Flaky
 	}
-	s.Known = nil
+	s.Known = map[string]bool{}
 	for _, test := range s.Failures() {
 		if before[test.ID()] && (mustPass == nil || !mustPass(s.Identify(test))) {
-			s.Known = append(s.Known, test.ID())
+			s.Known[test.ID()] = true
 		}
 	}
 	newlyUnbuilt := s.BuildFailed && (s.neverStarted() || len(s.Unbuilt) == 0 ||
@@ -49,7 +40,7 @@ func (s *SuiteResult) excuse(earlier SuiteResult, mustPass func(story.Test) bool
 }
 
 func (s SuiteResult) newFailures() []testrun.Test {
-	return slices.DeleteFunc(s.Failures(), func(test testrun.Test) bool { return slices.Contains(s.Known, test.ID()) })
+	return slices.DeleteFunc(s.Failures(), func(test testrun.Test) bool { return s.Known[test.ID()] })
 }
 
 // holds reports whether nothing is wrong, or nothing new.
@@ -68,11 +59,31 @@ func (run Run) isWorseThan(earlier Run) bool {
 	return false
 }
 
-// failsThroughChild reports whether a test's failure is that of one of its subtests.
-func (s SuiteResult) failsThroughChild(test testrun.Test) bool {
-	return s.outcomes()[test.ID()] == testrun.Failed && slices.ContainsFunc(s.Tests, func(other testrun.Test) bool {
-		return other.Outcome == testrun.Failed && strings.HasPrefix(other.ID(), test.ID()+"/")
-	})
+// failingParents holds the IDs of the tests whose failure would be that of a subtest.
+func (s SuiteResult) failingParents() map[string]bool {
+	parents := map[string]bool{}
+	for _, test := range s.Tests {
+		for id := test.ID(); test.Outcome == testrun.Failed && strings.Contains(id, "/"); {
+			id = id[:strings.LastIndex(id, "/")]
+			parents[id] = true
+		}
+	}
+	return parents
+}
+
+// acquit takes for flaky the tests that fail here and passed in another run of the same files.
+func (s *SuiteResult) acquit(other SuiteResult) {
+	there, acquitted := other.outcomes(), false
+	for at, test := range s.Tests {
+		if test.Outcome == testrun.Failed && there[test.ID()] == testrun.Passed {
+			s.Tests[at].Outcome, s.Tests[at].Flaky, acquitted = testrun.Passed, true, true
+		}
+	}
+	if acquitted && !s.BuildFailed && !s.Unexplained && len(s.newFailures()) == 0 {
+		if s.Excused = true; len(s.Failures()) == 0 {
+			s.ExitCode = 0
+		}
+	}
 }
 
 // failingFiles is nil unless all that is wrong with the run is tests whose files are known.

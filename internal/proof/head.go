@@ -41,6 +41,9 @@ func (p *prover) runHead(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for i := range run {
+		second[i].acquit(run[i])
+	}
 	if !second.holds() {
 		return p.blame(ctx, second)
 	}
@@ -87,9 +90,12 @@ func Fits(recorded, test story.Test) bool {
 
 func (p *prover) markFlaky(passed, failed Run) {
 	for i, suite := range failed {
-		failures := suite.newFailures()
+		failures := map[string]bool{}
+		for _, test := range suite.newFailures() {
+			failures[test.ID()] = true
+		}
 		for at, test := range passed[i].Tests {
-			if slices.ContainsFunc(failures, func(f testrun.Test) bool { return f.ID() == test.ID() }) {
+			if failures[test.ID()] {
 				passed[i].Tests[at].Flaky = true
 			}
 		}
@@ -153,7 +159,7 @@ func (p *prover) blame(ctx context.Context, run Run) error {
 	failures := run[at].newFailures()
 	for _, test := range failures[:min(len(failures), most)] {
 		f, _ := p.home(test, verify.After)
-		declared, _ := declaration(f.newTests, test)
+		declared, _ := f.after.find(test)
 		p.report(failing.At(verify.Block, test.File, declared.Line, test.Name()+" fails"))
 	}
 	if len(failures) == 0 {

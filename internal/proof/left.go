@@ -43,7 +43,7 @@ func (p *prover) reportLeft(left []departure) error {
 			g.severity = verify.Warn
 		}
 		if names[g] == nil {
-			declared, _ := declaration(f.newTests, d.test)
+			declared, _ := f.after.find(d.test)
 			order, lines[g] = append(order, g), declared.Line
 		}
 		names[g] = append(names[g], d.test.Name())
@@ -81,9 +81,10 @@ func (p *prover) findUnrunFiles(context.Context) error {
 
 // runsAny also takes a test that runs under another file's name, as an inherited one does.
 func (run Run) runsAny(f part) bool {
-	return slices.ContainsFunc(run, func(suite SuiteResult) bool {
+	return run.hasFile(f.New.Path) || slices.ContainsFunc(run, func(suite SuiteResult) bool {
 		return slices.ContainsFunc(suite.Tests, func(test testrun.Test) bool {
-			return test.File == f.New.Path || slices.ContainsFunc(f.newTests, func(t verify.Test) bool { return Likeness(t.Path, test) != NoName })
+			_, declared := f.after.find(test)
+			return declared
 		})
 	})
 }

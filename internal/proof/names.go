@@ -35,15 +35,48 @@ func Likeness(declared []string, ran testrun.Test) int {
 	return WholeName
 }
 
-// declaration finds a test of a run in its file's source. That is only a hint: runners rename tests.
-func declaration(declared []verify.Test, ran testrun.Test) (best verify.Test, found bool) {
-	for _, test := range declared {
-		switch Likeness(test.Path, ran) {
-		case WholeName:
-			return test, true
-		case OwnNameOnly:
-			best, found = test, true
+// namesIn gives every name under which Likeness could find a test of a run declared.
+func namesIn(ran testrun.Test) (names []string) {
+	for _, part := range ran.Path {
+		names = append(names, part)
+		for at, sign := range part {
+			switch sign {
+			case ' ', ':':
+				names = append(names, part[at+1:])
+			case '[', '(':
+				names = append(names, part[:at])
+			}
 		}
 	}
-	return best, found
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// roster holds the tests that a file declares, by their own names.
+type roster map[string][]verify.Test
+
+func rosterOf(declared []verify.Test) roster {
+	r := roster{}
+	for _, test := range declared {
+		if len(test.Path) > 0 {
+			name := test.Path[len(test.Path)-1]
+			r[name] = append(r[name], test)
+		}
+	}
+	return r
+}
+
+// find gives a test of a run as the source has it. That is only a hint: runners rename tests.
+func (r roster) find(ran testrun.Test) (best verify.Test, found bool) {
+	likest := NoName
+	for _, name := range namesIn(ran) {
+		for _, test := range r[name] {
+			// "add" and "cannot add" both fit the latter.
+			fuller := len(strings.Join(test.Path, "")) > len(strings.Join(best.Path, ""))
+			if like := Likeness(test.Path, ran); like > likest || like == likest && like != NoName && fuller {
+				best, likest = test, like
+			}
+		}
+	}
+	return best, likest != NoName
 }

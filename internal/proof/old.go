@@ -31,13 +31,26 @@ func (p *prover) runOld(ctx context.Context) error {
 		if old, err = p.steadyRun(ctx, j); err != nil {
 			return p.unanswered(ctx, "whether the old tests still hold", err)
 		}
+		// An edited fixture or helper serves tests that the narrowed run left out, and only their run tells loosened from changed.
+		if p.without.isNarrowed() && p.failsUntried(old) {
+			if _, err := p.tryWithout(ctx, nil); err != nil {
+				return p.unanswered(ctx, "whether the edited tests fail without the change", err)
+			}
+		}
 	}
 	for i, base := range p.base {
-		if err := p.compareOld(base.indexed(), p.result.Head[i].indexed(), old[i].indexed(), p.withoutOf(i)); err != nil {
+		if err := p.compareOld(base, p.result.Head[i], old[i], p.withoutOf(i)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// failsUntried reports whether a run fails a test that has not been run without the change.
+func (p *prover) failsUntried(run Run) bool {
+	return slices.ContainsFunc(run, func(s SuiteResult) bool {
+		return slices.ContainsFunc(s.Failures(), func(test testrun.Test) bool { return p.proves[s.Identify(test)] == story.NotRunWithout })
+	})
 }
 
 func (p *prover) withoutOf(suite int) SuiteResult {
@@ -58,11 +71,13 @@ func (p *prover) oldFiles() (only []string, needed bool, err error) {
 		if err != nil {
 			return nil, false, err
 		}
+		stays := map[string]bool{}
+		for _, test := range f.newTests {
+			stays[test.Fingerprint] = true
+		}
 		holdsTests := len(f.oldTests) > 0 || p.base.hasFile(f.Old.Path)
 		edited := f.Old.Path != f.New.Path || len(f.oldTests) == 0 || slices.ContainsFunc(edits, removes) ||
-			slices.ContainsFunc(f.oldTests, func(old verify.Test) bool {
-				return !slices.ContainsFunc(f.newTests, func(now verify.Test) bool { return now.Fingerprint == old.Fingerprint })
-			})
+			slices.ContainsFunc(f.oldTests, func(old verify.Test) bool { return !stays[old.Fingerprint] })
 		if needed, whole = needed || edited, whole || !holdsTests; edited {
 			only = append(only, f.Old.Path)
 		}
@@ -98,12 +113,7 @@ func (p *prover) steadyRun(ctx context.Context, j job) (Run, error) {
 	}
 	second, err := p.run(ctx, j)
 	for i, suite := range second {
-		now := suite.outcomes()
-		for at, test := range first[i].Tests {
-			if test.Outcome == testrun.Failed && now[test.ID()] == testrun.Passed {
-				first[i].Tests[at].Outcome, first[i].Tests[at].Flaky = testrun.Passed, true
-			}
-		}
+		first[i].acquit(suite)
 		if !suite.Named && suite.Passed() {
 			first[i] = suite
 		}
@@ -120,23 +130,25 @@ func (p *prover) compareOld(base, head, old, without SuiteResult) error {
 		if base.Named && len(base.Tests) > 0 {
 			p.report(leftTheRun.At(verify.Block, "", 0, fmt.Sprintf("the suite %q named its tests at the base, and now names none", base.Suite)))
 		} else if base.Passed() && !old.Passed() && len(p.code) > 0 {
-			return p.reportEdited(testrun.Test{Path: []string{"the suite " + strconv.Quote(base.Suite)}}, !without.Passed())
+			whole := testrun.Test{Path: []string{"the suite " + strconv.Quote(base.Suite)}}
+			return p.reportEdited(whole, whole, !without.Passed())
 		}
 		return nil
 	}
 	now, then := head.outcomes(), old.outcomes()
+	heirs, parents := p.successionOf(base, head), old.failingParents()
 	var left []departure
 	for _, test := range base.Tests {
-		if test.Outcome != testrun.Passed || test.Flaky || old.failsThroughChild(test) {
+		if test.Outcome != testrun.Passed || test.Flaky || then[test.ID()] == testrun.Failed && parents[test.ID()] {
 			continue
 		}
 		var err error
-		switch successor, renamed := p.successor(test, base, head); {
+		switch successor, renamed := heirs.successor(test); {
 		case hasLeft(test, now) && !renamed:
 			left = append(left, departure{test, then[test.ID()], then[test.ID()] == "" && old.didNotBuild(test.File)})
 		case then[test.ID()] == testrun.Failed && (renamed || now[test.ID()] == testrun.Passed):
 			ends := p.proves[head.Identify(successor)]
-			err = p.reportEdited(test, ends != story.PassesWithout)
+			err = p.reportEdited(test, successor, ends != story.PassesWithout)
 		case then[test.ID()] == "" && old.didNotBuild(test.File) && !head.BuildFailed:
 			if f, edited := p.home(test, verify.Before); edited && f.New.Path != "" {
 				p.report(behaviourChanged.At(verify.Warn, f.New.Path, 0, "its old tests no longer build on the new code"))
@@ -149,55 +161,28 @@ func (p *prover) compareOld(base, head, old, without SuiteResult) error {
 	return p.reportLeft(left)
 }
 
-// successor finds the test that took the place of one which is gone from the run: runners put a case's data in its name,
-// and people rename tests. One whose source still stands under its name, and does not run, has none.
-func (p *prover) successor(test testrun.Test, base, head SuiteResult) (testrun.Test, bool) {
-	if _, stays := head.outcomes()[test.ID()]; stays {
-		return test, false
-	}
-	f, edited := p.home(test, verify.Before)
-	declared, stands := declaration(f.newTests, test)
-	if !edited && test.File != "" {
-		data, _ := p.change.Source.Read(verify.After, test.File) // Without its text, any new test of the file will do.
-		all, _ := verify.DeclaredTests(test.File, data)
-		declared, stands = declaration(all, test)
-	}
-	before := base.outcomes()
-	var found []testrun.Test
-	for _, other := range head.Tests {
-		_, isOld := before[other.ID()]
-		moved := !isOld && slices.Equal(other.Path, test.Path)
-		beside := other.File == cmp.Or(f.New.Path, test.File) && (other.File != "" || other.Group == test.Group)
-		// Another case of the same test is enough where no edit took this one away: its cases come from the code.
-		if other.Outcome == testrun.Passed && (moved || beside && (!isOld || !edited) && (!stands || Likeness(declared.Path, other) == WholeName)) {
-			found = append(found, other)
-		}
-	}
-	if len(found) == 0 {
-		return test, false
-	}
-	needsChange := func(t testrun.Test) bool { return p.proves[head.Identify(t)] != story.PassesWithout }
-	return found[max(0, slices.IndexFunc(found, needsChange))], true
-}
-
 // reportEdited is for a test whose old version fails on the new code, while its new version passes.
-func (p *prover) reportEdited(test testrun.Test, newFailsWithout bool) error {
+func (p *prover) reportEdited(test, successor testrun.Test, newFailsWithout bool) error {
 	edit, f, err := p.expectationOf(test)
 	if err != nil {
 		return err
 	}
-	if edit.Old.Path != "" && !slices.ContainsFunc(p.result.Tested.Expectations, func(e story.Expectation) bool {
-		return e.Old.Stretch == edit.Old.Stretch && e.New.Stretch == edit.New.Stretch
-	}) {
+	if shown := [2]story.Stretch{edit.Old.Stretch, edit.New.Stretch}; edit.Old.Path != "" && !p.shown[shown] {
+		p.shown[shown] = true
 		p.result.Tested.Expectations = append(p.result.Tested.Expectations, edit)
 	}
 	path, line := cmp.Or(edit.New.Path, edit.Old.Path, test.File), edit.New.First
 	gone, err := p.testsWhatIsGone(f, test)
+	loose, changed := "was edited to pass on the old and the new", "now expects something else"
+	if successor.Name() != test.Name() {
+		loose, changed = "gave way to "+successor.Name()+", which passes on the old and the new", "gave way to "+successor.Name()
+	}
+	message := test.Name() + " fails on the new code as it was, and "
 	if !newFailsWithout {
-		p.report(loosened.At(blockIf(!gone), path, line, test.Name()+" fails on the new code as it was, and was edited to pass on the old and the new"))
+		p.report(loosened.At(blockIf(!gone), path, line, message+loose))
 		return err
 	}
-	message, afterRed := test.Name()+" fails on the new code as it was, and now expects something else", p.editedAfterRed(f, edit)
+	message, afterRed := message+changed, p.editedAfterRed(f, edit)
 	if afterRed {
 		message += ", by an edit after red"
 	}

@@ -58,13 +58,25 @@ type prover struct {
 	baseErr       error
 	// proves holds, by test, how the new and edited ones end on the base's code.
 	proves map[story.Test]story.Ending
-	// habits says of a path whether the base's tests load its part, and gone of a word whether the code has lost it.
-	habits, gone map[string]bool
-	basePaths    []string
+	// habits says of a path whether the base's tests load its part.
+	habits    map[string]bool
+	basePaths []string
+	losses
+	edits map[[2]gitstate.OID][]gitstate.Edit
+	// reported and shown hold the result's findings, and its expectations' old and new lines.
+	reported map[verify.Finding]bool
+	shown    map[[2]story.Stretch]bool
+}
+
+func (b *Bench) proverOf(change Change) *prover {
+	return &prover{
+		Bench: b, Change: change, proves: map[story.Test]story.Ending{}, habits: map[string]bool{},
+		edits: map[[2]gitstate.OID][]gitstate.Edit{}, reported: map[verify.Finding]bool{}, shown: map[[2]story.Stretch]bool{},
+	}
 }
 
 func (b *Bench) begin(change Change) (*prover, error) {
-	p := &prover{Bench: b, Change: change, proves: map[story.Test]story.Ending{}, habits: map[string]bool{}, gone: map[string]bool{}}
+	p := b.proverOf(change)
 	p.result.Tested = *story.NothingTested()
 	var err error
 	p.sides, err = split(b.Repo, b.Config.Test, change.BaseTree, change.Tree, change.Files)
@@ -97,7 +109,7 @@ func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
 
 // Pass asks only the first question: does anything fail at the head that did not at the base?
 func (b *Bench) Pass(ctx context.Context, content story.Content, red *Red) (Result, error) {
-	p := &prover{Bench: b, Change: Change{Content: content, Red: red}}
+	p := b.proverOf(Change{Content: content, Red: red})
 	err := p.runHead(ctx)
 	return p.result, err
 }

@@ -77,9 +77,10 @@ func (p *prover) exempt(path string) bool { return verify.InScope(p.Config.Proof
 // report adds a finding, at the severity that the policy gives its rule, if it gives one.
 func (p *prover) report(finding verify.Finding) {
 	set := p.Config.Proof.Rules[finding.Rule]
-	if set == "off" || finding.Rule != RuleFailing && p.exempt(finding.Path) || slices.Contains(p.result.Findings, finding) {
+	if set == "off" || finding.Rule != RuleFailing && p.exempt(finding.Path) || p.reported[finding] {
 		return
 	}
+	p.reported[finding] = true
 	finding.Severity = cmp.Or(verify.Severity(set), finding.Severity)
 	p.result.Findings = append(p.result.Findings, finding)
 }

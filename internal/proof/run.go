@@ -27,10 +27,8 @@ type SuiteResult struct {
 	Hung   bool `json:"hung,omitempty"`
 	Reused bool `json:"-"`
 	// Known holds the IDs of the failures that the base has too. Excused means that nothing else is wrong.
-	Known   []string `json:"-"`
-	Excused bool     `json:"-"`
-
-	index map[string]testrun.Outcome
+	Known   map[string]bool `json:"-"`
+	Excused bool            `json:"-"`
 }
 
 // Run is the result of all suites.
@@ -59,7 +57,7 @@ func (run Run) Tests() *story.Tests {
 			switch {
 			case test.Outcome == testrun.Failed && test.Quarantined:
 				tests.Quarantined = append(tests.Quarantined, test.Name())
-			case test.Outcome == testrun.Failed && slices.Contains(suite.Known, test.ID()):
+			case test.Outcome == testrun.Failed && suite.Known[test.ID()]:
 				tests.Known = append(tests.Known, test.Name())
 			case test.Outcome == testrun.Failed:
 				if tests.Failed++; tests.Failed <= maxRecordedNames {

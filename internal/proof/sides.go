@@ -20,6 +20,7 @@ type part struct {
 	gitstate.FileChange
 	// oldTests and newTests are those that its two versions declare.
 	oldTests, newTests []verify.Test
+	before, after      roster
 	oldText, newText   []byte
 }
 
@@ -30,10 +31,12 @@ type sides struct {
 	change verify.Change
 	// A file with inline tests may be in both lists.
 	tests, code []part
+	// oldPrints holds the fingerprints of the tests that the changed files declared.
+	oldPrints map[string]bool
 }
 
 func split(repo *gitstate.Repo, suites policy.Test, from, to gitstate.OID, files []gitstate.FileChange) (sides, error) {
-	s := sides{change: inspect.Of(repo, from, to, files)}
+	s := sides{change: inspect.Of(repo, from, to, files), oldPrints: map[string]bool{}}
 	parts, err := verify.Split(s.change)
 	if err != nil {
 		return s, err
@@ -53,6 +56,10 @@ func split(repo *gitstate.Repo, suites policy.Test, from, to gitstate.OID, files
 			f.newText, _ = s.change.Source.Read(verify.After, file.New.Path)
 			f.oldTests, _ = verify.DeclaredTests(file.Old.Path, f.oldText)
 			f.newTests, _ = verify.DeclaredTests(file.New.Path, f.newText)
+			f.before, f.after = rosterOf(f.oldTests), rosterOf(f.newTests)
+			for _, test := range f.oldTests {
+				s.oldPrints[test.Fingerprint] = true
+			}
 			s.tests = append(s.tests, f)
 		}
 		if f.Code {
@@ -107,14 +114,14 @@ func replace(out, in gitstate.File) (overlay []gitstate.File) {
 // home returns the changed test file that a test of a run is in. The source is asked only where the runner names no file.
 func (s sides) home(test testrun.Test, side verify.Side) (part, bool) {
 	at := slices.IndexFunc(s.tests, func(f part) bool {
-		path, declared := f.New.Path, f.newTests
+		path, declared := f.New.Path, f.after
 		if side == verify.Before {
-			path, declared = f.Old.Path, f.oldTests
+			path, declared = f.Old.Path, f.before
 		}
 		if test.File != "" {
 			return path == test.File
 		}
-		_, found := declaration(declared, test)
+		_, found := declared.find(test)
 		return found
 	})
 	if at < 0 {
@@ -126,13 +133,11 @@ func (s sides) home(test testrun.Test, side verify.Side) (part, bool) {
 // isWritten reports whether the source shows a test to be new or edited.
 func (s sides) isWritten(test testrun.Test) bool {
 	f, found := s.home(test, verify.After)
-	now, declared := declaration(f.newTests, test)
+	now, declared := f.after.find(test)
 	if !declared {
 		return found && f.Old.Path == ""
 	}
-	return !slices.ContainsFunc(s.tests, func(other part) bool {
-		return slices.ContainsFunc(other.oldTests, func(old verify.Test) bool { return old.Fingerprint == now.Fingerprint })
-	})
+	return !s.oldPrints[now.Fingerprint]
 }
 
 // ownFiles lists the changed files that hold tests. supported means that fixtures or helpers changed too, which any test may use.

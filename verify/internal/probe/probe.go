@@ -106,7 +106,7 @@ func (p *Placer) Place(file *review.File, data []byte) {
 		patches = append(patches, added...)
 		p.Functions = append(p.Functions, Function{
 			Path: file.Path, Name: strings.Clone(f.QualifiedName()), Line: f.Node.Line(), EndLine: f.Node.EndLine(),
-			New: !slices.ContainsFunc(marksOf(f), func(mark string) bool { return p.known[mark] }), KnockOut: len(added) > 0,
+			New: p.isNew(f), KnockOut: len(added) > 0,
 		})
 	}
 	for _, s := range changed {
@@ -115,6 +115,32 @@ func (p *Placer) Place(file *review.File, data []byte) {
 		p.Probes = append(p.Probes, Probe{Path: file.Path, Line: s.line, Function: numbers[s.function]})
 	}
 	p.Files[file.Path] = syntax.Apply(data, patches)
+}
+
+func (p *Placer) isNew(f *syntax.Function) bool {
+	return !slices.ContainsFunc(marksOf(f), func(mark string) bool { return p.known[mark] })
+}
+
+// entries gives the first statement of each new function with changed lines. It may have been moved
+// there, as when a function is extracted, and yet only it tells whether the function ran.
+func (p *Placer) entries(file *syntax.File, changed []*statement) (first []*statement) {
+	isNew, probed, wanted := map[*syntax.Function]bool{nil: false}, map[*syntax.Node]bool{}, false
+	for _, s := range changed {
+		if _, asked := isNew[s.function]; !asked {
+			isNew[s.function] = p.isNew(s.function)
+		}
+		probed[s.node], wanted = true, wanted || isNew[s.function]
+	}
+	if !wanted {
+		return nil
+	}
+	for _, s := range statements(file, func(int) bool { return true }) {
+		if isNew[s.function] && !probed[s.node] {
+			first = append(first, s)
+		}
+		isNew[s.function] = false
+	}
+	return first
 }
 
 // changedLines gives the first statement of each line that was not only moved.
@@ -126,6 +152,7 @@ func (p *Placer) changedLines(file *review.File) (changed []*statement) {
 			changed = append(changed, s)
 		}
 	}
+	changed = append(changed, p.entries(file.New, changed)...)
 	slices.SortStableFunc(changed, func(a, b *statement) int { return cmp.Compare(a.line, b.line) })
 	return slices.CompactFunc(changed, func(a, b *statement) bool { return a.line == b.line })
 }
