@@ -42,6 +42,7 @@ type Repo struct {
 	objects  *objectReader
 	settings []Setting
 	diffed   lastDiff
+	searched searches
 	// snapshots is the folder of objects that Snapshot wrote, or "".
 	snapshots string
 

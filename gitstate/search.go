@@ -1,8 +1,10 @@
 package gitstate
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Index stands for the index where Paths and Search take a tree.
@@ -20,6 +22,33 @@ func (r *Repo) Paths(tree OID) ([]string, error) {
 
 // Search lists the text files of a tree, or of the Index, that hold any of the one-line strings.
 func (r *Repo) Search(tree OID, texts []string) ([]string, error) {
+	if !tree.Valid() {
+		return r.grep(tree, texts)
+	}
+	r.searched.Lock()
+	defer r.searched.Unlock()
+	question := string(tree) + "\n" + strings.Join(texts, "\n")
+	paths, known := r.searched.answers[question]
+	if !known {
+		var err error
+		if paths, err = r.grep(tree, texts); err != nil {
+			return nil, err
+		}
+		if r.searched.answers == nil {
+			r.searched.answers = map[string][]string{}
+		}
+		r.searched.answers[question] = paths
+	}
+	return slices.Clone(paths), nil
+}
+
+// searches holds what was found in trees, which never change. A gate asks the same several times.
+type searches struct {
+	sync.Mutex
+	answers map[string][]string
+}
+
+func (r *Repo) grep(tree OID, texts []string) ([]string, error) {
 	where, prefix := string(tree), string(tree)+":"
 	if tree == Index {
 		where, prefix = "--cached", ""
