@@ -49,7 +49,7 @@ func (l *lab) measureDaily() {
 	}
 }
 
-// newProject clones a history, finishes some stories in it, and leaves story 5-2 in green with its tests passed.
+// newProject clones a history, finishes some stories in it, and leaves story 5-2 in green with its proof kept.
 func (r repo) newProject(s size) repo {
 	origin := r.clone("origin-"+s.name, "--bare", "--single-branch", "--no-tags")
 	origin.git("branch", "-M", "main").run()
@@ -89,7 +89,7 @@ func (r repo) newProject(s size) repo {
 	for p.eventCount() < s.events {
 		p.pf("decide", fmt.Sprint("Decision ", p.eventCount())).run()
 	}
-	p.pf("test", "run").run()
+	p.pf("check").run()
 	p.beginSession(s.megabytes, s.grantEvents)
 	p.write(messageFile, message)
 	p.requireHooksAtWork()
@@ -152,7 +152,7 @@ func (r repo) daily(peers peerCommands) []comparison {
 		{name: "audit", ours: r.pf("audit", "begin..main").saying("story 1-1: approved"), floor: r.git("log", "-p", "begin..main"), floorName: "log -p"},
 		r.idleSync(),
 		// These change the repository, so they come last.
-		likeLog("next, tests passed", r.pf("next", "-m", "Retries three times").saying("review").after(backToGreen), transitionTarget, peers.transition),
+		likeLog("next, proof kept", r.pf("next", "-m", "Retries three times").saying("review").after(backToGreen), transitionTarget, peers.transition),
 		likeDiff("pre-commit, one file", r.pf("hook", "pre-commit").after(stageEdit), "--cached", nil),
 		likeDiff("verify, an unused function", r.pf("verify").saying("pauseBeforeRetry").after(commitEdit), "main...HEAD", nil),
 	}

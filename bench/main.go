@@ -19,7 +19,7 @@ type options struct {
 	binary, peers, large string
 	settings, rows       *regexp.Regexp
 	budget               time.Duration
-	growth, keep         bool
+	growth, proof, keep  bool
 }
 
 func main() {
@@ -35,6 +35,7 @@ func main() {
 	flag.TextVar(o.rows, "run", o.rows, "measure only the rows that match this `regexp`")
 	flag.DurationVar(&o.budget, "time", 2*time.Second, "how long to repeat each row")
 	flag.BoolVar(&o.growth, "growth", false, "measure sizes far beyond the usual, in place of the daily commands")
+	flag.BoolVar(&o.proof, "proof", false, "measure the proof against a plain run of a suite, in place of the daily commands")
 	flag.BoolVar(&o.keep, "keep", false, "keep the repositories, to profile in them")
 	flag.Parse()
 	if err := measureAll(o, os.Stdout); err != nil {
@@ -81,9 +82,12 @@ func measureAll(o options, out io.Writer) (err error) {
 	}()
 	l := &lab{options: o, dir: dir, table: table{out: out}}
 	l.install()
-	if o.growth {
+	switch {
+	case o.growth:
 		l.measureGrowth()
-	} else {
+	case o.proof:
+		l.measureProof()
+	default:
 		l.measureDaily()
 	}
 	l.table.printMisses()

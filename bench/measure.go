@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,6 +25,8 @@ type comparison struct {
 	// target is the highest ratio to the floor that is wanted, or 0.
 	target float64
 	peers  []peer
+	// rounds is for a row too slow for leastRounds.
+	rounds int
 }
 
 type result struct {
@@ -45,11 +48,12 @@ func (l *lab) compare(setting string, comparisons ...comparison) {
 			continue
 		}
 		r := result{comparison: c, processes: c.ours.gitProcesses(), peakKB: c.ours.peakKB()}
-		medians := l.inTurn(c.floor, c.ours)
+		rounds := cmp.Or(c.rounds, leastRounds)
+		medians := l.inTurn(rounds, c.floor, c.ours)
 		r.floorTook, r.took = medians[0], medians[1]
 		// Node would leave the caches cold for whichever of the two came next, so the peers take turns with ours alone.
 		for _, p := range c.peers {
-			medians = l.inTurn(c.ours, p.call)
+			medians = l.inTurn(rounds, c.ours, p.call)
 			r.peerRatios = append(r.peerRatios, float64(medians[1])/float64(medians[0]))
 		}
 		l.table.print(setting, r)
@@ -57,12 +61,12 @@ func (l *lab) compare(setting string, comparisons ...comparison) {
 }
 
 // inTurn returns each call's median time.
-func (l *lab) inTurn(calls ...call) []time.Duration {
+func (l *lab) inTurn(rounds int, calls ...call) []time.Duration {
 	times := make([][]time.Duration, len(calls))
 	for _, c := range calls {
 		c.run()
 	}
-	for start := time.Now(); len(times[0]) < leastRounds || time.Since(start) < l.budget; {
+	for start := time.Now(); len(times[0]) < rounds || time.Since(start) < l.budget; {
 		for i, c := range calls {
 			times[i] = append(times[i], c.elapsed())
 		}

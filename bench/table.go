@@ -29,14 +29,14 @@ func (t *table) print(setting string, r result) {
 	if r.target > 0 {
 		target = fmt.Sprint(r.target)
 		if r.ratio() > r.target {
-			t.misses = append(t.misses, fmt.Sprintf("%s/%s: %.1f, over %s", setting, r.name, r.ratio(), target))
+			t.misses = append(t.misses, fmt.Sprintf("%s/%s: %.2f, over %s", setting, r.name, r.ratio(), target))
 		}
 	}
 	var peers []string
 	for i, p := range r.peers {
 		peers = append(peers, fmt.Sprintf("%s %.1f", p.name, r.peerRatios[i]))
 	}
-	t.printf(columns, r.name, milliseconds(r.took), r.floorName+" "+milliseconds(r.floorTook), fmt.Sprintf("%.1f", r.ratio()),
+	t.printf(columns, r.name, milliseconds(r.took), r.floorName+" "+milliseconds(r.floorTook), fmt.Sprintf("%.2f", r.ratio()),
 		target, fmt.Sprintf("%d MB", r.peakKB>>10), fmt.Sprint(r.processes), strings.Join(peers, ", "))
 }
 
