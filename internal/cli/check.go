@@ -48,6 +48,12 @@ func doCheck(s *session, c *cli.Context, p *project.Project) error {
 	if c.IsSet("base") && c.IsSet("range") {
 		return refusal.BadUsage("--base and --range cannot be used together").WithFix("git pf check --base REV")
 	}
+	// A script's variable that is not set must not get another change judged, and passed.
+	for _, flag := range []string{"base", "range", "test"} {
+		if c.IsSet(flag) && c.String(flag) == "" {
+			return refusal.BadUsage("--%s is empty", flag).WithFix("give it a value, or leave it out")
+		}
+	}
 	ctx, stop := interruptible(c)
 	defer stop()
 	checked, err := trial.Check(ctx, p, trial.CheckRequest{Base: c.String("base"), Range: c.String("range"), Test: c.String("test")})
@@ -59,7 +65,7 @@ func doCheck(s *session, c *cli.Context, p *project.Project) error {
 		Content: checked.Content, Story: checked.Story, Waivers: append([]story.Waiver{}, checked.Waivers...),
 	}
 	value.Proof = nil
-	return showIn(s, c.String("format"), value, checked.Tests, checked.Report, func() {
+	err = showIn(s, c.String("format"), value, checked.Tests, checked.Report, func() {
 		if checked.Content.Tree == checked.Content.BaseTree {
 			s.Mark(ui.Pending, "nothing has changed; for the last commit: git pf check --base HEAD~1")
 		}
@@ -75,6 +81,12 @@ func doCheck(s *session, c *cli.Context, p *project.Project) error {
 			s.Mark(ui.Warning, "%s", waiver)
 		}
 	})
+	if !s.json && c.String("format") == "markdown" {
+		for _, waiver := range checked.Waivers {
+			s.Text("\n> " + ui.Inline(waiver.String()) + "\n")
+		}
+	}
+	return err
 }
 
 func doReplayProof(s *session, c *cli.Context, p *project.Project) error {

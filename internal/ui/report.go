@@ -112,6 +112,9 @@ func Annotations(report story.Report) string {
 	for _, f := range report.Findings {
 		annotate(level(f.Severity), f.Rule, f.Path, f.Line, f.Message+"\nFix: "+f.Fix)
 	}
+	for _, f := range report.Waived {
+		annotate("notice", "waived "+f.Rule, f.Path, f.Line, f.Message)
+	}
 	for _, gap := range report.NotChecked {
 		annotate("notice", "not checked", gap.Path, 0, gap.Reason)
 	}

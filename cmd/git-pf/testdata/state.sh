@@ -1,0 +1,3 @@
+# Prints every path below the current folder, .git included, and each file's checksum.
+find . | sort
+find . -type f -exec cksum {} + | sort
