@@ -72,17 +72,28 @@ func (s SuiteResult) failingParents() map[string]bool {
 }
 
 // acquit takes for flaky the tests that fail here and passed in another run of the same files.
-func (s *SuiteResult) acquit(other SuiteResult) {
-	there, acquitted := other.outcomes(), false
+func (s *SuiteResult) acquit(other SuiteResult) (acquitted []testrun.Test) {
+	there := other.outcomes()
 	for at, test := range s.Tests {
 		if test.Outcome == testrun.Failed && there[test.ID()] == testrun.Passed {
-			s.Tests[at].Outcome, s.Tests[at].Flaky, acquitted = testrun.Passed, true, true
+			s.Tests[at].Outcome, s.Tests[at].Flaky, acquitted = testrun.Passed, true, append(acquitted, test)
 		}
 	}
-	if acquitted && !s.BuildFailed && !s.Unexplained && len(s.newFailures()) == 0 {
+	if len(acquitted) > 0 && !s.BuildFailed && !s.Unexplained && len(s.newFailures()) == 0 {
 		if s.Excused = true; len(s.Failures()) == 0 {
 			s.ExitCode = 0
 		}
+	}
+	return acquitted
+}
+
+func (s SuiteResult) markFlaky(tests []testrun.Test) {
+	flaky := map[string]bool{}
+	for _, test := range tests {
+		flaky[test.ID()] = true
+	}
+	for at, test := range s.Tests {
+		s.Tests[at].Flaky = test.Flaky || flaky[test.ID()]
 	}
 }
 

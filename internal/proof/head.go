@@ -90,15 +90,8 @@ func Fits(recorded, test story.Test) bool {
 
 func (p *prover) markFlaky(passed, failed Run) {
 	for i, suite := range failed {
-		failures := map[string]bool{}
-		for _, test := range suite.newFailures() {
-			failures[test.ID()] = true
-		}
-		for at, test := range passed[i].Tests {
-			if failures[test.ID()] {
-				passed[i].Tests[at].Flaky = true
-			}
-		}
+		failures := suite.newFailures()
+		passed[i].markFlaky(failures)
 		if len(failures) == 0 && !suite.holds() {
 			p.notChecked("", "the suite %q is flaky: it failed, and then passed on the same files", suite.Suite)
 		}

@@ -20,6 +20,9 @@ func (p *prover) runWithout(ctx context.Context) error {
 	if _, err := p.baseRun(ctx); err != nil {
 		return err
 	}
+	if err := p.doubtMended(ctx); err != nil {
+		return err
+	}
 	files, supported := p.ownFiles(p.result.Head)
 	proven, err := p.tryWithout(ctx, files)
 	if err == nil && !proven && len(p.code) > 0 && supported && p.without.isNarrowed() {
@@ -32,6 +35,31 @@ func (p *prover) runWithout(ctx context.Context) error {
 		return nil
 	}
 	return p.reportUnproven(ctx)
+}
+
+// doubtMended runs again the base's failures that pass at the head, since a flaky one must not prove the change.
+func (p *prover) doubtMended(ctx context.Context) error {
+	var files []string
+	for i, base := range p.base {
+		now := p.result.Head[i].outcomes()
+		for _, test := range base.Failures() {
+			if now[test.ID()] == testrun.Passed {
+				files = append(files, test.File)
+			}
+		}
+	}
+	if len(files) == 0 || len(p.code) == 0 {
+		return nil
+	}
+	j := job{files: baseOf(p.Content), again: true, limit: p.patience(), purpose: "on the base, again"}
+	if slices.Sort(files); files[0] != "" {
+		j.only = slices.Compact(files)
+	}
+	second, err := p.run(ctx, j)
+	for i, suite := range second {
+		p.result.Head[i].markFlaky(p.base[i].acquit(suite))
+	}
+	return p.unanswered(ctx, "whether the base's failures are flaky", err)
 }
 
 func (p *prover) tryWithout(ctx context.Context, only []string) (proven bool, err error) {
