@@ -37,7 +37,8 @@ func IsTestPath(name string) bool {
 	base := path.Base(name)
 	stem := strings.TrimSuffix(base, path.Ext(base))
 	words := strings.FieldsFunc(strings.ToLower(stem), func(r rune) bool { return strings.ContainsRune("._- ", r) })
-	if len(words) == 0 {
+	// A workflow such as .github/workflows/test.yml only starts the tests.
+	if len(words) == 0 || strings.HasPrefix(name, ".") && name != base && terms.EndsWithAny(base, ".yml", ".yaml") {
 		return false
 	}
 	last, tests := words[len(words)-1], &syntax.LanguageOf(name).Tests

@@ -116,7 +116,15 @@ func sideOfCode(file *review.File, paths review.Paths) Side {
 	side := Side{Inline: oldTests != newTests, Code: paths.Old != paths.New || file.Old == nil || file.New == nil || oldCode != newCode}
 	// A file that the change itself takes out of the build is not excused by that.
 	side.Inert = side.Code && (paths.Old == "" || isInert(paths.Old, file.Old)) && isInert(cmp.Or(paths.New, paths.Old), cmp.Or(file.New, file.Old))
+	side.Inert = side.Inert || side.Code && paths.Old == paths.New && onlyTypesDiffer(file.Old, file.New)
 	return side
+}
+
+func onlyTypesDiffer(old, now *syntax.File) bool {
+	if old == nil || now == nil || now.Language.IsErased == nil || old.Root() == nil || now.Root() == nil || old.Root().Broken() || now.Root().Broken() {
+		return false
+	}
+	return old.Root().Shape(now.Language.IsErased) == now.Root().Shape(now.Language.IsErased)
 }
 
 func isInert(name string, file *syntax.File) bool {

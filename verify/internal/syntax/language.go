@@ -61,6 +61,7 @@ type Language struct {
 	IsRoute     Sign[*Function] // by its name and parameters, without a mark
 	IsGuard     Sign[*Node]     // what lies in it is built only for tests, or on some platforms
 	IsDirective Sign[*Node]     // a comment that a tool obeys
+	IsErased    Sign[*Node]     // it is a type, which no run can see
 	IsInert     Sign[*File]     // it only declares types, or is not built on this platform
 	IsEntry     Sign[*File]     // it is loaded as a program or a page
 	// Reach says whether all of a function's callers would name it in this repository, and whether
