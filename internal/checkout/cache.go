@@ -30,6 +30,7 @@ const (
 	madeFile  = "made"
 	sizeFile  = "size"
 	clockFile = "clock"
+	roomFile  = "room"
 	// ownerFile names the user's folder. Its time is that of the last use.
 	ownerFile = "owner"
 )

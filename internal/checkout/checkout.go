@@ -38,15 +38,16 @@ type Checkout struct {
 	slot *slot
 	top  *repository
 	move mover
-	// dependencies are the user's, as of Take.
+	// dependencies are the user's, as its Folder saw them.
 	dependencies map[string]source
 	// made says of each file what it was made from and how it looked then. A file that
 	// looks otherwise is made again, so it does no harm if a kill leaves this out of date.
 	made map[string]record
 }
 
-// Take locks a free checkout, and looks at the user's dependencies, which Show then keeps it in step with.
-func Take(ctx context.Context, repo *gitstate.Repo) (*Checkout, error) {
+// Take locks a free checkout, which Show keeps in step with the folder's dependencies.
+func (f *Folder) Take(ctx context.Context) (*Checkout, error) {
+	repo := f.repo
 	home, err := homeOf(repo)
 	if err != nil {
 		return nil, err
@@ -62,14 +63,14 @@ func Take(ctx context.Context, repo *gitstate.Repo) (*Checkout, error) {
 		name = cmp.Or(strings.TrimSuffix(name, ".git"), "project")
 	}
 	c := &Checkout{Root: s.path("work", name), Scratch: s.path("scratch"), repo: repo, slot: s}
-	if err := c.prepare(ctx); err != nil {
+	if err := c.prepare(ctx, f); err != nil {
 		s.unlock()
 		return nil, refuse(ctx, err, home)
 	}
 	return c, nil
 }
 
-func (c *Checkout) prepare(ctx context.Context) error {
+func (c *Checkout) prepare(ctx context.Context, f *Folder) error {
 	c.move = newMover(c.repo.Root, c.Root)
 	if saved, err := os.ReadFile(c.slot.path(madeFile)); err != nil || gob.NewDecoder(bytes.NewReader(saved)).Decode(&c.made) != nil {
 		c.made = map[string]record{}
@@ -82,11 +83,15 @@ func (c *Checkout) prepare(ctx context.Context) error {
 		return err
 	}
 	c.top = newRepository(borrower, "")
-	ignored, err := sortIgnored(c.repo)
-	if err == nil {
-		c.dependencies, err = survey(ctx, c.repo.Root, ignored.dependencies)
-	}
+	c.dependencies, err = f.surveyDependencies(ctx)
 	return err
+}
+
+// RequireRoom refuses a disk that is full. A run that has just ended may have failed for that alone, or logged too little.
+func (c *Checkout) RequireRoom(ctx context.Context) error {
+	probe := c.slot.path(roomFile)
+	defer os.Remove(probe)
+	return refuse(ctx, os.WriteFile(probe, make([]byte, 64<<10), 0o666), c.slot.dir)
 }
 
 // Release gives the checkout back, and prunes the cache.

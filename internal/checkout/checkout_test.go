@@ -46,7 +46,7 @@ func at(work testkit.Repo, revision string) Files {
 
 func take(t *testing.T, repo *gitstate.Repo) *Checkout {
 	t.Helper()
-	c, err := Take(t.Context(), repo)
+	c, err := Of(repo).Take(t.Context())
 	testkit.NoError(t, err)
 	t.Cleanup(c.Release)
 	return c
@@ -228,7 +228,7 @@ func TestExtrasAndStamp(t *testing.T) {
 		mkdir -p dist only/node_modules/p src/__pycache__ env/lib target; echo '*' >env/.gitignore
 		touch dist/a only/node_modules/p/i src/gen.go src/a src/__pycache__/a.pyc x.log env/pyvenv.cfg env/lib/m target/CACHEDIR.TAG; echo "DB=$PWD/db" >.env`)
 	repo := work.Open()
-	settings, built, err := Extras(repo)
+	settings, built, err := Of(repo).Extras()
 	testkit.NoError(t, err)
 	testkit.Equal(t, "extras", [][]string{settings, built}, [][]string{{".env"}, {"dist", "src/gen.go"}})
 	c, files := take(t, repo), at(work, "HEAD")
@@ -239,7 +239,7 @@ func TestExtrasAndStamp(t *testing.T) {
 	last := ""
 	changes := func(what string, want bool) {
 		t.Helper()
-		stamp, err := Stamp(repo, settings)
+		stamp, err := Of(repo).Stamp(settings)
 		testkit.NoError(t, err)
 		testkit.Equal(t, what, stamp != last, want)
 		last = stamp
@@ -281,7 +281,7 @@ func TestCacheFallsBackOnTheTemporaryFolder(t *testing.T) {
 		testkit.Equal(t, dir, isBelow(temp, dir), true)
 	}
 	t.Setenv("TMPDIR", os.DevNull)
-	_, err := Take(t.Context(), work.Open())
+	_, err := Of(work.Open()).Take(t.Context())
 	testkit.Refused(t, err, "NO_CHECKOUT")
 }
 

@@ -49,16 +49,17 @@ func environment(move mover) (env []string) {
 }
 
 // Stamp changes when the dependencies, the given extras or the environment do. It reads no file's content.
-func Stamp(repo *gitstate.Repo, extras []string) (string, error) {
-	ctx := context.Background()
-	ignored, err := sortIgnored(repo)
+func (f *Folder) Stamp(extras []string) (string, error) {
+	ctx, repo := context.Background(), f.repo
+	dependencies, err := f.surveyDependencies(ctx)
 	if err != nil {
 		return "", refuse(ctx, err, repo.Root)
 	}
-	files, err := survey(ctx, repo.Root, slices.Concat(ignored.dependencies, extras))
+	files, err := survey(ctx, repo.Root, extras)
 	if err != nil {
 		return "", refuse(ctx, err, repo.Root)
 	}
+	maps.Copy(files, dependencies)
 	sum := sha256.New()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		// Running the tests makes bytecode, and empty folders for tools' state.

@@ -40,9 +40,9 @@ type ignored struct{ dependencies, settings, built []string }
 
 // Extras lists the ignored paths that are no dependency or cache: small files that are
 // no source, such as .env, and all others, such as generated sources and dist.
-func Extras(repo *gitstate.Repo) (settings, built []string, err error) {
-	found, err := sortIgnored(repo)
-	return found.settings, found.built, refuse(context.Background(), err, repo.Root)
+func (f *Folder) Extras() (settings, built []string, err error) {
+	found, err := f.listIgnored()
+	return found.settings, found.built, refuse(context.Background(), err, f.repo.Root)
 }
 
 func sortIgnored(repo *gitstate.Repo) (found ignored, err error) {

@@ -49,7 +49,7 @@ type timedSuite struct {
 }
 
 func newBench(ctx context.Context, job Job) (*bench, error) {
-	there, err := checkout.Take(ctx, job.Repo)
+	there, err := checkout.Of(job.Repo).Take(ctx)
 	return &bench{there: there, files: checkout.Files{Tree: job.Tree, Commit: job.Commit}, tests: job.Tests, loaded: map[string]bool{}}, err
 }
 
@@ -62,7 +62,7 @@ func (b *bench) show(ctx context.Context, written map[string][]byte) error {
 
 // settle takes the baseline with the user's ignored settings, and if that fails with their build output too.
 func (b *bench) settle(ctx context.Context, repo *gitstate.Repo) (obstacle string, err error) {
-	settings, built, err := checkout.Extras(repo)
+	settings, built, err := checkout.Of(repo).Extras()
 	if err != nil {
 		return "", err
 	}

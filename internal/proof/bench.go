@@ -38,6 +38,14 @@ type Bench struct {
 	provision provision
 	stamps    map[string]string
 	started   time.Time
+	seen      *checkout.Folder
+}
+
+func (b *Bench) folder() *checkout.Folder {
+	if b.seen == nil {
+		b.seen = checkout.Of(b.Repo)
+	}
+	return b.seen
 }
 
 // Close gives the checkout back.
@@ -118,6 +126,7 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 	if err := b.show(ctx, j); err != nil {
 		return result, err
 	}
+	defer func() { err = cmp.Or(b.there.RequireRoom(ctx), err) }()
 	logs, err := checkout.KeptDir(b.Repo)
 	if err != nil {
 		return result, err
@@ -152,7 +161,7 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 // show puts a job's files in the checkout.
 func (b *Bench) show(ctx context.Context, j job) (err error) {
 	if b.there == nil {
-		if b.there, err = checkout.Take(ctx, b.Repo); err != nil {
+		if b.there, err = b.folder().Take(ctx); err != nil {
 			return err
 		}
 	}

@@ -71,7 +71,7 @@ func (b *Bench) stamp() (stamp string, err error) {
 		b.stamps = map[string]string{}
 	}
 	if b.stamps[extras] == "" {
-		b.stamps[extras], err = checkout.Stamp(b.Repo, b.provision.extras)
+		b.stamps[extras], err = b.folder().Stamp(b.provision.extras)
 	}
 	return b.stamps[extras], err
 }

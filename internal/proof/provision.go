@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"gitpf/internal/checkout"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -26,7 +25,7 @@ func (p provision) isBare() bool { return len(p.extras) == 0 && p.build == "" }
 // provisions lists what could be added, the least first.
 func (b *Bench) provisions() []provision {
 	const triedSingly = 3
-	settings, built, _ := checkout.Extras(b.Repo) // Without them, the run itself says what is missing.
+	settings, built, _ := b.folder().Extras() // Without them, the run itself says what is missing.
 	var all []provision
 	if len(settings) > 1 && len(settings) <= triedSingly {
 		for _, one := range settings {
@@ -93,7 +92,7 @@ func trouble(run Run, err error) (weight int) {
 
 // leftOut names the files that the user's own run would see and this one did not.
 func (b *Bench) leftOut() []string {
-	settings, built, _ := checkout.Extras(b.Repo) // Only a hint is at stake.
+	settings, built, _ := b.folder().Extras() // Only a hint is at stake.
 	status, _ := b.Repo.Status()
 	return slices.DeleteFunc(slices.Concat(status.Untracked, settings, built), func(path string) bool { return slices.Contains(b.provision.extras, path) })
 }
