@@ -69,6 +69,8 @@ type job struct {
 	lint bool
 	// again takes no kept result.
 	again bool
+	// appeal is a second hearing for failed tests, whose result is kept apart. In it, deprecated calls fail nothing.
+	appeal bool
 	// limit is a time after which the run counts as hanging, if sooner than the policy's.
 	limit time.Duration
 	// probes, if set, has the files run with probes, and with one function knocked out unless armed is none.
@@ -133,7 +135,7 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 	}
 	options := testrun.Options{
 		Root: b.there.Root, Env: b.there.Env(), Timeout: b.Config.Test.Timeout, Quarantine: b.Config.Test.Quarantine,
-		ScratchDir: filepath.Join(logs, "runs"), Progress: b.Observer.Progress, Outside: b.Repo.Root, SkipLint: !j.lint,
+		ScratchDir: filepath.Join(logs, "runs"), Progress: b.Observer.Progress, Outside: b.Repo.Root, SkipLint: !j.lint, AllowDeprecated: j.appeal,
 	}
 	if b.provision.build != "" {
 		built, err := testrun.Run(ctx, testrun.Suite{Command: b.provision.build}, options)

@@ -48,7 +48,8 @@ func (p *prover) expectationOf(test testrun.Test) (story.Expectation, part, erro
 		for _, edit := range edits {
 			rank := 1
 			switch isHome := f.Old.Path == home.Old.Path; {
-			case isHome && edit.Old.End >= declared.Line && edit.Old.Start < declared.EndLine:
+			// What is added just above a test is its marker.
+			case isHome && (edit.Old.End >= declared.Line || !removes(edit) && edit.Old.End == declared.Line-1) && edit.Old.Start < declared.EndLine:
 				rank = 7
 			case len(f.oldTests) == 0:
 				rank = 5

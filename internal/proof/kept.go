@@ -45,6 +45,9 @@ func (b *Bench) keptFor(j job, suite policy.Suite) (kept, error) {
 	}
 	key := sha256.New()
 	fmt.Fprintf(key, "%q %q %q %q %d %q %s\n", suite.Dir, suite.Command, suite.Report, b.Config.Test.Quarantine, b.Config.Test.Retries, b.provision.build, stamp)
+	if j.appeal {
+		fmt.Fprintln(key, "appeal")
+	}
 	if j.probes != nil {
 		j.files.Written = j.probes.Files
 		fmt.Fprintln(key, "armed", j.armed)

@@ -101,14 +101,14 @@ func hasLeft(test testrun.Test, now map[string]testrun.Outcome) bool {
 	return test.Outcome == testrun.Passed && (now[test.ID()] == "" || now[test.ID()] == testrun.Skipped)
 }
 
-// steadyRun keeps only the failures that come twice.
+// steadyRun keeps only the failures that come twice. A test that only trips over a new notice of deprecation still holds.
 func (p *prover) steadyRun(ctx context.Context, j job) (Run, error) {
 	first, err := p.run(ctx, j)
 	files := first.failingFiles()
-	if err != nil || !slices.ContainsFunc(first, func(s SuiteResult) bool { return !s.Reused && !s.Passed() && !s.Hung && !s.neverStarted() }) {
+	if err != nil || !slices.ContainsFunc(first, func(s SuiteResult) bool { return !s.Passed() && !s.Hung && !s.neverStarted() }) {
 		return first, err
 	}
-	if j.again, j.purpose = true, j.purpose+", again"; files != nil {
+	if j.appeal, j.purpose = true, j.purpose+", again"; files != nil {
 		j.only = files
 	}
 	second, err := p.run(ctx, j)

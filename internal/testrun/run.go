@@ -41,6 +41,8 @@ type Options struct {
 	Only []string
 	// SkipLint passes over the linters, formatters and coverage thresholds inside the command.
 	SkipLint bool
+	// AllowDeprecated keeps pytest from turning a notice of deprecation into a failure.
+	AllowDeprecated bool
 	// Outside is the folder that Root is a checkout of. Code that is loaded from there is reported.
 	Outside string
 }

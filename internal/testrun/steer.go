@@ -18,6 +18,9 @@ const steering = "GIT_PF_STEERING"
 
 // steer puts the helpers in place that carry out Only, SkipLint and Outside inside other programs.
 func (q *request) steer(o Options) error {
+	if o.AllowDeprecated {
+		q.add("PYTEST_ADDOPTS", "-W ignore::DeprecationWarning -W ignore::PendingDeprecationWarning -W ignore::FutureWarning")
+	}
 	if len(q.only) == 0 && !o.SkipLint && o.Outside == "" {
 		return nil
 	}

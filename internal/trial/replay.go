@@ -79,7 +79,7 @@ func Replay(ctx context.Context, p *project.Project, tip string, count int, test
 		}
 		result.WithTests = slices.ContainsFunc(files, func(f gitstate.FileChange) bool { return verify.IsTestPath(f.Path()) })
 		result.Findings = slices.DeleteFunc(checked.Report.Findings, func(f verify.Finding) bool { return f.Check != proof.Check })
-		result.NotChecked = checked.Report.NotChecked
+		result.NotChecked = append([]verify.Gap{}, checked.Report.NotChecked...)
 		replayed.add(result)
 	}
 	return replayed, nil
