@@ -121,6 +121,12 @@ func Fits(stored, text string) bool {
 	return fits && strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
+// Hides reports whether stored is text with masks over parts that are long enough to be secrets.
+func Hides(stored, text string) bool {
+	masks := strings.Count(stored, Masked)
+	return masks > 0 && len(text) >= len(stored)+masks*(shortest-len(Masked)) && Fits(stored, text)
+}
+
 // Unmask returns a stored name as a source file spells it in quotes, or else as it is.
 func Unmask(stored, source string) string {
 	if !strings.Contains(stored, Masked) {

@@ -48,7 +48,7 @@ func Write(store gitstate.Store, before State, event Event) (State, error) {
 
 // Draft completes an event, and returns the entry that would hold it.
 func Draft(before State, event Event) (Event, gitstate.Entry, error) {
-	event = before.number(event)
+	event = before.keepMasks(before.number(event))
 	event.Format, event.Story = Format, before.ID
 	entry, err := stories.Draft(before.Tip, event)
 	if err != nil {
