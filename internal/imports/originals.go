@@ -47,6 +47,9 @@ type manifest struct {
 	id gitstate.OID
 }
 
+// format is the last storage format that changed a manifest.
+const format = 2
+
 func attachmentPath(digest string) string { return "originals/" + digest }
 
 // archive is every version that is kept, oldest first.
@@ -58,7 +61,7 @@ type archive struct {
 var originals = ledger.Definition[manifest, archive]{
 	Prefix: RefPrefix,
 	Name:   func(string) string { return "the record of imported files" },
-	Format: story.Format,
+	Format: format,
 	Knows:  isKnown,
 	Complete: func(listed *manifest, entry gitstate.Entry) (int, error) {
 		// Only the files count, so an entry needs neither a format nor a kind.
@@ -115,7 +118,7 @@ func (b *Batch) keepOriginals(files []peers.File) error {
 	}
 	b.Originals = len(fresh)
 	for chunk := range slices.Chunk(fresh, filesPerEntry) {
-		listed, addition := manifest{Format: story.Format, Kind: story.Imported, At: b.event.At}, gitstate.Addition{Ref: OriginalsRef}
+		listed, addition := manifest{Format: format, Kind: story.Imported, At: b.event.At}, gitstate.Addition{Ref: OriginalsRef}
 		for _, file := range chunk {
 			digest := b.digests[file.Path]
 			listed.Files = append(listed.Files, Original{Path: file.Path, Digest: digest})

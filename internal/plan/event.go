@@ -31,6 +31,9 @@ type Lists struct {
 	DependsOn    []string `json:"depends_on,omitempty"`
 }
 
+// format is the last storage format that changed a group's events.
+const format = 2
+
 // event is one entry of a group's ledger.
 type event struct {
 	Format int        `json:"format"`
@@ -52,7 +55,7 @@ func (k Kind) definition() ledger.Definition[event, Group] {
 	return ledger.Definition[event, Group]{
 		Prefix: k.Prefix(),
 		Name:   func(id string) string { return Group{Kind: k, ID: id}.String() },
-		Format: story.Format,
+		Format: format,
 		Knows: func(kind string) bool {
 			return slices.Contains([]story.Kind{story.Started, story.Edited, story.Imported, story.Finished, story.WasDropped, story.Joined}, story.Kind(kind))
 		},
@@ -89,7 +92,7 @@ func (g Group) Close(store gitstate.Store, landing *story.Landing) (Group, error
 }
 
 func (g Group) draft(e event) (gitstate.Entry, error) {
-	e.Format, e.At = story.Format, time.Now().UTC().Truncate(time.Millisecond)
+	e.Format, e.At = format, time.Now().UTC().Truncate(time.Millisecond)
 	entry, err := g.Kind.definition().Draft(g.tip, e)
 	if e.Title != nil {
 		g.Title = *e.Title

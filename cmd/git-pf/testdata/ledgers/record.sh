@@ -30,6 +30,37 @@ format=$(git log -1 --format='%(trailers:key=Pf-Format,valueonly)' refs/pf/stori
 git pf abandon
 git switch -q main
 
+if [ "$format" -ge 3 ]; then
+	# The whole proof needs a language that takes probes.
+	mkdir size
+	echo 'exports.limit = () => 10;' > size/size.js
+	cat > size/size.test.js <<-'JS'
+		const test = require('node:test');
+		const assert = require('node:assert');
+		const size = require('./size');
+		test('has a limit', () => {
+		  assert.equal(size.limit(), 10);
+		});
+	JS
+	cat > size/units.test.js <<-'JS'
+		const test = require('node:test');
+		const assert = require('node:assert');
+		test('knows its unit', () => {
+		  assert.equal(require('./size').unit, 'MB');
+		});
+	JS
+	cat > .pf/config.yaml <<-'YAML'
+		test:
+		  command: sh upload_test.sh
+		  suites:
+		    - {name: size, paths: ["size/**"], dir: size, command: node --test}
+	YAML
+	git add size .pf
+	git commit -qm 'feat: limit the size'
+	git tag -f begun
+	git push -qf origin main begun
+fi
+
 if [ "$format" -ge 2 ]; then
 	git pf milestone start 1.0.0 'Reliable uploads'
 	git pf epic add 5 Uploads --milestone 1.0.0
@@ -146,6 +177,39 @@ if [ "$format" -ge 2 ]; then
 fi
 git switch -q main
 
+if [ "$format" -ge 3 ]; then
+	# A story takes over an abandoned one's work, and with it the lock.
+	git pf start 8-1 'Refuse large files' --points 3
+	sed 's/10/20/' size/size.test.js > edited
+	cat edited - > size/size.test.js <<-'JS'
+		test('refuses a large file', () => {
+		  assert.equal(size.fits(20), true);
+		  assert.equal(size.fits(21), false);
+		});
+	JS
+	rm edited
+	git pf commit -t test -m 'expect large files to be refused' size/size.test.js
+	git pf next -m 'Two tests, red for the old limit'
+	work=$(git rev-parse HEAD)
+	git pf abandon
+	git switch -qc large-files "$work"
+	git pf start 8-2 'Refuse files over the limit' --points 3 --here
+	git pf next -m 'The same two tests'
+	cat > size/size.js <<-'JS'
+		exports.limit = () => 20;
+		exports.fits = (size) => {
+		  if (size < 0) {
+		    throw new RangeError('a size cannot be negative');
+		  }
+		  return size <= exports.limit();
+		};
+	JS
+	git pf commit -t feat -m 'refuse large files' size/size.js
+	git pf next -m 'The limit is 20'
+	PF_SESSION=reader git pf review approve -m 'The bound at size/size.js:6 is inclusive'
+	git pf finish
+fi
+
 exec >&3
 answer() {
 	echo "-- git pf $* --"
@@ -159,6 +223,9 @@ answer board
 answer status 5-2
 answer status 6
 answer audit begun..main
+if [ "$format" -ge 3 ]; then
+	answer status 8-2
+fi
 if [ "$format" -ge 2 ]; then
 	answer story show 5-2
 	answer epic show 5
