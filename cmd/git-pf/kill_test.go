@@ -14,7 +14,7 @@ import (
 
 // The moments of a kill are counted rather than timed, so that a failure repeats. There is
 // one after each git command that changes refs or files, one while git holds the locks
-// of each ref update, and one in the middle of checking each file out.
+// of each ref update, and one in the middle of checking each file out, in the work tree or the private checkout.
 const (
 	momentScript = `#!/bin/sh
 [ -n "$KILL_AT" ] || exit 0
@@ -23,7 +23,7 @@ echo "$*" >>"$MOMENTS"
 `
 	gitWrapper = `#!/bin/sh
 for word; do
-	case $word in update-ref | symbolic-ref | notes | switch | checkout | read-tree | reset | merge | fetch)
+	case $word in update-ref | symbolic-ref | notes | switch | checkout-index | reset | merge | fetch)
 		"$REAL_GIT" "$@"
 		status=$?
 		moment "after git $word"

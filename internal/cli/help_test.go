@@ -63,7 +63,7 @@ func TestTheDailyCommandsComeFirst(t *testing.T) {
 	for _, page := range Manual().Groups()[0] {
 		got = append(got, page.Word())
 	}
-	if want := []string{"start", "commit", "next", "review", "finish", "status"}; !slices.Equal(got, want) {
+	if want := []string{"check", "start", "commit", "next", "review", "finish", "status"}; !slices.Equal(got, want) {
 		t.Errorf("the first group is %v, want %v", got, want)
 	}
 }
