@@ -25,12 +25,14 @@ type runner struct {
 	prepare func(*request) // comes first, whether or not names are wanted
 	ask     func(*request) // makes the tool name its tests
 	narrow  func(*request) // makes it run the tests of request.only, and few others
-	// linters maps programs on the PATH to a shell pattern for the arguments with which they only lint.
-	linters map[string]string
+	linters []linter
 	preload string        // a helper that Node loads before the command's programs, to narrow them or pass them over
 	read    func() reader // for what it prints
 	says    []message
 }
+
+// linter is a program on the PATH, and a shell pattern for the arguments with which it only lints.
+type linter struct{ program, pattern string }
 
 // message is a line that a tool prints. The pattern is tried only on lines that have the text.
 type message struct {

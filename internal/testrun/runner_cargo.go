@@ -15,7 +15,7 @@ var cargo = runner{
 	// Cargo stops at the first failing target, and the later ones' tests would seem gone.
 	detect:  detectors{sure: func(p project) Detection { return p.marked("cargo test --workspace --no-fail-fast", "", "Cargo.toml") }},
 	narrow:  narrowCargo,
-	linters: map[string]string{"cargo": `" clippy "* | " fmt "* | " +"*" clippy "* | " +"*" fmt "*`, "rustfmt": `*" --check "*`},
+	linters: []linter{{"cargo", `" clippy "* | " fmt "* | " +"*" clippy "* | " +"*" fmt "*`}, {"rustfmt", `*" --check "*`}},
 	read:    func() reader { return &cargoReader{} },
 	says:    []message{{missing, "error: ", `^error: (?:no such command: |could not find .Cargo.toml)`}},
 }

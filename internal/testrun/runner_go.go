@@ -16,10 +16,10 @@ import (
 var goTest = runner{
 	detect:  detectors{sure: detectGo},
 	prepare: standInForGo,
-	linters: map[string]string{
-		"golangci-lint": "*", "staticcheck": "*", "revive": "*", "golint": "*", "errcheck": "*", "gosec": "*",
-		"gofmt": goFormatCheck, "gofumpt": goFormatCheck, "goimports": goFormatCheck,
-		"go": `" vet "* | " fmt "* | " tool golangci-lint "* | " tool staticcheck "* | " run "*/cmd/golangci-lint[@\ ]* | " run "*/cmd/staticcheck[@\ ]*`,
+	linters: []linter{
+		{"golangci-lint", "*"}, {"staticcheck", "*"}, {"revive", "*"}, {"golint", "*"}, {"errcheck", "*"}, {"gosec", "*"},
+		{"gofmt", goFormatCheck}, {"gofumpt", goFormatCheck}, {"goimports", goFormatCheck},
+		{"go", `" vet "* | " fmt "* | " tool golangci-lint "* | " tool staticcheck "* | " run "*/cmd/golangci-lint[@\ ]* | " run "*/cmd/staticcheck[@\ ]*`},
 	},
 	read: func() reader {
 		return &goReader{packages: map[string]*goPackage{}, files: map[string]map[string]string{}}

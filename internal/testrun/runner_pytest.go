@@ -14,7 +14,7 @@ var pytest = runner{
 	detect:  detectors{sure: detectPytest, likely: detectLoosePytest},
 	prepare: preparePytest,
 	// Ruff is no Python program. The others are passed over by sitecustomize.py, however they are started.
-	linters: map[string]string{"ruff": "*", "uvx": `" ruff"[@\ ]*`, "uv": runsRuff, "poetry": runsRuff, "pdm": runsRuff},
+	linters: []linter{{"ruff", "*"}, {"uvx", `" ruff"[@\ ]*`}, {"uv", runsRuff}, {"poetry", runsRuff}, {"pdm", runsRuff}},
 	ask:     askPytest,
 	read:    func() reader { return &pytestReader{} },
 	says: []message{

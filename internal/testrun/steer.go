@@ -2,7 +2,6 @@ package testrun
 
 import (
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,8 +50,8 @@ func (q *request) steer(o Options) error {
 
 func (q *request) passOverLinters() {
 	for _, r := range runners {
-		for _, program := range slices.Sorted(maps.Keys(r.linters)) {
-			q.standIn("lint", program, `[ -z "$`+steering+`" ] || case " $* " in `+r.linters[program]+") note lint; exit 0 ;; esac\n"+`exec "$program" "$@"`+"\n")
+		for _, l := range r.linters {
+			q.standIn("lint", l.program, `[ -z "$`+steering+`" ] || case " $* " in `+l.pattern+") note lint; exit 0 ;; esac\n"+`exec "$program" "$@"`+"\n")
 		}
 	}
 }
