@@ -18,11 +18,6 @@ func (r *Repo) Lock(patience time.Duration) (unlock func(), err error) {
 	return r.lockFile(r.LocalPath("lock"), patience)
 }
 
-// LockWorktree is Lock for what concerns this work tree's files alone.
-func (r *Repo) LockWorktree(patience time.Duration) (unlock func(), err error) {
-	return r.lockFile(r.WorktreePath("worktree-lock"), patience)
-}
-
 // LockRun is the lock that the driver of this work tree's agents holds for as long as it runs.
 func (r *Repo) LockRun(patience time.Duration) (unlock func(), err error) {
 	return r.lockFile(r.WorktreePath("run-lock"), patience)

@@ -44,7 +44,7 @@ func TestParallelNotesUnderTheLockAreAllKept(t *testing.T) {
 	}
 }
 
-func TestWorktreesShareTheLockButNotTheWorktreeLock(t *testing.T) {
+func TestWorktreesShareTheLockButNotTheRunLock(t *testing.T) {
 	work := testkit.NewRepo(t)
 	work.Commit("a.txt", "one\n")
 	linked := work
@@ -57,7 +57,7 @@ func TestWorktreesShareTheLockButNotTheWorktreeLock(t *testing.T) {
 	_, err = second.Lock(0)
 	wantError(t, err, gitstate.ErrBusy)
 	unlock()
-	for _, lock := range []func(time.Duration) (func(), error){second.Lock, first.LockWorktree, second.LockWorktree} {
+	for _, lock := range []func(time.Duration) (func(), error){second.Lock, first.LockRun, second.LockRun} {
 		unlock, err := lock(0)
 		testkit.NoError(t, err)
 		t.Cleanup(unlock)

@@ -59,20 +59,8 @@ func (r *Repo) Switch(branch string) error {
 
 // Visit checks a commit out on a detached HEAD, and runs no hook.
 func (r *Repo) Visit(commit OID) error {
-	return r.switchWithoutHooks("--detach", string(commit))
-}
-
-// Return ends a Visit.
-func (r *Repo) Return(to Head) error {
-	if to.Branch == "" {
-		return r.Visit(to.Commit)
-	}
-	return r.switchWithoutHooks("--no-guess", to.Branch)
-}
-
-func (r *Repo) switchWithoutHooks(args ...string) error {
 	return r.change(call{
-		args:   append([]string{"switch", "--quiet", "--no-overwrite-ignore"}, args...),
+		args:   []string{"switch", "--quiet", "--no-overwrite-ignore", "--detach", string(commit)},
 		config: []string{"core.hooksPath=" + os.DevNull},
 	})
 }
