@@ -30,7 +30,7 @@ func (a *auditor) rerun(ctx context.Context, s span, asked story.State, all []gi
 		a.problem(Forged, first.ID, s.last, "the ledger says that the tests of story %s pass, but run again, %v", first.ID, proved.Failure)
 	}
 	for _, gap := range proved.Report.Gaps {
-		if gap.Check == proof.Check && gap.Rule != proof.RuleFailing {
+		if gap.Check == proof.Check && gap.Rule != proof.RuleFailing || gap.Rule == gate.RuleNotRun || gap.Rule == gate.RuleSkipped {
 			a.problem(Finding, first.ID, s.last, "%s", gap)
 		}
 	}

@@ -27,7 +27,8 @@ func (c Subject) change() (proof.Change, error) {
 		})
 		return change, err
 	}
-	ranRed := state.Lock.On != nil || slices.ContainsFunc(state.Reds, func(red story.Event) bool { return red.Evidence.Tests != nil })
+	// The lock outlasts the red that took it, which a bypass or a new start may have replaced.
+	ranRed := state.LockedOn != nil || slices.ContainsFunc(state.Reds, func(red story.Event) bool { return red.Evidence.Tests != nil })
 	change.Claims = ranRed || isBehaviour(state.Type) || state.Workflow.Has(story.TestsFail) && len(state.Reds) == 0
 	change.Keeps = !change.Claims
 	if !ranRed {

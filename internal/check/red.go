@@ -35,7 +35,7 @@ func (c Subject) red(ctx context.Context, e *gate.Evidence) error {
 		e.Report = story.NewReport(verify.EmptyReport().With(broken), c.Content.Commit, c.Story.Phase, c.Story.Waivers).ForLedger()
 	}
 	e.Tests, e.NotChecked = red.Tests(), red.Run.Unnamed("that the failing test is the story's")
-	e.Red.NoneOwn, e.Red.Others = !red.Fails, red.Others
+	e.Red.NoneOwn, e.Red.Others, e.Red.Nameless = !red.Fails, red.Others, red.FailsNameless()
 	if e.Lock = own.lock(red.Run); len(e.Lock.Tests) == 0 {
 		// No code can turn this red to green. A grammar may lag behind its language, so the runner has to agree.
 		for _, file := range own.changedFiles() {

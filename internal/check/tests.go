@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"gitpf/gitstate"
 	"gitpf/internal/gate"
 	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
@@ -60,11 +61,11 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	if err != nil {
 		return Proved{}, err
 	}
-	ofStory, err := c.storyFindings(result)
+	ofRuns, err := c.withStoryFindings(result)
 	if err != nil {
 		return Proved{}, err
 	}
-	found, err := c.verify(nil, slices.Concat(result.Findings, ofStory))
+	found, err := c.verify(nil, ofRuns)
 	if err != nil {
 		return Proved{}, err
 	}
@@ -90,24 +91,27 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	return proved, nil
 }
 
-// storyFindings holds the story's own tests to their lock, and to the names that red recorded.
-func (c Subject) storyFindings(result proof.Result) ([]verify.Finding, error) {
+// withStoryFindings adds to the proof's findings: it holds the story's own tests to their lock, and to the names that red recorded.
+func (c Subject) withStoryFindings(result proof.Result) ([]verify.Finding, error) {
 	if c.Story.ID == "" {
-		return nil, nil
+		return result.Findings, nil
 	}
 	own, err := c.ownTests()
 	if err != nil {
 		return nil, err
 	}
 	findings, err := c.lockFindings(own, c.Content.Tree, result.Unlocked)
-	if result.Head == nil || refusal.HasCode(result.Failure, gate.CodeTestsFailing) {
-		return findings, err
+	if result.Head != nil && !refusal.HasCode(result.Failure, gate.CodeTestsFailing) {
+		findings = append(findings, c.unpassedTests(own, result.Head)...)
 	}
-	return append(findings, slices.DeleteFunc(c.unpassedTests(own, result.Head), func(named verify.Finding) bool {
-		return slices.ContainsFunc(result.Findings, func(f verify.Finding) bool {
-			return f.Rule == proof.RuleLeftTheRun && f.Path == named.Path && f.Severity == verify.Block
+	// A new file that is in no run is reported once, by its tests' names.
+	repeats := func(f verify.Finding) bool {
+		isNew := slices.ContainsFunc(c.Files, func(file gitstate.FileChange) bool { return file.New.Path == f.Path && file.Old.Path == "" })
+		return f.Rule == proof.RuleLeftTheRun && isNew && slices.ContainsFunc(findings, func(named verify.Finding) bool {
+			return named.Rule == testNotRun.ID && named.Path == f.Path && named.Severity == verify.Block
 		})
-	})...), err
+	}
+	return append(slices.DeleteFunc(slices.Clone(result.Findings), repeats), findings...), err
 }
 
 // outcomeOf sums a head run up. Failures that the policy or a waiver lets through count as known.

@@ -28,7 +28,7 @@ func try(ctx context.Context, p *project.Project, c check.Subject, e *gate.Evide
 			return "", err
 		}
 		if err := c.Try(ctx, &again).Refusal; err != nil {
-			if refused := refusal.From(err); refused != nil {
+			if refused := refusal.From(err); refused != nil && phase.Name != c.Story.Phase {
 				refused.Message = "the gate of " + phase.Name + " no longer holds: " + refused.Message
 			}
 			e.Report = cmp.Or(again.Report, e.Report)

@@ -68,6 +68,7 @@ func KindOf(gateType string) story.GateKind {
 }
 
 // Outlived lists the phases whose lasting gates must be tried again, along with a closing one.
+// Where no gate on the story's way has asked for the proof, the last phase does.
 func Outlived(state story.State, closing story.Gate, content story.Content) []story.Phase {
 	// A patch lands on a story that may be red, and is held to that story's gates.
 	if !Of(closing.Kind).Closing || state.Interrupts != "" {
@@ -87,6 +88,10 @@ func Outlived(state story.State, closing story.Gate, content story.Content) []st
 		if Of(phase.Gate.Kind).Lasting && !slices.ContainsFunc(passed, func(p story.Phase) bool { return p.Name == phase.Name }) {
 			passed = append(passed, phase)
 		}
+	}
+	proves := story.Gate{Type: string(story.TestsPass), Kind: story.TestsPass}
+	if content.Tree != content.BaseTree && !slices.ContainsFunc(passed, func(phase story.Phase) bool { return includes(*phase.Gate, proves) }) {
+		passed = append(passed, story.Phase{Name: state.Phase, Gate: &proves})
 	}
 	return slices.DeleteFunc(passed, func(phase story.Phase) bool {
 		return slices.ContainsFunc(current, func(other story.Gate) bool { return includes(other, *phase.Gate) })

@@ -17,6 +17,8 @@ type Red struct {
 	// NoneOwn means that no failure is the story's. Others names the tests that do fail.
 	NoneOwn bool
 	Others  []string
+	// Nameless means that a suite fails before it names any test.
+	Nameless bool
 }
 
 // testsFail passes when a test that the story added or changed fails on the base's code.
@@ -49,6 +51,9 @@ func judgeRed(state story.State, e Evidence) Verdict {
 		return notRed("no test of the story's fails; those that do are not its own: %s", listed(e.Red.Others))
 	case tests.BuildFailed:
 		return refuse(refusal.New("NOT_RED", "the build fails, but not in the story's tests").WithFix("mend the build (git pf test run), then git pf next"))
+	case e.Red.Nameless:
+		return refuse(refusal.New("NOT_RED", "the test command fails, but nothing shows that a test of the story's is the cause").
+			WithFix(`mend what else fails (git pf test run); if the story is to mend that, git pf next --bypass "why"`))
 	case tests.Named && tests.Passed == 0:
 		return notRed("no test ran, so none is failing")
 	}

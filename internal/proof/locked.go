@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"gitpf/internal/story"
 	"gitpf/internal/testrun"
 )
 
@@ -23,9 +24,15 @@ func (p *prover) runLocked(ctx context.Context) error {
 	}
 	j := job{files: headOf(p.Content), purpose: "with red's fixtures"}
 	var edited []string
+	rewritten := false
 	for _, f := range since.tests {
 		if f.Test && f.Old.Path != "" && len(f.oldTests) == 0 {
 			j.files.Overlay, edited = append(j.files.Overlay, replace(f.New, f.Old)...), append(edited, f.Path())
+			edits, err := p.editsOf(f)
+			if err != nil {
+				return err
+			}
+			rewritten = rewritten || slices.ContainsFunc(edits, removes)
 		}
 	}
 	if len(edited) == 0 {
@@ -42,13 +49,15 @@ func (p *prover) runLocked(ctx context.Context) error {
 		return p.unanswered(ctx, "the lock on red's fixtures", err)
 	}
 	for i, suite := range run {
-		suite.excuse(p.result.Head[i], nil)
+		// In a later red, the earlier one's tests may still fail either way. Then only an addition is known to be harmless.
+		head := p.result.Head[i]
+		suite.excuse(head, func(test story.Test) bool { return rewritten && p.mustPass(test) })
 		// A test that was added since may need what the fixtures have gained.
 		ofRed := func(test testrun.Test) bool {
 			return p.mustPass(suite.Identify(test)) || len(p.Red.Failing) == 0 && !since.isWritten(test)
 		}
 		switch {
-		case suite.holds():
+		case suite.holds(), !suite.Named && !head.Passed() && !rewritten:
 		case suite.Hung || suite.Named && len(suite.newFailures()) == 0:
 			p.notChecked(edited[0], "the lock on red's fixtures: with them put back, the tests do not run")
 		case !suite.Named || slices.ContainsFunc(suite.newFailures(), ofRed):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -30,6 +31,11 @@ func (r Redness) Tests() *story.Tests {
 		tests.Failed, tests.Failing, tests.Known = len(r.Own), r.Own[:min(len(r.Own), maxRecordedNames)], r.Others
 	}
 	return tests
+}
+
+// FailsNameless reports whether a suite fails and names no test.
+func (r Redness) FailsNameless() bool {
+	return slices.ContainsFunc(r.Run, func(s SuiteResult) bool { return !s.Named && !s.Passed() })
 }
 
 // TryRed runs a change's tests on the base's code, so its own code may come before them, with them or after.
@@ -120,11 +126,19 @@ func (p *prover) judgeRed(run Run) Redness {
 			red.Fails = red.Fails || p.ownUnbuilt(suite)
 		// Where the base names its tests, what fails before any is named is a linter or the like. So it is beside a suite that ran the new tests.
 		case !suite.Named && !suite.Passed():
-			red.Fails = red.Fails || unnamed && (p.baseErr != nil || p.base != nil && !base.Named && base.Passed())
+			red.Fails = red.Fails || unnamed && (p.baseErr != nil || p.base != nil && !base.Named && (base.Passed() || p.bringsScript(i)))
 		}
 	}
 	red.Fails = red.Fails || len(red.Own) > 0
 	return red
+}
+
+// bringsScript reports whether a suite's command names a test file that the base lacks, so that it could not pass there.
+func (p *prover) bringsScript(suite int) bool {
+	s := p.Config.Test.AllSuites()[suite]
+	return slices.ContainsFunc(strings.Fields(s.Command), func(word string) bool {
+		return slices.ContainsFunc(p.tests, func(f part) bool { return f.Old.Path == "" && f.New.Path == path.Join(s.Dir, word) })
+	})
 }
 
 func (p *prover) ownUnbuilt(suite SuiteResult) bool {
