@@ -52,10 +52,7 @@ func (p *Printer) Report(report story.Report) {
 	p.Mark(symbol, "%s", report.Tally())
 }
 
-// ReportPage writes a report as Markdown.
-func ReportPage(report story.Report) string { return ReportPageWith(nil, report) }
-
-// ReportPageWith is ReportPage, with the outcome of the run on which the report's proof rests. run may be nil.
+// ReportPageWith writes a report as Markdown, with the outcome of the run on which the report's proof rests. run may be nil.
 func ReportPageWith(run *story.Tests, report story.Report) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "# Verification: %s\n\n", report.Status)
