@@ -12,7 +12,11 @@ import (
 // runWithout runs the head's tests on the base's code, and reports a change that none of them needs.
 func (p *prover) runWithout(ctx context.Context) error {
 	if p.Red != nil && len(p.code) == 0 && len(p.tests) > 0 {
-		p.report(unproven.At(verify.Block, p.tests[0].Path(), 0, "the story passed red, and has changed no code"))
+		if needed, err := p.needsProse(ctx); err != nil {
+			return err
+		} else if !needed {
+			p.report(unproven.At(verify.Block, p.tests[0].Path(), 0, "the story passed red, and has changed no code"))
+		}
 	}
 	if len(p.tests)+len(p.code) == 0 {
 		return nil
@@ -35,6 +39,18 @@ func (p *prover) runWithout(ctx context.Context) error {
 		return nil
 	}
 	return p.reportUnproven(ctx)
+}
+
+// needsProse reports whether the tests fail without the files that are on neither side, as a test of a word list or a manual does.
+func (p *prover) needsProse(ctx context.Context) (bool, error) {
+	if len(p.Files) == len(p.tests) {
+		return false, nil
+	}
+	run, err := p.steadyRun(ctx, job{files: p.withNewTests(baseOf(p.Content)), limit: p.patience(), purpose: "without the change"})
+	if err != nil {
+		return true, p.unanswered(ctx, "whether the tests fail without the change", err)
+	}
+	return run.isWorseThan(p.result.Head), nil
 }
 
 // doubtMended runs again the base's failures that pass at the head, since a flaky one must not prove the change.
