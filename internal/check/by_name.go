@@ -27,7 +27,8 @@ var (
 
 // unpassedTests holds a passing run against the tests that must be in it: those
 // that failed in red, those that are locked, and those that the story added.
-func (c Subject) unpassedTests(own ownTests, run proof.Run) []verify.Finding {
+func (c Subject) unpassedTests(own ownTests, result proof.Result) []verify.Finding {
+	run := result.Head
 	var findings []verify.Finding
 	var reported [][]string
 	// A suite that named its tests in red and names none now has stopped running them.
@@ -46,11 +47,13 @@ func (c Subject) unpassedTests(own ownTests, run proof.Run) []verify.Finding {
 			case len(runs) > 0 && allSkipped(runs):
 				findings = append(findings, testSkipped.At(verify.Block, file.path, test.Line, name+" is skipped"))
 			case len(runs) == 0 && named && !test.Dynamic:
-				findings = append(findings, testNotRun.At(severityOfAbsence(run, home), file.path, test.Line, name+" did not run"))
+				findings = append(findings, testNotRun.At(severityOfAbsence(result, home), file.path, test.Line, name+" did not run"))
 			default:
 				continue
 			}
-			reported = append(reported, test.Path)
+			if findings[len(findings)-1].Severity == verify.Block {
+				reported = append(reported, test.Path)
+			}
 		}
 	}
 	return append(findings, c.unpassedReds(own, run, reported)...)
@@ -62,9 +65,9 @@ func allSkipped(runs []testrun.Test) bool {
 }
 
 // severityOfAbsence only warns of tests that are plainly for another runner:
-// browser tests, and those in a language of which none ran.
-func severityOfAbsence(run proof.Run, file string) verify.Severity {
-	if verify.InScope([]string{"**/e2e", "**/cypress", "**/playwright", "**/*.{e2e,cy}.*"}, file) {
+// browser tests, those in a folder that the base's run leaves out too, and those in a language of which none ran.
+func severityOfAbsence(result proof.Result, file string) verify.Severity {
+	if slices.Contains(result.ApartByHabit, file) || verify.InScope([]string{"**/e2e", "**/cypress", "**/playwright", "**/*.{e2e,cy}.*"}, file) {
 		return verify.Warn
 	}
 	family := func(name string) string {
@@ -74,7 +77,7 @@ func severityOfAbsence(run proof.Run, file string) verify.Severity {
 		return ".js"
 	}
 	severity := verify.Block
-	for _, suite := range run {
+	for _, suite := range result.Head {
 		for _, ran := range suite.Tests {
 			if ran.File == "" || family(ran.File) == family(file) {
 				return verify.Block

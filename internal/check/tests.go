@@ -55,6 +55,10 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	if err := cmp.Or(err, c.RequireSuites()); err != nil {
 		return Proved{}, err
 	}
+	change.Tolerates = func(failing []verify.Finding) (bool, error) {
+		report, _, err := c.reportWith(failing)
+		return err == nil && !blocksFailing(report), err
+	}
 	bench := c.Bench()
 	defer bench.Close()
 	result, err := bench.Prove(ctx, change)
@@ -65,16 +69,9 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	if err != nil {
 		return Proved{}, err
 	}
-	found, err := c.verify(nil, ofRuns)
-	if err != nil {
+	proved := Proved{Output: result.Output, Unnamed: result.Head.Unnamed("that the story's tests ran")}
+	if proved.Report, proved.Waivers, err = c.reportWith(ofRuns); err != nil {
 		return Proved{}, err
-	}
-	proved := Proved{Report: found, Output: result.Output, Unnamed: result.Head.Unnamed("that the story's tests ran")}
-	if c.Story.ID == "" {
-		if proved.Waivers, err = c.trailerWaivers(found.Findings); err != nil {
-			return proved, err
-		}
-		proved.Report = story.NewReport(found.Report, c.Content.Commit, "", proved.Waivers)
 	}
 	report := &proved.Report
 	report.NotChecked = append(result.NotChecked, report.NotChecked...)
@@ -91,6 +88,20 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	return proved, nil
 }
 
+// reportWith verifies the change, with more findings. Without a story, its commits' waivers count, and are returned.
+func (c Subject) reportWith(more []verify.Finding) (story.Report, []story.Waiver, error) {
+	found, err := c.verify(nil, more)
+	if err != nil || c.Story.ID != "" {
+		return found, nil, err
+	}
+	waivers, err := c.trailerWaivers(found.Findings)
+	return story.NewReport(found.Report, c.Content.Commit, "", waivers), waivers, err
+}
+
+func blocksFailing(report story.Report) bool {
+	return slices.ContainsFunc(report.Gaps, func(f verify.Finding) bool { return f.Rule == proof.RuleFailing })
+}
+
 // withStoryFindings adds to the proof's findings: it holds the story's own tests to their lock, and to the names that red recorded.
 func (c Subject) withStoryFindings(result proof.Result) ([]verify.Finding, error) {
 	if c.Story.ID == "" {
@@ -102,7 +113,7 @@ func (c Subject) withStoryFindings(result proof.Result) ([]verify.Finding, error
 	}
 	findings, err := c.lockFindings(own, c.Content.Tree, result.Unlocked)
 	if result.Head != nil && !refusal.HasCode(result.Failure, gate.CodeTestsFailing) {
-		findings = append(findings, c.unpassedTests(own, result.Head)...)
+		findings = append(findings, c.unpassedTests(own, result)...)
 	}
 	// A new file that is in no run is reported once, by its tests' names.
 	repeats := func(f verify.Finding) bool {
@@ -117,7 +128,7 @@ func (c Subject) withStoryFindings(result proof.Result) ([]verify.Finding, error
 // outcomeOf sums a head run up. Failures that the policy or a waiver lets through count as known.
 func outcomeOf(result proof.Result, report story.Report) (*story.Tests, error) {
 	tests := result.Head.Tests()
-	if result.Failure == nil || slices.ContainsFunc(report.Gaps, func(f verify.Finding) bool { return f.Rule == proof.RuleFailing }) {
+	if result.Failure == nil || blocksFailing(report) {
 		return tests, result.Failure
 	}
 	for _, test := range tests.Failing {

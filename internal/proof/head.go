@@ -65,11 +65,33 @@ func (p *prover) runHead(ctx context.Context) error {
 	return p.acceptHead(ctx, second, first)
 }
 
-// excusedRun sets aside the failures that the base has too.
+// passesOrIsTolerated reports whether the proof goes on. Letting a failure through excuses it from no other question.
+func (p *prover) passesOrIsTolerated(ctx context.Context) (bool, error) {
+	if p.result.Failure == nil || p.Tolerates == nil {
+		return p.result.Failure == nil, nil
+	}
+	if tolerated, err := p.Tolerates(p.result.Findings); !tolerated {
+		return false, err
+	}
+	p.tolerated = p.result.Head
+	if err := p.runHead(ctx); err != nil || p.result.Failure == nil {
+		return err == nil, err
+	}
+	p.notChecked("", "what the tests prove: they fail, and name no test that could be set aside")
+	return false, p.runChecks(ctx)
+}
+
+// excusedRun sets aside the failures that the base has too, or that are tolerated.
 func (p *prover) excusedRun(ctx context.Context, j job) (Run, error) {
 	run, err := p.run(ctx, j)
 	if err != nil || run.holds() {
 		return run, err
+	}
+	if p.tolerated != nil {
+		for i := range run {
+			run[i].excuse(p.tolerated[i], nil)
+		}
+		return run, nil
 	}
 	base, err := p.baseRun(ctx)
 	for i := range base {
@@ -98,13 +120,19 @@ func (p *prover) markFlaky(passed, failed Run) {
 	}
 }
 
-// acceptHead takes a run in which nothing is newly wrong, and makes up for the lint that its probes made it skip.
+// acceptHead takes a run in which nothing is newly wrong.
 func (p *prover) acceptHead(ctx context.Context, run Run, made job) error {
 	p.result.Head = run
-	if p.result.Failure = run.RequirePass(); p.result.Failure != nil {
-		p.report(failing.At(verify.Block, "", 0, p.result.Failure.Error()))
-		return nil
+	p.result.Failure = run.RequirePass()
+	if p.result.Failure == nil {
+		return p.keepAsBase(ctx, run, made)
 	}
+	p.report(failing.At(verify.Block, "", 0, p.result.Failure.Error()))
+	return nil
+}
+
+// keepAsBase makes up for the lint that a run's probes made it skip, and keeps the run as one of the untouched files.
+func (p *prover) keepAsBase(ctx context.Context, run Run, made job) error {
 	plain := job{files: made.files}
 	for i, suite := range p.Config.Test.AllSuites() {
 		untouched := run[i]

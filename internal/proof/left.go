@@ -73,6 +73,9 @@ func (p *prover) findUnrunFiles(context.Context) error {
 		if err != nil {
 			return err
 		}
+		if habit {
+			p.result.ApartByHabit = append(p.result.ApartByHabit, f.New.Path)
+		}
 		elsewhere := !languages[verify.Language(f.New.Path)] || !slices.ContainsFunc(f.newTests, func(t verify.Test) bool { return !t.Dynamic })
 		p.report(leftTheRun.At(blockIf(!habit && !elsewhere), f.New.Path, f.newTests[0].Line, "no test command runs this new test file"))
 	}

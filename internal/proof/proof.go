@@ -20,6 +20,8 @@ type Change struct {
 	Claims, Keeps bool
 	// Red is set once a story has passed red.
 	Red *Red
+	// Tolerates, if set, says whether a waiver or the policy lets the findings about failing tests through.
+	Tolerates func([]verify.Finding) (bool, error)
 }
 
 // Red is what a story promised when it left red.
@@ -42,6 +44,8 @@ type Result struct {
 	Output []string
 	// Unlocked lists red's fixtures and support files, which fail red's tests when they are put back.
 	Unlocked []string
+	// ApartByHabit lists the new test files in folders whose tests the base's run leaves out too.
+	ApartByHabit []string
 }
 
 // prover is one proof under way.
@@ -56,6 +60,8 @@ type prover struct {
 
 	base, without Run
 	baseErr       error
+	// tolerated is a head run whose failures are let through.
+	tolerated Run
 	// proves holds, by test, how the new and edited ones end on the base's code.
 	proves map[story.Test]story.Ending
 	// habits says of a path whether the base's tests load its part.
@@ -96,7 +102,10 @@ func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
 	if err := p.instrument(); err != nil {
 		return Result{}, err
 	}
-	if err := p.runHead(ctx); err != nil || p.result.Failure != nil {
+	if err := p.runHead(ctx); err != nil {
+		return p.result, err
+	}
+	if goesOn, err := p.passesOrIsTolerated(ctx); !goesOn {
 		return p.result, err
 	}
 	for _, ask := range []func(context.Context) error{p.runWithout, p.runOld, p.findUnrunFiles, p.runLocked, p.countLines, p.knockOut, p.runChecks} {
