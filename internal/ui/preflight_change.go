@@ -27,7 +27,16 @@ func (s preflight) change() {
 	if s.Since != nil && !later {
 		s.uncut(Warning, "the files that the last verdict saw are not in this clone, so read all of it")
 	}
-	if !later || s.whole {
+	switch {
+	case later && !s.whole:
+	case s.items < fewestDemands && s.fit(len(s.Files), s.items) < len(s.Files):
+		// On a tight screen, one row of names says more than a row for each.
+		var paths []string
+		for _, file := range s.Files {
+			paths = append(paths, file.Path)
+		}
+		s.names("", "  files", paths)
+	default:
 		list(s.screen, s.Files, s.items, "files", func(file story.ChangedFile) { s.path("", "  "+describeFile(file)) })
 	}
 }
