@@ -117,7 +117,7 @@ func (s *session) marker(c *cli.Context) error {
 	if c.IsSet("error") {
 		return showBlock(marker.Failure(c.String("error")))
 	}
-	return s.inRepository(1, 1, func(s *session, c *cli.Context, p *project.Project) error {
+	return s.inRepository(1, 1, func(_ *session, c *cli.Context, p *project.Project) error {
 		command, err := agents.Handoff(p, c.Args().First())
 		if err != nil {
 			return err

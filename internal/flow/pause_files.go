@@ -133,7 +133,7 @@ func whyNotPaused(p *project.Project, name string, ignored bool) (string, error)
 	if p.Repo.HoldsRepository(name) {
 		err := check.RequireShareable(p.Repo, name)
 		if refused := refusal.From(err); refused != nil {
-			return refused.Message, nil
+			return refused.Message, nil //nolint:nilerr // The refusal is the reason asked for.
 		}
 		return "", err
 	}

@@ -14,6 +14,7 @@ import (
 // ClonePath names the file with this clone's id and secret.
 func ClonePath(p *project.Project) string { return p.Repo.LocalPath("clone") }
 
+// Read opens the grants as this clone sees them now.
 func Read(p *project.Project) (*Ledger, error) {
 	clone, err := ReadClone(ClonePath(p))
 	if err != nil {

@@ -71,7 +71,7 @@ func (b *bench) settle(ctx context.Context, repo *gitstate.Repo) (obstacle strin
 		return "", err
 	}
 	if obstacle = b.baseline(ctx); obstacle == "" || len(built) == 0 || ctx.Err() != nil {
-		return obstacle, nil
+		return obstacle, nil //nolint:nilerr // The obstacle says that the run was interrupted.
 	}
 	b.files.Extras, b.suites = slices.Concat(settings, built), nil
 	if err := b.show(ctx, nil); err != nil {

@@ -59,9 +59,9 @@ func (p *Project) endTandem(id string) {
 }
 
 // Caller is the agent that runs a command.
-// Caller returns the agent in whose name events are recorded.
 type Caller = sessions.Caller
 
+// Caller returns the agent in whose name events are recorded.
 func (p *Project) Caller() Caller {
 	if p.ActsFor != "" {
 		return Caller{Session: p.ActsFor}

@@ -32,7 +32,7 @@ func TestSquashSubject(t *testing.T) {
 func TestCheckTitle(t *testing.T) {
 	t.Parallel()
 	testkit.NoError(t, project.CheckTitle(strings.Repeat("é", project.MaxTitle), ""))
-	for title, code := range map[string]string{" \n": "USAGE", "caf\xe9": "NOT_TEXT", strings.Repeat("x", project.MaxTitle+1): "TOO_LARGE"} {
+	for title, code := range map[string]string{"\t\n": "USAGE", "caf\xe9": "NOT_TEXT", strings.Repeat("x", project.MaxTitle+1): "TOO_LARGE"} {
 		testkit.Refused(t, project.CheckTitle(title, ""), code)
 	}
 }

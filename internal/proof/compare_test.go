@@ -8,8 +8,8 @@ import (
 	"gitpf/internal/testrun"
 )
 
-func suiteOf(exit int, outcomes ...testrun.Outcome) SuiteResult {
-	s := SuiteResult{Result: testrun.Result{Named: true, ExitCode: exit}}
+func failedSuite(outcomes ...testrun.Outcome) SuiteResult {
+	s := SuiteResult{Result: testrun.Result{Named: true, ExitCode: 1}}
 	for i, outcome := range outcomes {
 		s.Tests = append(s.Tests, testrun.Test{Path: []string{strconv.Itoa(i)}, Outcome: outcome})
 	}
@@ -19,7 +19,7 @@ func suiteOf(exit int, outcomes ...testrun.Outcome) SuiteResult {
 func TestOnlyWhatWasWrongBeforeIsExcused(t *testing.T) {
 	const pass, fail = testrun.Passed, testrun.Failed
 	unbuilt := func(files ...string) SuiteResult {
-		s := suiteOf(1, pass)
+		s := failedSuite(pass)
 		s.BuildFailed, s.Unbuilt = true, files
 		return s
 	}
@@ -28,11 +28,11 @@ func TestOnlyWhatWasWrongBeforeIsExcused(t *testing.T) {
 		base, head SuiteResult
 		holds      bool
 	}{
-		"the same failure":            {suiteOf(1, fail, pass), suiteOf(1, fail, pass), true},
-		"one more":                    {suiteOf(1, fail, pass), suiteOf(1, fail, fail), false},
-		"a new test that fails":       {suiteOf(1, fail), suiteOf(1, fail, fail), false},
-		"a threshold missed before":   {suiteOf(1, pass), suiteOf(1, pass), true},
-		"a threshold newly missed":    {suiteOf(1, fail), suiteOf(1, pass), false},
+		"the same failure":            {failedSuite(fail, pass), failedSuite(fail, pass), true},
+		"one more":                    {failedSuite(fail, pass), failedSuite(fail, fail), false},
+		"a new test that fails":       {failedSuite(fail), failedSuite(fail, fail), false},
+		"a threshold missed before":   {failedSuite(pass), failedSuite(pass), true},
+		"a threshold newly missed":    {failedSuite(fail), failedSuite(pass), false},
 		"the same file does not load": {unbuilt("a.py"), unbuilt("a.py"), true},
 		"another does not":            {unbuilt("a.py"), unbuilt("a.py", "b.py"), false},
 		"no names to tell by":         {nameless, nameless, false},
@@ -41,8 +41,8 @@ func TestOnlyWhatWasWrongBeforeIsExcused(t *testing.T) {
 			t.Errorf("%s: holds is %v", name, !c.holds)
 		}
 	}
-	head := suiteOf(1, fail)
-	if head.excuse(suiteOf(1, fail), func(story.Test) bool { return true }); head.holds() {
+	head := failedSuite(fail)
+	if head.excuse(failedSuite(fail), func(story.Test) bool { return true }); head.holds() {
 		t.Error("a test that failed in red is excused")
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // shareGrants takes the grant ledgers out of those that differ. Each has one writer, so none is joined:
 // others' follow the remote, and ours is only ever published. The caller holds the lock.
-func shareGrants(p *project.Project, remote gitstate.Remote, ledgers []sides, r *round) (rest []sides, err error) {
+func shareGrants(p *project.Project, remote gitstate.Remote, ledgers []sides, r *Round) (rest []sides, err error) {
 	clone, unknownOwner := grants.ReadClone(grants.ClonePath(p))
 	var updates []gitstate.RefUpdate
 	for _, ledger := range ledgers {
@@ -38,7 +38,7 @@ func shareGrants(p *project.Project, remote gitstate.Remote, ledgers []sides, r 
 
 // publishGrants answers entries that someone else put on the remote with one that has
 // our state and both tips as parents. That is pushed unforced, and no ref here moves to it.
-func publishGrants(p *project.Project, remote gitstate.Remote, own sides, all []sides, r *round) error {
+func publishGrants(p *project.Project, remote gitstate.Remote, own sides, all []sides, r *Round) error {
 	if own.ours == "" {
 		return nil
 	}

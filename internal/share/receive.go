@@ -13,15 +13,15 @@ import (
 	"gitpf/internal/trunk"
 )
 
-// round is what one fetch showed.
-type round struct {
+// Round is what one fetch showed.
+type Round struct {
 	fetched, damaged, clashes []string
 	// ahead are the refs that hold something the remote lacks.
 	ahead []gitstate.Ref
 }
 
 // Receive fetches, and joins the remote's ledgers into ours. It holds the lock, but not over the network.
-func Receive(p *project.Project, remote gitstate.Remote) (r round, err error) {
+func Receive(p *project.Project, remote gitstate.Remote) (r Round, err error) {
 	for try := range syncTries {
 		// Another work tree may be fetching into the same refs.
 		err = p.Repo.FetchLedgers(remote, false)
@@ -92,7 +92,7 @@ func differing(p *project.Project, remote gitstate.Remote) ([]sides, error) {
 	return differing, err
 }
 
-func joinLedgers(p *project.Project, remote gitstate.Remote) (r round, err error) {
+func joinLedgers(p *project.Project, remote gitstate.Remote) (r Round, err error) {
 	ledgers, err := differing(p, remote)
 	if err != nil {
 		return r, err

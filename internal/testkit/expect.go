@@ -16,11 +16,11 @@ func Equal[T any](t testing.TB, what string, got, want T) {
 }
 
 // Refused ends a test unless err is a refusal with the code.
-func Refused(t testing.TB, err error, code string) *refusal.Error {
+func Refused(t testing.TB, err error, code string) refusal.Error {
 	t.Helper()
 	refused := refusal.From(err)
 	if refused == nil || refused.Code != code {
 		t.Fatalf("got %#v, want the refusal %s", err, code)
 	}
-	return refused
+	return *refused
 }

@@ -61,14 +61,15 @@ func Replay(ctx context.Context, p *project.Project, tip string, count int, test
 		p.Observer.Relay([]string{fmt.Sprintf("commit %d of %d: %s %s", len(past)-i, len(past), commit.ID.Short(), commits.Shorten(commit.Subject(), 60))})
 		result := CommitResult{Commit: commit.ID, Subject: commit.Subject(), Findings: []verify.Finding{}}
 		checked, err := Check(ctx, p, CheckRequest{Range: string(commit.Parents[0] + ".." + commit.ID), Test: test})
-		if refusal.HasCode(err, "NO_TEST_COMMAND") {
+		switch {
+		case refusal.HasCode(err, "NO_TEST_COMMAND"):
 			return replayed, refusal.From(err).WithFix(`git pf replay --prove --test "COMMAND"`)
-		} else if ctx.Err() != nil {
+		case ctx.Err() != nil:
 			// The last run may have ended just before the interrupt, and a part of the count is not the count.
 			return replayed, refusal.CannotCheck("TEST_KILLED", "the replay was interrupted").WithFix("run the command again")
-		} else if refusal.HasCode(err, "NO_ROOM") {
+		case refusal.HasCode(err, "NO_ROOM"):
 			return replayed, err
-		} else if err != nil {
+		case err != nil:
 			result.NotChecked = []verify.Gap{{Reason: err.Error()}}
 			replayed.Unanswered = append(replayed.Unanswered, result)
 			continue

@@ -70,7 +70,7 @@ func javascript() Language {
 var packageEntry = lazy.Regexp(`"(?:main|module|exports|types|bin)"\s*:`)
 
 func scriptLoads(n *Node) []string {
-	if !n.Is(String) || n.FieldName() != "source" && !(n.Parent.Is(Arguments) && terms.OneOf(n.Parent.Parent.Field("function").Text(), "require import")) ||
+	if !n.Is(String) || n.FieldName() != "source" && (!n.Parent.Is(Arguments) || !terms.OneOf(n.Parent.Parent.Field("function").Text(), "require import")) ||
 		n.Parent.hasToken("type") {
 		return nil
 	}

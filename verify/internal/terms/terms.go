@@ -135,11 +135,11 @@ func (l List) Has(word string) bool { return OneOf(strings.ToLower(word), string
 // In reports whether one of a text's Words is in the list.
 func (l List) In(text string) bool { return slices.ContainsFunc(Words(text), l.Has) }
 
-// Pattern is a regular expression, and Phrase one in lower case that matches text in any case.
-type (
-	Pattern lazy.Regexp
-	Phrase  Pattern
-)
+// Pattern is a regular expression.
+type Pattern lazy.Regexp
+
+// Phrase is a Pattern in lower case that matches text in any case.
+type Phrase Pattern
 
 // In reports whether a text holds a match.
 func (p Pattern) In(text string) bool { return text != "" && lazy.Regexp(p).MatchString(text) }
