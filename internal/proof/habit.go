@@ -66,26 +66,44 @@ func (p *prover) partOf(name string, tests bool) (files []string, err error) {
 	return files, nil
 }
 
-// loadedAtBase runs the base with probes in some files. Those that take none are spoilt instead, language by language.
-func (p *prover) loadedAtBase(ctx context.Context, files []string) (map[string]bool, error) {
-	loaded := map[string]bool{}
+// loadedAtBase says which of some files the base's tests load. The answer is kept, since placing the probes is slow.
+func (p *prover) loadedAtBase(ctx context.Context, files []string) (loaded map[string]bool, err error) {
 	if len(files) == 0 || p.base == nil {
+		return nil, nil
+	}
+	kept, err := p.keptAbout(job{files: baseOf(p.Content)}, files)
+	if err != nil {
+		return nil, err
+	}
+	if loaded, found := kept.readLoaded(); found {
 		return loaded, nil
 	}
+	loaded, sure, err := p.askBase(ctx, files)
+	if sure && !slices.ContainsFunc(p.base, func(s SuiteResult) bool { return !s.Passed() }) {
+		kept.writeLoaded(loaded)
+	}
+	return loaded, err
+}
+
+// askBase runs the base with probes in some files. Those that take none are spoilt instead, language by language.
+// The answer is sure unless a run broke off.
+func (p *prover) askBase(ctx context.Context, files []string) (loaded map[string]bool, sure bool, err error) {
+	loaded, sure = map[string]bool{}, true
 	whole := verify.Change{Source: inspect.Of(p.Repo, p.BaseTree, p.BaseTree, nil).Source}
 	for _, name := range files {
 		whole.Files = append(whole.Files, verify.FileChange{NewPath: name})
 	}
 	probed, err := newProbes(whole, false)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	const purpose = "on the base, to see what its tests load"
 	if len(probed.Probes) > 0 {
 		run, err := p.run(ctx, job{files: baseOf(p.Content), probes: probed, armed: none, limit: p.patience(), purpose: purpose})
 		if err != nil {
-			return nil, err
+			return nil, false, err
 		}
+		sure = sure && !run.isWorseThan(p.base)
 		for probe := range run.ran() {
 			loaded[probed.Probes[probe].Path] = true
 		}
@@ -104,11 +122,12 @@ func (p *prover) loadedAtBase(ctx context.Context, files []string) (map[string]b
 		}
 		run, err := p.run(ctx, j)
 		if ctx.Err() != nil {
-			return nil, err
+			return nil, false, err
 		}
+		sure = sure && err == nil
 		for _, name := range unprobed[language] {
 			loaded[name] = err != nil || run.isWorseThan(p.base)
 		}
 	}
-	return loaded, nil
+	return loaded, sure, nil
 }

@@ -67,6 +67,20 @@ func (b *Bench) keptFor(j job, suite policy.Suite) (kept, error) {
 	return k, nil
 }
 
+// keptAbout names the file for what all suites' runs of a job show about some files.
+func (b *Bench) keptAbout(j job, files []string) (about kept, err error) {
+	key := sha256.New()
+	fmt.Fprintf(key, "%q\n", files)
+	for _, suite := range b.Config.Test.AllSuites() {
+		if about, err = b.keptFor(j, suite); err != nil {
+			return about, err
+		}
+		fmt.Fprintln(key, about.whole)
+	}
+	about.whole = filepath.Join(filepath.Dir(about.whole), hex.EncodeToString(key.Sum(nil))+".json")
+	return about, nil
+}
+
 // stamp stands for the dependencies, the copied files and the environment.
 func (b *Bench) stamp() (stamp string, err error) {
 	extras := strings.Join(b.provision.extras, "\x00")
@@ -120,12 +134,30 @@ func (k kept) read(j job) (SuiteResult, bool) {
 		if result.Passed() {
 			lifetime = passLifetime
 		}
-		if time.Since(info.ModTime()) < lifetime && !info.ModTime().Before(k.notBefore) {
+		if k.lasts(info, lifetime) {
 			result.Reused = true
 			return result, true
 		}
 	}
 	return SuiteResult{}, false
+}
+
+func (k kept) lasts(info os.FileInfo, lifetime time.Duration) bool {
+	return time.Since(info.ModTime()) < lifetime && !info.ModTime().Before(k.notBefore)
+}
+
+func (k kept) readLoaded() (loaded map[string]bool, found bool) {
+	info, err := os.Stat(k.whole)
+	data, _ := os.ReadFile(k.whole)
+	found = err == nil && k.lasts(info, passLifetime) && json.Unmarshal(data, &loaded) == nil
+	return loaded, found
+}
+
+// writeLoaded only saves time, so it may fail.
+func (k kept) writeLoaded(loaded map[string]bool) {
+	if data, err := json.Marshal(loaded); err == nil {
+		_ = gitstate.WriteLocal(k.whole, data)
+	}
 }
 
 // write keeps a result. That only saves time, so it may fail.
