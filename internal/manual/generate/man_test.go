@@ -73,7 +73,7 @@ func TestGitFindsThePageBesideTheProgram(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := read(t, filepath.Join(prefix, "bin")+":"+os.Getenv("PATH"), "git", "pf", "--help")
-	if !strings.Contains(text, "Every day git-pf-start(1)") {
+	if !strings.Contains(text, "Every day git-pf-check(1)") {
 		t.Errorf("git pf --help shows\n%s", text)
 	}
 }
