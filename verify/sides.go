@@ -95,6 +95,26 @@ func WithoutComments(path string, data []byte) string {
 	return string(text)
 }
 
+// Declaration is a named function, method or class. Owner is a method's type.
+type Declaration struct{ Owner, Name string }
+
+// Declarations lists what a file declares outside its functions. It is empty where there is no grammar.
+func Declarations(path string, data []byte) (declared []Declaration) {
+	file, _ := review.Decode(path, data)
+	file.Root().Walk(func(n *syntax.Node) bool {
+		function := n.Function()
+		switch {
+		case function != nil && function.Name != "":
+			declared = append(declared, Declaration{function.Owner, function.Name})
+			return false
+		case n.Is(syntax.ClassRole) && n.ClassName() != "":
+			declared = append(declared, Declaration{Name: n.ClassName()})
+		}
+		return true
+	})
+	return declared
+}
+
 // ParserCommand gives a shell command with which the language's own parser judges a file, and that fails
 // only for a syntax error. It is "" where the grammar sees no error, or there is no such command.
 func ParserCommand(path string, data []byte) string {

@@ -120,6 +120,10 @@ func (run Run) hasFile(path string) bool {
 	})
 }
 
+func (run Run) hung() bool {
+	return slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Hung })
+}
+
 func (run Run) isNarrowed() bool {
 	return slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Narrowed })
 }

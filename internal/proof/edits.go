@@ -3,8 +3,10 @@ package proof
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/lazy"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
 	"gitpf/verify"
@@ -31,6 +33,21 @@ func (p *prover) editsBetween(from, to gitstate.OID) (edits []gitstate.Edit, err
 		p.edits[[2]gitstate.OID{from, to}] = edits
 	}
 	return edits, err
+}
+
+// addressing matches what only says where code is found: imports, qualifiers and layout.
+var addressing = lazy.Regexp(`(?m)^\s*(?:import|from|use)\s.*$|^.*=\s*require\(.*$|\w+(?:\.|::)\b|\s`)
+
+// onlyReaddresses reports whether a file's edits, apart from additions, change nothing but where its tests find the code.
+func (p *prover) onlyReaddresses(f part) bool {
+	edits, err := p.editsOf(f)
+	before, after := strings.Split(string(f.oldText), "\n"), strings.Split(string(f.newText), "\n")
+	bare := func(lines []string, span gitstate.Span) string {
+		return addressing.ReplaceAllString(spanOf(lines, span), "")
+	}
+	return err == nil && !slices.ContainsFunc(edits, func(edit gitstate.Edit) bool {
+		return removes(edit) && bare(before, edit.Old) != bare(after, edit.New)
+	})
 }
 
 // expectationOf finds the edit that most likely made an old test pass again: one inside it, else one in its file, else a fixture's.

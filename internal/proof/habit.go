@@ -8,8 +8,12 @@ import (
 	"strings"
 
 	"gitpf/internal/inspect"
+	"gitpf/internal/testrun"
 	"gitpf/verify"
 )
+
+// noProgram is a syntax error in any language.
+const noProgram = "<?php )]} not a program\n"
 
 // inTestedParts keeps the paths that lie in a part of the project which the base's tests load. A change
 // is held to the project's own habit: scripts, pages and migrations often have no tests at all.
@@ -36,7 +40,47 @@ func (p *prover) inTestedParts(ctx context.Context, paths []string) ([]string, e
 	for name, files := range parts {
 		p.habits[name] = slices.ContainsFunc(files, func(file string) bool { return loaded[file] })
 	}
+	if err := p.holdNewParts(ctx, parts); err != nil {
+		return nil, p.unanswered(ctx, "which new code the tests load", err)
+	}
 	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !p.habits[name] }), nil
+}
+
+// holdNewParts is for folders of which the base has no habit. Such a part is held to the rules if spoiling it breaks a test at the head.
+func (p *prover) holdNewParts(ctx context.Context, parts map[string][]string) error {
+	spoilt := map[string]map[string][]byte{}
+	for name, files := range parts {
+		if data, _ := p.change.Source.Read(verify.After, name); len(files) == 0 && len(data) > 0 {
+			top, _, _ := strings.Cut(path.Dir(name), "/")
+			if spoilt[top] == nil {
+				spoilt[top] = map[string][]byte{}
+			}
+			spoilt[top][name] = slices.Concat(data, []byte("\n"+noProgram))
+		}
+	}
+	for _, top := range slices.Sorted(maps.Keys(spoilt)) {
+		j := job{files: headOf(p.Content), limit: p.patience(), purpose: "to see whether they load " + top + "/"}
+		j.files.Written = spoilt[top]
+		run, err := p.run(ctx, j)
+		for i, suite := range run {
+			for name := range spoilt[top] {
+				p.habits[name] = p.habits[name] || suite.breaksATestOf(p.result.Head[i])
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// breaksATestOf leaves out a build that fails as a whole, which says nothing of what the tests load.
+func (s SuiteResult) breaksATestOf(earlier SuiteResult) bool {
+	now := s.outcomes()
+	return slices.ContainsFunc(earlier.Tests, func(test testrun.Test) bool {
+		unbuilt := test.File != "" && (slices.Contains(s.Unbuilt, test.File) || slices.Contains(s.Unbuilt, path.Dir(test.File)))
+		return test.Outcome == testrun.Passed && (now[test.ID()] == testrun.Failed || now[test.ID()] == "" && unbuilt)
+	})
 }
 
 // partOf lists the base's code, or its tests, in a path's language and in the nearest folder that has any.
@@ -118,7 +162,7 @@ func (p *prover) askBase(ctx context.Context, files []string) (loaded map[string
 		j := job{files: baseOf(p.Content), limit: p.patience(), purpose: purpose}
 		j.files.Written = map[string][]byte{}
 		for _, name := range unprobed[language] {
-			j.files.Written[name] = []byte("<?php )]} not a program\n")
+			j.files.Written[name] = []byte(noProgram)
 		}
 		run, err := p.run(ctx, j)
 		if ctx.Err() != nil {

@@ -197,5 +197,5 @@ func (p *prover) holds(path string) bool {
 
 func neverBuilt(suite SuiteResult) *refusal.Error {
 	return refusal.CannotCheck("NEVER_BUILT", "the tests do not build, and did not before the change").
-		WithFix("install what is missing, or activate the project's environment").WithDetails(Excerpt(suite.Output)...)
+		WithFix(fixEnvironment).WithDetails(Excerpt(suite.Output)...)
 }

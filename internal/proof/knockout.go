@@ -28,7 +28,7 @@ func (p *prover) knockOut(ctx context.Context) error {
 	own, _ := p.ownFiles(p.result.Head)
 	var missed []verify.Function
 	var spent, last time.Duration
-	outOfTime := false
+	outOfTime, hungBefore := false, false
 	// Whether any is noticed decides a block, so by default that is found out even past the budget.
 	affords := func(cost time.Duration) bool {
 		const mostForAVerdict = 5
@@ -39,9 +39,13 @@ func (p *prover) knockOut(ctx context.Context) error {
 	}
 	try := func(function int, only []string) (fate, bool, error) {
 		result, run, err := p.tryKnockOut(ctx, function, only)
-		last = run.duration()
-		spent += last
-		return result, run.isNarrowed(), err
+		// One hang must not use up the budget that decides a block.
+		if hungBefore || !run.hung() {
+			last = run.duration()
+			spent += last
+		}
+		hungBefore = hungBefore || run.hung()
+		return result, run.isNarrowed() && !run.hung(), err
 	}
 	// The change's own tests are the likeliest to notice, and the cheapest to ask. All tests are asked before blaming.
 	var doubtful []int
@@ -112,9 +116,9 @@ func (p *prover) tryKnockOut(ctx context.Context, function int, only []string) (
 	switch {
 	case err != nil:
 		return untried, nil, err
-	case slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Hung }):
-		p.notChecked(f.Path, "which test notices a wrong answer of %s(): the run hangs on it, and was ended", f.Name)
-		return noticed, run, nil
+	case run.hung():
+		p.notChecked(f.Path, "whether a test notices a wrong answer of %s(): the run hangs on it, and was ended", f.Name)
+		return untried, run, nil
 	case !slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Trace.KnockedOut }):
 		return untried, run, nil
 	case run.isWorseThan(p.result.Head):

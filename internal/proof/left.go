@@ -3,7 +3,9 @@ package proof
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"gitpf/internal/testrun"
 	"gitpf/verify"
@@ -27,15 +29,17 @@ func (p *prover) reportLeft(left []departure) error {
 	for _, d := range left {
 		f, edited := p.home(d.test, verify.Before)
 		g := group{cmp.Or(f.Path(), d.test.File), "", verify.Block}
-		gone, err := p.testsWhatIsGone(f, d.test)
+		lost, _, _, err := p.lossOf(f, d.test)
 		switch {
 		case err != nil:
 			return err
 		// It went with the code that it tested.
-		case edited && (d.unbuilt || gone), !edited && slices.ContainsFunc(p.code, func(f part) bool { return f.Old.Path == d.test.File && d.test.File != "" }):
+		case edited && (d.unbuilt || lost == declarationLost), !edited && slices.ContainsFunc(p.code, func(f part) bool { return f.Old.Path == d.test.File && d.test.File != "" }):
 			continue
 		case d.putBack == testrun.Passed:
 			g.how, g.severity = ", though it would still pass", verify.Warn
+		case edited && lost == wordLost:
+			g.how, g.severity = ", and names something that the change removes", verify.Warn
 		case d.putBack == testrun.Failed:
 			g.how = ", and would fail"
 		case d.test.File == "" && !edited:
@@ -103,4 +107,34 @@ func (p *prover) leavesOutFolder(f part) (bool, error) {
 		}
 	}
 	return false, err
+}
+
+// findUnbuilt names the files that build neither at the base nor at the head. A change to one of them is not run at all.
+func (p *prover) findUnbuilt(context.Context) error {
+	ran := map[string]bool{}
+	if p.traced {
+		for probe := range p.result.Head.ran() {
+			ran[p.probes.Probes[probe].Path] = true
+		}
+	}
+	for _, suite := range p.result.Head {
+		for _, name := range suite.Unbuilt {
+			p.notChecked(name, "its tests: they do not build, here or at the base")
+		}
+		blocked := false
+		for _, f := range slices.Concat(p.tests, p.code) {
+			name := f.New.Path
+			isUnbuilt := slices.Contains(suite.Unbuilt, name) || slices.Contains(suite.Unbuilt, path.Dir(name))
+			// The error of a test that does not load names the code on the way.
+			isBlamed := suite.BuildFailed && p.traced && !f.Test && strings.Contains(suite.Output, name)
+			if name != "" && !f.Inert && !ran[name] && (isUnbuilt || isBlamed) {
+				p.report(neverRun.At(verify.Block, name, 0, "no test runs it: its tests do not build, here or at the base"))
+				blocked = true
+			}
+		}
+		if blocked {
+			p.result.Output = append(p.result.Output, Excerpt(suite.Output)...)
+		}
+	}
+	return nil
 }

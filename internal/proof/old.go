@@ -167,12 +167,17 @@ func (p *prover) reportEdited(test, successor testrun.Test, newFailsWithout bool
 	if err != nil {
 		return err
 	}
+	path, line := cmp.Or(edit.New.Path, edit.Old.Path, test.File), edit.New.First
+	lost, moved, to, err := p.lossOf(f, test)
+	if moved != "" && newFailsWithout && p.onlyReaddresses(f) {
+		p.report(behaviourChanged.At(verify.Warn, path, line, fmt.Sprintf("%s follows %s to %s, and expects the same", test.Name(), moved, to)))
+		return err
+	}
 	if shown := [2]story.Stretch{edit.Old.Stretch, edit.New.Stretch}; edit.Old.Path != "" && !p.shown[shown] {
 		p.shown[shown] = true
 		p.result.Tested.Expectations = append(p.result.Tested.Expectations, edit)
 	}
-	path, line := cmp.Or(edit.New.Path, edit.Old.Path, test.File), edit.New.First
-	gone, err := p.testsWhatIsGone(f, test)
+	gone := lost != nothingLost
 	loose, changed := "was edited to pass on the old and the new", "now expects something else"
 	if successor.Name() != test.Name() {
 		loose, changed = "gave way to "+successor.Name()+", which passes on the old and the new", "gave way to "+successor.Name()

@@ -40,7 +40,7 @@ type Result struct {
 	Findings   []verify.Finding
 	NotChecked []verify.Gap
 	Tested     story.Tested
-	// Output is from the checks that failed.
+	// Output is from the checks and builds that failed.
 	Output []string
 	// Unlocked lists red's fixtures and support files, which fail red's tests when they are put back.
 	Unlocked []string
@@ -108,7 +108,7 @@ func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
 	if goesOn, err := p.passesOrIsTolerated(ctx); !goesOn {
 		return p.result, err
 	}
-	for _, ask := range []func(context.Context) error{p.runWithout, p.runOld, p.findUnrunFiles, p.runLocked, p.countLines, p.knockOut, p.runChecks} {
+	for _, ask := range []func(context.Context) error{p.findUnbuilt, p.runWithout, p.runOld, p.findUnrunFiles, p.runLocked, p.countLines, p.knockOut, p.runChecks} {
 		if err := ask(ctx); err != nil {
 			return p.result, err
 		}

@@ -16,6 +16,8 @@ const (
 	maxRecordedNames = 1000
 	failuresShown    = 5
 	outputLines      = 20
+
+	fixEnvironment = "install what is missing, or activate the project's environment"
 )
 
 // SuiteResult is one suite's part of a Run.
@@ -83,10 +85,15 @@ func (run Run) RequirePass() error {
 			return suite.failure()
 		}
 	}
-	if tests := run.Tests(); tests.Named && tests.Passed == 0 {
-		return refusal.New("NO_TESTS_RAN", "no test ran and passed").WithFix("add a test, or check that test.command finds the tests")
+	if tests := run.Tests(); !tests.Named || tests.Passed > 0 {
+		return nil
 	}
-	return nil
+	for _, suite := range run {
+		if failures := suite.Failures(); len(failures) > 0 {
+			return refusal.New("NO_TESTS_RAN", "no test passes, here or at the base").WithFix(fixEnvironment).WithDetails(Excerpt(failures[0].Output)...)
+		}
+	}
+	return refusal.New("NO_TESTS_RAN", "no test ran and passed").WithFix("add a test, or check that test.command finds the tests")
 }
 
 func (s SuiteResult) failure() *refusal.Error {

@@ -41,6 +41,9 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (Check
 		return Checked{}, err
 	}
 	proved, err := c.Prove(ctx)
+	if request.Test != "" && refusal.HasCode(err, "TEST_COMMAND_NOT_FOUND") {
+		err = refusal.From(err).WithFix("install what is missing, or correct --test")
+	}
 	if refusal.HasCode(proved.Failure, "NO_TESTS_RAN") {
 		unanswered := refusal.From(proved.Failure)
 		unanswered.Kind, err = refusal.Unchecked, unanswered
