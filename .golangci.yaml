@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [release, realhosts]
+  build-tags: [release, realhosts, runners]
 linters:
   default: standard
   enable:
