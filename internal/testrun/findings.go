@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,7 @@ type findings struct {
 	named       bool
 	partial     bool // some tests ran without being named
 	unexplained bool
+	cause       string // of the first failure outside any test
 	killed      bool
 	buildFailed bool
 	unbuilt     []string
@@ -51,12 +53,19 @@ func (f *findings) add(test Test) {
 		f.tests = append(f.tests, test)
 		f.counts.add(test.Outcome)
 	case f.tests[at].failed():
+		f.tests[at].passedLater = f.tests[at].passedLater && (test.passedLater || !test.failed())
 		if f.tests[at].Output == "" {
 			f.tests[at].Output = test.Output
 		}
 	case test.Outcome != Skipped:
+		test.Flaky = test.Flaky || f.tests[at].Flaky && !test.failed()
 		f.tests[at] = test
 	}
+}
+
+// failOutside records a failure that is no test's, if there is a cause.
+func (f *findings) failOutside(cause string) {
+	f.unexplained, f.cause = f.unexplained || cause != "", cmp.Or(f.cause, cause)
 }
 
 // failBuild records something that did not build or load. Either argument may be empty.
@@ -87,6 +96,7 @@ func (f *findings) merge(other *findings) {
 	f.named = f.named || other.named
 	f.partial = f.partial || other.partial
 	f.unexplained = f.unexplained || other.unexplained
+	f.cause = cmp.Or(f.cause, other.cause)
 	f.killed = f.killed || other.killed
 	f.crashed = append(f.crashed, other.crashed...)
 	f.mergeBuild(other)
@@ -95,7 +105,7 @@ func (f *findings) merge(other *findings) {
 func (f *findings) result() Result {
 	slices.Sort(f.unbuilt)
 	return Result{
-		Tests: f.tests, Named: f.named && !f.partial, Unexplained: f.unexplained, crashed: f.crashed,
+		Tests: f.tests, Named: f.named && !f.partial, Unexplained: f.unexplained, Cause: f.cause, crashed: f.crashed,
 		BuildFailed: f.buildFailed, Unbuilt: f.unbuilt, Output: f.buildErrors.String(),
 	}
 }

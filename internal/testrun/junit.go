@@ -8,15 +8,17 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"golang.org/x/net/html/charset"
 )
+
+// unnamed stands for the name of a test that has none.
+const unnamed = "(unnamed)"
 
 type junitCase struct {
 	Name      string         `xml:"name,attr"`
 	Class     string         `xml:"classname,attr"`
 	File      string         `xml:"file,attr"`
 	Status    string         `xml:"status,attr"`
+	Result    string         `xml:"result,attr"`
 	Failures  []junitProblem `xml:"failure"`
 	Errors    []junitProblem `xml:"error"`
 	Skipped   []junitProblem `xml:"skipped"`
@@ -32,14 +34,11 @@ type junitProblem struct {
 
 // readJUnit reads one JUnit document, or several in a row.
 func readJUnit(found *findings, where place, source io.Reader) error {
-	decoder := xml.NewDecoder(source)
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		// A declaration that could be read is UTF-16 no longer.
-		if _, name := charset.Lookup(label); strings.HasPrefix(name, "utf-16") {
-			return input, nil
-		}
-		return charset.NewReaderLabel(label, input)
+	decoder, err := newXMLDecoder(source)
+	if err != nil {
+		return err
 	}
+	var all attempts
 	var open []xml.StartElement
 	isJUnit := false
 	for {
@@ -49,6 +48,7 @@ func readJUnit(found *findings, where place, source io.Reader) error {
 				return errors.New("it has no <testsuite>")
 			}
 			found.named = true
+			all.record(found)
 			return nil
 		}
 		if err != nil {
@@ -64,16 +64,32 @@ func readJUnit(found *findings, where place, source io.Reader) error {
 				if err := decoder.DecodeElement(&testCase, &element); err != nil {
 					return err
 				}
-				testCase.record(found, where, open)
+				if test, ok := testCase.read(found, where, open); ok {
+					all.add(suitePath(open), test)
+				}
 				continue
 			}
 			if open = append(open, element); len(open) > maxNesting {
 				return fmt.Errorf("it nests deeper than %d levels", maxNesting)
 			}
 			isJUnit = isJUnit || name == "testsuite" || name == "testsuites"
-			found.unexplained = found.unexplained || name == "error" || name == "failure"
+			if name == "error" || name == "failure" {
+				found.failOutside(strings.TrimSuffix("the report has an error outside any test: "+firstLine(attribute(element, "message")), ": "))
+			}
 		}
 	}
+}
+
+func suitePath(parents []xml.StartElement) (path string) {
+	for _, parent := range parents {
+		path += attribute(parent, "name") + "\x00" + attribute(parent, "hostname") + "\x00"
+	}
+	return path
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
 }
 
 func attribute(element xml.StartElement, name string) string {
@@ -90,14 +106,17 @@ func (c junitCase) outcome() (Outcome, string) {
 	isTodo := len(c.Skipped) > 0 && c.Skipped[0].Type == "todo"
 	switch {
 	case len(problems) > 0 && !isTodo:
-		return Failed, plain(cmp.Or(strings.TrimSpace(problems[0].Text), problems[0].Message, "failed"))
-	case len(c.Skipped) > 0, slices.Contains([]string{"notrun", "disabled", "skipped"}, c.Status):
+		return Failed, cmp.Or(strings.TrimSpace(problems[0].Text), problems[0].Message, "failed")
+	case len(c.Skipped) > 0, slices.Contains([]string{"notrun", "disabled", "skipped"}, strings.ToLower(c.Status)), c.Result == "skipped":
 		return Skipped, ""
+	case slices.Contains([]string{"fail", "failed", "failure", "error"}, strings.ToLower(c.Status)):
+		return Failed, "failed"
 	}
 	return Passed, ""
 }
 
-func (c junitCase) record(found *findings, where place, parents []xml.StartElement) {
+// read returns the test, unless the case stands for something else, which goes to found.
+func (c junitCase) read(found *findings, where place, parents []xml.StartElement) (Test, bool) {
 	var suites []string
 	for _, parent := range parents {
 		c.File = cmp.Or(c.File, attribute(parent, "file"))
@@ -106,7 +125,7 @@ func (c junitCase) record(found *findings, where place, parents []xml.StartEleme
 		}
 	}
 	test := Test{
-		Group: strings.TrimPrefix(c.Class, where.root), Path: splitName(c.Name),
+		Group: strings.TrimPrefix(c.Class, where.root), Path: splitName(cmp.Or(strings.TrimSpace(c.Name), unnamed)),
 		File:  cmp.Or(where.relative(c.File), where.scriptNamed(c.Class), javaSource(where, c.Class)),
 		Flaky: len(c.Flakes)+len(c.FlakyErrs) > 0,
 	}
@@ -117,20 +136,31 @@ func (c junitCase) record(found *findings, where place, parents []xml.StartEleme
 	collection := slices.ContainsFunc(slices.Concat(c.Errors, c.Skipped), func(problem junitProblem) bool {
 		return problem.Message == "collection failure" || problem.Message == "collection skipped"
 	})
+	isBare := slices.Contains(suites, "pytest") || len(suites) == 0
 	switch {
 	case script != "" || collection || strings.Contains(c.Class+c.Name, "Test suite failed to run"):
 		if test.failed() {
 			found.failBuild(cmp.Or(script, test.File, where.relative(strings.ReplaceAll(c.Name, ".", "/")+".py")), test.Output)
 		}
-	case c.Name == "" || c.Class == "pytest" && c.Name == "internal":
-		// A class's set-up failed, or the run was cut short.
-		found.unexplained = found.unexplained || test.Outcome != Skipped
-	default:
-		if c.Class == "" || c.Class == "test" { // no class: the suites tell like names apart
-			test.Group, test.Path = test.File, append(suites, test.Path...)
-		}
-		found.add(test)
+		return test, false
+	case c.Name+c.Class == "" && isBare, c.Class == "pytest" && c.Name == "internal":
+		found.failOutside("the run was cut short")
+		return test, false
+	case c.Name == "" && test.failed():
+		// So Surefire reports a class whose set-up failed, and whose tests never ran.
+		found.failOutside(cmp.Or(c.Class, "a suite") + " failed outside its tests")
+	case c.Status == "notrun" && len(c.Skipped) > 0 && slices.Contains(ctestCouldNotStart(), c.Skipped[0].Message):
+		found.failOutside(c.Name + " could not start: " + c.Skipped[0].Message)
 	}
+	if c.Class == "" || c.Class == "test" { // no class: the suites tell like names apart
+		test.Group, test.Path = test.File, append(suites, test.Path...)
+	}
+	return test, true
+}
+
+// ctestCouldNotStart lists the reasons for which ctest writes a skip, and counts a failure.
+func ctestCouldNotStart() []string {
+	return []string{"Unable to find executable", "Required Files Missing", "Fixture dependency failed"}
 }
 
 // splitName separates pytest's and JUnit's parameters, Go's subtests and vitest's describe blocks.

@@ -2,7 +2,6 @@ package testrun
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,9 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"gitpf/internal/lazy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/text"
 )
@@ -47,7 +48,7 @@ func writtenSince(before, after map[string]stamp) []string {
 
 // readReports reads the reports that this run wrote. Older ones may be of tests that are gone.
 func readReports(found *findings, where place, pattern string, before map[string]stamp) *refusal.Error {
-	const fix = "make test.command write JUnit XML or TAP there, or correct test.report in .pf/config.yaml"
+	const fix = "make test.command write JUnit XML, TRX or TAP there, or correct test.report in .pf/config.yaml"
 	after := stampReports(where.dir, pattern)
 	if len(after) == 0 {
 		return refusal.CannotCheck(codeReport, "no test report matches %q", pattern).WithFix(fix)
@@ -57,7 +58,7 @@ func readReports(found *findings, where place, pattern string, before map[string
 		return refusal.CannotCheck(codeReport, "the test report %q is stale: this run did not write it", pattern).WithFix(fix)
 	}
 	for _, path := range written {
-		if err := readFile(found, where, path, readJUnitOrTAP); err != nil {
+		if err := readFile(found, where, path, readAnyFormat); err != nil {
 			return refusal.CannotCheck(codeReport, "cannot read the test report %q: %v", where.group(path), err).WithFix(fix)
 		}
 	}
@@ -76,10 +77,18 @@ func readFile(found *findings, where place, path string, read reportReader) erro
 	return read(found, where, text.NewReader(file))
 }
 
-func readJUnitOrTAP(found *findings, where place, source io.Reader) error {
+// xmlReport finds the start of an XML report, which may follow a banner where the output was redirected.
+const xmlReport = lazy.Regexp(`\A\s*<|(?m)^<(?:\?xml |testsuite)`)
+
+func readAnyFormat(found *findings, where place, source io.Reader) error {
 	buffered := bufio.NewReader(source)
-	start, _ := buffered.Peek(buffered.Size())
-	if bytes.HasPrefix(bytes.TrimSpace(start), []byte("<")) {
+	peeked, _ := buffered.Peek(buffered.Size())
+	start := string(peeked)
+	if at := xmlReport.FindStringIndex(start); at != nil && !tapStart.MatchString(start[:at[0]]) {
+		_, _ = buffered.Discard(at[0]) // They are in the buffer.
+		if strings.Contains(start, "<TestRun ") && !strings.Contains(start, "<testsuite") {
+			return readTRX(found, where, buffered)
+		}
 		return readJUnit(found, where, buffered)
 	}
 	stream := tapReader{reading: reading{place: where}}
@@ -95,9 +104,10 @@ func readJUnitOrTAP(found *findings, where place, source io.Reader) error {
 		}
 	}
 	lines.flush()
+	stream.declared = stream.declared || stream.total > 0
 	stream.finish()
 	if !stream.named {
-		return errors.New("it is neither JUnit XML nor TAP with a plan")
+		return errors.New("it is not JUnit XML, TRX or TAP")
 	}
 	found.merge(&stream.findings)
 	return nil

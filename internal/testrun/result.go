@@ -29,6 +29,8 @@ type Test struct {
 	Quarantined bool    `json:"quarantined,omitempty"`
 	// Output is kept for failing tests only.
 	Output string `json:"-"`
+
+	passedLater bool // it failed, and the same report then has it passing
 }
 
 // Name is the test's name for people.
@@ -53,6 +55,8 @@ type Result struct {
 	Unbuilt []string `json:"unbuilt,omitempty"`
 	// Unexplained reports a failure outside any test, such as a crash in tear-down.
 	Unexplained bool `json:"unexplained,omitempty"`
+	// Cause says what that failure was, where the runner tells.
+	Cause string `json:"cause,omitempty"`
 	// Narrowed says that Options.Only left tests out.
 	Narrowed bool `json:"narrowed,omitempty"`
 	// LintSkipped says that Options.SkipLint passed something over.
@@ -74,9 +78,15 @@ func (r Result) Passed() bool {
 	if r.BuildFailed || r.Unexplained || len(r.Failures()) > 0 {
 		return false
 	}
-	// The statuses that mean "tests failed": most runners, make, nextest and cargo; mocha counts them.
+	// Mocha, Meson and Perl exit with their count of failures.
 	failed := count(r.Tests).Failed
-	return r.ExitCode == 0 || failed > 0 && slices.Contains([]int{1, 2, 100, 101, failed}, r.ExitCode)
+	return r.ExitCode == 0 || failed > 0 && (r.ExitCode == failed || meansFailedTests(r.ExitCode))
+}
+
+// meansFailedTests tells a runner's verdict from a crash, or from another step of the command.
+func meansFailedTests(exitCode int) bool {
+	const most, makeAndMix, bazelAndJasmine, ctest, catch2, xcodebuild, nextest, cargo = 1, 2, 3, 8, 42, 65, 100, 101
+	return slices.Contains([]int{most, makeAndMix, bazelAndJasmine, ctest, catch2, xcodebuild, nextest, cargo}, exitCode)
 }
 
 // Failures lists the tests that failed and are not quarantined.

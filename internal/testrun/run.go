@@ -19,7 +19,7 @@ type Suite struct {
 	// Dir is relative to Options.Root.
 	Dir     string
 	Command string
-	// Report is an optional glob, relative to Dir, of JUnit XML or TAP files.
+	// Report is an optional glob, relative to Dir, of JUnit XML, TRX or TAP files.
 	Report string
 }
 
@@ -100,24 +100,6 @@ func Run(ctx context.Context, s Suite, o Options) (Result, error) {
 // unchecked goes with an error. The zero Result would read as a pass.
 func unchecked() Result { return Result{ExitCode: -1} }
 
-// afterRetry marks the tests that now pass as flaky. Only a pass clears a
-// failure: a test that the retry skipped or never reached has still failed.
-func afterRetry(earlier, now []Test) []Test {
-	var all findings
-	for _, test := range now {
-		all.add(test)
-	}
-	for _, test := range earlier {
-		if at, ok := all.index[test.ID()]; ok && all.tests[at].Outcome == Passed {
-			all.tests[at].Flaky = all.tests[at].Flaky || test.Flaky || test.failed()
-		} else if test.failed() {
-			test.Quarantined = false
-			all.add(test)
-		}
-	}
-	return all.tests
-}
-
 // attempt is one execution of a suite's command.
 type attempt struct {
 	suite   Suite
@@ -183,6 +165,7 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 	events.catchUp()
 
 	found, reportErr := a.gather(output, events, q, before)
+	settleRetries(found.tests, a.suite.Command, exitCode)
 	if exitCode != 0 && len(found.tests) == 0 {
 		found.mergeBuild(&output.clues.build)
 	}
