@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -115,6 +116,9 @@ func (s SuiteResult) failure() *refusal.Error {
 	case len(counts.Quarantined) > 0 && s.Unexplained:
 		cause = "tests are failing: besides the quarantined " + listed(counts.Quarantined) + ", the run crashed or failed outside any test"
 		fix = "mend that, or have test.command leave out a test that crashes: quarantine cannot excuse it"
+	case s.Unexplained:
+		cause = "tests are failing: " + cmp.Or(s.Cause, "the run crashed or failed outside any test")
+		fix = "mend that (git pf test run), and commit"
 	case counts.Passed > 0:
 		cause = fmt.Sprintf("the test command exited %d, though no test failed", s.ExitCode)
 		fix = "mend what else it checks, such as lint or coverage (git pf test run), and commit"
