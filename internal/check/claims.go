@@ -17,7 +17,7 @@ const WaiveKey = "Pf-Waive"
 
 // change says what the subject claims, and what it promised in red.
 func (c Subject) change() (proof.Change, error) {
-	change := proof.Change{Content: c.Content, Files: c.Files}
+	change := proof.Change{Content: c.Content, Files: c.Files, Locked: c.Story.Lock.Tests}
 	state := c.Story
 	if state.ID == "" {
 		work, err := c.commits()
@@ -35,7 +35,7 @@ func (c Subject) change() (proof.Change, error) {
 		return change, nil
 	}
 	var err error
-	change.Red = &proof.Red{Failing: state.RedTests()}
+	change.Red = &proof.Red{Failing: state.RedTests(), Amended: state.Lock.Lifted || len(state.Lock.Released) > 0}
 	if c.lockHolds() && !c.amendedLast() {
 		change.Red.Tree, err = c.lockedTree()
 	}

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -43,15 +41,6 @@ func (o ownTests) lock(run proof.Run) *story.Lock {
 		}
 	}
 	return lock
-}
-
-func (f testFile) textFingerprint(name string) string {
-	block := textBlock(f.new, name)
-	if block == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(block))
-	return hex.EncodeToString(sum[:12])
 }
 
 // find returns a locked test as it is now, and its line. It may have moved to another file.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path"
 	"slices"
-	"strings"
 
 	"gitpf/gitstate"
 	"gitpf/verify"
@@ -13,8 +12,8 @@ import (
 // ownTests knows which tests the story added or changed.
 type ownTests struct {
 	files []testFile
-	// oldNames and oldFingerprints span all files, so that a test that moved is not new.
-	oldNames, oldFingerprints map[string]bool
+	// oldFingerprints spans all files, so that a test that moved is not new.
+	oldFingerprints map[string]bool
 }
 
 // testFile is a file of tests, or of their helpers or fixtures.
@@ -49,7 +48,7 @@ func (c Subject) ownTestsIn(read version, more []string) (ownTests, error) {
 	for _, locked := range c.Story.Lock.Tests {
 		paths = append(paths, locked.File)
 	}
-	own := ownTests{oldNames: map[string]bool{}, oldFingerprints: map[string]bool{}}
+	own := ownTests{oldFingerprints: map[string]bool{}}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		isTest := name != "" && (c.Config.Test.Names(name) || verify.IsTestPath(name))
 		// Rust keeps tests beside the code.
@@ -69,7 +68,7 @@ func (c Subject) ownTestsIn(read version, more []string) (ownTests, error) {
 func (o *ownTests) add(file testFile, isTest bool) {
 	before, _ := verify.DeclaredTests(file.path, []byte(file.old))
 	for _, test := range before {
-		o.oldNames[strings.Join(test.Path, "/")], o.oldFingerprints[test.Fingerprint] = true, true
+		o.oldFingerprints[test.Fingerprint] = true
 	}
 	file.tests, _ = verify.DeclaredTests(file.path, []byte(file.new))
 	if isTest || len(file.tests) > 0 {
@@ -86,7 +85,3 @@ func (o ownTests) changedFiles() []testFile {
 }
 
 func (o ownTests) changed(test verify.Test) bool { return !o.oldFingerprints[test.Fingerprint] }
-
-func (o ownTests) added(test verify.Test) bool {
-	return o.changed(test) && !o.oldNames[strings.Join(test.Path, "/")]
-}

@@ -102,7 +102,7 @@ func blocksFailing(report story.Report) bool {
 	return slices.ContainsFunc(report.Gaps, func(f verify.Finding) bool { return f.Rule == proof.RuleFailing })
 }
 
-// withStoryFindings adds to the proof's findings: it holds the story's own tests to their lock, and to the names that red recorded.
+// withStoryFindings adds to the proof's findings: it holds the story's own tests to their lock, and to the run.
 func (c Subject) withStoryFindings(result proof.Result) ([]verify.Finding, error) {
 	if c.Story.ID == "" {
 		return result.Findings, nil
@@ -112,9 +112,7 @@ func (c Subject) withStoryFindings(result proof.Result) ([]verify.Finding, error
 		return nil, err
 	}
 	findings, err := c.lockFindings(own, c.Content.Tree, result.Unlocked)
-	if result.Head != nil && !refusal.HasCode(result.Failure, gate.CodeTestsFailing) {
-		findings = append(findings, c.unpassedTests(own, result)...)
-	}
+	findings = append(findings, c.absenceFindings(result)...)
 	// A new file that is in no run is reported once, by its tests' names.
 	repeats := func(f verify.Finding) bool {
 		isNew := slices.ContainsFunc(c.Files, func(file gitstate.FileChange) bool { return file.New.Path == f.Path && file.Old.Path == "" })

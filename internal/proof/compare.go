@@ -32,11 +32,20 @@ func (s *SuiteResult) excuse(earlier SuiteResult, mustPass func(story.Test) bool
 	}
 	newlyUnbuilt := s.BuildFailed && (s.neverStarted() || len(s.Unbuilt) == 0 ||
 		slices.ContainsFunc(s.Unbuilt, func(path string) bool { return !slices.Contains(earlier.Unbuilt, path) }))
-	// Such as a coverage threshold, which fails the command and no test.
-	failsAlone := func(r SuiteResult) bool {
-		return r.Unexplained || r.ExitCode != 0 && len(r.Failures()) == 0 && !r.BuildFailed
+	s.Excused = s.Named && !s.Hung && len(s.newFailures()) == 0 && !newlyUnbuilt && (!s.failsAlone() || earlier.failsAlone() && earlier.Named)
+}
+
+// failsAlone reports whether the command fails and no test does, as for a coverage threshold, or a load error that the report leaves out.
+func (s SuiteResult) failsAlone() bool {
+	return s.Unexplained || s.ExitCode != 0 && len(s.Failures()) == 0 && !s.BuildFailed
+}
+
+// suite is empty where there was no such run.
+func (run Run) suite(at int) SuiteResult {
+	if run == nil {
+		return SuiteResult{}
 	}
-	s.Excused = s.Named && !s.Hung && len(s.newFailures()) == 0 && !newlyUnbuilt && (!failsAlone(*s) || failsAlone(earlier) && earlier.Named)
+	return run[at]
 }
 
 func (s SuiteResult) newFailures() []testrun.Test {
@@ -122,6 +131,11 @@ func (run Run) hasFile(path string) bool {
 
 func (run Run) hung() bool {
 	return slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Hung })
+}
+
+// failsEmpty reports a suite that failed and ran no test. Narrowed to a file that does not load, it looks like one that found none.
+func (run Run) failsEmpty() bool {
+	return slices.ContainsFunc(run, func(s SuiteResult) bool { return s.ranNothing() && s.ExitCode != 0 })
 }
 
 func (run Run) isNarrowed() bool {

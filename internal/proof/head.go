@@ -102,11 +102,11 @@ func (p *prover) excusedRun(ctx context.Context, j job) (Run, error) {
 
 // mustPass holds the tests that the story itself made fail in red.
 func (p *prover) mustPass(test story.Test) bool {
-	return p.Red != nil && slices.ContainsFunc(p.Red.Failing, func(red story.Test) bool { return Fits(red, test) })
+	return p.Red != nil && slices.ContainsFunc(p.Red.Failing, func(red story.Test) bool { return fits(red, test) })
 }
 
-// Fits reports whether a recorded test, whose name may have had a secret masked, is this one.
-func Fits(recorded, test story.Test) bool {
+// fits reports whether a recorded test, whose name may have had a secret masked, is this one.
+func fits(recorded, test story.Test) bool {
 	return recorded.Suite == test.Suite && secret.Fits(recorded.Group, test.Group) && secret.Fits(recorded.Name, test.Name)
 }
 

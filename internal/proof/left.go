@@ -58,57 +58,6 @@ func (p *prover) reportLeft(left []departure) error {
 	return nil
 }
 
-// findUnrunFiles reports the new test files that are in no run, where the runners name files.
-func (p *prover) findUnrunFiles(context.Context) error {
-	languages := map[string]bool{}
-	for _, suite := range p.result.Head {
-		if !suite.Named {
-			return nil
-		}
-		for _, test := range suite.Tests {
-			languages[verify.Language(test.File)] = true
-		}
-	}
-	for _, f := range p.tests {
-		if !f.Test || f.Old.Path != "" || len(f.newTests) == 0 || p.result.Head.runsAny(f) {
-			continue
-		}
-		habit, err := p.leavesOutFolder(f)
-		if err != nil {
-			return err
-		}
-		if habit {
-			p.result.ApartByHabit = append(p.result.ApartByHabit, f.New.Path)
-		}
-		elsewhere := !languages[verify.Language(f.New.Path)] || !slices.ContainsFunc(f.newTests, func(t verify.Test) bool { return !t.Dynamic })
-		p.report(leftTheRun.At(blockIf(!habit && !elsewhere), f.New.Path, f.newTests[0].Line, "no test command runs this new test file"))
-	}
-	return nil
-}
-
-// runsAny also takes a test that runs under another file's name, as an inherited one does.
-func (run Run) runsAny(f part) bool {
-	return run.hasFile(f.New.Path) || slices.ContainsFunc(run, func(suite SuiteResult) bool {
-		return slices.ContainsFunc(suite.Tests, func(test testrun.Test) bool {
-			_, declared := f.after.find(test)
-			return declared
-		})
-	})
-}
-
-// leavesOutFolder reports whether the base has tests in a new file's folder that its run leaves out too.
-func (p *prover) leavesOutFolder(f part) (bool, error) {
-	const mostRead = 20
-	beside, err := p.partOf(f.New.Path, true)
-	for _, name := range beside[:min(len(beside), mostRead)] {
-		data, _ := p.change.Source.Read(verify.Before, name) // A file that cannot be read shows no habit.
-		if declared, _ := verify.DeclaredTests(name, data); len(declared) > 0 && !p.base.hasFile(name) {
-			return true, nil
-		}
-	}
-	return false, err
-}
-
 // findUnbuilt names the files that build neither at the base nor at the head. A change to one of them is not run at all.
 func (p *prover) findUnbuilt(context.Context) error {
 	ran := map[string]bool{}

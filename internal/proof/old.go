@@ -39,7 +39,7 @@ func (p *prover) runOld(ctx context.Context) error {
 		}
 	}
 	for i, base := range p.base {
-		if err := p.compareOld(base, p.result.Head[i], old[i], p.withoutOf(i)); err != nil {
+		if err := p.compareOld(base, p.result.Head[i], old[i], p.without.suite(i)); err != nil {
 			return err
 		}
 	}
@@ -51,13 +51,6 @@ func (p *prover) failsUntried(run Run) bool {
 	return slices.ContainsFunc(run, func(s SuiteResult) bool {
 		return slices.ContainsFunc(s.Failures(), func(test testrun.Test) bool { return p.proves[s.Identify(test)] == story.NotRunWithout })
 	})
-}
-
-func (p *prover) withoutOf(suite int) SuiteResult {
-	if p.without == nil {
-		return SuiteResult{}
-	}
-	return p.without[suite]
 }
 
 // oldFiles says whether the change does more to the test side than add tests, and which old files that touches. nil is all.

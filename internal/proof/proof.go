@@ -20,6 +20,8 @@ type Change struct {
 	Claims, Keeps bool
 	// Red is set once a story has passed red.
 	Red *Red
+	// Locked lists the tests that a story has locked.
+	Locked []story.LockedTest
 	// Tolerates, if set, says whether a waiver or the policy lets the findings about failing tests through.
 	Tolerates func([]verify.Finding) (bool, error)
 }
@@ -30,6 +32,8 @@ type Red struct {
 	Tree gitstate.OID
 	// Failing is empty where the tests did not build, or have no names.
 	Failing []story.Test
+	// Amended means that tests were changed or removed since, with a reason on record.
+	Amended bool
 }
 
 // Result is what the runs showed.
@@ -44,8 +48,11 @@ type Result struct {
 	Output []string
 	// Unlocked lists red's fixtures and support files, which fail red's tests when they are put back.
 	Unlocked []string
-	// ApartByHabit lists the new test files in folders whose tests the base's run leaves out too.
-	ApartByHabit []string
+	// Absent and LostReds are the change's own tests that the head's run skips or lacks.
+	Absent   []Absence
+	LostReds []LostRed
+	// Apart lists the files in Absent that are plainly for another runner.
+	Apart []string
 }
 
 // prover is one proof under way.
@@ -105,10 +112,16 @@ func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
 	if err := p.runHead(ctx); err != nil {
 		return p.result, err
 	}
-	if goesOn, err := p.passesOrIsTolerated(ctx); !goesOn {
-		return p.result, err
+	questions := []func(context.Context) error{
+		p.findUnbuilt, p.runWithout, p.runOld, p.findUnrun, p.findLostReds, p.runLocked, p.countLines, p.knockOut, p.runChecks,
 	}
-	for _, ask := range []func(context.Context) error{p.findUnbuilt, p.runWithout, p.runOld, p.findUnrunFiles, p.runLocked, p.countLines, p.knockOut, p.runChecks} {
+	if goesOn, err := p.passesOrIsTolerated(ctx); err != nil || !goesOn && !p.result.Head.holds() {
+		return p.result, err
+	} else if !goesOn {
+		// No test ran, and the change's own may be why.
+		questions = []func(context.Context) error{p.findUnrun, p.findLostReds}
+	}
+	for _, ask := range questions {
 		if err := ask(ctx); err != nil {
 			return p.result, err
 		}

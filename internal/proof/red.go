@@ -29,6 +29,8 @@ func (r Redness) Tests() *story.Tests {
 	tests := r.Run.Tests()
 	if r.Fails {
 		tests.Failed, tests.Failing, tests.Known = len(r.Own), r.Own[:min(len(r.Own), maxRecordedNames)], r.Others
+		// What fails under no test's name did not load.
+		tests.BuildFailed = tests.BuildFailed || tests.Named && len(r.Own) == 0
 	}
 	return tests
 }
@@ -50,14 +52,14 @@ func (b *Bench) TryRed(ctx context.Context, change Change) (Redness, error) {
 			head, err := p.run(ctx, job{files: headOf(p.Content)})
 			if err != nil {
 				return Redness{}, err
-			} else if head.runsAny(f) || head[0].BuildFailed {
+			} else if head.hasFile(f.New.Path) || head.spells(f.New.Path, f.after) || head[0].BuildFailed {
 				return Redness{Run: Run{{Suite: head[0].Suite, Result: testrun.Result{Named: true, BuildFailed: true}}}, Fails: true}, nil
 			}
 		}
 	}
 	only, supported := p.ownFiles(nil)
 	red, err := p.redOf(ctx, only)
-	if err == nil && !red.Fails && supported && red.Run.isNarrowed() {
+	if err == nil && !red.Fails && (supported || red.Run.failsEmpty()) && red.Run.isNarrowed() {
 		red, err = p.redOf(ctx, nil)
 	}
 	if err == nil {
@@ -107,15 +109,12 @@ func (p *prover) redOf(ctx context.Context, only []string) (red Redness, err err
 // judgeRed compares with the base, if that has been run.
 func (p *prover) judgeRed(run Run) Redness {
 	red := Redness{Run: run}
-	unnamed := slices.ContainsFunc(p.tests, func(f part) bool { return f.New.Path != "" && !run.runsAny(f) })
+	unshown := p.leavesOutAny(run)
 	for i, suite := range run {
-		var base SuiteResult
-		if p.base != nil {
-			base = p.base[i]
-		}
+		base := p.base.suite(i)
 		before := base.outcomes()
 		for _, test := range suite.Failures() {
-			if p.isWritten(test) || base.Named && !base.BuildFailed && before[test.ID()] != testrun.Failed {
+			if p.isWritten(test) || p.base != nil && (base.Passed() || base.Named && !base.didNotBuild(test.File) && before[test.ID()] != testrun.Failed) {
 				red.Own = append(red.Own, suite.Identify(test))
 			} else {
 				red.Others = append(red.Others, test.Name())
@@ -126,11 +125,36 @@ func (p *prover) judgeRed(run Run) Redness {
 			red.Fails = red.Fails || p.ownUnbuilt(suite)
 		// Where the base names its tests, what fails before any is named is a linter or the like. So it is beside a suite that ran the new tests.
 		case !suite.Named && !suite.Passed():
-			red.Fails = red.Fails || unnamed && (p.baseErr != nil || p.base != nil && !base.Named && (base.Passed() || p.bringsScript(i)))
+			red.Fails = red.Fails || unshown && (p.baseErr != nil || p.base != nil && !base.Named && (base.Passed() || p.bringsScript(i)))
+		// Some reports leave out a file that did not load. Had the new tests run, this would be a linter.
+		case suite.failsAlone() && !suite.ranNothing():
+			red.Fails = red.Fails || p.base != nil && !base.failsAlone() && p.lacksDeclared(run)
 		}
 	}
 	red.Fails = red.Fails || len(red.Own) > 0
 	return red
+}
+
+// leavesOutAny reports whether a run has nothing of some changed file of the test side.
+func (p *prover) leavesOutAny(run Run) bool {
+	return slices.ContainsFunc(p.tests, func(f part) bool { return f.New.Path != "" && !run.hasFile(f.New.Path) && len(f.newTests) == 0 }) ||
+		slices.ContainsFunc(p.censusOf(run, p.base, nil), func(a *attendance) bool { return !a.shows() })
+}
+
+// lacksDeclared reports whether a run lacks the tests of a changed file, or some of them.
+func (p *prover) lacksDeclared(run Run) bool {
+	all := p.censusOf(run, p.base, nil)
+	if len(all) > 0 {
+		return slices.ContainsFunc(all, func(a *attendance) bool { return !a.shows() || a.isShort() })
+	}
+	// No grammar reads them, so only a run that has gained no test shows it.
+	for i, suite := range run {
+		before := p.base.suite(i).outcomes()
+		if slices.ContainsFunc(suite.Tests, func(test testrun.Test) bool { return before[test.ID()] == "" }) {
+			return false
+		}
+	}
+	return p.leavesOutAny(run)
 }
 
 // bringsScript reports whether a suite's command names a test file that the base lacks, so that it could not pass there.

@@ -140,6 +140,18 @@ func (s sides) isWritten(test testrun.Test) bool {
 	return !s.oldPrints[now.Fingerprint]
 }
 
+// mayBeWritten reports whether a test that the source does not show may hold new or edited ones, as where a runner folds many into one.
+func (s sides) mayBeWritten(test testrun.Test) bool {
+	return slices.ContainsFunc(s.tests, func(f part) bool {
+		if f.New.Path == "" || test.File != "" && test.File != f.New.Path {
+			return false
+		}
+		_, declared := f.after.find(test)
+		return !declared && (len(f.newTests) == 0 && test.File != "" ||
+			slices.ContainsFunc(f.newTests, func(t verify.Test) bool { return !s.oldPrints[t.Fingerprint] }))
+	})
+}
+
 // ownFiles lists the changed files that hold tests. supported means that fixtures or helpers changed too, which any test may use.
 func (s sides) ownFiles(run Run) (files []string, supported bool) {
 	for _, f := range s.tests {

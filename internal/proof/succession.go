@@ -98,11 +98,11 @@ func (s *succession) standIns(test testrun.Test) []testrun.Test {
 		v.place = placeOf(cmp.Or(f.New.Path, test.File), "")
 	}
 	if stands {
-		v.name = declared.Path[len(declared.Path)-1]
+		v.name = ownName(declared)
 	}
 	if _, known := s.filled[v]; !known {
 		s.filled[v] = s.likeliest(slices.DeleteFunc(slices.Clone(s.beside[v.place][v.name]), func(other testrun.Test) bool {
-			return edited && !s.isNew(other) || stands && Likeness(declared.Path, other) != WholeName
+			return edited && !s.isNew(other) || stands && !spellsWhole(other, declared)
 		}))
 	}
 	return s.filled[v]

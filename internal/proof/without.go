@@ -29,7 +29,7 @@ func (p *prover) runWithout(ctx context.Context) error {
 	}
 	files, supported := p.ownFiles(p.result.Head)
 	proven, err := p.tryWithout(ctx, files)
-	if err == nil && !proven && len(p.code) > 0 && supported && p.without.isNarrowed() {
+	if err == nil && !proven && len(p.code) > 0 && (supported || p.without.failsEmpty()) && p.without.isNarrowed() {
 		proven, err = p.tryWithout(ctx, nil)
 	}
 	if err != nil {
@@ -94,11 +94,7 @@ func (p *prover) tryWithout(ctx context.Context, only []string) (proven bool, er
 	}
 	p.result.Tested.Tests = p.result.Tested.Tests[:0]
 	for i, suite := range p.result.Head {
-		var base SuiteResult
-		if p.base != nil {
-			base = p.base[i]
-		}
-		proven = p.compareWithout(suite, base, p.without[i]) || proven
+		proven = p.compareWithout(suite, p.base.suite(i), p.without[i]) || proven
 	}
 	return proven, nil
 }
@@ -113,6 +109,7 @@ func (p *prover) compareWithout(head, base, without SuiteResult) (proven bool) {
 		return len(p.code) > 0 && !without.Passed() && !without.ranNothing()
 	}
 	before, then, own := base.outcomes(), without.outcomes(), map[string]bool{}
+	renamed, anywhere := failuresRenamed(head, base, without)
 	for _, test := range head.Tests {
 		if test.Outcome != testrun.Passed || test.Flaky {
 			continue
@@ -127,26 +124,45 @@ func (p *prover) compareWithout(head, base, without SuiteResult) (proven bool) {
 			ends = story.PassesWithout
 		case outcome == "" && without.didNotBuild(test.File):
 			ends = story.UnbuiltWithout
-		// A test that crashes its process ends the run of those after it.
-		case outcome == "" && !wasThere && (without.Unexplained && !base.Unexplained || p.isInNewCode(test)):
+		case outcome == "" && (renamed[placeOf(test.File, test.Group)] && (!wasThere || changedFile || !without.Narrowed) || anywhere && !wasThere):
+			ends = story.FailsWithout
+		// A test that crashes its process ends the run of those after it, and some reports leave out a file that did not load.
+		case outcome == "" && (!wasThere || changedFile) && without.failsAlone() && !base.failsAlone() && !without.ranNothing(),
+			outcome == "" && !wasThere && p.isInNewCode(test):
 			ends = story.UnbuiltWithout
 		}
 		isOwn := p.isWritten(test) || !wasThere && (changedFile || len(before) > 0 && !base.BuildFailed && !base.Unexplained) ||
 			ends == story.FailsWithout && before[test.ID()] == testrun.Passed
 		// A test that failed at the base, and is mended, proves the change too.
 		proven = proven || ends == story.FailsWithout || before[test.ID()] == testrun.Failed && len(p.code) > 0 && ends != story.PassesWithout ||
-			ends == story.UnbuiltWithout && (isOwn || !wasThere)
+			ends == story.UnbuiltWithout && (isOwn || !wasThere || p.mayBeWritten(test))
 		if p.proves[head.Identify(test)] = ends; isOwn {
 			own[test.ID()] = true
 		}
 	}
 	for _, test := range head.Tests {
 		// A subtest stands for itself only where its parent is as it was.
-		if parent := (testrun.Test{Group: test.Group, Path: test.Path[:len(test.Path)-1]}); own[test.ID()] && !own[parent.ID()] {
+		if own[test.ID()] && !own[parentOf(test).ID()] {
 			p.result.Tested.Tests = append(p.result.Tested.Tests, story.OwnTest{Name: test.Name(), Path: test.File, WithoutChange: p.proves[head.Identify(test)]})
 		}
 	}
 	return proven
+}
+
+// failuresRenamed gives the places where the old code fails something that the head's run does not name: a hook, or a test whose
+// name is computed. anywhere means that such a failure has no place at the head, as a load error has none.
+func failuresRenamed(head, base, without SuiteResult) (places map[place]bool, anywhere bool) {
+	now, before, known := head.outcomes(), base.outcomes(), map[place]bool{}
+	for _, test := range head.Tests {
+		known[placeOf(test.File, test.Group)] = true
+	}
+	places = map[place]bool{}
+	for _, test := range without.Failures() {
+		if at := placeOf(test.File, test.Group); now[test.ID()] == "" && before[test.ID()] != testrun.Failed {
+			places[at], anywhere = true, anywhere || !known[at] && test.File == ""
+		}
+	}
+	return places, anywhere
 }
 
 // isInNewCode reports whether a test stands inside code that the base lacks, as a doctest or a new module's inline test does.

@@ -1,41 +1,17 @@
 package check
 
 import (
-	"path"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 
-	"gitpf/internal/proof"
 	"gitpf/internal/secret"
 	"gitpf/internal/testrun"
 )
 
-// runsOf returns the results that fit a test in a file best.
-func runsOf(run proof.Run, file string, declared []string) []testrun.Test {
-	var fitting []testrun.Test
-	best := proof.OwnNameOnly
-	for _, suite := range run {
-		for _, ran := range suite.Tests {
-			fit := proof.Likeness(declared, ran)
-			if ran.File != "" && ran.File != file {
-				// Go inherits no tests, so a namesake in another package is another test.
-				if fit = min(fit, proof.OwnNameOnly); path.Ext(file) == ".go" && path.Dir(ran.File) != path.Dir(file) {
-					continue
-				}
-			}
-			if fit > best {
-				best, fitting = fit, nil
-			}
-			if fit == best {
-				fitting = append(fitting, ran)
-			}
-		}
-	}
-	return fitting
-}
-
 // spells returns the innermost part of a test's name that stands in the file's
-// text. It finds the tests that no syntax tree shows.
+// text. It says what to lock where no grammar reads the file.
 func (f testFile) spells(ran testrun.Test) (string, bool) {
 	if ran.File != "" && ran.File != f.path {
 		return "", false
@@ -68,4 +44,13 @@ func textBlock(text, name string) string {
 		words = append(words, strings.Fields(line)...)
 	}
 	return strings.Join(words, " ")
+}
+
+func (f testFile) textFingerprint(name string) string {
+	block := textBlock(f.new, name)
+	if block == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(block))
+	return hex.EncodeToString(sum[:12])
 }
