@@ -43,7 +43,8 @@ func (c *clues) line(line string, wrapped bool) {
 	for _, r := range runners {
 		for _, m := range r.says {
 			match := matchIf((!wrapped || m.means == noProject) && strings.Contains(line, m.text), m.pattern, line)
-			if match == nil {
+			// What is missing after a build error is missing because of it.
+			if match == nil || m.means == missing && c.said[unbuilt] != "" {
 				continue
 			}
 			c.said[m.means] = cmp.Or(c.said[m.means], strings.TrimSpace(line))

@@ -8,8 +8,16 @@ var runners = []*runner{
 	&npm,
 	&cargo,
 	&maven,
+	&ruby,
+	&phpunit,
+	&mix,
 	&pytest,
 	&makefile,
+	&ctest,
+	&bats,
+	&unittest,
+	&gotestsum,
+	&nextest,
 	&nodeTest,
 	&jest,
 	&vitest,
@@ -45,7 +53,7 @@ type meaning int
 
 const (
 	missing   meaning = iota // a program, script or dependency is not there
-	noProject                // there is none to test, whatever else the output claims
+	noProject                // there is none to test, or the toolchain is broken, whatever else the output claims
 	unbuilt                  // an error before any test is named; the pattern's group is the file
 	killed                   // by a signal, which the exit status does not show
 	noTests                  // there are none, and no report is written

@@ -12,12 +12,23 @@ import (
 )
 
 var cargo = runner{
-	// Cargo stops at the first failing target, and the later ones' tests would seem gone.
-	detect:  detectors{sure: func(p project) Detection { return p.marked("cargo test --workspace --no-fail-fast", "", "Cargo.toml") }},
+	detect:  detectors{sure: detectCargo},
 	narrow:  narrowCargo,
 	linters: []linter{{"cargo", `" clippy "* | " fmt "* | " +"*" clippy "* | " +"*" fmt "*`}, {"rustfmt", `*" --check "*`}},
 	read:    func() reader { return &cargoReader{} },
-	says:    []message{{missing, "error: ", `^error: (?:no such command: |could not find .Cargo.toml)`}},
+	says: []message{
+		{missing, "error: ", `^error: (?:no such command: |could not find .Cargo.toml|no matching package named |failed to (?:get .* as a dependency|download))`},
+		{missing, "error: ", `^error: (?:rustup could not choose |toolchain .* is not installed|could not execute process .*rustc|rustc \S+ is not supported)`},
+		{noProject, "error: linker ", `^error: linker .* not found`},
+	},
+}
+
+// detectCargo goes on after a failing target, or the later ones' tests would seem gone.
+func detectCargo(p project) Detection {
+	if p.first("Cargo.toml") != "" && p.first(".config/nextest.toml") != "" && onPath("cargo-nextest") {
+		return Detection{Command: "cargo nextest run --workspace --no-fail-fast", Because: "found .config/nextest.toml"}
+	}
+	return p.marked("cargo test --workspace --no-fail-fast", "", "Cargo.toml")
 }
 
 // narrowCargo has cargo start its test programs through a script, which leaves out those that were built from none of
@@ -30,7 +41,7 @@ func narrowCargo(q *request) {
 			return // two would conflict
 		}
 	}
-	q.files["cargo/only"] = strings.Join(q.only, "\n") + "\n"
+	q.listOnly()
 	q.files["cargo/runner.sh"] = helper("stand-in.sh") + helper("cargo-runner.sh")
 	setting := `target."cfg(all())".runner=[` + strconv.Quote(q.path("cargo/runner.sh")) + "]"
 	q.standIn("cargo", "cargo", assign("setting", setting)+helper("cargo.sh"))

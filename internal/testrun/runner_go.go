@@ -21,16 +21,25 @@ var goTest = runner{
 		{"gofmt", goFormatCheck}, {"gofumpt", goFormatCheck}, {"goimports", goFormatCheck},
 		{"go", `" vet "* | " fmt "* | " tool golangci-lint "* | " tool staticcheck "* | " run "*/cmd/golangci-lint[@\ ]* | " run "*/cmd/staticcheck[@\ ]*`},
 	},
-	read: func() reader {
-		return &goReader{packages: map[string]*goPackage{}, files: map[string]map[string]string{}}
+	read: func() reader { return newGoReader() },
+	says: []message{
+		{noProject, "mod", `^(?:go: (?:go.mod file not found|cannot find main module)|pattern \S+: directory prefix \S+ does not contain)`},
+		{noProject, "build cache", `^(?:go: )?(?:failed to initialize build cache|build cache is (?:required|disabled))`},
+		{noProject, "go: ", `^go: (?:creating work dir|cannot find GOROOT|no such tool|download go1\S+ .*not available|\S+ requires go >= |could not create module cache)`},
+		{noProject, "cgo: ", `^cgo: C compiler .* not found`},
+		{noProject, "does not match go tool version", `^compile: version `},
+		// Go reports these as a package that does not build.
+		{noProject, "go-build", `(?:open|mkdir|write|fork/exec) \S*go-build\S*: (?:permission denied|operation not permitted|read-only file system|no space left on device)$`},
 	},
-	says: []message{{noProject, "mod", `^(?:go: (?:go.mod file not found|cannot find main module)|pattern \S+: directory prefix \S+ does not contain)`}},
 }
 
 // goFormatCheck leaves a formatter alone where a build step pipes code through it.
 const goFormatCheck = `*" -l "* | *" -d "*`
 
 func detectGo(p project) Detection {
+	if p.first("go.mod") != "" && usesGotestsum(p) {
+		return Detection{Command: "gotestsum -- ./...", Because: "found go.mod, and the project uses gotestsum"}
+	}
 	// At the top of a workspace ./... matches nothing.
 	return cmp.Or(p.marked("go test ./...", "", "go.mod"), p.marked(`go test $(go list -m -f '{{.Path}}/...')`, "", "go.work"))
 }
@@ -61,6 +70,11 @@ type goReader struct {
 	files          map[string]map[string]string // package to test function to file
 	compilerOutput excerpt
 	speaker        string // in text, the test that the next lines belong to
+	reruns         bool   // a later pass clears a failure
+}
+
+func newGoReader() *goReader {
+	return &goReader{packages: map[string]*goPackage{}, files: map[string]map[string]string{}}
 }
 
 // goPackage is a package whose tests are running.
@@ -206,6 +220,11 @@ func (r *goReader) step(key, name, action string) {
 func (r *goReader) addTest(importPath string, test Test) {
 	test.Group = importPath
 	test.File = r.file(importPath, test.Path[0])
+	if at, seen := r.index[test.ID()]; r.reruns && seen && r.tests[at].failed() && test.Outcome == Passed && !r.pkg(importPath).failed {
+		test.Flaky = true
+		r.tests[at] = test
+		return
+	}
 	r.add(test)
 }
 

@@ -2,8 +2,10 @@ package testrun
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"os/exec"
+	"path"
 	"strings"
 
 	"gitpf/internal/lazy"
@@ -11,7 +13,7 @@ import (
 )
 
 var pytest = runner{
-	detect:  detectors{sure: detectPytest, likely: detectLoosePytest},
+	detect:  detectors{sure: detectPytest, likely: detectLoosePython},
 	prepare: preparePytest,
 	// Ruff is no Python program. The others are passed over by sitecustomize.py, however they are started.
 	linters: []linter{{"ruff", "*"}, {"uvx", `" ruff"[@\ ]*`}, {"uv", runsRuff}, {"poetry", runsRuff}, {"pdm", runsRuff}},
@@ -39,7 +41,10 @@ func preparePytest(q *request) {
 
 // preloadPython has every Python process load sitecustomize.py.
 func preloadPython(q *request) {
-	for _, name := range []string{"sitecustomize.py", "git_pf_steering.py", "git_pf_outside.py", "git_pf_pytest.py"} {
+	if q.files["python/sitecustomize.py"] != "" {
+		return
+	}
+	for _, name := range []string{"sitecustomize.py", "git_pf_steering.py", "git_pf_outside.py", "git_pf_pytest.py", "git_pf_unittest.py"} {
 		q.files["python/"+name] = helper(name)
 	}
 	q.keep("PYTHONPATH", q.path("python"), string(os.PathListSeparator), "python", "python3", "pytest")
@@ -77,8 +82,11 @@ func detectPytest(p project) Detection {
 	return Detection{}
 }
 
-// detectLoosePytest has weaker evidence than a Makefile's test target.
-func detectLoosePytest(p project) Detection {
+// detectLoosePython has weaker evidence than a Makefile's test target.
+func detectLoosePython(p project) Detection {
+	if found := cmp.Or(detectDjango(p), detectUnittest(p)); found.Command != "" {
+		return found
+	}
 	name := p.first("test_*.py", "*_test.py", "{test,tests}/**/{test_*,*_test}.py", "pyproject.toml", "setup.py")
 	if name == "" {
 		return Detection{}
@@ -87,27 +95,45 @@ func detectLoosePytest(p project) Detection {
 }
 
 func pytestCommand(p project) string {
-	onPath := func(program string) bool {
-		_, err := exec.LookPath(program)
-		return err == nil
+	if manager := pythonManager(p); manager != "" {
+		return manager + " pytest"
 	}
-	switch {
-	case p.first("uv.lock") != "" && onPath("uv"):
-		return "uv run pytest"
-	case p.first("poetry.lock") != "" && onPath("poetry"):
-		return "poetry run pytest"
-	}
+	// Through python -m the project's own modules can be imported without installing them.
 	if pytest := p.first(".venv/bin/pytest", "venv/bin/pytest"); pytest != "" {
 		return strings.TrimSuffix(pytest, "pytest") + "python -m pytest"
 	}
-	// Through python -m the project's own modules can be imported without installing them.
-	for _, python := range []string{"python3", "python"} {
-		if exec.Command(python, "-c", "import pytest").Run() == nil {
-			return python + " -m pytest"
-		}
-	}
-	if onPath("pytest") {
+	python := pythonOnPath("pytest")
+	if python == "" && onPath("pytest") {
 		return `PYTHONPATH=".${PYTHONPATH:+:$PYTHONPATH}" pytest`
 	}
-	return "python3 -m pytest"
+	return cmp.Or(python, "python3") + " -m pytest"
+}
+
+// pythonWith returns the project's own Python, or else one that has the module.
+func pythonWith(p project, module string) string {
+	if manager := pythonManager(p); manager != "" {
+		return manager + " python"
+	}
+	if settings := p.first(".venv/pyvenv.cfg", "venv/pyvenv.cfg"); settings != "" {
+		return path.Dir(settings) + "/bin/python"
+	}
+	return cmp.Or(pythonOnPath(module), "python3")
+}
+
+func pythonManager(p project) string {
+	for _, manager := range []string{"uv", "poetry"} {
+		if p.first(manager+".lock") != "" && onPath(manager) {
+			return manager + " run"
+		}
+	}
+	return ""
+}
+
+func pythonOnPath(module string) string {
+	for _, python := range []string{"python3", "python"} {
+		if exec.Command(python, "-c", "import "+module).Run() == nil {
+			return python
+		}
+	}
+	return ""
 }

@@ -7,7 +7,7 @@ if [ -f "$sources" ] && awk '
 		gsub(/\\ /, " ")
 		sub(/^.*\.\//, "")
 		for (file in wanted) if (substr(file, length(file) - length($0) + 1) == $0) exit 1
-	}' "$here/only" "$sources"; then
+	}' "$scratch/only" "$sources"; then
 	note none
 	exit 0
 fi

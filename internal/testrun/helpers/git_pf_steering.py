@@ -3,17 +3,20 @@ import json
 import os
 
 SCRATCH = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-with open(os.path.join(SCRATCH, "steering.json"), encoding="utf-8") as file:
-    settings = json.load(file)
-ROOT, OUTSIDE, SKIP_LINT = settings["root"], settings.get("outside"), settings["skipLint"]
+try:
+    with open(os.path.join(SCRATCH, "steering.json"), encoding="utf-8") as file:
+        settings = json.load(file)
+except FileNotFoundError:  # only names are wanted
+    settings = {}
+ROOT, OUTSIDE, SKIP_LINT = settings.get("root"), settings.get("outside"), settings.get("skipLint")
 ONLY = {os.path.realpath(path) for path in settings.get("only", [])}
 # A part of the tests cannot reach a coverage threshold either.
 SKIP_THRESHOLDS = SKIP_LINT or bool(ONLY)
 
 
-def note(kind, file=None, open=open):  # a test may replace open
+def note(kind, file=None, open=open, dumps=json.dumps, **fields):  # a test may replace these
     with open(os.path.join(SCRATCH, "events.jsonl"), "a", encoding="utf-8") as events:
-        events.write(json.dumps({"kind": kind, "file": file}) + "\n")
+        events.write(dumps(dict(fields, kind=kind, file=file)) + "\n")
 
 
 def within(folder, path):

@@ -41,6 +41,25 @@ class PytestWatcher:
             config.default_plugins += ("git_pf_pytest",)
 
 
+class UnittestWatcher:
+    """Follows unittest's runner once it has loaded. Importing it here would slow every Python down."""
+
+    def find_spec(self, name, path=None, *_):
+        if name != "unittest":
+            return None
+        from importlib.machinery import PathFinder
+
+        spec = PathFinder.find_spec(name, path)
+        load = spec.loader.exec_module
+
+        def load_and_watch(module):
+            load(module)
+            __import__("git_pf_unittest").watch(module.TextTestRunner)
+
+        spec.loader.exec_module = load_and_watch
+        return spec
+
+
 def hand_over():
     from importlib.machinery import PathFinder
 
@@ -52,6 +71,8 @@ def hand_over():
         spec.loader.exec_module(sys.modules["sitecustomize"])
 
 
+if os.environ.get("GIT_PF_UNITTEST", "").endswith(os.path.basename(steering.SCRATCH)):
+    sys.meta_path.insert(0, UnittestWatcher())
 if steering.OUTSIDE:
     import git_pf_outside  # noqa: F401
 if steering.steers():
