@@ -5,9 +5,11 @@ import (
 	"context"
 
 	"gitpf/gitstate"
+	"gitpf/internal/checkout"
 	"gitpf/internal/policy"
 	"gitpf/internal/proof"
 	"gitpf/internal/testrun"
+	"gitpf/internal/workspace"
 )
 
 // Here runs things in the user's own folder, on whatever is there. No gate rests on that.
@@ -21,8 +23,12 @@ type Here struct {
 
 // Tests runs every suite.
 func (h Here) Tests(ctx context.Context) (proof.Run, error) {
+	tests, err := OnDisk(h.Repo, h.Config)
+	if err != nil {
+		return nil, err
+	}
 	var run proof.Run
-	for _, suite := range h.Config.AllSuites() {
+	for _, suite := range tests.AllSuites() {
 		result, err := h.execute(ctx, suite)
 		if err != nil {
 			return nil, err
@@ -30,6 +36,18 @@ func (h Here) Tests(ctx context.Context) (proof.Run, error) {
 		run = append(run, proof.SuiteResult{Suite: suite.Name, Result: result})
 	}
 	return run, nil
+}
+
+// OnDisk gives a policy whose command is auto the suites of the work tree's packages.
+func OnDisk(repo *gitstate.Repo, tests policy.Test) (policy.Test, error) {
+	if !tests.IsAuto() {
+		return tests, nil
+	}
+	tree, err := checkout.Snapshot(repo)
+	if err != nil {
+		return tests, err
+	}
+	return workspace.Expand(repo, tests, tree)
 }
 
 // Command runs a shell command, and refuses if it fails. what names it.

@@ -11,6 +11,7 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/text"
+	"gitpf/internal/workspace"
 	"gitpf/verify"
 )
 
@@ -25,6 +26,9 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 	}
 	mutants, gaps, err := verify.Mutants(job.Change)
 	if err != nil {
+		return Outcome{}, err
+	}
+	if job.Tests, err = workspace.Expand(job.Repo, job.Tests, job.Tree); err != nil {
 		return Outcome{}, err
 	}
 	outcome := Outcome{NotChecked: gaps}

@@ -124,9 +124,15 @@ type Workflow struct {
 }
 
 const (
-	noCommand    = "none"
-	defaultSuite = "default"
+	noCommand = "none"
+	// AutoCommand stands for a suite for each package that the files show.
+	AutoCommand = "auto"
+	// DefaultSuite names the tests at the root.
+	DefaultSuite = "default"
 )
+
+// IsAuto reports whether the suites are still to be found. Until they are, AllSuites has the word itself for a command.
+func (t Test) IsAuto() bool { return t.Command == AutoCommand }
 
 // Waived reports whether the project has declared that it has no tests to run.
 func (t Test) Waived() bool { return t.Command == noCommand }
@@ -138,7 +144,7 @@ func (t Test) AllSuites() []Suite {
 	}
 	var all []Suite
 	if t.Command != "" {
-		all = append(all, Suite{Name: defaultSuite, Command: t.Command, Report: t.Report})
+		all = append(all, Suite{Name: DefaultSuite, Command: t.Command, Report: t.Report})
 	}
 	return append(all, t.Suites...)
 }

@@ -41,7 +41,7 @@ const ruleLevels = "block warn off"
 var configKeys = []configKey{
 	{"requires", aText, "", "", `The versions of git pf that may be used, such as ">=1.2".`},
 	{"test", aSection, "", "", "How the project's tests are run."},
-	{"test.command", aText, "", "", "The shell command that runs the tests. none declares that there are none, which counts as a waiver."},
+	{"test.command", aText, "", "", "The shell command that runs the tests. auto finds each package's own, and runs those that a change can reach. none declares that there are none, which counts as a waiver."},
 	{"test.report", aText, "", "", "The report file that the command writes."},
 	{"test.timeout", aTime, "10m", "", "The time limit: 90s, 1h30m, or a number of seconds."},
 	{"test.retries", aCount, "0", "", "How often failing tests are run again."},

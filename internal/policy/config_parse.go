@@ -110,7 +110,10 @@ func readTest(f field) Test {
 	if strings.EqualFold(test.Command, noCommand) {
 		test.Command = noCommand
 	}
-	taken := map[string]bool{defaultSuite: test.Command != ""}
+	if test.IsAuto() && test.Report != "" {
+		f.get("report").fail("remove it, or name the package under test.suites with its own command and report", "cannot be set where test.command is auto")
+	}
+	taken := map[string]bool{DefaultSuite: test.Command != "" && !test.IsAuto()}
 	for _, item := range f.get("suites").each() {
 		if test.Waived() {
 			f.get("command").fail("remove the command or the suites", "is none, but there are suites")

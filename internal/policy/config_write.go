@@ -29,9 +29,13 @@ func NewConfig(s Settings) []byte {
 		}
 		return "  " + key + ": " + yamlText(value) + "\n"
 	}
+	about := "The gates run this. Write none if the project has no tests."
+	if s.TestCommand == AutoCommand {
+		about = "auto: the gates run the tests of each package that a change can reach. Or write one command for all."
+	}
 	return []byte("# Policy for git pf. Gates read it from the target branch: commit changes there.\n" +
 		"test:\n" +
-		"  # The gates run this. Write none if the project has no tests.\n" +
+		"  # " + about + "\n" +
 		line("command", s.TestCommand, "make test") +
 		line("report", s.TestReport, "junit.xml") +
 		"\nbranching:\n" +

@@ -36,9 +36,12 @@ type Bench struct {
 	// there is taken only when something has to run.
 	there     *checkout.Checkout
 	provision provision
+	packages  packages
 	stamps    map[string]string
 	started   time.Time
 	seen      *checkout.Folder
+	// built means that the checkout holds the build of the job under way.
+	built bool
 }
 
 func (b *Bench) folder() *checkout.Folder {
@@ -88,6 +91,7 @@ func (b *Bench) run(ctx context.Context, j job) (Run, error) {
 		b.started = time.Now()
 	}
 	var run Run
+	b.built = false
 	for _, suite := range j.suites {
 		result, err := b.runSuite(ctx, j, suite)
 		if err != nil {
@@ -99,6 +103,9 @@ func (b *Bench) run(ctx context.Context, j job) (Run, error) {
 }
 
 func (b *Bench) runSuite(ctx context.Context, j job, suite policy.Suite) (SuiteResult, error) {
+	if result := b.packages.fit(&j, &suite); result != nil {
+		return *result, nil
+	}
 	kept, err := b.keptFor(j, suite)
 	if err != nil {
 		return SuiteResult{}, err
@@ -123,9 +130,18 @@ func (b *Bench) runSuite(ctx context.Context, j job, suite policy.Suite) (SuiteR
 
 func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result SuiteResult, err error) {
 	result.Suite, result.ExitCode = suite.Name, -1
-	b.Observer.Running(strings.TrimSpace(suite.Command + " " + j.purpose))
+	b.Observer.Running(strings.TrimSpace(b.packages.label(suite) + " " + j.purpose))
 	defer b.Observer.Stopped()
-	if err := b.show(ctx, j); err != nil {
+	// Packages share one build of a job's files, as they do in their own workspace.
+	s, shares := b.packages.of(suite)
+	shares = shares && s.Base.Command != "" && b.provision.build != ""
+	isBuilt := b.built && shares
+	if b.built = false; !isBuilt {
+		err = b.show(ctx, j)
+	} else if j.probes != nil {
+		err = verify.Arm(b.there.Scratch, j.armed)
+	}
+	if err != nil {
 		return result, err
 	}
 	defer func() { err = cmp.Or(b.there.RequireRoom(ctx), err) }()
@@ -137,13 +153,14 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 		Root: b.there.Root, Env: b.there.Env(), Timeout: b.Config.Test.Timeout, Quarantine: b.Config.Test.Quarantine,
 		ScratchDir: filepath.Join(logs, "runs"), Progress: b.Observer.Progress, Outside: b.Repo.Root, SkipLint: !j.lint, AllowDeprecated: j.appeal,
 	}
-	if b.provision.build != "" {
+	if b.provision.build != "" && !isBuilt {
 		built, err := testrun.Run(ctx, testrun.Suite{Command: b.provision.build}, options)
 		if err != nil || built.ExitCode != 0 {
 			result.Result, result.BuildFailed = built, true
 			return result, err
 		}
 	}
+	b.built = shares
 	if options.Only = j.only; j.limit == 0 {
 		options.Retries = b.Config.Test.Retries
 	} else if options.Timeout == 0 || j.limit < options.Timeout {
@@ -181,7 +198,7 @@ func (b *Bench) show(ctx context.Context, j job) (err error) {
 func (b *Bench) Command(ctx context.Context, content story.Content, command string) (testrun.Result, error) {
 	j := job{files: headOf(content), suites: []policy.Suite{{Name: "command", Command: command}}, lint: true, again: true}
 	run, err := b.run(ctx, j)
-	if (err != nil || run[0].ExitCode != 0) && ctx.Err() == nil && b.provision.isBare() && b.mayProvide() {
+	if (err != nil || run[0].ExitCode != 0) && ctx.Err() == nil && b.provision.isBare() && b.mayProvide() && b.choose(content, nil) == nil {
 		if _, _ = b.runBase(ctx, content); !b.provision.isBare() { // The base is run only to find what it needs.
 			run, err = b.run(ctx, j)
 		}

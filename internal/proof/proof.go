@@ -91,7 +91,10 @@ func (b *Bench) proverOf(change Change) *prover {
 func (b *Bench) begin(change Change) (*prover, error) {
 	p := b.proverOf(change)
 	p.result.Tested = *story.NothingTested()
-	var err error
+	err := b.choose(change.Content, change.Red)
+	if err != nil {
+		return p, err
+	}
 	p.sides, err = split(b.Repo, b.Config.Test, change.BaseTree, change.Tree, change.Files)
 	return p, err
 }
@@ -109,11 +112,11 @@ func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
 	if err := p.instrument(); err != nil {
 		return Result{}, err
 	}
-	if err := p.runHead(ctx); err != nil {
+	if err := p.runReached(ctx); err != nil {
 		return p.result, err
 	}
 	questions := []func(context.Context) error{
-		p.findUnbuilt, p.runWithout, p.runOld, p.findUnrun, p.findLostReds, p.runLocked, p.countLines, p.knockOut, p.runChecks,
+		p.findDropped, p.findUnbuilt, p.runWithout, p.runOld, p.findUnrun, p.findLostReds, p.runLocked, p.countLines, p.knockOut, p.runChecks,
 	}
 	if goesOn, err := p.passesOrIsTolerated(ctx); err != nil || !goesOn && !p.result.Head.holds() {
 		return p.result, err
@@ -132,7 +135,10 @@ func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
 // Pass asks only the first question: does anything fail at the head that did not at the base?
 func (b *Bench) Pass(ctx context.Context, content story.Content, red *Red) (Result, error) {
 	p := b.proverOf(Change{Content: content, Red: red})
-	err := p.runHead(ctx)
+	if err := b.choose(content, red); err != nil {
+		return Result{}, err
+	}
+	err := p.runReached(ctx)
 	return p.result, err
 }
 
@@ -155,6 +161,9 @@ func (p *prover) patience() time.Duration {
 
 // Fails reports whether the tests fail on a commit's own files, as a red of format 1 or 2 says that they did.
 func (b *Bench) Fails(ctx context.Context, content story.Content) (bool, error) {
+	if err := b.choose(content, nil); err != nil {
+		return false, err
+	}
 	run, err := b.run(ctx, job{files: headOf(content), lint: true})
 	return !run.holds(), err
 }

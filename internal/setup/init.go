@@ -10,14 +10,15 @@ import (
 	"slices"
 
 	"gitpf/gitstate"
+	"gitpf/internal/checkout"
 	"gitpf/internal/commitlint"
 	"gitpf/internal/githooks"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
-	"gitpf/internal/testrun"
 	"gitpf/internal/text"
 	"gitpf/internal/trunk"
+	"gitpf/internal/workspace"
 )
 
 // InitRequest holds the choices that init leaves to the user. Empty ones are detected or kept.
@@ -122,7 +123,10 @@ func draftConfig(p *project.Project, old []byte, request InitRequest, head gitst
 	}
 	settings := policy.Settings{TestCommand: request.TestCommand, Strategy: request.Strategy}
 	if settings.TestCommand == "" && len(current.Test.AllSuites()) == 0 && !current.Test.Waived() {
-		detected, _ := testrun.Detect(p.Repo.Root)
+		detected, err := workspace.Detect(p.Repo, filesOf(p, head)...)
+		if err != nil {
+			return nil, err
+		}
 		settings.TestCommand, settings.TestReport, setup.TestsBecause = detected.Command, detected.Report, detected.Because
 	}
 
@@ -142,18 +146,32 @@ func draftConfig(p *project.Project, old []byte, request InitRequest, head gitst
 	return withOwnChecks(p, policy.NewConfig(settings), setup)
 }
 
+// filesOf gives the tree of the work tree. Where no cache can be written, what is committed will do.
+func filesOf(p *project.Project, head gitstate.Head) []gitstate.OID {
+	if tree, err := checkout.Snapshot(p.Repo); err == nil {
+		return []gitstate.OID{tree}
+	} else if head.Commit != "" {
+		return []gitstate.OID{head.Commit}
+	}
+	return nil
+}
+
 // withOwnChecks adds the project's lint, types and build to a config that says nothing of checks.
 func withOwnChecks(p *project.Project, data []byte, setup *Setup) ([]byte, error) {
-	if _, _, err := policy.ParseConfig(data); err != nil || policy.NamesChecks(data) {
+	config, _, err := policy.ParseConfig(data)
+	if err != nil || policy.NamesChecks(data) {
 		return data, err
 	}
 	// Also those that the test script runs today, since a change may take them out of it.
-	var checks []policy.Check
-	for _, found := range testrun.DetectChecks(p.Repo.Root) {
-		checks = append(checks, policy.Check(found))
+	var tree gitstate.OID
+	if config.Test.IsAuto() {
+		if tree, err = checkout.Snapshot(p.Repo); err != nil {
+			return nil, err
+		}
 	}
+	checks, err := workspace.DetectChecks(p.Repo, config.Test, tree)
 	if len(checks) == 0 {
-		return data, nil
+		return data, err
 	}
 	if data, setup.AddedChecks = policy.WithChecks(data, checks); setup.AddedChecks {
 		return data, nil

@@ -12,8 +12,8 @@ import (
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
-	"gitpf/internal/testrun"
 	"gitpf/internal/trunk"
+	"gitpf/internal/workspace"
 )
 
 // CheckRequest picks a change. With neither Base nor Range it is what the work tree adds to the target.
@@ -37,7 +37,7 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (Check
 	if err != nil {
 		return Checked{}, err
 	}
-	if c.Config, err = withCommands(p, c.Config, cmp.Or(c.Content.Base, c.Content.Commit), request.Test); err != nil {
+	if c.Config, err = withCommands(p, c.Config, c.Content, request.Test); err != nil {
 		return Checked{}, err
 	}
 	proved, err := c.Prove(ctx)
@@ -114,9 +114,9 @@ func againstBase(p *project.Project, c check.Subject, base string) (check.Subjec
 
 // withCommands completes the config that rules a change. Where its base has no policy, the
 // one on disk counts, and where there is none either, the project's own commands are looked for.
-func withCommands(p *project.Project, config policy.Config, base gitstate.OID, test string) (policy.Config, error) {
+func withCommands(p *project.Project, config policy.Config, content story.Content, test string) (policy.Config, error) {
 	unruled := false
-	if ruled, _ := p.Repo.Lookup(gitstate.FileName(cmp.Or(base, "HEAD"), policy.ConfigPath)); ruled == "" && p.Repo.Root != "" {
+	if ruled, _ := p.Repo.Lookup(gitstate.FileName(cmp.Or(content.Base, content.Commit, "HEAD"), policy.ConfigPath)); ruled == "" && p.Repo.Root != "" {
 		switch onDisk, _, err := policy.OnDisk(p.Repo); {
 		case err == nil:
 			config = onDisk
@@ -130,16 +130,18 @@ func withCommands(p *project.Project, config policy.Config, base gitstate.OID, t
 		config.Test.Command, config.Test.Report, config.Test.Suites = test, "", nil
 	}
 	if len(config.Test.AllSuites()) == 0 && !config.Test.Waived() {
-		detected, found := testrun.Detect(p.Repo.Root)
-		if !found || p.Repo.Root == "" {
+		detected, err := workspace.Detect(p.Repo, content.Tree, content.BaseTree)
+		if err != nil {
+			return config, err
+		} else if detected.Command == "" || p.Repo.Root == "" {
 			return config, refusal.CannotCheck("NO_TEST_COMMAND", "found no test command in this project").WithFix(`git pf check --test "COMMAND"`)
 		}
 		config.Test.Command, config.Test.Report = detected.Command, detected.Report
 	}
 	if unruled {
-		for _, found := range testrun.DetectChecks(p.Repo.Root, config.Test.Command) {
-			config.Checks = append(config.Checks, policy.Check(found))
-		}
+		found, err := workspace.DetectChecks(p.Repo, config.Test, content.Tree, config.Test.Command)
+		config.Checks = append(config.Checks, found...)
+		return config, err
 	}
 	return config, nil
 }

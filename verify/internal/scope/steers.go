@@ -50,6 +50,8 @@ func readBy(program string) string {
 	switch program {
 	case "npm", "pnpm", "yarn", "bun":
 		return "package.json .npmrc"
+	case "auto":
+		return "**/package.json **/.npmrc **/pnpm-workspace.yaml **/go.work"
 	case "make":
 		return "Makefile makefile GNUmakefile"
 	case "just":
