@@ -17,6 +17,8 @@ type (
 	Probe = probe.Probe
 	// Function is a named function with such lines.
 	Function = probe.Function
+	// Unprobed is a changed file in a language without probes.
+	Unprobed = probe.Unprobed
 	// Trace is what the probes logged.
 	Trace = probe.Trace
 )
@@ -49,8 +51,13 @@ func Instrument(change Change, dir string, knockOuts bool) (Instrumented, error)
 		}
 		file.New = syntax.Verbatim(file.Path, data)
 		switch {
-		case file.New.Language.Probing.Probe == nil:
-			repo.NotChecked(file.Path, "there are no probes for its language")
+		case !file.New.TakesProbes():
+			reason := "there are no probes for its language"
+			if file.New.Language.Probing.Probe != nil {
+				reason += " in a script, or on this platform"
+			}
+			repo.NotChecked(file.Path, reason)
+			placer.List(file)
 		case file.New.Root() == nil:
 			repo.NotChecked(file.Path, file.New.Problem())
 		case firstChangedError(file) > 0:
@@ -61,6 +68,15 @@ func Instrument(change Change, dir string, knockOuts bool) (Instrumented, error)
 	}
 	placer.Gaps = repo.Gaps()
 	return placer.Instrumented, repo.Err()
+}
+
+// ProbedLanguages names the languages that have probes and knock-outs.
+func ProbedLanguages() []string { return syntax.ProbedLanguages() }
+
+// NeedsCoverage reports whether a path is code that takes no probes, so that only a coverage report can tell which of its lines ran.
+func NeedsCoverage(path string) bool {
+	file := syntax.NewFile(path, "")
+	return file.Has(syntax.Grammar|syntax.Code) && !file.TakesProbes()
 }
 
 // Arm empties the log in dir, and sets the switch to an index in Functions, or to -1 for none.

@@ -43,10 +43,12 @@ func shell(t *testing.T, files map[string][]byte, dir, command string) (string, 
 	return strings.ReplaceAll(string(output), " \n", "\n"), err
 }
 
+func TestProbesAndKnockOutsWithRealToolchains(t *testing.T) { trySamples(t, "testdata/probes-*.txtar") }
+
 // A sample starts with the commands that build and run it. Each line that takes a probe ends in "ran" or "unrun".
 // Its file "knocked" has, for each function with a switch, a line that it prints when armed; or none if it gives no wrong answer.
-func TestProbesAndKnockOutsWithRealToolchains(t *testing.T) {
-	for _, name := range must(filepath.Glob("testdata/probes-*.txtar")) {
+func trySamples(t *testing.T, glob string) {
+	for _, name := range must(filepath.Glob(glob)) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			t.Parallel()
 			archive := must(txtar.ParseFile(name))

@@ -39,6 +39,8 @@ type Instrumented struct {
 	Functions []Function
 	// Gaps are changed source that got no probes.
 	Gaps []review.Gap
+	// Unprobed are those of the gaps whose language has none.
+	Unprobed []Unprobed
 }
 
 // Placer instruments the files of one change. It must Recall them all before it is given one to Place.
@@ -58,11 +60,17 @@ func NewPlacer(dir string, knockOuts bool) *Placer {
 
 // Recall notes what a file held before the change.
 func (p *Placer) Recall(file *review.File) {
-	if file.Old == nil || file.Old.Language.Probing.Probe == nil {
+	if file.Old == nil {
 		return
 	}
-	for _, s := range statements(file.Old, file.Removed) {
-		p.removed[s.words]++
+	if file.Old.TakesProbes() {
+		for _, s := range statements(file.Old, file.Removed) {
+			p.removed[s.words]++
+		}
+	} else {
+		for _, words := range worded(file.Old, file.Removed) {
+			p.removed[words]++
+		}
 	}
 	for _, f := range file.Old.Functions() {
 		for _, mark := range marksOf(f) {

@@ -38,6 +38,8 @@ func statements(file *syntax.File, differs func(line int) bool) []*statement {
 			if takesProbe(n) {
 				owner = &statement{node: n, function: function}
 				all = append(all, owner)
+			} else if owner == nil && len(all) > 0 && isHeredocOf(all[len(all)-1], n) {
+				owner = all[len(all)-1]
 			} else if n.Is(syntax.Block, syntax.FunctionRole, syntax.ClassRole) || owner != nil && slices.ContainsFunc(n.Children(), takesProbe) {
 				// What only heads other statements, as a case does, is no line.
 				owner = nil
@@ -54,6 +56,11 @@ func statements(file *syntax.File, differs func(line int) bool) []*statement {
 	}
 	visit(file.Root(), nil, nil)
 	return slices.DeleteFunc(all, func(s *statement) bool { return !s.read(differs) })
+}
+
+// isHeredocOf tells text that a grammar puts after the statement that it belongs to.
+func isHeredocOf(s *statement, n *syntax.Node) bool {
+	return n.Is(syntax.String) && n.Start >= s.node.End && n.Line() == s.node.EndLine() && n.EndLine() > n.Line()
 }
 
 func isAtom(n *syntax.Node) bool {

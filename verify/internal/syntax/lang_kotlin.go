@@ -31,7 +31,7 @@ func kotlin() Language {
 				f.Body = f.Node
 			}
 		},
-		Drop: Edit{Text: "Unit"},
+		Drop: Edit{Text: "Unit"}, Probing: kotlinProbing(),
 		Tests: Tests{
 			Endings: []string{"Test.kt", "Tests.kt", "Spec.kt"}, Function: junit.Function, Class: junit.Class, IsSkip: junit.IsSkip, Skips: junit.Skips,
 			Calls: specCalls, Groups: specGroups, Retitled: specCalls + " " + specGroups, TitleCalls: true, VerifyLeads: true, ShouldLeads: true,

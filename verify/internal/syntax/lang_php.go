@@ -24,7 +24,7 @@ func php() Language {
 			NoOp: "empty_statement", Identifier: "name", String: "string encapsed_string heredoc nowdoc", Number: "integer float",
 			Boolean: "boolean", Null: "null", Collection: "array_creation_expression",
 		},
-		IsRoute: isControllerAction, FormActions: "create",
+		Probing: phpProbing(), IsRoute: isControllerAction, FormActions: "create",
 		Tests: Tests{
 			Function: func(t *Test) bool {
 				documented := t.Node.Previous().Is(Comment) && terms.OneOf("@test", t.Node.Previous().Text())

@@ -23,7 +23,8 @@ func ruby() Language {
 			String: "string simple_symbol heredoc_body", Number: "integer float", Boolean: "true false", Null: "nil",
 			Collection: "array hash string_array symbol_array",
 		},
-		Drop: Edit{Text: "nil"}, Keywords: "if unless else elsif end do return while loop begin rescue next nil true false raise", IsRoute: isControllerAction,
+		Probing: rubyProbing(),
+		Drop:    Edit{Text: "nil"}, Keywords: "if unless else elsif end do return while loop begin rescue next nil true false raise", IsRoute: isControllerAction,
 		Reach: func(f *Function, _ string, _ bool) (bool, bool) {
 			return f.IsTopLevel() && f.Node.Is(FunctionRole), false
 		},

@@ -15,10 +15,27 @@ type Probing struct {
 	Probe func(n *Node, h Hook) (Patch, bool)
 	// Spares tells code in which nothing may be added.
 	Spares Sign[*Node]
+	// Leaves tells a file that can take no probes, unlike the others of its language.
+	Leaves Sign[*File]
 	// KnockOut gives a function its switch, or nothing where that is not safe. It may be left out.
 	KnockOut func(f *Function, h Hook) []Patch
 	// Runtime adds to a file what its probes and switches call.
 	Runtime func(f *File, r Runtime) []Patch
+}
+
+// TakesProbes goes by the file's path alone.
+func (f *File) TakesProbes() bool {
+	return f.Language.Probing.Probe != nil && !f.Language.Probing.Leaves.Of(f)
+}
+
+// ProbedLanguages names the languages that have probes.
+func ProbedLanguages() (names []string) {
+	for _, language := range languages() {
+		if language.Probing.Probe != nil && language.name != "TSX" && !slices.Contains(names, language.name) {
+			names = append(names, language.name)
+		}
+	}
+	return names
 }
 
 // Hook is one probe or switch. Name starts the names that the file's Runtime declares.
@@ -68,6 +85,19 @@ func quoteUTF16(text string) string {
 	return `"` + quoted.String() + `"`
 }
 
+// quoteBytes writes a string literal in ASCII, on one line, for Ruby or PHP. Nothing in it is interpolated.
+func quoteBytes(text string) string {
+	var quoted strings.Builder
+	for _, b := range []byte(text) {
+		if b < ' ' || b > '~' || strings.IndexByte(`"\#$`, b) >= 0 {
+			fmt.Fprintf(&quoted, `\x%02x`, b)
+		} else {
+			quoted.WriteByte(b)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
+
 func oneLine(source string) string { return strings.Join(strings.Fields(source), " ") }
 
 // own lists the nodes of a function's body that match, but for those of the functions in it.
@@ -102,6 +132,16 @@ func (n *Node) hasToken(token string) bool {
 		}
 	}
 	return false
+}
+
+// tokenBefore returns the word or sign that precedes the node, or nil.
+func (n *Node) tokenBefore() *Node {
+	for i := n.index - 1; i > 0; i-- {
+		if before := &n.File.nodes[i]; before.size == 1 && !before.Is(Comment) && before.End > before.Start {
+			return before
+		}
+	}
+	return nil
 }
 
 // isBranch tells the statement that an if or a loop holds without braces.

@@ -1,0 +1,9 @@
+//go:build runners
+
+package verify_test
+
+import "testing"
+
+func TestProbesAndKnockOutsWithSlowToolchains(t *testing.T) {
+	trySamples(t, "testdata/runners-probes-*.txtar")
+}
