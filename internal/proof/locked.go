@@ -53,8 +53,11 @@ func (p *prover) runLocked(ctx context.Context) error {
 		head := p.result.Head[i]
 		suite.excuse(head, func(test story.Test) bool { return rewritten && p.mustPass(test) })
 		// A test that was added since may need what the fixtures have gained.
+		// Red's names say nothing where it had none, or only those of hooks or of computed cases.
+		byName := slices.ContainsFunc(head.Tests, func(test testrun.Test) bool { return p.mustPass(head.Identify(test)) })
+		renamed := !byName && slices.ContainsFunc(p.Red.Failing, func(red story.Test) bool { return red.Suite == head.Suite })
 		ofRed := func(test testrun.Test) bool {
-			return p.mustPass(suite.Identify(test)) || len(p.Red.Failing) == 0 && !since.isWritten(test)
+			return p.mustPass(suite.Identify(test)) || (len(p.Red.Failing) == 0 || renamed) && !since.isWritten(test)
 		}
 		switch {
 		case suite.holds(), !suite.Named && !head.Passed() && !rewritten:

@@ -35,8 +35,20 @@ type sides struct {
 	oldPrints map[string]bool
 }
 
+// withoutScripts hides the test commands' own scripts from searches, since they load tests without being the product.
+type withoutScripts struct {
+	verify.Source
+	suites policy.Test
+}
+
+func (w withoutScripts) Search(side verify.Side, words []string) ([]string, error) {
+	found, err := w.Source.Search(side, words)
+	return slices.DeleteFunc(slices.Clone(found), w.suites.Names), err
+}
+
 func split(repo *gitstate.Repo, suites policy.Test, from, to gitstate.OID, files []gitstate.FileChange) (sides, error) {
 	s := sides{change: inspect.Of(repo, from, to, files), oldPrints: map[string]bool{}}
+	s.change.Source = withoutScripts{s.change.Source, suites}
 	parts, err := verify.Split(s.change)
 	if err != nil {
 		return s, err

@@ -3,6 +3,7 @@ package proof
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -27,6 +28,8 @@ type vacancy struct {
 	// line and name are those of the declaration, if that still stands: then only its own cases will do.
 	line int
 	name string
+	// subjects joins the functions that a deleted test named. A test of other functions is no stand-in.
+	subjects string
 }
 
 // succession finds the tests that took the places of others: runners put a case's data in its name, and people rename and move tests.
@@ -35,16 +38,18 @@ type succession struct {
 	suite       SuiteResult
 	before, now map[string]testrun.Outcome
 	// moved holds the new tests by their whole names, and beside all tests by place and by each of namesIn, or "".
-	moved   map[string][]testrun.Test
-	beside  map[place]map[string][]testrun.Test
-	rosters map[string]roster
-	filled  map[vacancy][]testrun.Test
+	moved    map[string][]testrun.Test
+	beside   map[place]map[string][]testrun.Test
+	rosters  map[string]roster
+	filled   map[vacancy][]testrun.Test
+	subjects subjects
 }
 
 func (p *prover) successionOf(base, head SuiteResult) *succession {
 	s := &succession{
 		prover: p, suite: head, before: base.outcomes(), now: head.outcomes(), moved: map[string][]testrun.Test{},
 		beside: map[place]map[string][]testrun.Test{}, rosters: map[string]roster{}, filled: map[vacancy][]testrun.Test{},
+		subjects: subjects{prover: p},
 	}
 	for _, test := range head.Tests {
 		if test.Outcome != testrun.Passed {
@@ -100,9 +105,21 @@ func (s *succession) standIns(test testrun.Test) []testrun.Test {
 	if stands {
 		v.name = ownName(declared)
 	}
+	var was []string
+	if edited && !stands {
+		was = s.subjects.of(f, verify.Before, test)
+		v.subjects = strings.Join(was, " ")
+	}
+	unrelated := func(other testrun.Test) bool {
+		if len(was) == 0 {
+			return false
+		}
+		now := s.subjects.of(f, verify.After, other)
+		return len(now) > 0 && !slices.ContainsFunc(now, func(name string) bool { return slices.Contains(was, name) })
+	}
 	if _, known := s.filled[v]; !known {
 		s.filled[v] = s.likeliest(slices.DeleteFunc(slices.Clone(s.beside[v.place][v.name]), func(other testrun.Test) bool {
-			return edited && !s.isNew(other) || stands && !spellsWhole(other, declared)
+			return edited && !s.isNew(other) || stands && !spellsWhole(other, declared) || unrelated(other)
 		}))
 	}
 	return s.filled[v]
