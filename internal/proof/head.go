@@ -122,6 +122,10 @@ func (p *prover) markFlaky(passed, failed Run) {
 
 // acceptHead takes a run in which nothing is newly wrong.
 func (p *prover) acceptHead(ctx context.Context, run Run, made job) error {
+	if p.traced && slices.ContainsFunc(run, func(s SuiteResult) bool { return s.Untraced }) {
+		p.traced = false
+		p.notChecked("", "which changed lines ran: Deno could not be told to let the probes write; make test.command a deno test with --allow flags")
+	}
 	p.result.Head = run
 	p.result.Failure = run.RequirePass()
 	if p.result.Failure == nil {

@@ -1,9 +1,11 @@
 package testrun
 
 import (
+	"bufio"
 	"cmp"
 	"embed"
 	"encoding/json"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -22,13 +24,12 @@ type request struct {
 	names     bool // false with a configured report: the user has seen to them
 	root      string
 	only      []string // absolute paths
-	goSkip    string   // a pattern for the Go tests that ended their process
-	narrowed  bool     // by a runner that cannot say so while it runs
-	otherwise bool     // this runner objected to the way it was asked
+	trace     string
+	goSkip    string // a pattern for the Go tests that ended their process
+	narrowed  bool   // by a runner that cannot say so while it runs
+	otherwise bool   // this runner objected to the way it was asked
 
 	command   string
-	words     []string // of the program that appended flags would reach
-	stem      string   // the command, ready for flags to be appended
 	env       []string
 	additions map[string]string // to variables, after the user's own value
 	files     map[string]string // to write in the scratch folder
@@ -46,14 +47,10 @@ type report struct {
 func (a *attempt) ask(files *scratch) (*request, error) {
 	q := &request{
 		scratch: files, project: project(a.place.dir), names: a.suite.Report == "" && !a.rejected,
-		root: a.place.root, goSkip: a.goSkip,
+		root: a.place.root, trace: a.options.Trace, goSkip: a.goSkip,
 		command: a.suite.Command, env: slices.Clone(a.options.Env),
 		additions: map[string]string{}, files: map[string]string{"restore.sh": ""},
 	}
-	if q.names {
-		q.command = strings.TrimSpace(q.command)
-	}
-	q.words, q.stem = lastCommand(q.command), q.command+" "
 	for _, name := range a.options.Only {
 		q.only = append(q.only, filepath.Join(q.root, name))
 	}
@@ -78,6 +75,7 @@ func (a *attempt) ask(files *scratch) (*request, error) {
 		value, isSet := q.lookup(name)
 		extended := strings.TrimLeft(value+" "+q.additions[name], " ")
 		q.env = append(q.env, name+"="+extended)
+		q.files["added-"+name] = q.additions[name]
 		undo := "unset " + name
 		if isSet {
 			undo = name + "=" + refusal.ShellWord(value)
@@ -94,18 +92,25 @@ func (q *request) add(name, words string) {
 	q.additions[name] = strings.TrimLeft(q.additions[name]+" "+words, " ")
 }
 
-// runs reports whether flags that are appended to the stem reach one of the programs.
-func (q *request) runs(programs ...string) bool {
-	at := slices.IndexFunc(q.words, func(word string) bool {
-		return !strings.Contains(word, "=") && !strings.HasPrefix(word, "-") && word != "exec" && word != "env"
-	})
-	return at >= 0 && slices.Contains(programs, strings.TrimSuffix(filepath.Base(q.words[at]), ".js"))
-}
-
 // expect has a report read after the run, and returns its path as a shell word.
 func (q *request) expect(name string, read reportReader) string {
 	q.reports = append(q.reports, report{name: name, read: read})
 	return refusal.ShellWord(q.path(name))
+}
+
+// expectRuns reads the reports of a runner that the command may start many times. Each start adds
+// a line to the file "NAME.runs": the name of its report, a space, and the folder in which it ran.
+func (q *request) expectRuns(name string, read func(found *findings, where place, report string) error) {
+	q.expect(name+".runs", func(found *findings, where place, source io.Reader) error {
+		lines := bufio.NewScanner(source)
+		for lines.Scan() {
+			report, dir, _ := strings.Cut(lines.Text(), " ")
+			if err := read(found, place{root: where.root, dir: dir}, q.path(report)); err != nil {
+				return err
+			}
+		}
+		return lines.Err()
+	})
 }
 
 // install puts a helper in the scratch folder, and returns its path.
@@ -126,13 +131,4 @@ func (q *request) lookup(name string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// lastCommand returns the words of the command that appended flags would reach.
-func lastCommand(script string) []string {
-	last := script[strings.LastIndexAny(script, "&;|\n")+1:]
-	if strings.ContainsAny(last, "#)}`") {
-		return nil
-	}
-	return strings.Fields(last)
 }

@@ -16,8 +16,8 @@ type eventReader struct {
 	offset int64
 	lines  lineWriter
 	// What the helpers did besides naming tests.
-	narrowed, noneLeft, lintSkipped bool
-	foreign                         []string
+	narrowed, noneLeft, lintSkipped, untraced bool
+	foreign                                   []string
 }
 
 func (r *eventReader) catchUp() {
@@ -38,6 +38,7 @@ func (r *eventReader) line(line string) {
 		Kind, File, Output string
 		Path               []string
 		Outcome            Outcome
+		Flaky              bool
 	}
 	if json.Unmarshal([]byte(line), &event) != nil {
 		r.unexplained = true
@@ -50,6 +51,8 @@ func (r *eventReader) line(line string) {
 		r.narrowed, r.noneLeft = true, true
 	case "lint":
 		r.lintSkipped = true
+	case "untraced":
+		r.untraced = true
 	case "foreign":
 		r.foreign = append(r.foreign, event.File)
 	default:
@@ -59,7 +62,7 @@ func (r *eventReader) line(line string) {
 	case "test":
 		r.add(Test{
 			Group: r.place.group(event.File), Path: event.Path, File: r.place.relative(event.File),
-			Outcome: event.Outcome, Output: plain(event.Output),
+			Outcome: event.Outcome, Flaky: event.Flaky, Output: plain(event.Output),
 		})
 	case "unbuilt":
 		r.failBuild(r.place.relative(event.File), plain(event.Output))

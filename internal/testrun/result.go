@@ -61,6 +61,8 @@ type Result struct {
 	Narrowed bool `json:"narrowed,omitempty"`
 	// LintSkipped says that Options.SkipLint passed something over.
 	LintSkipped bool `json:"lint_skipped,omitempty"`
+	// Untraced says that the runner may have kept the code from Options.Trace.
+	Untraced bool `json:"untraced,omitempty"`
 	// Foreign lists the files of Options.Outside that the run loaded as code, relative to it.
 	Foreign  []string `json:"foreign,omitempty"`
 	ExitCode int      `json:"exit_code"`

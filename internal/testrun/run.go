@@ -45,6 +45,8 @@ type Options struct {
 	AllowDeprecated bool
 	// Outside is the folder that Root is a checkout of. Code that is loaded from there is reported.
 	Outside string
+	// Trace is a folder that probes in the code read and write, for a runner that has to permit it.
+	Trace string
 }
 
 // Progress is the count so far. Attempt starts at 1.
@@ -183,7 +185,7 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 	}
 	result := found.result()
 	result.ExitCode, result.Log = exitCode, files.log.Name()
-	result.Narrowed, result.LintSkipped = narrowed, events.lintSkipped
+	result.Narrowed, result.LintSkipped, result.Untraced = narrowed, events.lintSkipped, events.untraced
 	result.Foreign = slices.Compact(slices.Sorted(slices.Values(events.foreign)))
 	if result.Output == "" {
 		result.Output = output.tail.String()
@@ -202,7 +204,6 @@ func (a *attempt) gather(output *output, events *eventReader, q *request, before
 		}
 		return found, readReports(found, a.place, a.suite.Report, before)
 	}
-	found.merge(&events.findings)
 	for _, report := range q.reports {
 		if info, err := os.Stat(q.path(report.name)); err != nil || info.Size() == 0 {
 			continue
@@ -212,10 +213,12 @@ func (a *attempt) gather(output *output, events *eventReader, q *request, before
 		}
 	}
 	reported := found.named
+	// A command may have a JavaScript runner beside one that only prints. Only TAP may be their own.
+	found.merge(&events.findings)
 	found.named = found.named || output.clues.said[noTests] != ""
 	mixed := slices.ContainsFunc(output.readers, func(r reader) bool { return r.state().mixed })
 	for _, r := range output.readers {
-		if read := r.state(); read.certain || !reported && (!read.lastResort || !mixed) {
+		if read := r.state(); read.certain || !reported && (!read.lastResort || !mixed && !events.named) {
 			found.merge(&read.findings)
 		}
 	}

@@ -22,6 +22,11 @@ var runners = []*runner{
 	&jest,
 	&vitest,
 	&mocha,
+	&playwright,
+	&tape,
+	&turbo,
+	&deno,
+	&bun,
 	&tap,
 	&toolchain,
 }
@@ -34,7 +39,7 @@ type runner struct {
 	ask     func(*request) // makes the tool name its tests
 	narrow  func(*request) // makes it run the tests of request.only, and few others
 	linters []linter
-	preload string        // a helper that Node loads before the command's programs, to narrow them or pass them over
+	preload string        // a helper that Node loads before the command's programs, to ask for names, narrow them or pass them over
 	read    func() reader // for what it prints
 	says    []message
 }

@@ -21,8 +21,8 @@ func askNode(q *request) {
 	}
 }
 
-// preloadNode has every Node process load the runners' helpers.
-func preloadNode(q *request) {
+// preloadNode has the command's Node processes load the runners' helpers; with forTests, those of its tests too.
+func preloadNode(q *request, forTests bool) {
 	q.install("steering.cjs")
 	script := "require('./" + filepath.Base(q.install("foreign.cjs")) + "');\n"
 	for _, r := range runners {
@@ -32,5 +32,13 @@ func preloadNode(q *request) {
 		}
 	}
 	q.files["preload.cjs"] = script
-	q.keep("NODE_OPTIONS", `--require "`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(q.path("preload.cjs"))+`"`, " ", "node")
+	flag := `--require "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(q.path("preload.cjs")) + `"`
+	q.files["kept-NODE_OPTIONS"], q.files["added-NODE_OPTIONS"] = "", ""
+	if forTests {
+		q.keep("NODE_OPTIONS", flag, " ")
+		q.files["kept-NODE_OPTIONS"] = flag
+	} else {
+		q.add("NODE_OPTIONS", flag)
+	}
+	q.standIn("node", "node", helper("node.sh"))
 }

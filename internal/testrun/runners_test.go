@@ -162,21 +162,16 @@ func TestScriptRunners(t *testing.T) {
 			wantTests(t, mustRun(t, script, lay(t, tree{"package.json": "{}"})))
 
 			files["test/a.test.js"] = "require('./absent');" + scriptTests
-			result = mustRun(t, script, lay(t, files))
-			if runner == "mocha" { // it stops before any reporter starts
-				wantUnbuilt(t, result, "absent")
-			} else {
-				wantUnbuilt(t, result, "absent", "test/a.test.js")
-			}
+			wantUnbuilt(t, mustRun(t, script, lay(t, files)), "absent", "test/a.test.js")
 		})
 	}
 }
 
-func TestPackageManagersPassFlagsOn(t *testing.T) {
+func TestScriptsThatSetNodeOptions(t *testing.T) {
 	for _, manager := range []string{"pnpm", "yarn"} {
 		t.Run(manager, func(t *testing.T) {
 			need(t, manager, "jest")
-			o := lay(t, tree{"package.json": `{"scripts": {"test": "jest"}}`, "test/a.test.js": scriptTests})
+			o := lay(t, tree{"package.json": `{"scripts": {"test": "NODE_OPTIONS=--no-warnings jest && true"}}`, "test/a.test.js": scriptTests})
 			wantTests(t, mustRun(t, manager+" test", o), scriptResults...)
 			_, err := Run(t.Context(), Suite{Command: manager + " run absent"}, o)
 			wantUnchecked(t, err, codeNotFound)

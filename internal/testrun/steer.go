@@ -15,20 +15,29 @@ import (
 // It names the run, since a test may start a run of its own.
 const steering = "GIT_PF_STEERING"
 
-// steer puts the helpers in place that carry out Only, SkipLint and Outside inside other programs.
+// testMarks are variables that runners set for their tests. They tell a test's child processes where nothing has unset steering.
+const testMarks = "NODE_TEST_CONTEXT PYTEST_CURRENT_TEST CARGO_PKG_NAME BATS_TEST_NAME"
+
+// steer puts the helpers in place that name tests, and carry out Only, SkipLint and Outside, inside other programs.
 func (q *request) steer(o Options) error {
 	if o.AllowDeprecated {
 		q.add("PYTEST_ADDOPTS", "-W ignore::DeprecationWarning -W ignore::PendingDeprecationWarning -W ignore::FutureWarning")
 	}
-	if len(q.only) == 0 && !o.SkipLint && o.Outside == "" {
-		return nil
-	}
+	adjusted := len(q.only) > 0 || o.SkipLint || o.Outside != ""
 	settings := struct {
 		Root     string   `json:"root"`
 		Only     []string `json:"only,omitempty"`
 		SkipLint bool     `json:"skipLint"`
 		Outside  string   `json:"outside,omitempty"`
-	}{Root: q.root, Only: q.only, SkipLint: o.SkipLint}
+		Names    bool     `json:"names"`
+		Adjusted bool     `json:"adjusted"`
+		// TestMarks leaves out those that are set already, when a test has started this run.
+		TestMarks []string `json:"testMarks"`
+	}{Root: q.root, Only: q.only, SkipLint: o.SkipLint, Names: q.names, Adjusted: adjusted}
+	settings.TestMarks = slices.DeleteFunc(strings.Fields(testMarks), func(name string) bool {
+		_, isSet := q.lookup(name)
+		return isSet
+	})
 	if o.Outside != "" {
 		outside, err := locate(o.Outside, "")
 		if err != nil {
@@ -40,8 +49,10 @@ func (q *request) steer(o Options) error {
 	q.files["steering.json"] = string(encoded)
 	q.env = append(q.env, steering+"="+filepath.Base(q.dir))
 	q.files["restore.sh"] += "unset " + steering + "\n"
-	preloadNode(q)
-	preloadPython(q)
+	q.putOnPath("steering") // for a task runner that filters every other variable
+	if preloadNode(q, adjusted); adjusted {
+		preloadPython(q)
+	}
 	if o.SkipLint {
 		q.passOverLinters()
 	}
@@ -69,13 +80,17 @@ func (q *request) keep(name, entry, separator string, programs ...string) {
 // standIn puts a script before a program on the PATH, if the program is there. The scripts of one folder leave the PATH together.
 func (q *request) standIn(folder, program, script string) {
 	path, _ := q.lookup("PATH")
-	dirs := filepath.SplitList(path)
 	has := func(dir string) bool { return project(dir).first(program, program+".exe") != "" }
-	if !slices.ContainsFunc(dirs, has) || strings.ContainsRune(q.dir, os.PathListSeparator) {
-		return
+	if slices.ContainsFunc(filepath.SplitList(path), has) {
+		q.files[folder+"/"+program] = helper("stand-in.sh") + script
+		q.putOnPath(folder)
 	}
-	q.files[folder+"/"+program] = helper("stand-in.sh") + script
-	if !slices.Contains(dirs, q.path(folder)) {
+}
+
+// putOnPath puts one of the run's folders first on the PATH, for the command but not for its tests.
+func (q *request) putOnPath(folder string) {
+	path, _ := q.lookup("PATH")
+	if path != "" && !strings.ContainsRune(q.dir, os.PathListSeparator) && !slices.Contains(filepath.SplitList(path), q.path(folder)) {
 		q.env = append(q.env, "PATH="+q.path(folder)+string(os.PathListSeparator)+path)
 		q.files["restore.sh"] += `leave_path "$scratch/` + folder + "\"\n"
 	}

@@ -1,17 +1,16 @@
 // A reporter for node:test. It writes to a file, which a test's prints cannot reach.
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
+import steering from './steering.cjs';
 
 const events = new URL('events.jsonl', import.meta.url);
 const record = (event) => appendFileSync(events, JSON.stringify(event) + '\n');
 
 // Runners that the tests start are not part of the suite.
-for (const [name, value] of Object.entries(JSON.parse(readFileSync(new URL('additions.json', import.meta.url))))) {
-  process.env[name] = (process.env[name] ?? '').replace(value, '').trim();
-  if (!process.env[name]) delete process.env[name];
-}
+steering.dropAdditions();
+if (!steering.adjusted) steering.enterTests(); // or else each file's process does
 
 export default async function* report(source) {
   record({ kind: 'start' });

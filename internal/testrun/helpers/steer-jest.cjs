@@ -1,12 +1,18 @@
-// Narrows the files that jest has found, and passes over its coverage thresholds.
-const { only, tool, skipThresholds, enterTests, isWanted, note, whenLoaded } = require('./steering.cjs');
+// Has jest run once and name its tests, narrows the files that it has found, and passes over its coverage thresholds.
+// It goes by jest's modules, since react-scripts, nx and others run jest inside their own process.
+const { names, only, skipThresholds, isWanted, note, recordFile, takeProcess, whenLoaded, wrapExport } = require('./steering.cjs');
 
-function narrow(core) {
-  const search = (core.SearchSource ?? core.default)?.prototype;
+const core = /\/@jest\/core\/build\/(?:index|jest)\.js$/;
+let running = false;
+let narrowing = false;
+
+function narrow({ SearchSource }) {
+  const search = SearchSource?.prototype;
   const find = search?.getTestPaths;
   if (!find) return;
   search.getTestPaths = async function (...args) {
     const found = await find.apply(this, args);
+    if (!narrowing) return found;
     const tests = found.tests.filter((test) => isWanted(test.path));
     if (tests.length < found.tests.length) note('narrowed');
     return { ...found, tests };
@@ -19,12 +25,36 @@ function passOverThresholds({ CoverageReporter }) {
   };
 }
 
-if (tool === 'jest' || tool === 'jest-cli') {
-  enterTests();
-  if (skipThresholds) whenLoaded(/\/@jest\/reporters\/build\/index\.js$/, passOverThresholds);
-  // A shard of fewer files is another shard.
-  if (only && !process.argv.some((arg) => arg.startsWith('--shard'))) {
-    process.argv.splice(2, 0, '--passWithNoTests=true');
-    whenLoaded(/\/@jest\/core\/build\/(?:index|jest)\.js$/, narrow);
+const runOnce = (runCLI) => async (argv, ...rest) => {
+  const giveBack = takeProcess();
+  if (!giveBack) return runCLI(argv, ...rest);
+  if (names) note('start');
+  running = true;
+  narrowing = Boolean(only) && !argv.shard; // a shard of fewer files is another shard
+  try {
+    return await runCLI({ ...argv, watch: false, watchAll: false, ...(narrowing && { passWithNoTests: true }) }, ...rest);
+  } finally {
+    running = narrowing = false;
+    giveBack();
   }
+};
+
+// Each file's result is added to the run's, whichever reporters there are.
+const recordToo = (addResult) => (all, file) => {
+  if (running) {
+    const tests = file.testResults.map((test) => ({
+      path: [...test.ancestorTitles.filter(Boolean), test.title],
+      outcome: ['passed', 'failed'].includes(test.status) ? test.status : 'skipped',
+      output: test.failureMessages?.join('\n'),
+    }));
+    recordFile(file.testFilePath, tests, Boolean(file.testExecError), file.failureMessage ?? file.testExecError?.message);
+  }
+  return addResult(all, file);
+};
+
+if (!process.env.NODE_TEST_CONTEXT) {
+  wrapExport(core, 'runCLI', runOnce);
+  if (names) wrapExport(/\/@jest\/test-result\/build\/index\.js$/, 'addResult', recordToo);
+  if (only) whenLoaded(core, narrow);
+  if (skipThresholds) whenLoaded(/\/@jest\/reporters\/build\/index\.js$/, passOverThresholds);
 }
