@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"strconv"
 	"strings"
 
 	"gitpf/internal/lazy"
@@ -21,8 +22,8 @@ var ctest = runner{
 
 const (
 	cmakeTesting = lazy.Regexp(`(?im)^[^#\n]*\b(?:enable_testing\s*\(|include\s*\(\s*CTest\b)`)
-	ctestVerdict = lazy.Regexp(`^ *(?:\d+/\d+ +)?Test +#(\d+): (.+?) \.*(?:   (Passed) |\*\*\*(.+))`)
-	ctestStep    = lazy.Regexp(`^(?: +Start +\d+: |\d+% tests passed)`)
+	ctestVerdict = lazy.Regexp(`^ *(?:\d+/\d+ +)?Test +#(\d+): (.+?) \.+(?:   (Passed) |([\w ]*\*\*\*.+))`)
+	ctestStep    = lazy.Regexp(`^(?: +Start +\d+: |\d+% tests passed.* out of (\d+)$)`)
 )
 
 // detectCMake builds in a folder of its own, which leaves the user's configuration alone.
@@ -60,9 +61,10 @@ func (r *ctestReader) line(line string) {
 		return
 	}
 	if match := matchIf(strings.Contains(line, "Test "), ctestVerdict, line); match != nil {
-		r.verdict(match[1], match[2], match[3]+match[4])
-	} else if ctestStep.MatchString(line) {
-		r.inRun, r.quoted = line[0] == ' ', nil
+		r.verdict(match[1], match[2], match[3]+strings.TrimPrefix(match[4], "***"))
+	} else if match := ctestStep.FindStringSubmatch(line); match != nil {
+		total, _ := strconv.Atoi(match[1])
+		r.inRun, r.quoted, r.partial = match[1] == "", nil, r.partial || total > len(r.numbered)
 	} else if r.quoted != nil {
 		r.quoted.output.addLine(line)
 	}

@@ -38,6 +38,9 @@ func placeOf(n *syntax.Node) (place string) {
 // WithInlineTests joins the code of one version of a file with the inline tests of another.
 // Tests are left out where the code has no module for them.
 func WithInlineTests(path string, code, tests []byte) []byte {
+	if isCMakeLists(path) {
+		return []byte(withCMakeTests(string(code), string(tests)))
+	}
 	file, donor := syntax.Verbatim(path, code), syntax.Verbatim(path, tests)
 	if !file.Has(syntax.InlineTests) {
 		return code

@@ -135,6 +135,8 @@ func isInert(name string, file *syntax.File) bool {
 func meaningOf(file *syntax.File) (code, tests string) {
 	if file == nil {
 		return "", ""
+	} else if isCMakeLists(file.Path) {
+		return cmakeMeaning(file.Text)
 	} else if file.Root() == nil {
 		return withoutCommentLines(file), ""
 	}
