@@ -55,6 +55,12 @@ func DeclaredTests(path string, data []byte) (tests []Test, readable bool) {
 	return tamper.Declarations(file), true
 }
 
+// ShowsTests reports whether a file that no grammar reads, such as one for bats or ExUnit, seems to declare a test.
+func ShowsTests(path string, data []byte) bool {
+	file, _ := review.Decode(path, data)
+	return tamper.ShowsTests(file)
+}
+
 // HasSyntaxError is false where no grammar reads the file.
 func HasSyntaxError(path string, data []byte) bool {
 	file, _ := review.Decode(path, data)

@@ -171,6 +171,9 @@ func (s sides) ownFiles(run Run) (files []string, supported bool) {
 			files = append(files, f.New.Path)
 		} else if len(f.oldTests) == 0 {
 			supported = true
+			if verify.ShowsTests(f.New.Path, f.newText) {
+				files = append(files, f.New.Path)
+			}
 		}
 	}
 	return files, supported

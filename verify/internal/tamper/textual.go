@@ -25,6 +25,11 @@ var (
 	bracketRelation = lazy.Regexp(`\[\[?\s+(\S+|"[^"]*")\s+(-eq|-ne|-gt|-ge|-lt|-le|==?|!=|=~)\s+(.+?)\s+\]`)
 )
 
+// ShowsTests reports whether the lines of a file that no grammar reads declare a test.
+func ShowsTests(file *syntax.File) bool {
+	return slices.ContainsFunc(textDrafts(file), func(d draft) bool { return d.read().kind == testKind })
+}
+
 // textDrafts cuts a file into tests: each runs from its attributes to the last line that is indented under it.
 func textDrafts(file *syntax.File) (found []draft) {
 	if !file.Has(syntax.TextTests) {
