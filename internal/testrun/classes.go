@@ -112,3 +112,9 @@ func (f *classFinder) fileOf(dir, class string) string {
 	f.found[[2]string{dir, class}] = file
 	return file
 }
+
+func (files classFiles) contain(texts ...string) bool {
+	return slices.ContainsFunc(files, func(file classFile) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(file.text, text) })
+	})
+}

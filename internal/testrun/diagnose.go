@@ -74,6 +74,12 @@ func (a *attempt) diagnose(exitCode int, found *findings, output *output) *refus
 	if seen.said[noProject] != "" && len(found.tests) == 0 {
 		return a.couldNotRun(seen.said[noProject])
 	}
+	for _, r := range output.readers {
+		if task := r.state().replayed; task != "" && failures == 0 {
+			return refusal.CannotCheck(codeNotRun, "the test command %q replayed old results, which is no run: %s", a.suite.Command, task).
+				WithFix("have test.command call the tool itself, or make the task run each time")
+		}
+	}
 	// Failing tests may print any of the clues themselves.
 	if failures > 0 || found.buildFailed && seen.said[missing] == "" || found.buildFailed && found.named {
 		return nil

@@ -27,6 +27,7 @@ type findings struct {
 	partial     bool // some tests ran without being named
 	unexplained bool
 	cause       string // of the first failure outside any test
+	replayed    string // a task whose old results stood in for a run
 	killed      bool
 	buildFailed bool
 	unbuilt     []string

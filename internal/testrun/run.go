@@ -205,11 +205,13 @@ func (a *attempt) gather(output *output, events *eventReader, q *request, before
 		return found, readReports(found, a.place, a.suite.Report, before)
 	}
 	for _, report := range q.reports {
-		if info, err := os.Stat(q.path(report.name)); err != nil || info.Size() == 0 {
-			continue
-		}
-		if err := readFile(found, a.place, q.path(report.name), report.read); err != nil {
-			return found, refusal.CannotCheck(codeReport, "the test runner's report is broken: %v", err).WithFix(fixByHand, a.suite.Command)
+		for _, name := range glob(q.dir, report.name) {
+			if info, err := os.Stat(q.path(name)); err != nil || info.Size() == 0 {
+				continue
+			}
+			if err := readFile(found, a.place, q.path(name), report.read); err != nil {
+				return found, refusal.CannotCheck(codeReport, "the test runner's report is broken: %v", err).WithFix(fixByHand, a.suite.Command)
+			}
 		}
 	}
 	reported := found.named

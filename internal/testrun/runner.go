@@ -8,6 +8,8 @@ var runners = []*runner{
 	&npm,
 	&cargo,
 	&maven,
+	&gradle,
+	&dotnet,
 	&ruby,
 	&phpunit,
 	&mix,
