@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,12 +57,13 @@ func isolate(work string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	usersHome, _ := os.UserHomeDir()
 	const config = "[user]\nname = Test\nemail = test@example.com\nuseConfigOnly = true\n" +
 		"[init]\ndefaultBranch = main\n[maintenance]\nauto = false\n[gc]\nauto = 0\n"
 	return []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + home, "SAMPLE=" + sample,
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(work), "GIT_EDITOR=true",
 		"GOCACHE=" + strings.TrimSpace(string(cache)), "GOPROXY=off", "GOTOOLCHAIN=local", "GORACE=atexit_sleep_ms=0",
-		"npm_config_update_notifier=false",
+		"npm_config_update_notifier=false", "RUSTUP_HOME=" + cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(usersHome, ".rustup")),
 	}, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(config), 0o666)
 }

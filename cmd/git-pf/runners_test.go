@@ -24,7 +24,6 @@ func TestRunners(t *testing.T) {
 	params.Setup = func(env *testscript.Env) error {
 		// A script has a home of its own, and the toolchains are in the user's.
 		home, _ := os.UserHomeDir()
-		env.Setenv("RUSTUP_HOME", cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")))
 		env.Setenv("TOOLS", filepath.Join(cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(home, ".cache")), "git-pf-ci"))
 		env.Setenv("LANG", "C.UTF-8")
 		return isolated(env)

@@ -29,7 +29,7 @@ func setupCommands(s *session) []*cli.Command {
 		},
 		{Name: "uninstall", Usage: "take the hooks out, and keep the ledger", Action: s.inProject(0, 0, doUninstall)},
 		{
-			Name: "doctor", Usage: "check the set-up, and show what git will run",
+			Name: "doctor", Usage: "check the set-up, and show what the proof can answer and what git will run",
 			Flags:  []cli.Flag{&cli.BoolFlag{Name: "fix", Usage: "mend what is git pf's to mend"}},
 			Action: s.inRepository(0, 0, doDoctor),
 		},
@@ -163,6 +163,8 @@ func doDoctor(s *session, c *cli.Context, p *project.Project) error {
 			row := ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Detail}}
 			if !check.OK {
 				row = ui.Row{Symbol: ui.Failed, Cells: []string{check.Name, check.Detail + ". Fix: " + check.Fix}}
+			} else if check.Ability != nil && check.Fix != "" {
+				row = ui.Row{Symbol: ui.Pending, Cells: []string{check.Name, check.Detail + ". Next: " + check.Fix}}
 			}
 			rows = append(rows, row)
 		}

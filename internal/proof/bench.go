@@ -125,6 +125,7 @@ func (b *Bench) runSuite(ctx context.Context, j job, suite policy.Suite) (SuiteR
 			listed(result.Foreign)).WithFix("make the link, path or install that leads there relative to the project")
 	}
 	kept.write(result)
+	b.remember(j, suite, result)
 	return result, nil
 }
 

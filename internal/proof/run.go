@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gitpf/internal/gate"
+	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -127,6 +128,9 @@ func (s SuiteResult) failure() *refusal.Error {
 	}
 	if s.BuildFailed || s.Unexplained || len(names) == 0 {
 		details = append(details, Excerpt(s.Output)...)
+	}
+	if s.Suite != policy.DefaultSuite {
+		details = append(details, "in the suite "+s.Suite)
 	}
 	return refusal.New(gate.CodeTestsFailing, "%s", cause).WithFix("%s", fix).
 		WithDetails(details...).WithDetails("full output: " + s.Log)

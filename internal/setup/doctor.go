@@ -22,6 +22,8 @@ type Check struct {
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix,omitempty"`
+	// Ability is set where the check is about one of the proof's questions. Fix is then the step that would add it.
+	*Ability
 }
 
 func failedCheck(name string, err error) Check {
@@ -36,7 +38,7 @@ func failedCheck(name string, err error) Check {
 func Doctor(p *project.Project, fix bool) ([]Check, error) {
 	var checks []Check
 	for _, examine := range []func(*project.Project, bool) ([]Check, error){
-		examineLocks, examinePolicy, examineHooks, examineRefspecs, examineDepth, examineDamage, examineLedgers, examineTwins, examineNotes, examineCache,
+		examineLocks, examinePolicy, examineProof, examineHooks, examineRefspecs, examineDepth, examineDamage, examineLedgers, examineTwins, examineNotes, examineCache,
 	} {
 		found, err := examine(p, fix)
 		if err != nil {
@@ -99,6 +101,9 @@ func examinePolicy(p *project.Project, _ bool) ([]Check, error) {
 	var commands []string
 	for _, suite := range config.Test.AllSuites() {
 		commands = append(commands, suite.Command)
+	}
+	if config.Test.IsAuto() {
+		commands[0] += ": each package's own"
 	}
 	if len(commands) > 0 {
 		tests.Detail = strings.Join(commands, "; ")
