@@ -90,7 +90,9 @@ func textProfile(file *syntax.File, name string, k kind, from, to int) *profile 
 			continue
 		}
 		declares := strings.Contains(line, name) && (textMethod.MatchString(line) || textTest.MatchString(line))
-		if declares && !strings.Contains(line, "=>") || textTestMark.MatchString(line) && !textRow.MatchString(line) {
+		if _, body, opens := strings.Cut(line, ") {"); declares && opens && !file.Has(syntax.Commands) && strings.HasSuffix(body, "}") {
+			line = strings.TrimSpace(strings.TrimSuffix(body, "}")) // a method on one line
+		} else if declares && !strings.Contains(line, "=>") || textTestMark.MatchString(line) && !textRow.MatchString(line) {
 			continue
 		}
 		code.WriteString(line + "\n")
