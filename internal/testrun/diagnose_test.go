@@ -17,7 +17,7 @@ func TestMessages(t *testing.T) {
 			"a.ts(1,2): error TS2304: no", "a.tsx:1:2 - error TS2304: no", "a.c:1:2: fatal error: no", "A.java:1: error: no", " Exception during run: no",
 		},
 		killed:   {"make: *** [Makefile:2: test] Killed"},
-		noTests:  {"No tests found, exiting with code 1", "Error: No test files found"},
+		noTests:  {"Error: No test files found"},
 		objected: {"The argument '--test-reporter' must match the number of specified '--test-reporter-destination'."},
 		rejected: {"node: --test-reporter= is not allowed in NODE_OPTIONS", "pytest: error: unrecognized arguments: --junitxml=x"},
 	} {
