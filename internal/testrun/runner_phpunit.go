@@ -10,6 +10,7 @@ import (
 var phpunit = runner{
 	detect:  detectors{sure: detectPHPUnit},
 	prepare: preloadPHP,
+	linters: []linter{{"phpcs", "*"}, {"php-cs-fixer", "*"}, {"phpstan", "*"}, {"psalm", "*"}},
 	says: []message{
 		{missing, "Could not open input file: ", `^Could not open input file: `},
 		{missing, "Cannot open ", `^Cannot open (?:file|bootstrap script) "`},

@@ -1,7 +1,7 @@
 package testrun
 
 // toolchain is the shell and the compilers, which may speak under any runner.
-var toolchain = runner{linters: scriptLinters, says: []message{
+var toolchain = runner{linters: []linter{{"ktlint", "*"}, {"detekt", "*"}, {"detekt-cli", "*"}}, says: []message{
 	{missing, "sh: ", `^(?:\S*/)?run[\w-]*\.(?:ba)?sh` + notFound},
 	// A test script that calls what is not written yet is like a test that does not compile.
 	{unbuilt, ": ", `^((?:\S*/)?(?:tests?/\S+|test[_-][^\s/]+|[^\s/]+[_.-](?:test|spec))\.(?:ba|z)?sh)` + notFound},

@@ -4,6 +4,7 @@ module GitPf
   ONLY = File.exist?("#{__dir__}/only") ? File.read("#{__dir__}/only", encoding: "UTF-8").split("\n") : nil
   EVENTS = File.open("#{__dir__}/events.jsonl", "ab") # now, since a test may replace File
   EVENTS.sync = true
+  SKIP_LINT = File.exist?("#{__dir__}/steering.json") && File.binread("#{__dir__}/steering.json").include?('"skipLint":true')
   HOME = Dir.pwd
   PROCESS = Process.pid
   TEST_FILE = %r{(?:_test|_spec|/test_(?!helper)[^/]*)\.rb\z}
@@ -39,6 +40,10 @@ module GitPf
       note("start")
       options = ENV["RUBYOPT"].to_s.split.reject { |option| option.end_with?("git_pf_ruby.rb") }
       ENV["RUBYOPT"] = options.empty? ? nil : options.join(" ")
+    end
+
+    def passes_over_lint?
+      SKIP_LINT && !@started && note("lint")
     end
 
     def explain(error)
@@ -159,11 +164,19 @@ module GitPf
     end
   end
 
+  # A Rake task or a binstub reaches a linter without the PATH.
+  module Linter
+    def run(*)
+      GitPf.passes_over_lint? ? 0 : super
+    end
+  end
+
   name_of = Module.instance_method(:name)
   TracePoint.new(:end) do |point|
     case name_of.bind(point.self).call
     when "RSpec::Core::Reporter" then point.self.prepend(RSpecReporter)
     when "RSpec::Core::FilterManager" then point.self.prepend(RSpecFilter)
+    when "RuboCop::CLI", "Standard::Cli" then point.self.prepend(Linter) if SKIP_LINT
     when "Minitest" then point.self.singleton_class.prepend(MinitestPlugin)
     end
   end.enable

@@ -80,6 +80,16 @@ function finish($report)
     }
 }
 
+// Composer's scripts and vendor/bin reach a linter without the PATH.
+function passOverLinter()
+{
+    $isLinter = preg_match('/^(?:phpcs|php-cs-fixer|phpstan|psalm|pint)(?:\.phar)?$/', basename($_SERVER['argv'][0] ?? ''));
+    if ($isLinter && is_file($steering = __DIR__ . '/steering.json') && json_decode(file_get_contents($steering))->skipLint) {
+        note('lint');
+        exit(0);
+    }
+}
+
 function begin()
 {
     $arguments = $_SERVER['argv'] ?? [''];
@@ -109,4 +119,5 @@ function begin()
     });
 }
 
+passOverLinter();
 begin();
