@@ -33,6 +33,9 @@ func kotlinProbe(n *Node, h Hook) (Patch, bool) {
 	before := n.tokenBefore()
 	var takes bool
 	switch {
+	case opensBranch(before) && (n.Parent == before.Parent || n.Parent.Is(Block, Lambda)):
+		// The grammar may end a loop at its head, and take the body for the next statement.
+		takes = n.Line() > before.Parent.Line()
 	case n.Parent.Is(Block), n.Parent.Kind() == "lambda_literal":
 		isBare := n.Kind() == "property_declaration" && !n.hasToken("=") && !strings.Contains(n.Text(), " by ")
 		// The grammar may split a statement that it misreads.
@@ -42,10 +45,13 @@ func kotlinProbe(n *Node, h Hook) (Patch, bool) {
 		takes = true
 	case n.Parent.Kind() == "when_entry":
 		takes = before.Text() == "->" && n.Line() > n.Parent.Parent.Line()
-	case n.Parent.Is(If, Loop):
-		takes = terms.OneOf(before.Text(), ") else do") && before.Parent == n.Parent && n.Line() > n.Parent.Line()
 	}
 	return around(n, h.fill(" if ($N.hit($I)) $N.never() else "), ""), takes && !strings.HasPrefix(n.Text(), "{")
+}
+
+// opensBranch tells the token that the body of an if or a loop follows.
+func opensBranch(token *Node) bool {
+	return token != nil && token.Parent.Is(If, Loop) && (terms.OneOf(token.Text(), "else do") || token.Text() == ")" && token.Parent.Kind() != "do_while_statement")
 }
 
 func kotlinKnockOut(f *Function, h Hook) (patches []Patch) {
