@@ -4,6 +4,6 @@ package verify_test
 
 import "testing"
 
-func TestProbesAndKnockOutsWithSlowToolchains(t *testing.T) {
+func TestRunnersProbesAndKnockOuts(t *testing.T) {
 	trySamples(t, "testdata/runners-probes-*.txtar")
 }

@@ -4,7 +4,7 @@ package testrun
 
 import "testing"
 
-func TestRubyAndPHPLintersArePassedOver(t *testing.T) {
+func TestRunnersPassOverRubyAndPHPLinters(t *testing.T) {
 	need(t, "rubocop", "rake", "rspec", "phpcs", "composer")
 	o := lay(t, tree{
 		"ugly.rb": "x  =  1", "Rakefile": "require 'rubocop/rake_task'\nRuboCop::RakeTask.new",
