@@ -161,6 +161,9 @@ func TestBun(t *testing.T) {
 	}
 	wantOnly(t, "bun run test", o, "web/b.test.js", "passed web/b.test.js::b")
 	wantOnly(t, "bun test", o, "package.json")
+	if result := mustRun(t, "PYTEST_CURRENT_TEST=outer bun test", o); len(result.Tests) > 0 {
+		t.Errorf("a runner that a test starts is named: %+v", result)
+	}
 	wantTests(t, mustRun(t, "bun test", layScripts(t, "bun", nil)))
 	files["test/a.test.js"] = "require('./absent')"
 	wantUnbuilt(t, mustRun(t, "bun test", layScripts(t, "bun", files)), "absent", "test/a.test.js")

@@ -14,6 +14,9 @@ func standInForRuntime(q *request, program, settings string) {
 	if q.names {
 		names = "yes"
 	}
+	for _, mark := range q.testMarks() {
+		settings += `[ -z "$` + mark + `" ] || exec "$program" "$@"` + "\n"
+	}
 	q.standIn(program, program, settings+assign("names", names)+helper("own-runtime.sh")+helper(program+".sh"))
 	if len(q.only) > 0 {
 		q.files[program+"/only"] = strings.Join(q.only, "\n") + "\n"

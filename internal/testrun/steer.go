@@ -15,8 +15,14 @@ import (
 // It names the run, since a test may start a run of its own.
 const steering = "GIT_PF_STEERING"
 
-// testMarks are variables that runners set for their tests. They tell a test's child processes where nothing has unset steering.
-const testMarks = "NODE_TEST_CONTEXT PYTEST_CURRENT_TEST CARGO_PKG_NAME BATS_TEST_NAME"
+// testMarks lists variables that runners set for their tests. They tell a test's child processes where nothing
+// has unset steering. One that is set already tells nothing: a test has started this run.
+func (q *request) testMarks() []string {
+	return slices.DeleteFunc([]string{"NODE_TEST_CONTEXT", "PYTEST_CURRENT_TEST", "CARGO_PKG_NAME", "BATS_TEST_NAME"}, func(name string) bool {
+		_, isSet := q.lookup(name)
+		return isSet
+	})
+}
 
 // steer puts the helpers in place that name tests, and carry out Only, SkipLint and Outside, inside other programs.
 func (q *request) steer(o Options) error {
@@ -25,19 +31,14 @@ func (q *request) steer(o Options) error {
 	}
 	adjusted := len(q.only) > 0 || o.SkipLint || o.Outside != ""
 	settings := struct {
-		Root     string   `json:"root"`
-		Only     []string `json:"only,omitempty"`
-		SkipLint bool     `json:"skipLint"`
-		Outside  string   `json:"outside,omitempty"`
-		Names    bool     `json:"names"`
-		Adjusted bool     `json:"adjusted"`
-		// TestMarks leaves out those that are set already, when a test has started this run.
+		Root      string   `json:"root"`
+		Only      []string `json:"only,omitempty"`
+		SkipLint  bool     `json:"skipLint"`
+		Outside   string   `json:"outside,omitempty"`
+		Names     bool     `json:"names"`
+		Adjusted  bool     `json:"adjusted"`
 		TestMarks []string `json:"testMarks"`
-	}{Root: q.root, Only: q.only, SkipLint: o.SkipLint, Names: q.names, Adjusted: adjusted}
-	settings.TestMarks = slices.DeleteFunc(strings.Fields(testMarks), func(name string) bool {
-		_, isSet := q.lookup(name)
-		return isSet
-	})
+	}{Root: q.root, Only: q.only, SkipLint: o.SkipLint, Names: q.names, Adjusted: adjusted, TestMarks: q.testMarks()}
 	if o.Outside != "" {
 		outside, err := locate(o.Outside, "")
 		if err != nil {
