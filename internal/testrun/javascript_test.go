@@ -189,6 +189,9 @@ Deno.test.ignore('later', () => {});`,
 	for _, command := range []string{detected.Command, "deno test -A", "deno test -R"} {
 		wantOnly(t, command, o, "b_test.ts", "passed b_test.ts::b")
 	}
+	if ran := mustRun(t, "deno run b_test.ts", o); !ran.Passed() {
+		t.Errorf("the preload disturbs Deno: %s", ran.Output)
+	}
 	if result.Untraced || !mustRun(t, "deno task --quiet test-absent || true", o).Untraced {
 		t.Error("only a task that cannot be seen into leaves the run untraced")
 	}

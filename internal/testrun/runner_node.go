@@ -24,7 +24,8 @@ func askNode(q *request) {
 // preloadNode has the command's Node processes load the runners' helpers; with forTests, those of its tests too.
 func preloadNode(q *request, forTests bool) {
 	q.install("steering.cjs")
-	script := "require('./" + filepath.Base(q.install("foreign.cjs")) + "');\n"
+	// Deno follows NODE_OPTIONS too, but would need permission to load more.
+	script := "if (globalThis.Deno || globalThis.Bun) return;\nrequire('./" + filepath.Base(q.install("foreign.cjs")) + "');\n"
 	for _, r := range runners {
 		if r.preload != "" {
 			q.install(r.preload)

@@ -33,8 +33,8 @@ function listen(runner) {
 
 let fromCommandLine = false; // which has taken the process, before it loads the files
 
-function steerRunner(Runner, file) {
-  const run = Runner.prototype?.run;
+function steerRunner(Runner, narrows) {
+  const run = Runner?.prototype?.run;
   if (!run) return;
   Runner.prototype.run = function (...args) {
     const giveBack = fromCommandLine ? () => {} : takeProcess();
@@ -45,7 +45,7 @@ function steerRunner(Runner, file) {
       note('start');
       listen(this);
     }
-    if (only && !/parallel[^/\\]*$/.test(file)) narrow(this.suite);
+    if (narrows) narrow(this.suite);
     if (only && this._opts) this._opts.failZero = false;
     return run.apply(this, args);
   };
@@ -71,5 +71,6 @@ function steerCommandLine(helpers) {
 // A project's own script may be a test that runs mocha on a fixture.
 if (tool) {
   whenLoaded(/\/mocha\/lib\/cli\/run-helpers\.c?js$/, steerCommandLine);
-  whenLoaded(/\/mocha\/lib\/(?:runner|nodejs\/parallel-buffered-runner)\.c?js$/, steerRunner);
+  whenLoaded(/\/mocha\/lib\/mocha\.c?js$/, (Mocha) => steerRunner(Mocha.Runner, only));
+  whenLoaded(/\/mocha\/lib\/nodejs\/parallel-buffered-runner\.c?js$/, (Runner) => steerRunner(Runner, false));
 }
