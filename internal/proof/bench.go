@@ -153,6 +153,7 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 	options := testrun.Options{
 		Root: b.there.Root, Env: b.there.Env(), Timeout: b.Config.Test.Timeout, Quarantine: b.Config.Test.Quarantine,
 		ScratchDir: filepath.Join(logs, "runs"), Progress: b.Observer.Progress, Outside: b.Repo.Root, SkipLint: !j.lint, AllowDeprecated: j.appeal,
+		Trace: b.there.Scratch,
 	}
 	if b.provision.build != "" && !isBuilt {
 		built, err := testrun.Run(ctx, testrun.Suite{Command: b.provision.build}, options)

@@ -102,7 +102,7 @@ func (a *attempt) notFinished(err error) *refusal.Error {
 	switch {
 	case errors.Is(err, process.ErrTimeout):
 		return refusal.CannotCheck(codeTimeout, "the test command %q did not finish in %s", a.suite.Command, a.options.Timeout).
-			WithFix("mend the test that hangs, or raise test.timeout in .pf/config.yaml")
+			WithFix("mend the test that hangs, take a watch mode out of the command, or raise test.timeout in .pf/config.yaml")
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		return refusal.CannotCheck(codeKilled, "the test run was interrupted").WithFix("run the command again")
 	}
