@@ -38,6 +38,7 @@ module GitPf
     def start
       @started = true
       note("start")
+      ENV.delete("GIT_PF_STEERING")
       options = ENV["RUBYOPT"].to_s.split.reject { |option| option.end_with?("git_pf_ruby.rb") }
       ENV["RUBYOPT"] = options.empty? ? nil : options.join(" ")
     end
@@ -55,7 +56,7 @@ module GitPf
       return note("test", running.merge(outcome: "failed", output: "the test process ended during this test")) if running
       return if @started || !(error.is_a?(ScriptError) || error.is_a?(NameError) || error.is_a?(StandardError) && defined?(::Minitest))
 
-      file = [*Array(error.backtrace).reverse, error.message].map { |line| line[/\A(.+?\.rb):\d+/, 1].to_s }.find { |name| name =~ TEST_FILE }
+      file = [*Array(error.backtrace).reverse, error.message].map { |line| line[/\A(.+?\.rb):\d+/, 1].to_s }.find { |name| name =~ TEST_FILE && !name.include?("/gems/") }
       note("unbuilt", file: absolute(file), output: explain(error)) if file
     end
   end

@@ -3,12 +3,9 @@ import json
 import os
 
 SCRATCH = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-try:
-    with open(os.path.join(SCRATCH, "steering.json"), encoding="utf-8") as file:
-        settings = json.load(file)
-except FileNotFoundError:  # only names are wanted
-    settings = {}
-ROOT, OUTSIDE, SKIP_LINT = settings.get("root"), settings.get("outside"), settings.get("skipLint")
+with open(os.path.join(SCRATCH, "steering.json"), encoding="utf-8") as file:
+    settings = json.load(file)
+ROOT, OUTSIDE, SKIP_LINT = settings["root"], settings.get("outside"), settings["skipLint"]
 ONLY = {os.path.realpath(path) for path in settings.get("only", [])}
 # A part of the tests cannot reach a coverage threshold either.
 SKIP_THRESHOLDS = SKIP_LINT or bool(ONLY)

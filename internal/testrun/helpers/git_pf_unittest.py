@@ -23,6 +23,7 @@ def watch(runner):
         # A run that a test starts is no part of the suite.
         if "PYTEST_CURRENT_TEST" in os.environ or not os.environ.pop("GIT_PF_UNITTEST", None):
             return run(self, suite)
+        steering.enter_tests()
         steering.note("start")
         if steering.ONLY:
             narrow(suite)

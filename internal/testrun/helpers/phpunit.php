@@ -98,8 +98,10 @@ function begin()
         return;
     }
     // What this process starts is started by tests.
-    putenv('GIT_PF_PHP');
-    unset($_SERVER['GIT_PF_PHP'], $_ENV['GIT_PF_PHP']);
+    foreach (['GIT_PF_PHP', 'GIT_PF_STEERING'] as $name) {
+        putenv($name);
+        unset($_SERVER[$name], $_ENV[$name]);
+    }
     if (is_file(__DIR__ . '/only') && option('--filter') === null) {
         narrow();
     }
