@@ -70,9 +70,6 @@ func Instrument(change Change, dir string, knockOuts bool) (Instrumented, error)
 	return placer.Instrumented, repo.Err()
 }
 
-// ProbedLanguages names the languages that have probes and knock-outs.
-func ProbedLanguages() []string { return syntax.ProbedLanguages() }
-
 // NeedsCoverage reports whether a path is code that takes no probes, so that only a coverage report can tell which of its lines ran.
 func NeedsCoverage(path string) bool {
 	file := syntax.NewFile(path, "")

@@ -168,7 +168,9 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 	} else if options.Timeout == 0 || j.limit < options.Timeout {
 		options.Timeout = j.limit
 	}
+	readCoverage := b.watchCoverage(j, suite)
 	result.Result, err = testrun.Run(ctx, testrun.Suite{Dir: suite.Dir, Command: suite.Command, Report: suite.Report}, options)
+	result.Coverage = readCoverage()
 	if j.probes != nil {
 		var unread error
 		result.Trace, unread = verify.ReadTrace(b.there.Scratch)

@@ -13,6 +13,8 @@ import (
 // fewestLines is the smallest gap that blocks.
 const fewestLines = 3
 
+const whichLines = "which of its changed lines ran: "
+
 // probes is a change's instrumented code. Its Files are those for no checkout in particular, and name a result.
 type probes struct {
 	verify.Instrumented
@@ -50,9 +52,9 @@ func (p *prover) instrument() error {
 	}
 	made, err := newProbes(change, p.wants(uncheckedResult))
 	for _, gap := range made.Gaps {
-		p.notChecked(gap.Path, "which of its changed lines ran: %s", gap.Reason)
+		p.notChecked(gap.Path, "%s", whichLines+gap.Reason)
 	}
-	if len(made.Probes) > 0 {
+	if p.unprobed = made.Unprobed; len(made.Probes) > 0 {
 		p.probes = made
 	}
 	return err
@@ -74,12 +76,13 @@ func (t *tally) add(line int, ran bool) {
 
 // countLines reports the new functions that no test runs, and a change of which most never ran.
 func (p *prover) countLines(ctx context.Context) error {
-	if !p.traced {
+	m := p.measure()
+	if len(m.lines) == 0 {
 		return nil
 	}
-	ran, tested := p.result.Head.ran(), &p.result.Tested
-	byFile, byFunction := map[string]*tally{}, make([]tally, len(p.probes.Functions))
-	for i, probe := range p.probes.Probes {
+	ran, tested := m.ran, &p.result.Tested
+	byFile, byFunction := map[string]*tally{}, make([]tally, len(m.functions))
+	for i, probe := range m.lines {
 		if byFile[probe.Path] == nil {
 			byFile[probe.Path] = &tally{}
 		}
@@ -97,7 +100,7 @@ func (p *prover) countLines(ctx context.Context) error {
 	if !p.wants(neverRun) {
 		return nil
 	}
-	gaps := p.unrunFunctions(byFunction)
+	gaps := m.unrunFunctions(byFunction)
 	// The share is taken again without the parts that have no tests, but only if it is too small with them.
 	files := slices.Sorted(maps.Keys(byFile))
 	short := p.fallsShort(byFile, files)
@@ -125,8 +128,8 @@ func (p *prover) countLines(ctx context.Context) error {
 	return nil
 }
 
-func (p *prover) unrunFunctions(tallies []tally) (gaps []verify.Finding) {
-	for i, function := range p.probes.Functions {
+func (m *measured) unrunFunctions(tallies []tally) (gaps []verify.Finding) {
+	for i, function := range m.functions {
 		if t := tallies[i]; function.New && t.Run == 0 && t.Changed >= fewestLines {
 			gaps = append(gaps, neverRun.At(verify.Block, function.Path, function.Line, "no test runs "+function.Name+"()"))
 		}

@@ -64,6 +64,8 @@ type prover struct {
 	probes *probes
 	// traced means that the head run had the probes.
 	traced bool
+	// unprobed are the changed files whose lines only a coverage report can tell.
+	unprobed []verify.Unprobed
 
 	base, without Run
 	baseErr       error

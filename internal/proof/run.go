@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/coverage"
 	"gitpf/internal/gate"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -27,6 +28,8 @@ type SuiteResult struct {
 	Suite string `json:"suite"`
 	testrun.Result
 	Trace verify.Trace `json:"trace"`
+	// Coverage is from the reports that a run of all tests wrote.
+	Coverage coverage.Found `json:"coverage,omitzero"`
 	// Hung means that it was ended for taking far longer than it should.
 	Hung   bool `json:"hung,omitempty"`
 	Reused bool `json:"-"`

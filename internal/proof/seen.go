@@ -76,13 +76,16 @@ func (s *Seen) add(j job, result SuiteResult) {
 	case nameless, slices.ContainsFunc(result.Tests, func(test testrun.Test) bool { return !asked(test) }):
 		s.Narrows = No
 	}
-	if j.probes == nil {
-		return
-	}
 	note := func(languages *[]string, path string) {
 		if language := verify.AbilitiesFor(path).Language; !slices.Contains(*languages, language) {
 			*languages = append(*languages, language)
 		}
+	}
+	for path := range result.Coverage.Files {
+		note(&s.Lines, path)
+	}
+	if j.probes == nil {
+		return
 	}
 	for _, probe := range result.Trace.Ran {
 		note(&s.Lines, j.probes.Probes[probe].Path)

@@ -156,7 +156,7 @@ func linesOf(can verify.Abilities, seen proof.Seen) Check {
 	case can.Probes:
 		return ability(name, proof.Unknown, can.Language, "it has probes, and no run has reached one yet", tryAChange)
 	}
-	return ability(name, proof.No, can.Language, "it has no probes", "add a coverage threshold to checks")
+	return ability(name, proof.No, can.Language, "it has no probes", "have the test command write an LCOV or Cobertura report")
 }
 
 func knockOutsOf(can verify.Abilities, seen proof.Seen) Check {

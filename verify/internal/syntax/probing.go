@@ -28,16 +28,6 @@ func (f *File) TakesProbes() bool {
 	return f.Language.Probing.Probe != nil && !f.Language.Probing.Leaves.Of(f)
 }
 
-// ProbedLanguages names the languages that have probes.
-func ProbedLanguages() (names []string) {
-	for _, language := range languages() {
-		if language.Probing.Probe != nil && language.name != "TSX" && !slices.Contains(names, language.name) {
-			names = append(names, language.name)
-		}
-	}
-	return names
-}
-
 // Hook is one probe or switch. Name starts the names that the file's Runtime declares.
 type Hook struct {
 	Name string
