@@ -50,7 +50,7 @@ func (p *prover) findLostReds(ctx context.Context) error {
 			case heirs == nil:
 				heirs = p.heirsIn(head, base, without)
 			}
-			if outcome := inherited(red, heirs, stillWritten); outcome != testrun.Passed {
+			if outcome := inherited(red, p.heirsOf(red, heirs), stillWritten); outcome != testrun.Passed {
 				p.result.LostReds = append(p.result.LostReds, LostRed{red, outcome == testrun.Skipped})
 			}
 		}
@@ -75,6 +75,28 @@ func (p *prover) heirsIn(head, base, without SuiteResult) []heir {
 		heirs = append(heirs, heir{test, p.mustPass(head.Identify(test)), before[test.ID()] == "", tried, then[test.ID()]})
 	}
 	return heirs
+}
+
+// heirsOf keeps only its namesakes for a red test that was reported by the name in its source: that was no hook or computed name.
+func (p *prover) heirsOf(red story.Test, heirs []heir) []heir {
+	own := ""
+	for _, locked := range p.Locked {
+		if at := len(locked.Path) - 1; at >= 0 && len(locked.Path[at]) > len(own) && endsInName(red.Name, locked.Path[at]) {
+			own = locked.Path[at]
+		}
+	}
+	if own == "" {
+		return heirs
+	}
+	return slices.DeleteFunc(slices.Clone(heirs), func(h heir) bool {
+		return !slices.ContainsFunc(append(namesIn(h.Test), h.Name()), func(name string) bool { return endsInName(name, own) })
+	})
+}
+
+// endsInName takes a space for an underscore, as Rails and Go write it.
+func endsInName(reported, own string) bool {
+	lead, found := strings.CutSuffix(strings.ReplaceAll(reported, " ", "_"), strings.ReplaceAll(own, " ", "_"))
+	return found && (lead == "" || strings.ContainsAny(lead[len(lead)-1:], "/_.:"))
 }
 
 // inherited gives the outcome of what runs in the place of a red test: itself in another file, or a test that needs the change
