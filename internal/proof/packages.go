@@ -161,6 +161,32 @@ func (p *prover) findDropped(ctx context.Context) error {
 	return nil
 }
 
+// findDroppedSinceRed reports a package that the story gave tests and has since taken out of the run. The base knows nothing of it.
+func (p *prover) findDroppedSinceRed(context.Context) error {
+	if !p.packages.written.IsAuto() || p.Red == nil || p.Red.Tree == "" {
+		return nil
+	}
+	var unrun []string
+	for _, a := range p.censusOf(p.result.Head, nil, nil) {
+		isLocked := slices.ContainsFunc(p.Locked, func(test story.LockedTest) bool { return test.File == a.New.Path })
+		if isLocked && !a.reported && len(a.outcomes) == 0 {
+			unrun = append(unrun, a.New.Path)
+		}
+	}
+	if len(unrun) == 0 {
+		return nil
+	}
+	inRed, err := workspace.Suites(p.Repo, p.packages.written, p.Red.Tree, p.Tree)
+	for _, s := range inRed {
+		known := slices.ContainsFunc(p.packages.suites, func(other workspace.Suite) bool { return other.Name == s.Name })
+		if !known && s.Head.Command == "" && slices.ContainsFunc(unrun, s.Base.Holds) {
+			p.report(leftTheRun.At(verify.Block, s.Base.Manifest, 0,
+				fmt.Sprintf("the tests of %s ran in red (%s), and the change takes them out of the workspace or drops their command", s.Name, s.Base.Command)))
+		}
+	}
+	return err
+}
+
 // takesOver reports whether the head runs every test that a suite passed. A namesake in a package that had it already is not that test.
 func (p *prover) takesOver(old SuiteResult, home workspace.Package) bool {
 	heirs := map[string]int{}

@@ -118,7 +118,7 @@ func (b *Bench) Prove(ctx context.Context, change Change) (Result, error) {
 		return p.result, err
 	}
 	questions := []func(context.Context) error{
-		p.findDropped, p.findUnbuilt, p.runWithout, p.runOld, p.findUnrun, p.findLostReds, p.runLocked, p.countLines, p.knockOut, p.runChecks,
+		p.findDropped, p.findDroppedSinceRed, p.findUnbuilt, p.runWithout, p.runOld, p.findUnrun, p.findLostReds, p.runLocked, p.countLines, p.knockOut, p.runChecks,
 	}
 	if goesOn, err := p.passesOrIsTolerated(ctx); err != nil || !goesOn && !p.result.Head.holds() {
 		return p.result, err
