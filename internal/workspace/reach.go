@@ -81,6 +81,10 @@ func (r *reach) follow() error {
 		texts = append(texts, waysTo(dir)...)
 	}
 	for _, p := range r.packages {
+		// A workspace's own command may run its members' tests.
+		if p.heads && p.Command != "" && slices.ContainsFunc(dirs, p.Holds) {
+			r.add(p.Dir)
+		}
 		if !slices.Contains(dirs, p.Dir) {
 			continue
 		}

@@ -122,8 +122,12 @@ func TestReach(t *testing.T) {
 		"a renamed crate":            {rust, files{"money/src/lib.rs": "1"}, "crates/a money"},
 		"an import with no require":  {golang, files{"a/a.go": "package a // x"}, "a c"},
 		"a module of a similar name": {golang, files{"ab/b.go": "package b // x"}, "ab"},
-		"another language":           {mixed, files{"web/yarn.lock": "1"}, "web"},
-		"another language's file":    {mixed.with(files{"api/a.go": `open("../web/dist")`}), files{"web/a.js": "1"}, "api web"},
+		"a member that its workspace tests": {
+			mixed.with(files{"web/package.json": `{"workspaces": ["ui"], "scripts": {"test": "vitest"}}`, "web/ui/package.json": `{"name": "ui"}`, "web/ui/a.vue": "import '../../api/a.json'"}),
+			files{"api/a.json": "1"}, "api web",
+		},
+		"another language":        {mixed, files{"web/yarn.lock": "1"}, "web"},
+		"another language's file": {mixed.with(files{"api/a.go": `open("../web/dist")`}), files{"web/a.js": "1"}, "api web"},
 	} {
 		var got []string
 		for _, s := range suitesOf(t, c.base, c.change) {
