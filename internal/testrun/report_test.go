@@ -148,6 +148,7 @@ func TestARunnersOwnRetry(t *testing.T) {
 		{failure + failure + pass, "", true},
 		{failure + pass, "; exit 1", false},
 		{failure + pass, " && false || true", false},
+		{failure + pass, " && false; true", false},
 		{pass + failure, "", false},
 		{failure + pass + failure, "", false},
 		{failure + nextSuite + pass, "", false},

@@ -32,9 +32,9 @@ func (a *attempts) record(found *findings) {
 }
 
 // settleRetries takes the tests that failed and then passed for flaky. Two tests of one name
-// look the same, so the runner must agree, with an exit status that no pipe or || has replaced.
+// look the same, so the runner must agree, with an exit status that no pipe, || or later command has replaced.
 func settleRetries(tests []Test, command string, exitCode int) {
-	agreed := exitCode == 0 && !strings.Contains(command, "|")
+	agreed := exitCode == 0 && !strings.ContainsAny(strings.TrimSpace(command), "|;\n")
 	for at := range tests {
 		test := &tests[at]
 		if test.passedLater && agreed {
