@@ -15,6 +15,7 @@ func TestMessages(t *testing.T) {
 		unbuilt: {
 			"ImportError while loading conftest '/x/conftest.py'.", "[ERROR] COMPILATION ERROR :", "[ERROR] /x/A.kt: (1, 2) no",
 			"a.ts(1,2): error TS2304: no", "a.tsx:1:2 - error TS2304: no", "a.c:1:2: fatal error: no", "A.java:1: error: no", " Exception during run: no",
+			"test/helper.rb:2:in 'require': cannot load such file -- x (LoadError)",
 		},
 		killed:   {"make: *** [Makefile:2: test] Killed"},
 		noTests:  {"Error: No test files found"},

@@ -20,6 +20,7 @@ var ruby = runner{
 		{missing, "rbenv: ", `^rbenv: (?:version .* is not installed|\S+ command not found)`},
 		{missing, "Don't know how to build task", `^Don't know how to build task`},
 		{missing, "No Rakefile found", `^No Rakefile found`},
+		{unbuilt, "(LoadError)", `: cannot load such file -- .* \(LoadError\)$`},
 	},
 }
 
