@@ -80,9 +80,22 @@ func (p *prover) heirsIn(head, base, without SuiteResult) []heir {
 // heirsOf keeps only its namesakes for a red test that was reported by the name in its source: that was no hook or computed name.
 func (p *prover) heirsOf(red story.Test, heirs []heir) []heir {
 	own := ""
+	consider := func(name string) {
+		if len(name) > len(own) && endsInName(red.Name, name) {
+			own = name
+		}
+	}
 	for _, locked := range p.Locked {
-		if at := len(locked.Path) - 1; at >= 0 && len(locked.Path[at]) > len(own) && endsInName(red.Name, locked.Path[at]) {
-			own = locked.Path[at]
+		if len(locked.Path) > 0 {
+			consider(locked.Path[len(locked.Path)-1])
+		}
+	}
+	// RSpec's one-liners are named by their line.
+	for _, f := range p.tests {
+		for line := range strings.Lines(string(f.newText)) {
+			if line = strings.TrimSpace(line); strings.Contains(line, " ") {
+				consider(line)
+			}
 		}
 	}
 	if own == "" {
