@@ -16,8 +16,10 @@ type eventReader struct {
 	offset int64
 	lines  lineWriter
 	// What the helpers did besides naming tests.
-	narrowed, noneLeft, lintSkipped, untraced bool
-	foreign                                   []string
+	narrowed, noneLeft, lintSkipped, untraced, sandboxed bool
+	// Whether any runner keeps a copy of the TAP that it prints, and whether any does not.
+	copied, uncopied bool
+	foreign          []string
 }
 
 func (r *eventReader) catchUp() {
@@ -38,7 +40,7 @@ func (r *eventReader) line(line string) {
 		Kind, File, Output string
 		Path               []string
 		Outcome            Outcome
-		Flaky              bool
+		Flaky, Copied      bool
 	}
 	if json.Unmarshal([]byte(line), &event) != nil {
 		r.unexplained = true
@@ -53,6 +55,8 @@ func (r *eventReader) line(line string) {
 		r.lintSkipped = true
 	case "untraced":
 		r.untraced = true
+	case "sandboxed":
+		r.sandboxed = true
 	case "foreign":
 		r.foreign = append(r.foreign, event.File)
 	default:
@@ -66,6 +70,9 @@ func (r *eventReader) line(line string) {
 		})
 	case "unbuilt":
 		r.failBuild(r.place.relative(event.File), plain(event.Output))
+	case "start":
+		r.uncopied = r.uncopied || !event.Copied
+		r.copied = r.copied || event.Copied
 	case "crash":
 		r.unexplained = true
 	case "killed":

@@ -200,3 +200,59 @@ Deno.test.ignore('later', () => {});`,
 		wantUnbuilt(t, mustRun(t, "deno test -A", layScripts(t, "deno", files)), mention, "a_test.ts")
 	}
 }
+
+func TestTAPBesideANamedRunner(t *testing.T) {
+	need(t, "jest", "mocha")
+	const prints = `it('a', () => { process.stdout.write('1..1\nnot ok 1 printed\n') })`
+	o := layScripts(t, "tape", tree{
+		"package.json": "{}", "a.test.js": prints, "node.js": "const {it} = require('node:test');" + prints,
+		"tape.js": "require('tape')('a', (t) => { t.pass('b'); t.end() })", "tap.sh": "echo 1..1; echo ok 1 shell",
+	})
+	for command, want := range map[string]string{
+		"jest": "a.test.js::a", "mocha -R tap a.test.js": "a.test.js::a", "node --test node.js": "node.js::a", "node tape.js": "a/b",
+	} {
+		wantTests(t, mustRun(t, command+" && sh tap.sh", o), "passed "+want, "passed shell")
+	}
+}
+
+func TestTapeNamesakesInTwoPackages(t *testing.T) {
+	o := layScripts(t, "tape", tree{
+		"a/t.js": "require('tape')('same', (t) => { t.pass('so'); t.end() })", "b/t.js": "require('tape')('same', (t) => { t.fail('so'); t.end() })",
+	})
+	wantTests(t, mustRun(t, "cd a && node t.js && cd ../b && node t.js", o), "passed a::same/so", "failed b::same/so")
+}
+
+func TestARunnerThatAnotherLanguagesTestStartsIsLeftAlone(t *testing.T) {
+	for command, files := range map[string]tree{
+		"ruby a_test.rb":      {"a_test.rb": "require 'minitest/autorun'\nclass A < Minitest::Test; def test_a; assert system('sh inner.sh'); end; end"},
+		"phpunit ATest.php":   {"ATest.php": `<?php class ATest extends PHPUnit\Framework\TestCase { function testA() { system('sh inner.sh', $s); $this->assertSame(0, $s); } }`},
+		"python3 -m unittest": {"test_a.py": "import os, unittest\nclass A(unittest.TestCase):\n    def test_a(self): self.assertEqual(os.system('sh inner.sh'), 0)"},
+		"mix test": {
+			"mix.exs": `defmodule P do use Mix.Project; def project, do: [app: :p, version: "0.1.0"] end`, "test/test_helper.exs": "ExUnit.start()",
+			"test/a_test.exs": `defmodule ATest do use ExUnit.Case; test "a" do assert {_, 0} = System.cmd("sh", ["inner.sh"]) end end`,
+		},
+	} {
+		t.Run(command, func(t *testing.T) {
+			need(t, strings.Fields(command)[0])
+			files["inner.sh"] = "! node --test node.js && ! mocha mocha.js"
+			files["mocha.js"] = "it('inner', () => { throw new Error() })"
+			files["node.js"] = "const {it} = require('node:test');" + files["mocha.js"]
+			o := layScripts(t, "mocha", files)
+			for _, o.SkipLint = range []bool{false, true} {
+				if result := mustRun(t, command, o); !result.Passed() || len(result.Tests) != 1 {
+					t.Errorf("%+v", result)
+				}
+			}
+		})
+	}
+}
+
+func TestDenoTestsOwnPermissionsAreASandbox(t *testing.T) {
+	for options, want := range map[string]bool{"{permissions: 'none'}": true, "{}": false} {
+		o := layScripts(t, "deno", tree{"a_test.ts": "Deno.test('a', " + options + ", () => {})"})
+		o.Trace = t.TempDir()
+		if result := mustRun(t, "deno test -A --no-check", o); !result.Passed() || result.Sandboxed != want {
+			t.Errorf("%s: %+v", options, result)
+		}
+	}
+}

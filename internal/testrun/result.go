@@ -23,7 +23,9 @@ type Test struct {
 	// Path is outermost first: a test and its subtest, or a describe block and its test.
 	Path []string `json:"path"`
 	// File is relative to the root, with slashes, and empty where it is not known.
-	File        string  `json:"file,omitempty"`
+	File string `json:"file,omitempty"`
+	// Dir is the folder below the root in which a runner that gives no file ran, where that is known.
+	Dir         string  `json:"dir,omitempty"`
 	Outcome     Outcome `json:"outcome"`
 	Flaky       bool    `json:"flaky,omitempty"`
 	Quarantined bool    `json:"quarantined,omitempty"`
@@ -63,6 +65,8 @@ type Result struct {
 	LintSkipped bool `json:"lint_skipped,omitempty"`
 	// Untraced says that the runner may have kept the code from Options.Trace.
 	Untraced bool `json:"untraced,omitempty"`
+	// Sandboxed says that some tests ran code where it cannot reach Options.Trace, as in a browser.
+	Sandboxed bool `json:"sandboxed,omitempty"`
 	// Foreign lists the files of Options.Outside that the run loaded as code, relative to it.
 	Foreign  []string `json:"foreign,omitempty"`
 	ExitCode int      `json:"exit_code"`

@@ -186,6 +186,7 @@ func (a *attempt) once(ctx context.Context, output *output) (Result, error) {
 	result := found.result()
 	result.ExitCode, result.Log = exitCode, files.log.Name()
 	result.Narrowed, result.LintSkipped, result.Untraced = narrowed, events.lintSkipped, events.untraced
+	result.Sandboxed = events.sandboxed
 	result.Foreign = slices.Compact(slices.Sorted(slices.Values(events.foreign)))
 	if result.Output == "" {
 		result.Output = output.tail.String()
@@ -204,11 +205,13 @@ func (a *attempt) gather(output *output, events *eventReader, q *request, before
 		}
 		return found, readReports(found, a.place, a.suite.Report, before)
 	}
+	copied := !events.uncopied && (events.copied || !events.named)
 	for _, report := range q.reports {
 		for _, name := range glob(q.dir, report.name) {
 			if info, err := os.Stat(q.path(name)); err != nil || info.Size() == 0 {
 				continue
 			}
+			copied = copied && name == printed+".runs"
 			if err := readFile(found, a.place, q.path(name), report.read); err != nil {
 				return found, refusal.CannotCheck(codeReport, "the test runner's report is broken: %v", err).WithFix(fixByHand, a.suite.Command)
 			}
@@ -222,6 +225,8 @@ func (a *attempt) gather(output *output, events *eventReader, q *request, before
 	for _, r := range output.readers {
 		if read := r.state(); read.certain || !reported && (!read.lastResort || !mixed && !events.named) {
 			found.merge(&read.findings)
+		} else if read.lastResort && read.named && copied && !mixed {
+			found.merge(tapBeside(q, a.place))
 		}
 	}
 	return found, nil

@@ -43,6 +43,8 @@ for argument; do
 	set -- "$@" "$argument"
 done
 case $reads$writes in /dev/*) note untraced ;; esac # only -A opens /dev/shm
+# A test's own permissions take away those that are given here.
+[ -z "$trace" ] || ! grep -rEqs --include='*test.*' --exclude-dir=node_modules "permissions *: *([{]|[\"']none)" . || note sandboxed
 # A file that is named runs even where the configuration leaves it out.
 if [ -s "$here/only" ] && [ -z "$whole" ] && ! grep -Eqs '"(include|exclude|workspace)"' deno.json deno.jsonc; then
 	choose

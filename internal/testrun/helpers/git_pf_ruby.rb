@@ -5,6 +5,7 @@ module GitPf
   EVENTS = File.open("#{__dir__}/events.jsonl", "ab") # now, since a test may replace File
   EVENTS.sync = true
   SKIP_LINT = File.exist?("#{__dir__}/steering.json") && File.binread("#{__dir__}/steering.json").include?('"skipLint":true')
+  NODE_FLAGS = File.binread("#{__dir__}/added-NODE_OPTIONS")
   HOME = Dir.pwd
   PROCESS = Process.pid
   TEST_FILE = %r{(?:_test|_spec|/test_(?!helper)[^/]*)\.rb\z}
@@ -39,6 +40,8 @@ module GitPf
       @started = true
       note("start")
       ENV.delete("GIT_PF_STEERING")
+      ENV["PATH"] &&= ENV["PATH"].b.split(File::PATH_SEPARATOR).reject { |dir| dir.include?("/#{File.basename(__dir__)}/") }.join(File::PATH_SEPARATOR)
+      ENV["NODE_OPTIONS"] &&= ENV["NODE_OPTIONS"].b.sub(NODE_FLAGS, "")
       options = ENV["RUBYOPT"].to_s.split.reject { |option| option.end_with?("git_pf_ruby.rb") }
       ENV["RUBYOPT"] = options.empty? ? nil : options.join(" ")
     end

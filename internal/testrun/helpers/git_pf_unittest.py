@@ -24,6 +24,7 @@ def watch(runner):
         if "PYTEST_CURRENT_TEST" in os.environ or not os.environ.pop("GIT_PF_UNITTEST", None):
             return run(self, suite)
         steering.enter_tests()
+        leave_node_alone()
         steering.note("start")
         if steering.ONLY:
             narrow(suite)
@@ -37,6 +38,11 @@ def watch(runner):
             os.environ["GIT_PF_UNITTEST"] = os.path.basename(steering.SCRATCH)
 
     runner.run = watched
+
+
+def leave_node_alone():
+    with open(os.path.join(steering.SCRATCH, "added-NODE_OPTIONS"), encoding="utf-8") as added:
+        os.environ["NODE_OPTIONS"] = os.environ.get("NODE_OPTIONS", "").replace(added.read(), "")
 
 
 def tests_of(suite):

@@ -13,7 +13,7 @@ steering.dropAdditions();
 if (!steering.adjusted) steering.enterTests(); // or else each file's process does
 
 export default async function* report(source) {
-  record({ kind: 'start' });
+  steering.note('start');
   const path = [];
   const stderr = new Map();
   const loaded = new Set();

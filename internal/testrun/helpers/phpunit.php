@@ -102,6 +102,17 @@ function begin()
         putenv($name);
         unset($_SERVER[$name], $_ENV[$name]);
     }
+    $isOwn = '~/' . preg_quote(basename(__DIR__), '~') . '/~';
+    foreach ([
+        'PATH' => implode(PATH_SEPARATOR, preg_grep($isOwn, explode(PATH_SEPARATOR, (string) getenv('PATH')), PREG_GREP_INVERT)),
+        'NODE_OPTIONS' => str_replace(file_get_contents(__DIR__ . '/added-NODE_OPTIONS'), '', (string) getenv('NODE_OPTIONS')),
+    ] as $name => $value) {
+        putenv("$name=$value");
+        $_SERVER[$name] = $value;
+        if (isset($_ENV[$name])) {
+            $_ENV[$name] = $value;
+        }
+    }
     if (is_file(__DIR__ . '/only') && option('--filter') === null) {
         narrow();
     }

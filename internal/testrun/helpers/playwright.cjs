@@ -23,12 +23,17 @@ module.exports = class Reporter {
     this.root = root;
   }
 
+  onStepBegin(_test, _result, { category, title }) {
+    if (category === 'fixture' ? /\bbrowser\b/.test(title) : category === 'pw:api' && /^(?:\w+\.)?(?:launch|connect)/i.test(title)) this.sandboxed = true;
+  }
+
   onError(error) {
     this.errors.push(error);
   }
 
   // Only now is it known how the retries ended.
   onEnd() {
+    if (this.sandboxed) note('sandboxed');
     const tests = this.root?.allTests() ?? [];
     for (const test of tests) {
       // A helper may declare the test; the file that was loaded holds it.

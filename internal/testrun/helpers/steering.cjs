@@ -7,7 +7,7 @@ const settings = require('./steering.json');
 const { appendFileSync, realpathSync } = fs; // before any test replaces them
 const { stringify } = JSON;
 const record = (event) => appendFileSync(path.join(__dirname, 'events.jsonl'), stringify(event) + '\n');
-const note = (kind, file) => record({ kind, file });
+const note = (kind, file) => record({ kind, file, copied: kind === 'start' ? copyTAP() : undefined });
 const clip = (text) => String(text ?? '').slice(0, 8000);
 const within = (folder, file) => file.startsWith(folder + path.sep);
 
@@ -17,6 +17,20 @@ function real(file) {
   } catch {
     return file;
   }
+}
+
+// What a runner and its tests print is no other program's TAP.
+let copying = false;
+function copyTAP() {
+  for (const stream of copying ? [] : [process.stdout, process.stderr]) {
+    const { write } = stream;
+    stream.write = function (chunk, ...rest) {
+      const text = chunk instanceof Uint8Array ? Buffer.from(chunk).toString() : String(chunk);
+      if (/ok\b|1\.\.\d|TAP version|Bail out!/i.test(text)) appendFileSync(path.join(__dirname, `shown-${process.pid}`), `${text}\n`);
+      return write.call(this, chunk, ...rest);
+    };
+  }
+  return (copying = true);
 }
 
 const script = process.argv[1] ? real(process.argv[1]) : '';

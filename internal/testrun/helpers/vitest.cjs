@@ -19,6 +19,7 @@ module.exports = class Reporter {
 
   onTestRunEnd() {
     for (const file of this.vitest?.state.getFiles() ?? []) {
+      if (this.vitest.projects?.some(({ config }) => config.browser?.enabled && (config.name || '') === (file.projectName || ''))) note('sandboxed');
       recordFile(file.filepath, testsOf(file, []), file.result?.state === 'fail', file.result?.errors?.[0]?.message);
     }
     this.vitest = undefined;
