@@ -3,6 +3,7 @@ package proof
 import (
 	"cmp"
 	"context"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,6 +85,9 @@ type job struct {
 const none = -1
 
 func (b *Bench) run(ctx context.Context, j job) (Run, error) {
+	if err := b.provision.requireFresh(); err != nil {
+		return nil, err
+	}
 	if j.suites == nil {
 		j.suites = b.Config.Test.AllSuites()
 	}
@@ -97,6 +101,7 @@ func (b *Bench) run(ctx context.Context, j job) (Run, error) {
 		if err != nil {
 			return nil, err
 		}
+		result.dir = path.Clean(suite.Dir)
 		run = append(run, result)
 	}
 	return run, nil

@@ -1,7 +1,9 @@
 package proof
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -16,6 +18,8 @@ type attendance struct {
 	// outcomes has the best result of each declaration that the run spells. left holds those that only the base's did.
 	outcomes map[string]testrun.Outcome
 	left     map[string]bool
+	// folder is the innermost one around the file in which tests were run.
+	folder string
 	// reported means that the runner gives the file as that of some test.
 	reported bool
 	// spare counts the run's new tests that may be this file's under other names.
@@ -61,7 +65,7 @@ func (s sides) censusOf(run, base Run, locked []story.LockedTest) census {
 	var c census
 	for _, f := range s.tests {
 		if len(f.newTests) > 0 {
-			c = append(c, &attendance{part: f, outcomes: map[string]testrun.Outcome{}, left: map[string]bool{}})
+			c = append(c, &attendance{part: f, folder: run.folderOf(f.New.Path), outcomes: map[string]testrun.Outcome{}, left: map[string]bool{}})
 		}
 	}
 	for i, suite := range run {
@@ -102,7 +106,7 @@ func (c census) count(suite, base SuiteResult) {
 			continue
 		}
 		lost[test.File]++
-		for _, a := range c {
+		for _, a := range c.near(test, base, false) {
 			if test.File != "" && test.File != a.Old.Path {
 				continue
 			}
@@ -116,8 +120,9 @@ func (c census) count(suite, base SuiteResult) {
 		if home != nil {
 			home.reported = true
 		}
+		near := c.near(test, suite, isNew)
 		switch {
-		case c.place(test, home, isNew), !isNew:
+		case near.place(test, home, isNew), !isNew:
 		case home != nil:
 			home.spare.add(test.Outcome)
 		// In a file that the change left alone, these are its old tests still.
@@ -125,12 +130,40 @@ func (c census) count(suite, base SuiteResult) {
 		case test.File != "" && lost[test.File] > 0:
 			lost[test.File]--
 		default:
-			for _, a := range c {
+			for _, a := range near {
 				a.spare.add(test.Outcome)
 			}
 		}
 	}
 }
+
+// near leaves out, for a result with no file, the files of other packages. A new result may come from one further in.
+func (c census) near(test testrun.Test, suite SuiteResult, isNew bool) census {
+	dir := suite.folderOf(test)
+	return slices.DeleteFunc(slices.Clone(c), func(a *attendance) bool {
+		return test.File == "" && a.folder != "." && a.folder != dir && (!isNew || !isIn(dir, a.New.Path))
+	})
+}
+
+func (s SuiteResult) folderOf(test testrun.Test) string { return cmp.Or(test.Dir, s.dir, ".") }
+
+func (run Run) folderOf(file string) string {
+	innermost := ""
+	consider := func(dir string) {
+		if dir != "." && len(dir) > len(innermost) && isIn(dir, file) {
+			innermost = dir
+		}
+	}
+	for _, suite := range run {
+		consider(suite.dir)
+		for _, test := range suite.Tests {
+			consider(test.Dir)
+		}
+	}
+	return cmp.Or(innermost, ".")
+}
+
+func isIn(dir, file string) bool { return dir == "." || strings.HasPrefix(file, dir+"/") }
 
 // place credits a result to the declarations that it spells, so that one test's many cases do not stand for the others.
 func (c census) place(test testrun.Test, home *attendance, isNew bool) (placed bool) {

@@ -77,3 +77,29 @@ func TestWhatMayRunInThePlaceOfARedTest(t *testing.T) {
 		}
 	}
 }
+
+func TestANamesakeInAnotherPackageStandsForNoTest(t *testing.T) {
+	f := part{newTests: []verify.Test{{Path: []string{"works"}, Fingerprint: "1"}}}
+	f.New.Path, f.after = "cart/new.js", rosterOf(f.newTests)
+	in := func(dir string, tests ...string) SuiteResult {
+		suite := suiteOf(tests...)
+		suite.dir = dir
+		return suite
+	}
+	cart := in("cart", "|old")
+	for name, c := range map[string]struct {
+		base, run Run
+		short     bool
+	}{
+		"an old one beside it": {Run{cart, in("mail", "|works")}, Run{cart, in("mail", "|works")}, true},
+		"a new one beside it":  {Run{cart, in("mail")}, Run{cart, in("mail", "|works")}, true},
+		"an old one around it": {Run{cart, in(".", "|works")}, Run{cart, in(".", "|works")}, true},
+		"itself, from the top": {Run{cart, in(".")}, Run{cart, in(".", "|works")}, false},
+		"itself, from a build": {Run{in("build")}, Run{in("build", "|works")}, false},
+		"itself":               {Run{cart}, Run{in("cart", "|old", "|works")}, false},
+	} {
+		if got := (sides{tests: []part{f}}).censusOf(c.run, c.base, nil)[0].isShort(); got != c.short {
+			t.Errorf("%s: short is %v", name, got)
+		}
+	}
+}

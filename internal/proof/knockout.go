@@ -123,6 +123,9 @@ func (p *prover) tryKnockOut(ctx context.Context, function int, only []string) (
 		return untried, run, nil
 	case run.isWorseThan(p.result.Head):
 		return noticed, run, nil
+	case p.mayRunUnseen(f.Path) && !run.isNarrowed():
+		p.notChecked(f.Path, "whether a test notices a wrong answer of %s(): %s", f.Name, whyUnseen)
+		return untried, run, nil
 	}
 	return unnoticed, run, nil
 }

@@ -76,7 +76,7 @@ func (t *tally) add(line int, ran bool) {
 
 // countLines reports the new functions that no test runs, and a change of which most never ran.
 func (p *prover) countLines(ctx context.Context) error {
-	m := p.measure()
+	m := p.dropUnseen(p.measure())
 	if len(m.lines) == 0 {
 		return nil
 	}

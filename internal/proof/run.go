@@ -36,6 +36,8 @@ type SuiteResult struct {
 	// Known holds the IDs of the failures that the base has too. Excused means that nothing else is wrong.
 	Known   map[string]bool `json:"-"`
 	Excused bool            `json:"-"`
+
+	dir string
 }
 
 // Run is the result of all suites.
