@@ -55,6 +55,8 @@ type Report struct {
 	Problems   []Problem `json:"problems"`
 	Stories    []Covered `json:"stories"`
 	NotChecked []string  `json:"not_checked"`
+	// Excused are the findings against stories that were approved under an earlier release's rules.
+	Excused []Problem `json:"excused,omitempty"`
 }
 
 // Refusal turns the problems into an error, or returns nil if there are none.

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"slices"
 
 	"gitpf/branching"
 	"gitpf/gitstate"
@@ -12,7 +13,8 @@ import (
 )
 
 // verify runs verify again, and trusts no stored report. files may be nil.
-func (a *auditor) verify(state story.State, change branching.Change, files []gitstate.FileChange, commit gitstate.OID) (err error) {
+// Of an earlier release's approval it asks only the scope, and shows the other findings as it would a waiver.
+func (a *auditor) verify(state story.State, change branching.Change, files []gitstate.FileChange, commit gitstate.OID, earlierRules bool) (err error) {
 	if files == nil {
 		if files, err = a.Repo.Diff(change.From, change.To); err != nil {
 			return err
@@ -25,9 +27,19 @@ func (a *auditor) verify(state story.State, change branching.Change, files []git
 	}
 	found, err := verify.Run(inspect.Of(a.Repo, change.From, change.To, files), check.VerifyOptions(a.Config, state, checks))
 	for _, gap := range story.NewReport(found, commit, "", state.Waivers).Gaps {
-		a.problem(Finding, state.ID, commit, "%s", gap)
+		if earlierRules && gap.Check != verify.Scope {
+			a.report.Excused = append(a.report.Excused, Problem{Finding, state.ID, commit, gap.String()})
+		} else {
+			a.problem(Finding, state.ID, commit, "%s", gap)
+		}
 	}
 	return err
+}
+
+// hadEarlierRules reports whether an earlier release wrote all that a reviewer saw, for none reads a later one's events.
+// Whoever can forge that can forge a waiver, and a strict audit accepts neither.
+func (a *auditor) hadEarlierRules(seen story.State) bool {
+	return !a.Strict && !slices.ContainsFunc(seen.Events, func(event story.Event) bool { return event.Format >= story.Format })
 }
 
 func (a *auditor) verifyAlone() error {
@@ -35,5 +47,5 @@ func (a *auditor) verifyAlone() error {
 	if err != nil {
 		return err
 	}
-	return a.verify(story.State{}, branching.Change{From: cmp.Or(fork.ID, a.Start), To: a.Tip}, nil, a.Tip)
+	return a.verify(story.State{}, branching.Change{From: cmp.Or(fork.ID, a.Start), To: a.Tip}, nil, a.Tip, false)
 }

@@ -45,7 +45,7 @@ func (a *auditor) explain(from gitstate.OID, rest []loose) error {
 		if r != nil {
 			state = r.State
 		}
-		if err := a.verify(state, change, net.Files(), steps[len(steps)-1].ID); err != nil {
+		if err := a.verify(state, change, net.Files(), steps[len(steps)-1].ID, false); err != nil {
 			return err
 		}
 	}

@@ -18,6 +18,7 @@ const largeLines, largeFiles = 200, 15
 // checkSpan asks whether the approvals that match some content deserve belief.
 func (a *auditor) checkSpan(ctx context.Context, s span, earlier []span, all []gitstate.Commit) error {
 	var asked story.State
+	earlierRules := true
 	for i, r := range s.stories {
 		if usable, err := a.unspent(r, s); err != nil {
 			return err
@@ -34,13 +35,14 @@ func (a *auditor) checkSpan(ctx context.Context, s span, earlier []span, all []g
 		if err != nil {
 			return err
 		}
+		earlierRules = earlierRules && a.hadEarlierRules(seen)
 		if len(s.stories) == 1 {
 			asked = seen
 		} else {
 			asked.Waivers = append(asked.Waivers, seen.Waivers...)
 		}
 	}
-	if err := a.verify(asked, s.Change, s.files, s.last); err != nil || a.Rerun == nil {
+	if err := a.verify(asked, s.Change, s.files, s.last, earlierRules); err != nil || a.Rerun == nil {
 		return err
 	}
 	return a.rerun(ctx, s, asked, all)

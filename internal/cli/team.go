@@ -103,6 +103,9 @@ func (s *session) showAudit(report audit.Report) {
 		}
 		s.Line("  %s story %s: %s", covered.Commit.Short(), covered.Story, strings.Join(facts, ", "))
 	}
+	for _, excused := range report.Excused {
+		s.Mark(ui.Warning, "excused, since an earlier release approved it: %s", excused)
+	}
 	for _, gap := range report.NotChecked {
 		s.Mark(ui.Warning, "not checked: %s", gap)
 	}
