@@ -79,6 +79,7 @@ func Blocked(gaps []verify.Finding) *refusal.Error {
 	if first.Rule != RuleLocked && first.Check != verify.Scope {
 		refused.Fix = strings.TrimSuffix(refused.Fix, ".") + fmt.Sprintf(`; if it is meant, git pf waive %s %s --reason "why"`, first.Rule, refusal.ShellWord(cmp.Or(first.Path, ".")))
 	}
+	gaps = verify.Grouped(gaps)
 	for _, gap := range gaps[:min(len(gaps), shown)] {
 		if refused.Details = append(refused.Details, gap.String()); gap.Source != "" {
 			refused.Details = append(refused.Details, "    "+gap.Source)

@@ -5,14 +5,15 @@ import (
 	"strings"
 
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
 const gapsShown = 5
 
-// Findings prints each finding with its offending line, and a blocking one with its remedy.
+// Findings prints findings with their offending lines, and those that block with their remedy. Repeats are grouped.
 func (p *Printer) Findings(findings []verify.Finding) {
-	for _, finding := range findings {
+	for _, finding := range verify.Grouped(findings) {
 		symbol := Warning
 		if finding.Severity == verify.Block {
 			symbol = Failed
@@ -44,7 +45,7 @@ func (p *Printer) Unchecked(report verify.Report) {
 // Report prints a report for the terminal.
 func (p *Printer) Report(report story.Report) {
 	p.Findings(report.Findings)
-	for _, finding := range report.Waived {
+	for _, finding := range verify.Grouped(report.Waived) {
 		p.Mark(Warning, "waived: %s", finding)
 	}
 	p.Unchecked(report.Report)
@@ -70,13 +71,17 @@ func ReportPageWith(run *story.Tests, report story.Report) string {
 	if len(report.Findings) > 0 {
 		page.WriteString("\n## Findings\n\n| Severity | Where | Rule | Finding | Fix |\n|---|---|---|---|---|\n")
 	}
-	for _, f := range report.Findings {
+	for _, f := range verify.Grouped(report.Findings) {
 		fmt.Fprintf(&page, "| %s | %s | %s | %s | %s |\n", f.Severity, Inline(f.Place()), f.Rule, Inline(f.Message), Inline(f.Fix))
 	}
-	page.WriteString(section("Waived", report.Waived))
+	page.WriteString(section("Waived", verify.Grouped(report.Waived)))
 	page.WriteString(section("For a person to verify", report.HumanVerification))
 	page.WriteString(section("Unrequested", report.Unrequested))
-	page.WriteString(section("Not checked", report.NotChecked))
+	var gaps []verify.Gap
+	for _, same := range byReason(report.NotChecked) {
+		gaps = append(gaps, verify.Gap{Path: text.FirstFew(same.paths, gapsShown), Reason: same.reason})
+	}
+	page.WriteString(section("Not checked", gaps))
 	return page.String()
 }
 

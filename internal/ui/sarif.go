@@ -1,13 +1,17 @@
 package ui
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"net/url"
+	"strings"
 
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
 
-// The part of SARIF 2.1.0 that a report needs.
+// The part of SARIF 2.1.0 that a report needs, with all that GitHub's code scanning requires.
 type (
 	sarifLog struct {
 		Schema  string     `json:"$schema"`
@@ -29,6 +33,7 @@ type (
 	sarifRule struct {
 		ID               string    `json:"id"`
 		ShortDescription sarifText `json:"shortDescription"`
+		FullDescription  sarifText `json:"fullDescription"`
 		Help             sarifText `json:"help"`
 	}
 	sarifInvocation struct {
@@ -36,10 +41,20 @@ type (
 		Notifications []sarifResult `json:"toolExecutionNotifications,omitempty"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId,omitempty"`
-		Level     string          `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations,omitempty"`
+		RuleID       string            `json:"ruleId,omitempty"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations,omitempty"`
+		Fingerprints sarifFingerprints `json:"partialFingerprints,omitzero"`
+	}
+	sarifFingerprints struct {
+		Primary string `json:"primaryLocationLineHash"`
+	}
+	sarifRegion struct {
+		StartLine   int `json:"startLine"`
+		StartColumn int `json:"startColumn"`
+		EndLine     int `json:"endLine"`
+		EndColumn   int `json:"endColumn"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -49,9 +64,7 @@ type (
 			Artifact struct {
 				URI string `json:"uri"`
 			} `json:"artifactLocation"`
-			Region struct {
-				StartLine int `json:"startLine"`
-			} `json:"region"`
+			Region sarifRegion `json:"region"`
 		} `json:"physicalLocation"`
 	}
 )
@@ -60,10 +73,18 @@ type (
 func (p *Printer) SARIF(report story.Report, rules []verify.Rule) error {
 	run := sarifRun{Tool: sarifTool{sarifDriver{Name: "git pf"}}, Results: []sarifResult{}}
 	for _, rule := range rules {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{rule.Summary}, sarifText{rule.Fix}})
+		full := fmt.Sprintf("%s. A rule of the %s check.", strings.TrimSuffix(rule.Summary, "."), rule.Check)
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.ID, sarifText{rule.Summary}, sarifText{full}, sarifText{rule.Fix}})
 	}
+	twins := map[story.WaivedFinding]int{}
 	for _, f := range report.Findings {
-		run.Results = append(run.Results, sarifResult{f.Rule, level(f.Severity), sarifText{f.Message}, sarifPlace(f.Path, f.Line)})
+		// As with a waiver, an alert stays the same one when its line moves.
+		twins[story.Waive(f)]++
+		sum := sha256.Sum256([]byte(f.Rule + "\x00" + f.Path + "\x00" + f.Message))
+		run.Results = append(run.Results, sarifResult{
+			RuleID: f.Rule, Level: level(f.Severity), Message: sarifText{f.Message}, Locations: sarifPlace(cmp.Or(f.Path, "."), f.Line),
+			Fingerprints: sarifFingerprints{fmt.Sprintf("%x:%d", sum[:8], twins[story.Waive(f)])},
+		})
 	}
 	invocation := sarifInvocation{Successful: true}
 	for _, gap := range report.NotChecked {
@@ -81,6 +102,7 @@ func sarifPlace(path string, line int) []sarifLocation {
 	}
 	var place sarifLocation
 	place.Physical.Artifact.URI = (&url.URL{Path: path}).String()
-	place.Physical.Region.StartLine = max(line, 1)
+	// A finding has no columns, so it stands at the start of its line.
+	place.Physical.Region = sarifRegion{max(line, 1), 1, max(line, 1), 1}
 	return []sarifLocation{place}
 }
