@@ -67,19 +67,16 @@ func (c Subject) verify(checks []string, more []verify.Finding) (story.Report, e
 // other unfinished work may be committed, and so may any edit of a test that the
 // story wrote itself and that is not locked.
 func (c Subject) VerifyStaged() (story.Report, error) {
-	staged, err := c.Repo.Staged(c.Content.Tree)
+	staged, err := inspect.StagedOn(c.Repo, c.Content.Commit)
 	if err != nil {
 		return story.Report{}, err
 	}
 	options := VerifyOptions(c.Config, c.Story, []string{verify.Stubs, verify.Tests})
-	found, err := verify.Run(inspect.Of(c.Repo, c.Content.Tree, gitstate.Index, staged), options)
+	found, err := staged.Verify(options)
 	if err != nil {
 		return story.Report{}, err
 	}
-	var paths []string
-	for _, change := range staged {
-		paths = append(paths, change.Old.Path, change.New.Path)
-	}
+	paths := staged.Paths()
 	var unlocked []verify.Finding
 	if c.lockHolds() {
 		own, err := c.ownTestsIn(c.in(gitstate.Index), paths)

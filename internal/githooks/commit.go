@@ -4,13 +4,13 @@ import (
 	"gitpf/internal/gate"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
+	"gitpf/verify"
 )
 
 // guardCommit blocks test tampering in what is staged, and warns of the rest.
 func guardCommit(p *project.Project) error {
 	summary, inStory, err := p.Active()
-	// What a merge stages is not the story's work.
-	if err != nil || !inStory || p.Repo.Operation() == "merge" {
+	if err != nil || !inStory {
 		return err
 	}
 	state, err := story.Load(p.Store, summary.Story)
@@ -25,7 +25,7 @@ func guardCommit(p *project.Project) error {
 	if err != nil {
 		return err
 	}
-	for _, finding := range report.Findings[len(report.Gaps):] {
+	for _, finding := range verify.Grouped(report.Findings[len(report.Gaps):]) {
 		p.Observer.Warn("%s", finding)
 	}
 	if len(report.Gaps) > 0 {

@@ -64,7 +64,7 @@ func checkSubject(p *project.Project, request CheckRequest) (c check.Subject, er
 	case err != nil:
 	case inStory && request.Base == "":
 		if c.Story, err = story.Load(p.Store, summary.Story); err == nil {
-			c, err = p.Examine(c.Story)
+			c, err = storyCase(p, c.Story)
 		}
 	default:
 		c, err = againstBase(p, c, request.Base)
@@ -80,6 +80,32 @@ func checkSubject(p *project.Project, request CheckRequest) (c check.Subject, er
 	return c, err
 }
 
+func storyCase(p *project.Project, state story.State) (check.Subject, error) {
+	c, err := p.Examine(state)
+	if err != nil || state.Shared {
+		return c, err
+	}
+	tips, err := trunk.Tips(p.Repo, trunk.Of(p.Repo, state))
+	if err != nil {
+		return c, err
+	}
+	return pastIncoming(c, tips)
+}
+
+// pastIncoming moves the base over what an uncommitted merge brings in from the target. Any other branch's work will land with the change, and stays in it.
+func pastIncoming(c check.Subject, target []gitstate.OID) (check.Subject, error) {
+	incoming, err := c.Repo.Incoming()
+	for _, commit := range incoming {
+		// With no common history, nothing comes from the target.
+		fork, _ := c.Repo.MergeBase(commit, target...)
+		if later, _ := c.Repo.IsAncestor(c.Content.Base, fork); later {
+			c.Content.Base = fork
+			c.Content.BaseTree, err = c.Repo.TreeOf(fork)
+		}
+	}
+	return c, err
+}
+
 // againstBase finds where HEAD left a revision, or else the target. On the target itself, that is what the remote has.
 func againstBase(p *project.Project, c check.Subject, base string) (check.Subject, error) {
 	head, err := p.Repo.Head()
@@ -91,12 +117,13 @@ func againstBase(p *project.Project, c check.Subject, base string) (check.Subjec
 		c.Content.BaseTree, err = p.Repo.EmptyTree()
 		return c, err
 	}
+	var tips []gitstate.OID
 	if base == "" {
 		target, err := trunk.Configured(p.Repo, head)
 		if err != nil {
 			return c, err
 		}
-		tips, err := trunk.Tips(p.Repo, target)
+		tips, err = trunk.Tips(p.Repo, target)
 		if refused := refusal.From(err); refused != nil {
 			return c, refused.WithFix("git pf check --base REV, or %s", refused.Fix)
 		} else if err != nil {
@@ -109,7 +136,10 @@ func againstBase(p *project.Project, c check.Subject, base string) (check.Subjec
 		fork, _ := p.Repo.MergeBase(head.Commit, tips...)
 		base = string(cmp.Or(fork, tips[0]))
 	}
-	return rangeCase(p, c, base+"..HEAD")
+	if c, err = rangeCase(p, c, base+"..HEAD"); err != nil || tips == nil {
+		return c, err
+	}
+	return pastIncoming(c, tips)
 }
 
 // withCommands completes the config that rules a change. Where its base has no policy, the

@@ -55,8 +55,19 @@ func Verify(p *project.Project, request VerifyRequest) (story.Report, error) {
 		// Must-haves are due when the story is, not with each commit.
 		request.Checks = []string{verify.Stubs, verify.Tests, verify.Scope}
 	}
-	found, err := verify.Run(verifiable(c), check.VerifyOptions(c.Config, c.Story, request.Checks))
+	found, err := judge(c, check.VerifyOptions(c.Config, c.Story, request.Checks))
 	return story.NewReport(found, c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
+}
+
+func judge(c check.Subject, options verify.Options) (verify.Report, error) {
+	if c.Content.Tree != gitstate.Index {
+		return verify.Run(verifiable(c), options)
+	}
+	staged, err := inspect.StagedOn(c.Repo, c.Content.BaseTree)
+	if err != nil {
+		return verify.Report{}, err
+	}
+	return staged.Verify(options)
 }
 
 // Mutate runs the suites on mutants of a change's lines. Survivors only warn.
@@ -125,7 +136,7 @@ func storyToVerify(p *project.Project, request VerifyRequest) (story.State, erro
 	return state, nil
 }
 
-// subject finds the change that a request is about. Its tree may be gitstate.Index.
+// subject finds the change that a request is about. Its tree may be gitstate.Index, and then its files are not listed.
 func subject(p *project.Project, state story.State, request VerifyRequest) (c check.Subject, err error) {
 	c = check.Subject{Repo: p.Repo, Observer: p.Observer, Story: state}
 	switch {
@@ -156,9 +167,6 @@ func stagedCase(p *project.Project, c check.Subject) (check.Subject, error) {
 		c.Config, _, err = p.ConfigFor(c.Story)
 	default:
 		c.Config, err = policy.ConfigOrDefault(p.Repo, head.Commit)
-	}
-	if err == nil {
-		c.Files, err = p.Repo.Staged(c.Content.BaseTree)
 	}
 	return c, err
 }

@@ -184,7 +184,20 @@ func ParseRange(repo *gitstate.Repo, written string) (inspect.Range, error) {
 		if err != nil {
 			return inspect.Range{}, err
 		}
-		written = string(tips[0])
+		written = string(nearest(repo, head.Commit, tips))
 	}
 	return inspect.ParseRange(repo, written)
+}
+
+// nearest picks the target's copy that has more of a commit's history: the remote's, for a branch that was cut from it.
+func nearest(repo *gitstate.Repo, commit gitstate.OID, tips []gitstate.OID) gitstate.OID {
+	if len(tips) == 1 {
+		return tips[0]
+	}
+	// What goes wrong here does so again when the range is read.
+	fork, _ := repo.MergeBase(commit, tips...)
+	if local, _ := repo.IsAncestor(fork, tips[0]); local || fork == "" {
+		return tips[0]
+	}
+	return tips[1]
 }
