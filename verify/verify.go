@@ -17,6 +17,7 @@ import (
 	"gitpf/verify/internal/stubs"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/tamper"
+	"gitpf/verify/internal/upkeep"
 	"gitpf/verify/internal/wiring"
 )
 
@@ -59,7 +60,7 @@ func (o Options) wants(check string) bool {
 
 // Rules lists every rule that Run can apply.
 func Rules() []Rule {
-	return slices.Concat(stubs.Rules(), tamper.Rules(), scope.Rules(), wiring.Rules(), mutate.Rules())
+	return slices.Concat(stubs.Rules(), tamper.Rules(), upkeep.Rules(), scope.Rules(), wiring.Rules(), mutate.Rules())
 }
 
 // Run judges a change. An error means that the source failed, so nothing was judged.
@@ -70,7 +71,7 @@ func Run(change Change, options Options) (Report, error) {
 	}
 	scoping := scope.New(paths, options.Scope, options.ScopeBlocks, options.TestCommands)
 	wired := wiring.New(options.MustHaves)
-	var checks []review.Check
+	checks := []review.Check{upkeep.New(options.wants)}
 	for name, check := range map[string]review.Check{Stubs: stubs.New(), Tests: tamper.New(), Scope: scoping, Wiring: wired} {
 		if options.wants(name) {
 			checks = append(checks, check)
