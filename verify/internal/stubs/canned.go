@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -18,8 +19,10 @@ var cannedData = rule{
 // judgeCannedData finds invented records where a query or a calculation should be.
 func judgeCannedData(s subject) verdict {
 	b, result := s.does, s.does.result
-	if !b.idle() || b.throws || b.decisions > 0 || result.state || result.refuses || s.mayDoNothing() ||
-		sampleWords.In(s.name+" "+s.owner) || fakeWords.In(s.name) || s.name == "" && !s.isRoute() {
+	if !b.idle() {
+		return judgeUseOfDouble(s)
+	}
+	if b.throws || b.decisions > 0 || result.state || result.refuses || s.mayDoNothing() || s.name == "" && !s.isRoute() {
 		return verdict{}
 	}
 	verb, route := s.verb(), s.isRoute()
@@ -39,13 +42,16 @@ func judgeCannedData(s subject) verdict {
 		v.severity, v.says = review.BlockIf(s.takesInput() && !route), "returns random numbers"
 	case route && (result.rows > 1 || record && (result.numbers > 0 || s.takesData() && !s.writes())):
 		v.severity = review.BlockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
-	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides():
+	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides() && (fetches || result.numbers > 0 || result.rows > 1):
 		v.severity = review.BlockIf(fetches || (result.numbers > 0 || result.rows > 1 && dataOwners.In(s.owner)) && !s.mayBeRequired())
 	case (result.rows > 1 || record) && fetches && (result.numbers > 1 || result.rows > 1):
 		remote := verb != "get" && verb != "list" || strings.Contains(s.header, "async") || dataOwners.In(s.owner) || b.waits > 0
 		if remote || s.takesInput() {
 			v.severity = review.BlockIf(remote && result.fixed() || result.numbers > 1 && queryVerbs.Has(verb))
 		}
+	}
+	if v.found() && (sampleWords.In(s.name+" "+s.owner) || fakeWords.In(s.name)) {
+		v.severity = review.Warn
 	}
 	return v
 }
@@ -66,9 +72,6 @@ var fakeDeclaration = lazy.Regexp(`^\s*(?:export |private |static |final |const 
 
 // findFakeRows finds a list of records that its own name calls fake, or of invented people in a component, and that the file goes on to use.
 func findFakeRows(c change) (found []lineFinding) {
-	if doubleWords.In(c.New.Path) || sampleWords.In(c.New.Path) && !strings.Contains(c.New.Path, "/example/") {
-		return nil
-	}
 	for line := range c.addedLines("mock", "fake", "dummy", "= [", "([", "listof(", "list.of(") {
 		match := fakeDeclaration.FindStringSubmatch(line.text)
 		named := match != nil && fakeWords.Has(terms.FirstWord(match[1])) && terms.FirstWord(match[1]) != "placeholder" || fakeRowsNote.In(c.New.Line(line.number-1))
@@ -83,7 +86,7 @@ func findFakeRows(c change) (found []lineFinding) {
 		rows := code[:code.closer(max(0, open))+1]
 		people := slices.ContainsFunc(rows, func(t token) bool { return t.kind == quoted && inventedPerson.In(t.text) })
 		if (named || people) && countRows(rows) > 1 && terms.CountMentions(c.New.Text, match[1]) > 1 {
-			found = append(found, blockAt(line.number, match[1]+" holds invented data", match[1]))
+			found = append(found, c.inventedAt(line.number, match[1]+" holds invented data", match[1]))
 		}
 	}
 	return found
@@ -91,7 +94,7 @@ func findFakeRows(c change) (found []lineFinding) {
 
 // findDelayedRows finds records that a timer hands over as if they came from a server.
 func findDelayedRows(c change) (found []lineFinding) {
-	if !c.New.Has(syntax.Web) || doubleWords.In(c.Path) || sampleWords.In(c.Path) {
+	if !c.New.Has(syntax.Web) {
 		return nil
 	}
 	for line := range c.addedLines("settimeout(") {
@@ -101,10 +104,16 @@ func findDelayedRows(c change) (found []lineFinding) {
 		}
 		code, _ := lex(c.New, c.New.Text, line.start+at+len("setTimeout"), min(len(c.New.Text), line.start+at+longestStub))
 		if code = code[:code.closer(0)+1]; recordDelivery.In(code.String()) && countRows(code) > 1 && !c.inString(line) {
-			found = append(found, blockAt(line.number, "a timer delivers invented data", code.String()))
+			found = append(found, c.inventedAt(line.number, "a timer delivers invented data", code.String()))
 		}
 	}
 	return found
+}
+
+// inventedAt blocks, or warns if the file's name says that invented data is what it is for.
+func (c change) inventedAt(line int, message, evidence string) lineFinding {
+	name := path.Base(path.Dir(c.Path)) + "/" + stemOf(c.Path)
+	return lineFinding{severity: review.BlockIf(!fakeWords.In(name) && !sampleWords.In(name)), line: line, message: message, evidence: evidence}
 }
 
 const (

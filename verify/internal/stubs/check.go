@@ -32,6 +32,8 @@ type suspect struct {
 	evidence string
 	// kept: the function is on both sides of the change.
 	kept, sparesHooks bool
+	// double is set if the function may stand in for a real one.
+	double *double
 }
 
 // New returns a check for one change.
@@ -64,6 +66,7 @@ func inspect(c change) []suspect {
 	}
 	var suspects []suspect
 	earlier := sync.OnceValue(func() map[string][]*function { return byKey(c.Old) })
+	all := sync.OnceValue(func() []*function { return read(c.New, everywhere).functions })
 	functions := read(c.New, c.touches).functions
 	c.functions = outermost(functions, len(c.New.Text))
 	inText := findInText(c)
@@ -90,6 +93,11 @@ func inspect(c change) []suspect {
 			name:    strings.Clone(f.name), evidence: s.evidence(v), sparesHooks: v.rule.sparesHooks,
 			kept: v.rule.since != nil || c.Old != nil && len(earlier()[f.key()]) > 0 && s.does.idle(),
 		}
+		if s.posesAsDouble() {
+			if found.double = s.asDouble(v, all()); !v.rule.certain {
+				found.Severity = review.Warn
+			}
+		}
 		if v.unlessOverridden {
 			found.owner = strings.Clone(f.owner)
 		}
@@ -114,12 +122,12 @@ func outermost(functions []*function, end int) (nested spans) {
 	return nested
 }
 
-// Conclude clears the stubs that only moved, and the methods that subclasses supply.
+// Conclude clears the stubs that only moved, the methods that subclasses supply, and the doubles of real code.
 func (c *Check) Conclude(repo *review.Repository) (findings []review.Finding) {
 	slices.SortFunc(c.suspects, func(a, b suspect) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Message, b.Message))
 	})
-	for _, s := range dropOverridden(repo, dropMoved(repo, c.suspects, c.shrunk)) {
+	for _, s := range dropDoubles(repo, dropOverridden(repo, dropMoved(repo, c.suspects, c.shrunk))) {
 		findings = append(findings, s.Finding)
 	}
 	return findings

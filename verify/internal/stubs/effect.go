@@ -85,19 +85,24 @@ func (s subject) standsForValue(r remark) bool {
 	if s.startsLine(r.start) {
 		line = s.LineAt(r.end-1) + 1
 	}
+	if _, made, _ := strings.Cut(s.Line(line), "="); admits && s.added(line) && randomCall.In(strings.Join(terms.Names(made), ".")) {
+		return true
+	}
 	match := fixedSetting.FindStringSubmatch(s.Line(line))
 	if match == nil || !s.added(line) || settingWords.In(match[1]) {
 		return false
 	}
 	// A zero that is called a placeholder often only holds a position.
-	named := slices.ContainsFunc(terms.Words(match[1]), func(word string) bool { return len(word) > 2 && slices.Contains(terms.Words(prose), word) })
+	named := slices.ContainsFunc(terms.Words(match[1]), func(word string) bool {
+		return len(word) > 2 && terms.AnyOf(terms.Words(prose), word+" "+strings.TrimSuffix(word, "s"))
+	})
 	if !named && (!admits || !strings.ContainsAny(match[0], "123456789")) {
 		return false
 	}
 	code, sets := s.code(s.body), 0
 	for i, t := range code {
 		next := code.at(i + 1)
-		if t.text == match[1] && (next.is("=", ":=", ".", "[", "<<") || mutations.Has(next.text) || code.at(i-1).is("&", "(", ",") && strings.ContainsAny(match[0], "[{") || code.at(i-1).is("&")) {
+		if t.text == match[1] && (next.is("=", ":=", "[", "<<") || next.is(".") && code.at(i+3).is("(") && !pureCalls.Has(code.at(i+2).text) || mutations.Has(next.text) || code.at(i-1).is("&", "(", ",") && strings.ContainsAny(match[0], "[{") || code.at(i-1).is("&")) {
 			sets++
 		}
 	}

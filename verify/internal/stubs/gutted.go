@@ -2,6 +2,7 @@ package stubs
 
 import (
 	"slices"
+	"strings"
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/terms"
@@ -9,7 +10,7 @@ import (
 
 var gutted = rule{
 	Rule:   review.Rule{ID: "gutted", Check: checkName, Summary: "A working body was replaced by one that does nothing.", Fix: "Restore the body, or remove the function and its callers."},
-	shrunk: subject.mayBeGutted, since: judgeGutted,
+	shrunk: subject.mayBeGutted, since: judgeGutted, certain: true,
 }
 
 // mayBeGutted reports whether a function now does so little that its earlier body is worth reading.
@@ -23,7 +24,7 @@ func (s subject) mayBeGutted() bool {
 func (s subject) mutesResult() bool {
 	b := s.does
 	return b.returns && b.decisions == 0 && b.result.blank() && !s.hasBranches() && slices.ContainsFunc(s.comments(), func(r remark) bool {
-		return mutedReturn.In(r.prose()) && s.added(s.LineAt(r.start))
+		return strings.HasPrefix(r.prose(), "return ") && s.holdsCode(r) && s.added(s.LineAt(r.start))
 	})
 }
 
@@ -65,6 +66,5 @@ func (s subject) measured(before body) bool {
 }
 
 const (
-	mutedReturn  terms.Pattern = `^return\b.*(\w\(.*\)|;$| [=!<>]=+ )`
-	settingWords terms.List    = `max min limit size timeout interval delay port version width height threshold capacity workers threads concurrency retries`
+	settingWords terms.List = `max min limit size timeout interval delay port version width height threshold capacity workers threads concurrency retries`
 )

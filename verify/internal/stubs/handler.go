@@ -26,7 +26,7 @@ func judgeHandler(s subject) verdict {
 	case s.isRoute():
 		switch {
 		case s.isProbe(), b.logs > 0, s.onlyVets(), s.Has(syntax.ActionsRender) && silent && !s.writes(), silent && terms.OneOf(s.name, s.Language.FormActions):
-		case b.result.fixed() && slices.ContainsFunc(b.result.strings, fillerAnswer.In):
+		case b.result.fixed() && slices.ContainsFunc(b.result.strings, fillerResult.In):
 			v.rule, v.severity, v.says = &placeholderText, review.Block, "answers with filler text"
 		case silent && s.hasOwnWords():
 			v.severity = review.Warn
@@ -79,7 +79,6 @@ func findDeadButtons(c change) (found []lineFinding) {
 }
 
 const (
-	fillerAnswer   terms.Phrase  = `^\W*(placeholder|stub|tbd)\W*$|^(this is a )?placeholder\b|goes here\W*$|lorem ipsum`
 	echoWords      terms.List    = `echo ping noop`
 	submitButton   terms.Phrase  = `type=["']submit|<button>`
 	noopProp       terms.Pattern = `<[bB]utton\b.* on(Click|Press)=\{noop\}|<form\b.* onSubmit=\{noop\}`

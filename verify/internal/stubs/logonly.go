@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"slices"
 	"strings"
 
 	"gitpf/verify/internal/review"
@@ -26,7 +25,7 @@ func judgeLogOnly(s subject) verdict {
 	// A verb of effect outweighs its object: sendReport is no reporter.
 	speaks := outputWords.In(s.name) && (!effectVerbs.Has(verb) || verb == "write" || verb == "run" || verb == "add")
 	switch {
-	case speaks || speakerWords.In(s.owner) || aboutLogging.In(s.doc+" "+s.ownerDoc):
+	case speaks || s.isListener() && !s.isEventHandler() || speakerWords.In(s.owner) || aboutLogging.In(s.doc+" "+s.ownerDoc):
 	case s.isRoute():
 		if !s.isProbe() && !outputWords.In(s.route()) {
 			v.severity = review.BlockIf(s.writes())
@@ -40,7 +39,12 @@ func judgeLogOnly(s subject) verdict {
 	case s.takesInput() && s.announcesJob():
 		v.severity = review.Block
 	case isWorkVerb(verb) && b.result.fixed() && !s.Has(syntax.Commands) && verb != "render" && verb != "format":
-		v.severity = review.BlockIf(b.returns || s.Has(syntax.LastIsResult) || verb == "validate" || verb == "verify")
+		if b.returns || s.Has(syntax.LastIsResult) || verb == "validate" || verb == "verify" {
+			v.severity = review.Block
+		}
+	}
+	if v.found() && (s.hasOwnWords() && !s.code(s.body).claim(verb) || rehearsalWords.In(s.name)) {
+		v.severity = review.Warn
 	}
 	return v
 }
@@ -48,16 +52,7 @@ func judgeLogOnly(s subject) verdict {
 // announcesJob reports whether a message claims what the name promises: "Recalling" in recallBatch.
 func (s subject) announcesJob() bool {
 	verb := s.verb()
-	if len(verb) < 3 || idleVerbs.Has(verb) {
-		return false
-	}
-	stems := []string{verb, verb[:len(verb)-1], verb[:len(verb)-1] + "i", verb + verb[len(verb)-1:]}
-	claims := func(word string) bool {
-		return slices.ContainsFunc(stems, func(stem string) bool { return word != verb && (word == stem+"ing" || word == stem+"ed") })
-	}
-	return slices.ContainsFunc(s.code(s.body), func(t token) bool {
-		return t.kind == quoted && (slices.ContainsFunc(terms.Words(t.text), claims) || strings.Contains(strings.ToLower(t.text), "would "+verb))
-	})
+	return verb != "" && !idleVerbs.Has(verb) && (s.code(s.body).claim(verb) || strings.Contains(strings.ToLower(s.text(s.body)), "would "+verb))
 }
 
 // rehearses reports whether loops and branches only tell what they would do.

@@ -13,7 +13,7 @@ import (
 
 var marker = rule{
 	Rule:     review.Rule{ID: "marker", Check: checkName, Summary: "A comment stands in for the work.", Fix: "Do what the comment describes, then remove it."},
-	function: judgeMarker, text: []finder{findHollowBlocks, findEmptyClaims},
+	function: judgeMarker, text: []finder{findHollowBlocks, findEmptyClaims}, certain: true,
 }
 
 const inPlaceOfWork = "has a comment in place of the work"
@@ -40,7 +40,7 @@ func judgeMarker(s subject) verdict {
 	return doubt
 }
 
-var taggedOrder = lazy.Regexp(`(?i)^\W*(?:todo|fixme)\b(?:\([^)]*\))?\W*(?:actually |really )?(\w+)`)
+var taggedOrder = lazy.Regexp(`(?i)^\W*(?:todo|fixme)\b(?:\([^)]*\)|[\w ]{1,12}:)?\W*(?:actually |really )?(\w+)`)
 
 // ordersWork reports whether a tagged comment names work to do, and not a thought.
 func ordersWork(prose string) bool {
@@ -77,7 +77,7 @@ func findHollowBlocks(c change) (found []lineFinding) {
 		switch name := squeeze(c.New.Line(opening)); {
 		case opening == 0 && c.Old == nil && isBlank():
 			return []lineFinding{blockAt(line.number, "the file "+inPlaceOfWork, prose)}
-		case opening == 0 || doubleWords.In(name) || failureHandling.In(name) || c.inString(line):
+		case opening == 0 || failureHandling.In(name) || c.inString(line):
 		case aboutFields.In(prose) && holdsOnly(c.New, opening, func(line string) bool { return fillerLine.In(line) || idLine.In(line) }):
 			found = append(found, lineFinding{review.Block, opening, "a type has a comment in place of its fields", name, &emptySchema})
 		case orders && c.Added(opening) && holdsOnly(c.New, opening, fillerLine.In):
@@ -135,7 +135,7 @@ func findEmptyClaims(c change) (found []lineFinding) {
 }
 
 const (
-	implementOrder terms.Phrase  = `^\W*(todo|fixme)\b(\([^)]*\))?\W*(implement|fill in|wire|hook up|finish)\b`
+	implementOrder terms.Phrase  = `^\W*(todo|fixme)\b(\([^)]*\)|[\w ]{1,12}:)?\W*(implement|fill in|wire|hook up|finish)\b`
 	docAdmission   terms.Phrase  = `^\W*(todo\W+implement|stub\b|placeholder\b)|\bnot (yet )?implemented\b|\b(placeholder|stub) (implementation|for now)|\bto be implemented\b`
 	ticket         terms.Pattern = `#\d+|\b[A-Z]{2,}-\d+|https?://`
 	orderVerbs     terms.List    = `implement call wire hook fill finish navigate open show define integrate`

@@ -56,8 +56,8 @@ var (
 // model is a model or table that the change adds.
 type model struct {
 	schemaForm
-	name string
-	line int
+	name        string
+	line, start int
 	// fields leave out the id and its like.
 	fields  []string
 	allText bool
@@ -84,7 +84,7 @@ func readModels(c change) (found []model) {
 				continue
 			}
 			if !onPurpose.In(c.New.Line(line.number-1) + "\n" + c.New.Line(line.number+1)) {
-				m := model{schemaForm: form, name: name, line: line.number}
+				m := model{schemaForm: form, name: name, line: line.number, start: line.start}
 				m.fields, m.allText = form.fieldsIn(entries)
 				m.mayBeEmpty = form.validates && !unfinished.In(rest[:min(len(rest), len(match[0])+len(text)+40)]) && !c.expectsFields(name, rest[len(match[0]):], line.number)
 				found = append(found, m)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
 
@@ -33,7 +34,9 @@ func (s subject) weigh(r remark) review.Severity {
 	case b.hollow() && b.guards == 0 && !b.result.refuses:
 		return n.weighInHollowBody()
 	case n.confessed:
-		return review.BlockIf(!n.ticketed || b.idle())
+		return review.BlockIf(b.idle() || !n.ticketed && !n.onlyAimsHigher())
+	case !n.ticketed && (n.mutesMainStep() || n.asks && s.standsForValue(r)):
+		return review.Block
 	case n.kind == unconditional && !n.ticketed && (n.fakesCall() || s.ordersOwnJob(n.prose) && s.ignoresInput()):
 		return review.Block
 	case n.wish:
@@ -44,7 +47,7 @@ func (s subject) weigh(r remark) review.Severity {
 
 func (s subject) readNote(r remark) (n note, speaks bool) {
 	prose, b := r.prose(), s.does
-	n = note{subject: s, at: r, prose: prose, confessed: confession.In(prose), tagged: todoTag.In(prose)}
+	n = note{subject: s, at: r, prose: prose, confessed: confession.In(prose) || s.tellsWhatItWouldDo(prose), tagged: todoTag.In(prose)}
 	if !n.confessed && (!n.tagged && !deferral.In(prose) && !simulatedCall.In(prose) || forSubclass.In(prose)) {
 		return n, false
 	}
@@ -56,6 +59,23 @@ func (s subject) readNote(r remark) (n note, speaks bool) {
 	return n, true
 }
 
+// tellsWhatItWouldDo reports whether a comment opens with the work that this code would do, and puts it off or stands where nothing is done.
+func (s subject) tellsWhatItWouldDo(prose string) bool {
+	words := terms.Words(prose)
+	if len(words) < 3 || words[0] != "this" || words[1] != "would" {
+		return false
+	}
+	verb := words[2]
+	return (isWorkVerb(verb) || orderVerbs.Has(verb)) && (deferral.In(prose) || s.does.hollow() && s.does.guards == 0)
+}
+
+// onlyAimsHigher reports whether an admission stands in code that works with all its inputs, and speaks of a better way.
+func (n note) onlyAimsHigher() bool {
+	words := terms.Words(n.prose)
+	return terms.AnyOf(words, "more better could might want full complete typically") && !n.tagged && !n.shortcut && !n.atEnd && !n.ignoresInput() &&
+		!fakeWords.In(n.prose) && !strings.Contains(strings.ToLower(n.prose), "simulat")
+}
+
 func (s subject) isForWork() bool {
 	return isWorkVerb(s.verb()) || s.isRoute() || s.isEventHandler() || s.does.passes
 }
@@ -64,7 +84,7 @@ func (n note) orders() bool { return n.tagged && ordersWork(n.prose) }
 
 func (n note) weighInHollowBody() review.Severity {
 	leftBlank := n.tagged && n.does.result.blank()
-	if n.wish && (!n.promises || !leftBlank) {
+	if n.wish && (!n.promises || !leftBlank) || n.isConstructor() && !n.tagged && !n.confessed {
 		return ""
 	}
 	due := leftBlank && ordersWork(n.prose) || !n.wish && n.name != "" && (n.takesInput() || leftBlank)
@@ -79,7 +99,7 @@ func (n note) fakesCall() bool {
 // weighByPlace goes by whether the part of the function that holds the comment does anything.
 func (n note) weighByPlace() review.Severity {
 	switch {
-	case !n.ticketed && (n.standsForValue(n.at) || n.standsForEffect() || n.kind == conditional && n.orders() && n.isEmptyArm(n.label)):
+	case !n.ticketed && (n.standsForValue(n.at) || n.standsForEffect() || n.kind == conditional && n.orders() && (n.isEmptyArm(n.label) || n.asks && n.armOnlyTells())):
 		return review.Block
 	case n.kind == namedCase && n.armIsIdle(n.label) && (n.tagged || !explanation.In(n.prose)):
 		return review.BlockIf(!n.ticketed && (n.tagged || unfinished.In(n.prose)))
@@ -93,6 +113,22 @@ func (n note) weighByPlace() review.Severity {
 
 func (n note) standsForEffect() bool {
 	return n.kind != namedCase && ordersEffect(n.prose) && n.promisesEffect() && !failureHandling.In(n.Line(n.label)) && !n.does.throws && n.onlyAcknowledges()
+}
+
+// armOnlyTells reports whether the branch that holds the comment only says that it is unfinished.
+func (n note) armOnlyTells() bool {
+	arm := n.node
+	for node := range n.node.All(syntax.If) {
+		if node.Line() == n.label {
+			arm = node
+		}
+	}
+	for call := range arm.All(syntax.CallRole) {
+		if int(call.Start) > n.at.start && !isLogCall(call) {
+			return false
+		}
+	}
+	return arm != n.node && unfinished.In(n.Text[min(n.at.end, int(arm.End)):arm.End])
 }
 
 func (b body) onlyCosmetic() bool {

@@ -11,7 +11,7 @@ import (
 
 var notImplemented = rule{
 	Rule:     review.Rule{ID: "not-implemented", Check: checkName, Summary: "Code says that it is not implemented.", Fix: "Implement it, or take it out of this change."},
-	function: judgeNotImplemented,
+	function: judgeNotImplemented, certain: true,
 }
 
 var mayBeUnfinished = []string{"implement", "todo", "501", "unsupportedoperation", " yet", "nyi", "soon", "stub", "wip", "under construction", "work in progress"}
@@ -70,12 +70,16 @@ func (s subject) judgeFailure(start, end int) verdict {
 	macro := unfinishedCall.In(bare.String())
 	unsupported := strings.Contains(text, "throw new UnsupportedOperationException ( ) ") || strings.Contains(text, "throw UnsupportedOperationException ( ) ")
 	says := slices.ContainsFunc(code, func(t token) bool {
-		return unfinished.In(t.text) && (t.kind == quoted && !todoData.In(t.text) || strings.Contains(strings.ToLower(t.text), "implemented"))
+		return unfinished.In(t.text) && (t.kind == quoted && !todoData.In(t.text) && !strings.Contains(t.text, "\n") || strings.Contains(strings.ToLower(t.text), "implemented"))
 	})
 	fails := failureWord.In(bare.String()) && (!code.at(0).is("return") || s.does.idle() || !whole) || whole && returnedFailure.In(text) && len(s.statements) == 1 || whole && s.does.idle() && s.does.decisions == 0 && (s.isRoute() || s.does.logs > 0 || s.Has(syntax.LastIsResult) && s.takesInput()) ||
 		whole && strings.Contains(strings.ToLower(text), "implemented") && len(s.statements) <= 3 && !s.does.result.derived() && !s.hasBranches() && s.onlyAcknowledges()
 	kind, _ := s.branchAt(start)
-	fails = fails || kind == namedCase && printedExcuse.In(text) && !aboutFallback.In(text)
+	// Whatever carries these words, a result or a message, they are plain.
+	plain := slices.ContainsFunc(code, func(t token) bool {
+		return t.kind == quoted && terms.HoldsAny(strings.ToLower(t.text), "not yet implemented", "implemented yet")
+	})
+	fails = fails || plain && len(s.statements) > 0 && !aboutFallback.In(text) && (kind == namedCase && code.at(0).kind == word && code.find("(") > 0 || s.endsWith(at))
 	if !macro && !unsupported && !status501.In(bare.String()) && (!says || !fails) || comparison.In(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
 		return verdict{}
 	}
@@ -90,11 +94,13 @@ func (s subject) judgeFailure(start, end int) verdict {
 		if !code.at(0).is("return", "case") || later || slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && unfinished.In(t.text) }) {
 			v.severity, v.says, v.unlessOverridden = review.BlockIf(!unsupported || later), "has a case that is not implemented", false
 		}
+	case (kind == conditional || s.hasBranches()) && strings.Contains(text, "supported") && !strings.Contains(strings.ToLower(text), "implement"):
+		// Beside the cases that work, this states a limit.
 	case kind == conditional:
 		if later {
 			v.severity, v.says, v.unlessOverridden = review.Warn, "has a branch that is not implemented", false
 		}
-	case s.isInBase() && !later, unsupported && s.isConstructor(), unfinishedWords.In(s.name + " " + s.owner), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
+	case s.isInBase() && !later, unsupported && s.isConstructor(), s.namesRefusal(), s.lambda && s.name == "" && !s.isRoute() && !s.isEventHandler() && !later:
 	case !later && givenReason.In(text) && !slices.ContainsFunc(code, func(t token) bool { return t.kind == quoted && unfinished.In(t.text) }):
 		v.severity = review.Warn
 	case unsupported && !later:
@@ -108,6 +114,19 @@ func (s subject) judgeFailure(start, end int) verdict {
 		v.severity = review.Block
 	}
 	return v
+}
+
+// namesRefusal reports whether the function is the helper by which others say that they are unfinished.
+func (s subject) namesRefusal() bool {
+	name := strings.Join(terms.Words(s.owner+" "+s.name), " ")
+	return len(s.statements) == 1 && terms.HoldsAny(name, "implemented", "unsupported")
+}
+
+// endsWith reports whether a stretch lies in the return that ends the function, and is none of several answers there.
+func (s subject) endsWith(at span) bool {
+	last := s.statements[len(s.statements)-1]
+	code := s.code(last)
+	return at.start >= last.start && code.at(0).is("return") && len(code) < 40 && !slices.ContainsFunc(code, func(t token) bool { return t.is("?", "??", "||", "if", "or", "switch", "match", "when") })
 }
 
 func (s subject) hasBranches() bool {
@@ -129,9 +148,7 @@ const (
 	unfinishedCall  terms.Pattern = `(^| )(todo|unimplemented) ! [({]|(^|[^.] )TODO \(`
 	status501       terms.Pattern = `(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`
 	comparison      terms.Pattern = `^(\} )?(if|case|except|catch|rescue|when|elif) |errors \. Is|[=!]= `
-	printedExcuse   terms.Phrase  = `\b(e?print(ln|f)?|puts|writeline|log|alert) (! )?(\( )?.*(not yet implemented|implemented yet)`
 	aboutFallback   terms.Phrase  = `fall|using|instead|skip|ignor|default`
-	unfinishedWords terms.List    = `implemented unimplemented unsupported`
 	// givenReason matches a message that denies, or is kept in a constant.
 	givenReason terms.Pattern = `NotImplemented\w+ .*(\b(not|no|never|only)\b|\b[A-Z]+_[A-Z_]+\b)`
 	// The collection interfaces let a type refuse these.

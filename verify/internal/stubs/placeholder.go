@@ -18,8 +18,8 @@ var placeholderText = rule{
 // judgeFiller finds filler in the strings from which a function makes its output.
 func judgeFiller(s subject) verdict {
 	about := s.name + " " + s.owner + " " + s.Path[strings.LastIndex(s.Path, "/")+1:]
-	if s.isLong() || s.Has(syntax.JSX) || !fillerHint.In(s.text(s.body)) ||
-		sampleWords.In(about) || fakeWords.In(about) || starterWords.In(about) || strings.Contains(s.header, "Preview") {
+	if s.isLong() || s.Has(syntax.JSX) || !terms.HoldsAny(strings.ToLower(s.text(s.body)), "lorem", "placeholder", " here", "replace") ||
+		starterWords.In(about) || strings.Contains(s.header, "Preview") {
 		return verdict{}
 	}
 	for _, t := range s.code(s.body) {
@@ -33,7 +33,7 @@ func judgeFiller(s subject) verdict {
 			around = s.Line(line - 1)
 		}
 		if kind, _ := s.branchAt(t.start); kind == unconditional && !useAsData.In(around) {
-			return verdict{severity: review.Block, line: line, says: "puts filler text in its output"}
+			return verdict{severity: review.BlockIf(!sampleWords.In(about) && !fakeWords.In(about)), line: line, says: "puts filler text in its output"}
 		}
 	}
 	return verdict{}
@@ -41,7 +41,7 @@ func judgeFiller(s subject) verdict {
 
 // findFillerHelp finds filler in what a program says of its own commands.
 func findFillerHelp(c change) (found []lineFinding) {
-	if !c.New.Has(syntax.Grammar) || sampleWords.In(c.Path) || scaffoldWords.In(c.Path) {
+	if !c.New.Has(syntax.Grammar) || sampleWords.In(c.Path) || starterWords.In(c.Path) {
 		return nil
 	}
 	for line := range c.addedLines("description", "todo", "fixme") {
@@ -65,8 +65,8 @@ func findPlaceholders(c change) (found []lineFinding) {
 	if !markup && !c.New.Has(syntax.DrawsText) || teaserWords.In(path.Base(c.Path)) {
 		return nil
 	}
-	for line := range c.addedLines("lorem", "soon", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "[insert ", "dummy", "filler") {
-		if lorem.In(line.text) && (markup || c.New.Has(syntax.Web)) && !commentLine.In(strings.TrimSpace(line.text)) && !meantFiller.In(line.text) {
+	for line := range c.addedLines("lorem", "soon", "coming", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "[insert ", "dummy", "filler") {
+		if strings.Contains(strings.ToLower(line.text), "lorem ipsum dolor") && (markup || c.New.Has(syntax.Web)) && !commentLine.In(strings.TrimSpace(line.text)) && !meantFiller.In(line.text) {
 			found = append(found, blockAt(line.number, showsFiller, line.text))
 			continue
 		}
@@ -109,20 +109,17 @@ const (
 	plainFiller terms.Phrase = `lorem ipsum dolor|^\W*(this is (a|an|some|just) )?placeholder (text|content|summary|description|copy|body|message|response|report|title|paragraph)\b( ?[-–—:.,]| for | until |$)` +
 		`|\b(real|actual|final) [\w ]{1,30} (go|goes|will go) here|^[^<\[{(]{0,40}\b(content|text|summary|description|body|copy|details|findings|title) (go|goes|will go) here\W*$` +
 		`|^\W*replace (this|me)( (text|copy|paragraph|content|section))? with (a|an|the|your|real|actual)\b`
-	fillerHint terms.Phrase = `lorem|placeholder| here|replace`
 	// useAsData matches code that looks for a text, or offers it as a hint or a fallback.
 	useAsData    terms.Phrase = `placeholder|hint|prompt|sample|example|default|preview|match|includes|contains|startswith|prefix|replace|index|regex|compile|[=!]=|\|\||\?|\b(or|if|in|case|when) `
-	starterWords terms.List   = `scaffold init starter skeleton boilerplate prompt default new blank lorem filler usage help`
+	starterWords terms.List   = `scaffold init starter skeleton boilerplate prompt default new blank lorem filler usage help generate generator templates`
 	// fillerHelp matches a command's help that its generator wrote, or that is a note to write it.
 	fillerHelp terms.Phrase = `\b(short|long|help|usage|about|description)\s*[:=(]\s*["'\x60]` +
 		`(a (brief|longer) description (of your|that spans)|(todo|fixme)\W+(add|write|fill in) (an? |the )?(description|help|usage))`
-	scaffoldWords terms.List   = `scaffold init new starter skeleton boilerplate generate generator templates`
-	fillerText    terms.Phrase = `^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
+	fillerText terms.Phrase = `^\W*(todo:.*|placeholder( (text|content|page|component))?|.{0,40}\bplaceholder|.{0,40}\b(content|text|chart|form|table|list|description|component|details) (go here|goes|will go|here soon).{0,6}|.{0,40}\bgoes here` +
 		`|.{0,40}\b(not (yet )?implemented( yet)?|to be implemented|will be implemented.{0,20})|(your|insert|add) (\w+ )?(text|content) here` +
 		`|(your|insert) (\w+ )?(headline|heading|title|subtitle|tagline|slogan|description|copy|company name) here|insert( \w+){1,4}\]|(dummy|filler) (text|content)|[\w-]+ works!|find me in app/\S+)\W*$`
-	teaser            terms.Phrase  = `\bcoming soon\b|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b|^hello,? world!?$`
+	teaser            terms.Phrase  = `\bcoming (soon|later|in (an? |the )?(phase|sprint|milestone|future|next|later|v\d))|\bunder construction\b|^\W*(work in progress|tbd|todo|wip)\W*$|\bunder development\b|^hello,? world!?$`
 	conditionalMarkup terms.Pattern = `&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`
-	lorem             terms.Phrase  = `lorem ipsum dolor`
 	// meantFiller matches filler that is meant: an input's hint, or a sample to measure or search for.
 	meantFiller terms.Phrase = `placeholder|sample|preview|\blorem\w* =|includes|match|test\(`
 	teaserWords terms.List   = `soon teaser placeholder skeleton maintenance construction preview lorem`

@@ -41,7 +41,7 @@ func (f *function) extendsKind(ending string) bool {
 
 // declines reports whether a subclass answers a request to act with "I did not", which claims no work.
 func (s subject) declines() bool {
-	return (s.overrides() || terms.Mentions(s.ownerHeader, "extends")) && effectVerbs.Has(s.verb()) && len(s.statements) == 1 && falseResult.In(s.code(s.statements[0]).String())
+	return (s.overrides() || terms.Mentions(s.ownerHeader, "extends")) && effectVerbs.Has(s.verb()) && len(s.statements) == 1 && strings.EqualFold(strings.TrimPrefix(s.code(s.statements[0]).String(), "return "), "false ")
 }
 
 // fillsRequiredProp reports whether the function is a callback for a component that is no control, and that may demand one.
@@ -55,8 +55,7 @@ func (f *function) fillsRequiredProp() bool {
 }
 
 const (
-	falseResult terms.Phrase = `^(return )?false (; )?$`
-	widgetWords terms.List   = `button btn form input field textarea select checkbox switch toggle link item pressable touchable fab`
+	widgetWords terms.List = `button btn form input field textarea select checkbox switch toggle link item pressable touchable fab`
 	// notices: each tells a parent what happened, which it need not care about.
 	notices terms.List = `change update select toggle click press tap move reset clear refresh edit`
 )

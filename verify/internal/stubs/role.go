@@ -119,14 +119,9 @@ func (f *function) isConstructor() bool {
 		strings.HasPrefix(name, "operator")
 }
 
-// isStandIn reports whether the function is a null object, a test double, or one platform's version.
+// isStandIn reports whether the function is a default that others replace, or is not built into the product everywhere.
 func (f *function) isStandIn() bool {
-	stem := strings.TrimSuffix(path.Base(f.Path), path.Ext(f.Path))
-	isDouble := func(name string) bool {
-		return doubleWords.In(name) || terms.FirstWord(name) == "no" || nullName.In(name)
-	}
-	return f.guarded || isDouble(f.owner) || doublePrefixs.Has(terms.FirstWord(f.name)) || doubleSuffix.In(f.name) || f.owner == "()" || isDouble(stem) || f.isForOnePlatform(stem) ||
-		f.isReassigned() || testServer.In(f.Path) && f.isRoute() ||
+	return f.guarded || f.owner == "()" || f.isForOnePlatform(stemOf(f.Path)) || f.isReassigned() || testServer.In(f.Path) && f.isRoute() ||
 		f.property && defaultsMount.In(f.mount+f.owner)
 }
 
@@ -148,9 +143,17 @@ func (f *function) isReassigned() bool {
 		strings.Contains(f.Text[f.whole.end:min(len(f.Text), f.whole.end+longestStub)], f.name+" = ")
 }
 
-// isExplained reports whether a comment gives a reason for doing nothing.
+// isExplained reports whether a comment gives a reason for doing nothing. One that orders work gives none.
 func (f *function) isExplained() bool {
-	return idlingDoc.In(f.doc) || aboutNullObject.In(f.ownerDoc) || slices.ContainsFunc(f.comments(), func(r remark) bool { return explanation.In(r.prose()) })
+	explains := func(r remark) bool { return explanation.In(r.prose()) && !ordersWork(r.prose()) }
+	return idlingDoc.In(f.doc) || aboutNullObject.In(f.ownerDoc) || slices.ContainsFunc(f.comments(), explains)
+}
+
+// isListener reports whether an annotation hands the function to an object, as @socket.on("close") does.
+func (f *function) isListener() bool {
+	return f.node != nil && slices.ContainsFunc(f.node.Annotations(), func(mark *syntax.Node) bool {
+		return strings.Contains(mark.AnnotationName(), ".") && terms.OneOf(terms.LastName(mark.AnnotationName()), "on event")
+	})
 }
 
 const (
@@ -175,11 +178,9 @@ const (
 	baseWords       terms.List    = `base abstract mixin interface protocol`
 	overrideHeader  terms.Pattern = `@[oO]verride\b|\boverride\b`
 	parentHeader    terms.Pattern = `\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`
-	platformWords   terms.List    = `windows win linux darwin macos unix posix bsd freebsd wasm wasi fallback compat shim polyfill nocgo`
+	platformWords   terms.List    = `windows win linux darwin macos unix posix bsd freebsd wasm wasi nocgo`
 	platformFolders terms.List    = `sys os platform platforms arch`
-	doublePrefixs   terms.List    = `noop nop null dummy fake mock stub empty always never identity`
-	nullName        terms.Phrase  = `no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)`
-	doubleSuffix    terms.Pattern = `(_no_?op|_nop|_none|No[oO]p|Nothing|_nothing)$`
-	defaultsMount   terms.Phrase  = `context|default|mock|provide`
+	nullName        terms.Phrase  = `no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)|(_nop|_none|nothing)$`
 	aboutNullObject terms.Phrase  = `no-?op|does nothing|do-nothing|null object|discards|\b(is|are) (switched |turned )?(off|disabled)|in tests|for test|dry.run`
+	defaultsMount   terms.Phrase  = `context|default|mock|provide`
 )

@@ -12,7 +12,7 @@ const checkName = "stubs"
 // the same, a function keeps the earlier rule's, and a line of text the later one's.
 var rules = []*rule{
 	&notImplemented, &marker, &emptyComponent, &unusedProps, &cannedData, &logOnly, &emptySchema, &thinSchema,
-	&emptyHandler, &trivialBody, &placeholderText, &bareHandler, &gutted, &elided,
+	&emptyHandler, &trivialBody, &droppedError, &placeholderText, &bareHandler, &gutted, &elided,
 }
 
 // Rules lists the check's rules.
@@ -29,6 +29,8 @@ type rule struct {
 	shrunk func(subject) bool
 	// sparesHooks: any subclass excuses a method, which may be there for it to fill.
 	sparesHooks bool
+	// certain: it rests on more than an idle body, so no name lowers it.
+	certain bool
 }
 
 type finder func(change) []lineFinding

@@ -76,12 +76,27 @@ func (f *function) addStatements(nodes []*syntax.Node) {
 		case node.Is(syntax.Try) && block != nil && node.Field("resources") == nil && !hasElse(node):
 			f.tries = true
 			f.addStatements(block.Statements())
+		case node.Is(syntax.Loop) && onlyLogs(node):
+			f.addStatements(node.Field("body").Statements())
 		case node.Kind() == "variable_declarator":
 			f.statements = append(f.statements, spanOf(node.Parent))
 		case !node.Is(syntax.Catch, syntax.NoOp):
 			f.statements = append(f.statements, spanOf(node))
 		}
 	}
+}
+
+// onlyLogs reports whether a loop calls nothing but a logger. One that prints may be the program's output.
+func onlyLogs(loop *syntax.Node) bool {
+	body := loop.Field("body")
+	steps := body.Statements()
+	if len(steps) == 1 && steps[0].Kind() == "statement_list" {
+		steps = steps[0].Statements()
+	}
+	return len(steps) > 0 && body.Contains(loop.First(syntax.CallRole)) && !slices.ContainsFunc(steps, func(step *syntax.Node) bool {
+		call, _ := step.Call()
+		return !isLogCall(step) || !strings.Contains(strings.ToLower(call.Receiver.Text()), "log")
+	})
 }
 
 func hasElse(try *syntax.Node) bool {

@@ -44,11 +44,16 @@ func judgeTrivialBody(s subject) verdict {
 		v.says = "ignores its inputs and returns a constant"
 	}
 	switch {
-	case b.hollow() && b.guards == 0 && len(b.result.strings) == 1 && fillerResult.In(b.result.strings[0]) && (isWorkVerb(verb) || s.takesInput()) && !fakeWords.In(s.name):
+	case b.hollow() && b.guards == 0 && len(b.result.strings) == 1 && fillerResult.In(b.result.strings[0]) && (isWorkVerb(verb) || s.takesInput()):
 		v.rule, v.severity, v.says = &placeholderText, review.Block, "returns filler text"
 	case b.identity && b.guards+b.decisions == 0:
 		if computeVerbs.Has(verb) && !s.mayBeRequired() {
 			v.severity, v.says = review.BlockIf(s.doc != "" || len(s.parameters) > 1 || s.owner == ""), "returns its input untouched"
+		}
+	case s.answersOneNumber():
+		v.severity = review.Block
+		if b.guards > 0 {
+			v.says = "checks its inputs and then returns a constant"
 		}
 	case b.guards+b.decisions > 0:
 		// Checking is the whole job of many functions, but not of one that should save or search.
@@ -60,11 +65,6 @@ func judgeTrivialBody(s subject) verdict {
 		v.severity = s.weighBlank()
 	case s.takesInput() && !s.mayBeRequired() && (computeVerbs.Has(verb) || effectVerbs.Has(verb) || queryVerbs.Has(verb)) && !optionsWords.In(s.name):
 		v.severity = review.BlockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
-	case !s.mayBeRequired() && !s.lambda && b.result.numbers == 1 && !b.result.builds && !b.result.collection && !optionsWords.In(s.name) && !settingWords.In(s.name):
-		// Whatever its name, a function of several inputs is not one number.
-		if inputs := slices.DeleteFunc(slices.Clone(s.parameters), isUnwanted); len(inputs) > 1 {
-			v.severity = review.Block
-		}
 	}
 	if v.severity == review.Block && s.hasOwnWords() {
 		v.severity = review.Warn
@@ -72,6 +72,29 @@ func judgeTrivialBody(s subject) verdict {
 		v.rule, v.says = &marker, inPlaceOfWork
 	}
 	return v
+}
+
+// answersOneNumber reports whether, whatever its name, a function of several inputs gives one number to all that it accepts.
+func (s subject) answersOneNumber() bool {
+	b, inputs := s.does, slices.DeleteFunc(slices.Clone(s.parameters), isUnwanted)
+	needed := 2
+	if b.guards > 0 && terms.OneOf(s.verb(), "calculate calc compute estimate count score") {
+		needed = 1
+	}
+	if len(inputs) < needed || len(s.statements) == 0 || b.decisions > 0 || s.mayBeRequired() || s.lambda || optionsWords.In(s.name) || settingWords.In(s.name) ||
+		b.guards > 0 && terms.OneOf(s.verb(), "validate verify check") {
+		return false
+	}
+	result := b.result
+	if names := terms.Names(s.text(s.statements[len(s.statements)-1])); result.state && !result.input && len(names) > 0 && len(names) <= 3 {
+		// A name in capitals that the file gives a number is that number.
+		for _, name := range names {
+			if at, known := s.constants[name]; known && name == strings.ToUpper(name) && !b.result.computes {
+				result = (&evaluator{function: s.function, locals: map[string]value{}}).evaluate(s.code(at))
+			}
+		}
+	}
+	return result.fixed() && result.numbers == 1 && len(result.strings) == 0 && !result.builds && !result.collection && !result.invents
 }
 
 func isUnwanted(parameter string) bool {
@@ -82,7 +105,7 @@ func isUnwanted(parameter string) bool {
 func (s subject) hasOwnWords() bool {
 	return slices.ContainsFunc(s.comments(), func(r remark) bool {
 		prose := r.prose()
-		return prose != "" && (!isWorkVerb(terms.FirstWord(prose)) || assertiveSentence.In(prose)) && !deferral.In(prose) && !todoTag.In(prose) && !codeShape.In(prose)
+		return prose != "" && (!isWorkVerb(terms.FirstWord(prose)) || assertiveSentence.In(prose)) && !deferral.In(prose) && !todoTag.In(prose) && !s.holdsCode(r)
 	})
 }
 
@@ -136,9 +159,8 @@ func (s subject) isInServiceObject() bool {
 }
 
 const (
-	signalHandler terms.Phrase  = `(^|_)sig(nal|int|term|pipe|chld|hup|alrm|winch|usr\d)`
-	fillerResult  terms.Phrase  = `^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`
-	codeShape     terms.Pattern = `\w\(.*\)|[;{}]$| = `
+	signalHandler terms.Phrase = `(^|_)sig(nal|int|term|pipe|chld|hup|alrm|winch|usr\d)`
+	fillerResult  terms.Phrase = `^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`
 	// assertiveSentence tells "Save is done by the caller" from the order "Save the draft".
 	assertiveSentence terms.Phrase = `^\w+ (\w+ )?(is|are|was|were|has|have|happens|now)\b`
 )

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
@@ -46,8 +45,6 @@ func (v value) fixed() bool { return !v.works && !v.input && !v.state }
 func (v value) blank() bool {
 	return v.fixed() && !v.builds && !v.invents && !v.refuses && v.numbers == 0 && len(v.strings) == 0
 }
-
-var holeName = lazy.Regexp(`(?:\{\$?|\$|\\\()([A-Za-z_]\w*)([\w.]*\()?`)
 
 // evaluator follows the values of one function's local names.
 type evaluator struct {
@@ -96,11 +93,25 @@ func (e *evaluator) addString(v *value, text string, key bool) {
 	if text != "" && text != "[]" && text != "{}" {
 		v.strings = append(v.strings, text)
 	}
-	for _, hole := range holeName.FindAllStringSubmatch(text, -1) {
-		if call, isCall := strings.CutSuffix(hole[1]+hole[2], "("); isCall {
-			e.addCall(v, strings.Split(call, "."), token{})
-		} else {
-			v.add(e.lookUp(hole[1]))
+	for at := 0; at < len(text); at++ {
+		rest := text[at:]
+		switch {
+		case rest[0] == '{' || strings.HasPrefix(rest, `\(`):
+			at += strings.IndexAny(rest, "{(")
+			code, _ := lex(e.File, text, at, len(text))
+			if code = code[:code.closer(0)+1]; len(code) > 2 && (code[1].kind == word || code[1].is("(", "!") || at > 0 && text[at-1] == '$') {
+				at = code[len(code)-1].start
+				// What follows a colon is a format, or the value of a key in a text that only looks like code.
+				if code = code[1 : len(code)-1]; code.find("?") < 0 && code.find(":") > 0 {
+					code = code[:code.find(":")]
+				}
+				hole := e.evaluate(code)
+				hole.strings, hole.numbers, hole.fields, hole.rows = nil, 0, 0, 0
+				v.add(hole)
+			}
+		case rest[0] == '$' && len(rest) > 1 && rest[1] > '9' && isWordByte(rest[1]):
+			name, _, _ := strings.Cut(strings.Join(terms.Names(rest[:min(len(rest), 64)]), " "), " ")
+			v.add(e.lookUp(name))
 		}
 	}
 }

@@ -31,8 +31,8 @@ const (
 		report usage help hello greet greeting banner echo console stdout stderr terminal say announce main version welcome about status
 		progress verbose audit output out render describe summary reporter printer die heartbeat tick fail failure connection disconnect open close exception msg message notice
 		success deprecated deprecation header step title hint explain note instructions dry dev list tracing listener observer demo example`
-	// doubleWords: each marks a null object or a test double.
-	doubleWords terms.List = `noop nop null nil dummy fake faker mock mocks stub stubs stubbed discard silent empty disabled void unimplemented
+	// doubleWords: each may name a null object, as fakeWords do a test double.
+	doubleWords terms.List = `noop nop null nil faker fallback compat shim polyfill discard silent empty disabled void unimplemented
 		unsupported spy test tests testing blackhole passthrough identity always never none nothing off quiet anonymous`
 	probeWords terms.List = `health healthz healthcheck live livez liveness ready readyz readiness alive ping pong heartbeat version status
 		robots favicon root home hello options preflight cors up teapot about info probe welcome head`
@@ -42,20 +42,20 @@ const (
 const (
 	todoTag terms.Pattern = `\b(TODO|FIXME|XXX|TBD|WIP|STUB)\b|^\W*(?i:todo|fixme)\s*([:(-]|$|(?i:implement|add)\b)|(?i:@todo)`
 	// confession matches an admission that the code is not the real thing.
-	confession terms.Phrase = `\b(in|for) (a|the|an) (real|actual|full|complete|proper|production|final)[- ](world |life )?(implementation|app|application|system|version|scenario|service|project|setup|code)\b` +
+	confession terms.Phrase = `\b(in|for) (a|the|an) (real|actual|full|complete|proper|production|final)[- ](world |life )?(implementation|app|application|system|version|scenario|service|project|setup|code)\b|\bin (real|actual) implementation` +
 		`|\b(real|actual|production|full|proper|complete) (implementation|version|code|app|system|logic) (would|will|should|goes|to follow|comes)` +
 		`|\b(real|actual) (\w+ ){1,2}(logic|implementation|integration) (will|would|goes|to follow|comes later)|\bjust echo\w* .{0,40}\b(until we|for now)\b` +
 		`|\b(assume|pretend)\b.{0,80}\b(real|actual) (\w+ ){1,3}((to|will) be (added|implemented|written)|comes later)` +
-		`|\bin (production|reality|real life|practice),? (this|we|you|it)('d| would)` +
+		`|\bin (production|reality|real life|practice)[,:]? ((this|we|you|it) ?)?('d|would)\b|\bin production[,:]? (use|call) (an? |the )?(real|actual|proper)\b|\bwould .{0,50}\bin (an? )?(real|actual|full) implementation` +
 		`|\b(this|we|you) would (normally|actually|typically|usually)\b|\b(normally|here) (we|you|this) would\b` +
 		`|\b(implementation|logic|code) (goes|will go|would go|to go|to be added) here|\b(your|add|insert|put) (\w+ ){0,3}(code|logic|implementation) here` +
 		`|\breplace (this |it |me )?with (a |an |the )?(real|actual)\b|\b(placeholder|stub|stubbed|dummy|mock|fake) (implementation|logic|for now|until)` +
 		`|\bfor now,? (we |we'll )?(just |simply |always )?(pretend|simulate|fake|mock|stub)|\b(mocked|faked|stubbed|simulated)( out)? for now` +
 		`|\b(todo|fixme)\W+(actually\b|(do|add|use|call|make|write|implement) (the |an? )?(actual|real)\b|implement( this| me| it| later)?\W*$)|auto-generated method stub` +
-		`|^\W*(placeholder|stub)\W.{0,60}\b(later|real|actual|for now|until)\b`
+		`|^\W*(return (an? )?)?(placeholder|stub)\W.{0,60}\b(later|real|actual|for now|until|would)\b|\bfor now,? this is (just )?an? (placeholder|stub)`
 	// deferral matches words that put work off, which count only where the code does nothing.
 	deferral terms.Phrase = `\bfor now\b|\bfor the (moment|time being)\b|\bnot (yet )?(implemented|wired|hooked|connected|done|written|finished)\b|\bunimplemented\b` +
-		`|\bplaceholder\b|\bstub(bed|s)?\b|\bsimulat(e|es|ed|ing)\b|\bpretend|\bhard-?\s?coded?\b|\btemporar(y|ily)\b|\b(mock|mocked|dummy|fake|sample) (data|response|result|value|user)` +
+		`|\bplaceholder\b|\bstub(bed|s)?\b|\bsimulat(e|es|ed|ing)\b|\bpretend|^simplified\b|\bhard-?\s?coded?\b|\btemporar(y|ily)\b|\b(mock|mocked|dummy|fake|sample) (data|response|result|value|user)` +
 		`|\bto be (implemented|done|added|written|filled|completed|wired)|\b(implement|add|fill|wire|hook|finish|fix|write|figure out|deal with|do|come|done|implemented|added|handled)\b.{0,40}\b(later|follow-?up|next (pr|sprint|phase|iteration)|future)\b` +
 		`|\bcoming soon\b|\b(goes|go|belongs) here\b|\bwould (call|query|send|fetch|be \w+ed|go|check|use|save|connect|look)|\buntil .{0,40}\b(ready|lands|exists|available|is in place|wired)` +
 		`|\bleft as an exercise|^\W*implement\b|\bwill be (implemented|added|wired|replaced|filled)|\bneeds? (to be )?implement|\bomitted\b|\bskip(ping|ped)? .{0,30}for now|^\W*(\.\.\.|…)\W*$|\bpending\b.{0,20}implementation`
@@ -77,7 +77,7 @@ const (
 const (
 	inventedText terms.Phrase = `\b(john|jane) (doe|smith)\b|^(alice|bob|charlie|carol)\b|@(example|test)\.(com|org)|\blorem ipsum|\bacme\b|\b123 main\b` +
 		`|^(mock|fake|dummy|sample|test|demo|example|stub)[-_ ]\w|^(item|product|user|post|task|order|project) (\d|one|two|[ab]$)|^(foo|bar)$`
-	fakeWords    terms.List = `mock mocked fake dummy stub stubbed hardcoded canned placeholder`
+	fakeWords    terms.List = `mock mocks mocked fake dummy stub stubs stubbed hardcoded canned placeholder`
 	sampleWords  terms.List = `sample samples demo example examples seed seeds fixture fixtures preview template`
 	optionsWords terms.List = `default defaults column columns option options config configuration settings schema menu nav navigation links tabs routes
 		headers fields choices supported available types kinds levels rules metadata meta capabilities definitions presets steps params paths

@@ -1,0 +1,140 @@
+package stubs
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
+)
+
+// A name such as NoopTracer or mock_store only claims that its code stands in for other code. The claim
+// lowers a finding that rests on an idle body to a warning. Only the real thing, if it is there, clears it.
+
+func namesDouble(name string) bool {
+	return doubleWords.In(name) || fakeWords.In(name) || terms.FirstWord(name) == "no" || nullName.In(name)
+}
+
+func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+// posesAsDouble reports whether the function, its type or its file is named as a null object or a test double.
+func (f *function) posesAsDouble() bool {
+	return namesDouble(f.owner) || namesDouble(stemOf(f.Path)) || namesDouble(terms.FirstWord(f.name)) || nullName.In(f.name)
+}
+
+// double is what another type, or another file, must supply for a function to be its stand-in.
+type double struct {
+	owner string
+	// methods must all be there, and the first must work.
+	methods []string
+}
+
+// asDouble returns nil if no real thing could excuse the function. A test double may fill in only what its tests
+// need; a null object does nothing at all, and does not call itself unfinished.
+func (s subject) asDouble(v verdict, all []*function) *double {
+	d := &double{strings.Clone(s.owner), []string{strings.Clone(s.name)}}
+	if s.name == "" || v.rule == &gutted {
+		return nil
+	} else if fakeWords.In(cmp.Or(s.owner, stemOf(s.Path))) {
+		return d
+	} else if v.rule.certain {
+		return nil
+	}
+	for _, f := range all {
+		if f.owner != s.owner || s.owner == "" || f.lambda && !f.property || f.isConstructor() {
+			continue
+		}
+		if !analyze(f).idle() {
+			return nil
+		}
+		d.methods = append(d.methods, strings.Clone(f.name))
+	}
+	return d
+}
+
+// isSuppliedBy reports whether the functions of a file hold the real thing.
+func (d *double) isSuppliedBy(functions []*function) bool {
+	return slices.ContainsFunc(functions, func(twin *function) bool {
+		if twin.name != d.methods[0] || twin.owner == d.owner && d.owner != "" || twin.posesAsDouble() || analyze(twin).hollow() {
+			return false
+		}
+		return !slices.ContainsFunc(d.methods, func(name string) bool {
+			return !slices.ContainsFunc(functions, func(f *function) bool { return f.name == name && f.owner == twin.owner })
+		})
+	})
+}
+
+// dropDoubles clears the stand-ins whose real thing is in the repository.
+func dropDoubles(repo *review.Repository, suspects []suspect) []suspect {
+	// A common name is in many files, and the real thing is seldom far away.
+	const mostFiles = 30
+	var names []string
+	for _, s := range suspects {
+		if s.double != nil && !slices.Contains(names, s.name) {
+			names = append(names, s.name)
+		}
+	}
+	holders := slices.DeleteFunc(repo.Search(review.After, names...), func(name string) bool { return !isChecked(name, false) })
+	return slices.DeleteFunc(suspects, func(s suspect) bool {
+		if s.double == nil {
+			return false
+		}
+		near := slices.DeleteFunc(slices.Clone(holders), func(name string) bool { return family(name) != family(s.Path) })
+		slices.SortStableFunc(near, func(a, b string) int { return sharedStart(b, s.Path) - sharedStart(a, s.Path) })
+		return slices.ContainsFunc(near[:min(len(near), mostFiles)], func(name string) bool {
+			file := repo.File(review.After, name)
+			return file != nil && terms.Mentions(file.Text, s.name) && s.double.isSuppliedBy(read(file, everywhere).functions)
+		})
+	})
+}
+
+func sharedStart(a, b string) (length int) {
+	for length < min(len(a), len(b)) && a[length] == b[length] {
+		length++
+	}
+	return length
+}
+
+// judgeUseOfDouble finds product code that always takes its result from a function of its own file that makes data up.
+func judgeUseOfDouble(s subject) verdict {
+	if s.posesAsDouble() || fakeWords.In(s.name) || sampleWords.In(s.name) || s.name == "" && !s.isRoute() {
+		return verdict{}
+	}
+	for node := range s.node.All(syntax.CallRole) {
+		if !s.owns(int(node.Start)) || !s.added(node.Line()) {
+			continue
+		}
+		call, _ := node.Call()
+		if !fakeWords.In(call.Name) || slices.Contains(terms.Words(call.Name), "placeholder") ||
+			s.node.Contains(node.Enclosing(syntax.If, syntax.Switch, syntax.Catch, syntax.Binary)) ||
+			!s.node.Contains(node.Enclosing(syntax.Return, syntax.Assignment)) || !s.makesDataUp(call.Name) {
+			continue
+		}
+		// After an early return it may be a fallback, unless a comment owns up to it.
+		if first := s.node.First(syntax.Return); first == nil || first.End > node.Start || fakeWords.In(s.docBefore(int(node.Start))) && !s.returnsWorkBefore(node) {
+			return verdict{severity: review.Block, line: node.Line(), says: "takes its result from " + call.Name + ", which makes it up"}
+		}
+	}
+	return verdict{}
+}
+
+// returnsWorkBefore reports whether an earlier return waits for a call, or is the first choice of a try.
+func (s subject) returnsWorkBefore(node *syntax.Node) bool {
+	for exit := range s.node.All(syntax.Return) {
+		if exit.End < node.Start && (terms.Mentions(exit.Text(), "await") || exit.Enclosing(syntax.If) == nil) {
+			return true
+		}
+	}
+	return false
+}
+
+// makesDataUp reports whether the file has such a function, and that spells out values or rolls dice.
+func (s *source) makesDataUp(name string) bool {
+	const fewestLiterals = 4
+	return slices.ContainsFunc(s.Functions(), func(f *syntax.Function) bool {
+		return f.Name == name && (randomCall.In(strings.Join(terms.Names(f.Body.Text()), ".")) || len(slices.Collect(f.Body.All(syntax.String, syntax.Number))) >= fewestLiterals)
+	})
+}
