@@ -22,7 +22,9 @@ func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), pat
 
 // posesAsDouble reports whether the function, its type or its file is named as a null object or a test double.
 func (f *function) posesAsDouble() bool {
-	return namesDouble(f.owner) || namesDouble(stemOf(f.Path)) || namesDouble(terms.FirstWord(f.name)) || nullName.In(f.name)
+	// At the start of a function's name most of the words are verbs, as in testConnection and voidInvoice.
+	first := terms.FirstWord(f.name)
+	return namesDouble(f.owner) || namesDouble(stemOf(f.Path)) || nullName.In(f.name) || fakeWords.Has(first) || terms.OneOf(first, "nop null empty always never identity")
 }
 
 // double is what another type, or another file, must supply for a function to be its stand-in.
