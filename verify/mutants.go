@@ -22,6 +22,11 @@ func Mutants(change Change) ([]Mutant, []Gap, error) {
 		if file.New.Has(syntax.Code) && !file.IsTest() {
 			repo.NotChecked(file.Path, "no grammar reads it, so it has no mutants")
 		}
+		// With a command dropped or a condition reversed, the next one may act on files that it was never meant for.
+		if file.New.Has(syntax.Commands) && !file.IsTest() {
+			repo.NotChecked(file.Path, "a broken script could do harm, so it has no mutants")
+			return
+		}
 		found := mutate.Find(file)
 		mu.Lock()
 		defer mu.Unlock()

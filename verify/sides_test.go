@@ -124,7 +124,7 @@ half(1);
 }
 
 func TestLanguage(t *testing.T) {
-	if got := []string{verify.Language("a.tsx"), verify.Language("a.mjs"), verify.Language("a.SH")}; !slices.Equal(got, []string{"JavaScript", "JavaScript", ".sh"}) {
+	if got := []string{verify.Language("a.tsx"), verify.Language("a.mjs"), verify.Language("a.LUA")}; !slices.Equal(got, []string{"JavaScript", "JavaScript", ".lua"}) {
 		t.Errorf("got %v", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/scope"
+	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/tamper"
 	"gitpf/verify/internal/wiring"
 )
@@ -46,25 +47,26 @@ func ParseMustHaves(data []byte) (*MustHaves, error) { return wiring.Parse(data)
 // IsTestPath reports whether a path holds tests, or their helpers, doubles or fixtures.
 func IsTestPath(path string) bool { return review.IsTestPath(path) }
 
-// DeclaredTests lists the tests in a file. readable is false where no grammar reads it.
+// DeclaredTests lists the tests in a file. readable is false where no grammar reads it,
+// or where its tests cannot be matched with those that a runner reports.
 func DeclaredTests(path string, data []byte) (tests []Test, readable bool) {
 	file, _ := review.Decode(path, data)
-	if file.Root() == nil {
+	if file.Has(syntax.Unmatched) || file.Root() == nil {
 		return nil, false
 	}
 	return tamper.Declarations(file), true
 }
 
-// ShowsTests reports whether a file that no grammar reads, such as one for bats or ExUnit, seems to declare a test.
+// ShowsTests reports whether a file that is not readable, such as one for bats or ExUnit, seems to declare a test.
 func ShowsTests(path string, data []byte) bool {
 	file, _ := review.Decode(path, data)
 	return tamper.ShowsTests(file)
 }
 
-// HasSyntaxError is false where no grammar reads the file.
+// HasSyntaxError is false where no grammar reads the file, or only one that lags behind its language.
 func HasSyntaxError(path string, data []byte) bool {
 	file, _ := review.Decode(path, data)
-	return file.Root().Broken()
+	return !file.Has(syntax.Unmatched) && file.Root().Broken()
 }
 
 // InScope reports whether a path is, lies in, or matches as a glob one of the patterns.

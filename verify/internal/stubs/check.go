@@ -40,7 +40,7 @@ type suspect struct {
 func New() *Check { return &Check{} }
 
 func isChecked(name string, loaded bool) bool {
-	return syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Scanned|syntax.Template|syntax.Declarative) && (loaded || !review.IsTestPath(name) && !isAside(name))
+	return syntax.LanguageOf(name).Has(syntax.Grammar|syntax.Code|syntax.Template|syntax.Declarative) && (loaded || !review.IsTestPath(name) && !isAside(name))
 }
 
 // Scan looks at one changed file.

@@ -40,6 +40,8 @@ func (ts tokens) at(i int) token {
 	return ts[i]
 }
 
+func cover(code tokens) span { return span{code[0].start, code[len(code)-1].end} }
+
 // closer finds the bracket that closes the one at i, or the last token.
 func (ts tokens) closer(i int) int {
 	for depth := 0; i < len(ts); i++ {

@@ -104,7 +104,7 @@ func (c change) isBlankFile() bool {
 			return false
 		}
 	}
-	return c.New.Has(syntax.Grammar | syntax.Scanned | syntax.Schema)
+	return c.New.Has(syntax.Grammar | syntax.Code | syntax.Schema)
 }
 
 // findEmptyClaims finds a script that announces as done the very step that the comment above leaves to do.

@@ -50,7 +50,7 @@ type remark struct {
 	text string
 }
 
-// function is what the rules know of one, whichever reader found it.
+// function is what the rules know of one.
 type function struct {
 	*source
 	whole, body span
@@ -62,8 +62,7 @@ type function struct {
 	doc, ownerDoc       string
 	// mount is the start of the call that takes a lambda, such as `router.post("/x",`.
 	mount string
-	// node is nil without a grammar.
-	node *syntax.Node
+	node  *syntax.Node
 	// lambda: it has no declaration of its own. property: it is the value of a key or a default.
 	lambda, property, attribute bool
 	// bareResult: the body is one expression.
@@ -75,32 +74,15 @@ type function struct {
 	served bool
 }
 
-var scriptBlock = lazy.Regexp(`(?s)<script[^>]*>(.*?)</script>`)
-
 // read finds the functions of a file for which wanted, given the first and last line, is true.
 func read(file *syntax.File, wanted func(first, last int) bool) *source {
 	s := &source{File: file, constants: map[string]span{}}
 	s.bound = sync.OnceValue(func() map[string]bool { return boundHandlers(file) })
-	if s.Has(syntax.SingleFile) {
-		s.File = syntax.NewFile(file.Path+file.Language.ScriptEnding, scriptsOnly(file.Text))
+	if s.Has(syntax.Commands) && s.Root() != nil && wanted(1, s.LineCount()) {
+		s.addScript()
 	}
-	if s.Has(syntax.Grammar) {
-		s.readTree(wanted)
-	} else if s.Has(syntax.Scanned) {
-		s.scan(wanted)
-	}
+	s.readTree(wanted)
 	return s
-}
-
-// scriptsOnly leaves only the script blocks of a component, each on its own lines.
-func scriptsOnly(text string) string {
-	var kept strings.Builder
-	from := 0
-	for _, at := range scriptBlock.FindAllStringSubmatchIndex(text, -1) {
-		kept.WriteString(strings.Repeat("\n", strings.Count(text[from:at[2]], "\n")) + text[at[2]:at[3]])
-		from = at[3]
-	}
-	return kept.String()
 }
 
 func (s *source) text(at span) string { return s.Text[at.start:at.end] }

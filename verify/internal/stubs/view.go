@@ -45,7 +45,7 @@ func (c change) findInViews(fault func(view) verdict) (found []lineFinding) {
 }
 
 func fileView(file *syntax.File, name string) (v view) {
-	script, page := scriptsOnly(file.Text), scriptBlock.ReplaceAllString(file.Text, "")
+	script, page := strings.Join(scriptBlock.FindAllString(file.Text, -1), "\n"), scriptBlock.ReplaceAllString(file.Text, "")
 	if namesContent(name) {
 		page = classAttribute.ReplaceAllString(page, "")
 	}
@@ -95,3 +95,5 @@ const (
 	// sharedProps matches a script that hands all its props to other code.
 	sharedProps terms.Pattern = `[(,.] ?\$?props ?[,)}]|\b(mixins|extends):`
 )
+
+var scriptBlock = lazy.Regexp(`(?s)<script[^>]*>(.*?)</script>`)

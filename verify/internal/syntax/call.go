@@ -61,6 +61,9 @@ func (n *Node) Call() (Call, bool) {
 			call.Args = append(call.Args, child.Unwrap())
 		}
 	}
+	if complete := n.File.Language.completeCall; complete != nil {
+		complete(&call)
+	}
 	return call, true
 }
 

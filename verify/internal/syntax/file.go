@@ -8,17 +8,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
-
-	sitter "github.com/tree-sitter/go-tree-sitter"
 )
 
-const (
-	// MaxDepth is the deepest nesting that is read.
-	MaxDepth = 1000
-	// Some malformed input takes a grammar quadratic time.
-	parsePatience = 5 * time.Second
-)
+// MaxDepth is the deepest nesting that is read.
+const MaxDepth = 1000
 
 // File is one version of a text file. It is parsed when its tree is first asked for.
 type File struct {
@@ -105,31 +98,22 @@ func (f *File) Problem() string {
 func (f *File) Parsed() bool { return f != nil && len(f.nodes) > 0 }
 
 func (f *File) build() {
-	useLibcAllocator()
-	parser := sitter.NewParser()
-	defer parser.Close()
-	if err := parser.SetLanguage(f.Language.sitter()); err != nil {
-		f.problem = err.Error()
+	language, text := f.Language, f.Text
+	if language.mask != nil {
+		masked := []byte(text)
+		language.mask(f, masked)
+		text = string(masked)
+	}
+	flat, problem := parse(language.sitter(), text, workFor(text))
+	if f.problem = problem; problem != "" {
 		return
 	}
-	// The binding copies each chunk that it is handed.
-	const chunk = 16 << 10
-	deadline, late := time.Now().Add(parsePatience), false
-	tree := parser.ParseWithOptions(func(offset int, _ sitter.Point) []byte {
-		if late = late || time.Now().After(deadline); late || offset >= len(f.Text) {
-			return nil
+	f.link(language.dissolve(flat))
+	if language.refine != nil {
+		// Children come first, so that a node may go by their roles.
+		for i := range slices.Backward(f.nodes) {
+			language.refine(&f.nodes[i])
 		}
-		return []byte(f.Text[offset:min(len(f.Text), offset+chunk)])
-	}, nil, nil)
-	if tree != nil {
-		defer tree.Close()
-	}
-	if tree == nil || late {
-		f.problem = "it takes too long to parse"
-	} else if flat := flatten(tree.RootNode()); flat == nil {
-		f.problem = "it is nested too deeply"
-	} else {
-		f.link(flat)
 	}
 }
 

@@ -2,7 +2,7 @@ package syntax
 
 func dart() Language {
 	return Language{
-		name: "Dart", endings: ".dart",
-		traits: Scanned | TextTests | Code | Product | SlashComments | Semicolons | CapitalBuilds | NativeViews | DrawsText | BindsHandlers,
+		name: "Dart", endings: ".dart", Tests: Tests{Line: `(?m)^\s*test(?:Widgets)?\(\s*["']`},
+		traits: Code | Product | SlashComments | CapitalBuilds | NativeViews | DrawsText | BindsHandlers,
 	}
 }

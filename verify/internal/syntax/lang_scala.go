@@ -2,7 +2,7 @@ package syntax
 
 func scala() Language {
 	return Language{
-		name: "Scala", endings: ".scala", traits: Scanned | Code | Product | SlashComments | LastIsResult | CapitalBuilds,
+		name: "Scala", endings: ".scala", traits: Code | Product | SlashComments,
 		Tests: Tests{Endings: []string{"Spec.scala"}},
 	}
 }

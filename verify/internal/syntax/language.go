@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unsafe"
 
-	sitter "github.com/tree-sitter/go-tree-sitter"
+	sitter "github.com/smacker/go-tree-sitter"
 
 	"gitpf/internal/lazy"
 )
@@ -16,7 +16,7 @@ import (
 func languages() []Language {
 	return []Language{
 		golang(), javascript(), typescript(), tsx(), python(), rust(), java(), kotlin(), ruby(), php(), plainC(), cpp(),
-		csharp(), swift(), dart(), scala(), shell(), singleFile(), others(),
+		csharp(), swift(), dart(), scala(), shell(), component(), elixirScript(), others(),
 	}
 }
 
@@ -32,8 +32,15 @@ type Language struct {
 	// roles lists each role's node kinds, and literals the words that the grammar takes for identifiers.
 	roles    map[Role]string
 	literals map[string]Role
-	// complete adds to a function what the grammar's fields do not tell.
-	complete func(*Function)
+	// mask overwrites, in a copy of the text, what the grammar would not take. Nodes still give the file's own text.
+	mask func(f *File, text []byte)
+	// dissolves tells a node whose children are to take its place.
+	dissolves func(kind, parent string) bool
+	// refine gives a node the role or the field that its kind alone does not tell.
+	refine func(*Node)
+	// complete and completeCall add what the grammar's fields do not tell.
+	complete     func(*Function)
+	completeCall func(*Call)
 	// isLayout tells what a formatter may add or take out.
 	isLayout Sign[*Node]
 	*table
@@ -51,7 +58,6 @@ type Language struct {
 
 	Generated    []string // how the names of generated files end
 	LoadedByName string   // the files whose functions a tool calls
-	ScriptEnding string   // that of the language of a SingleFile's scripts
 	Keywords     string   // what starts a line and is no bare call
 	Logs         string   // the plain calls that only log
 	FormActions  string   // the routes that are empty where there is no form to show
@@ -124,7 +130,7 @@ var byEnding = sync.OnceValue(func() map[string]*Language {
 // table is a grammar once it is loaded.
 type table struct {
 	load    sync.Once
-	loaded  *sitter.Language
+	loaded  unsafe.Pointer
 	symbols []symbol
 	fields  []string
 }
@@ -135,28 +141,37 @@ type symbol struct {
 	named bool
 }
 
-func (l *Language) sitter() *sitter.Language {
+func (l *Language) sitter() unsafe.Pointer {
 	l.load.Do(func() {
-		l.loaded = sitter.NewLanguage(l.grammar())
+		l.loaded = l.grammar()
+		names := sitter.NewLanguage(l.loaded)
 		roles := map[string]Role{}
 		for role, kinds := range l.roles {
 			for kind := range strings.FieldsSeq(kinds) {
 				roles[kind] = role
 			}
 		}
-		l.symbols = make([]symbol, l.loaded.NodeKindCount())
+		l.symbols = make([]symbol, names.SymbolCount())
 		for id := range l.symbols {
-			entry := symbol{kind: l.loaded.NodeKindForId(uint16(id)), named: l.loaded.NodeKindIsNamed(uint16(id))}
+			entry := symbol{kind: names.SymbolName(sitter.Symbol(id)), named: names.SymbolType(sitter.Symbol(id)) == sitter.SymbolTypeRegular}
 			// Keywords may share a name with the nodes that they start.
 			if entry.named {
 				entry.role = roles[entry.kind]
 			}
 			l.symbols[id] = entry
 		}
-		l.fields = make([]string, l.loaded.FieldCount()+1)
+		l.fields = make([]string, fieldCount(l.loaded)+1)
 		for id := 1; id < len(l.fields); id++ {
-			l.fields[id] = l.loaded.FieldNameForId(uint16(id))
+			l.fields[id] = names.FieldName(id)
 		}
+		l.fields = append(l.fields, strings.Fields(modelFields)...)
 	})
 	return l.loaded
+}
+
+func (t *table) kindOf(symbol uint16) string {
+	if int(symbol) < len(t.symbols) {
+		return t.symbols[symbol].kind
+	}
+	return "ERROR"
 }

@@ -25,10 +25,7 @@ func (n *Node) Kind() string {
 	if n == nil {
 		return ""
 	}
-	if symbols := n.File.Language.symbols; int(n.symbol) < len(symbols) {
-		return symbols[n.symbol].kind
-	}
-	return "ERROR"
+	return n.File.Language.kindOf(n.symbol)
 }
 
 // FieldName is the grammar's name for the node's place in its parent, or "".

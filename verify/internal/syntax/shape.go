@@ -12,6 +12,20 @@ import (
 func (n *Node) Shape(skip func(*Node) bool) string {
 	var shape strings.Builder
 	var write func(*Node)
+	// What was masked, or what a grammar gives no node, lies between the children.
+	writeChildren := func(parent *Node, from, to int32) {
+		between := func(until int32) {
+			if parent.File.Language.mask != nil && from < until {
+				shape.WriteString(strings.Trim(parent.File.Text[from:until], " \t\n;\\"))
+			}
+		}
+		for child := range parent.AllChildren() {
+			between(child.Start)
+			write(child)
+			from = child.End
+		}
+		between(to)
+	}
 	write = func(node *Node) {
 		text, language := node.Text(), node.File.Language
 		switch {
@@ -28,16 +42,16 @@ func (n *Node) Shape(skip func(*Node) bool) string {
 				opening, closing = "", ""
 			}
 			shape.WriteString(opening)
-			for child := range node.AllChildren() {
-				write(child)
-			}
+			writeChildren(node, node.Start, node.End)
 			shape.WriteString(closing)
 			return
 		}
 		shape.WriteString(text + "\x00")
 	}
-	for child := range n.AllChildren() {
-		write(child)
+	if n != nil && n.Parent == nil {
+		writeChildren(n, 0, int32(len(n.File.Text)))
+	} else if n != nil {
+		writeChildren(n, n.Start, n.End)
 	}
 	return shape.String()
 }

@@ -48,6 +48,8 @@ type Tests struct {
 	OnlyEndings bool     // no other name makes a test file
 	// InFile tells without parsing whether a file may hold tests. By default it must be on a test path.
 	InFile func(file *File, onTestPath bool) bool
+	// Line matches where a test starts, in a language without a grammar.
+	Line lazy.Regexp
 	// Inline matches where the InlineTests of a file start, and IsInlineMark tells their annotations.
 	Inline       lazy.Regexp
 	IsInlineMark Sign[*Node]

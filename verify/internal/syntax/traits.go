@@ -6,8 +6,7 @@ type Trait uint64
 // The traits: how a file is read, what it is for, how it is written, and what its code means.
 const (
 	Grammar   Trait = 1 << iota // it is parsed
-	Scanned                     // a scanner finds its functions by their braces
-	TextTests                   // its tests are found line by line
+	Unmatched                   // its tests are not matched with those in a runner's report, nor is its grammar trusted to find errors
 	Code                        // it is a program's source, though it has no Grammar
 	Product                     // tests may cover it, though it has no Grammar
 
@@ -35,7 +34,6 @@ const (
 	TagComments     // "<!-- -->"
 	Lifetimes       // a single quote need not start a string
 	DotJoins        // a dot joins strings
-	Semicolons      // the end of a line ends no statement
 	Indented        // indentation is meaning
 	Docstrings      // a string that stands alone is documentation
 	BareCalls       // a call needs no brackets

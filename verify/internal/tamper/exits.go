@@ -1,6 +1,7 @@
 package tamper
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,8 +33,8 @@ func (b *body) exits() (found []flaw) {
 		if !isExit || b.claimsIn(node) || node.Is(syntax.Return) && node.First(syntax.CallRole) != nil && !terms.HoldsAny(node.Text(), "Ok(())", "done()", "resolve()") {
 			continue
 		}
-		scope := node.Enclosing(syntax.FunctionRole, syntax.Lambda)
-		if scope == nil || !scope.Contains(b.Body) && inDouble(node) {
+		scope := cmp.Or(node.Enclosing(syntax.FunctionRole, syntax.Lambda), b.Body)
+		if !scope.Contains(b.Body) && inDouble(node) {
 			continue
 		}
 		if !slices.ContainsFunc(b.claims, func(c claim) bool { return c.node.Start >= node.End && scope.Contains(c.node) }) {

@@ -120,15 +120,16 @@ func drafts(file *syntax.File, rules []*rule) (found []draft) {
 	switch {
 	case file == nil || isOutOfReach(file.Path) || !mayHoldTests(file) && !review.IsTestPath(file.Path):
 		return nil
-	case !file.Has(syntax.Grammar):
-		return textDrafts(file)
 	case file.Root() == nil:
 		return nil
 	}
 	r := &reader{file: file, rules: rules, shared: sharedValues(file), helpers: map[string]*syntax.Function{}, asserting: map[string]bool{}}
 	all := units(file)
+	script := scriptTest(file, all)
 	all = append(all, r.findHelpers(all)...)
-	if mayHoldTests(file) {
+	if script != nil {
+		all = append(all, script)
+	} else if mayHoldTests(file) {
 		all = append(all, &unit{Node: file.Root(), Body: file.Root()})
 	}
 	for _, u := range all {

@@ -89,7 +89,7 @@ func catchHead(catch *syntax.Node) string {
 
 func (b *body) catchesAssertions(catch *syntax.Node) bool {
 	head, tests := catchHead(catch), catch.Tests()
-	return tests.UntypedCatch || catchesFailures.MatchString(head) || tests.FailureIsException && (catchesAll.MatchString(head) || terms.Squeeze(head) == "except:")
+	return tests.UntypedCatch || catchesFailures.MatchString(head) || tests.FailureIsException && (catchesAll.MatchString(head) || terms.OneOf(terms.Squeeze(head), "except: catch"))
 }
 
 // reports tells a handler that fails, throws again, or keeps the error for later.

@@ -155,7 +155,7 @@ func dropConfigured(repo *review.Repository, open map[string]bool) {
 	}
 	for _, holder := range repo.Search(review.After, words...) {
 		isCode := syntax.LanguageOf(holder).Has(syntax.Grammar) && !terms.HoldsAny(path.Base(holder), "config", "rc.", ".d.ts", "setup.") &&
-			!strings.HasSuffix(holder, ".sh") || syntax.LanguageOf(holder).Has(syntax.SingleFile)
+			!syntax.LanguageOf(holder).Has(syntax.Commands)
 		if isCode || isProse(holder) && !strings.HasSuffix(holder, ".txt") || review.IsLockFile(holder) {
 			continue
 		}
