@@ -16,7 +16,7 @@ func isAside(name string) bool {
 	if root := slices.IndexFunc(folders, sourceRoots.Has); root >= 0 {
 		folders = folders[:root]
 	}
-	return slices.ContainsFunc(folders, asideFolders.Has) || asideName.In(path.Base(name))
+	return slices.ContainsFunc(folders, func(folder string) bool { return asideFolders.Has(folder) || asideFolders.Has(terms.LastName(folder)) }) || asideName.In(path.Base(name))
 }
 
 // inPreview reports whether a line belongs to a view that only the editor draws.

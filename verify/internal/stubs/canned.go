@@ -42,7 +42,7 @@ func judgeCannedData(s subject) verdict {
 		v.severity, v.says = review.BlockIf(s.takesInput() && !route), "returns random numbers"
 	case route && (result.rows > 1 || record && (result.numbers > 0 || s.takesData() && !s.writes())):
 		v.severity = review.BlockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
-	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides() && (fetches || result.numbers > 0 || result.rows > 1):
+	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides() && (fetches || result.numbers > 0 || result.rows > 1 && !makerVerbs.Has(verb)):
 		v.severity = review.BlockIf(fetches || (result.numbers > 0 || result.rows > 1 && dataOwners.In(s.owner)) && !s.mayBeRequired())
 	case (result.rows > 1 || record) && fetches && (result.numbers > 1 || result.rows > 1):
 		remote := verb != "get" && verb != "list" || strings.Contains(s.header, "async") || dataOwners.In(s.owner) || b.waits > 0

@@ -30,6 +30,8 @@ func (f *function) posesAsDouble() bool {
 // double is what another type, or another file, must supply for a function to be its stand-in.
 type double struct {
 	owner string
+	// mocked is the type that a test double is named after, or "".
+	mocked string
 	// methods must all be there, and the first must work.
 	methods []string
 }
@@ -37,10 +39,13 @@ type double struct {
 // asDouble returns nil if no real thing could excuse the function. A test double may fill in only what its tests
 // need; a null object does nothing at all, and does not call itself unfinished.
 func (s subject) asDouble(v verdict, all []*function) *double {
-	d := &double{strings.Clone(s.owner), []string{strings.Clone(s.name)}}
+	d := &double{owner: strings.Clone(s.owner), methods: []string{strings.Clone(s.name)}}
 	if s.name == "" || v.rule == &gutted {
 		return nil
 	} else if fakeWords.In(cmp.Or(s.owner, stemOf(s.Path))) {
+		if first := terms.FirstWord(s.owner); fakeWords.Has(first) && strings.HasPrefix(strings.ToLower(s.owner), first) {
+			d.mocked = d.owner[len(first):]
+		}
 		return d
 	} else if v.rule.certain {
 		return nil
@@ -60,6 +65,9 @@ func (s subject) asDouble(v verdict, all []*function) *double {
 // isSuppliedBy reports whether the functions of a file hold the real thing.
 func (d *double) isSuppliedBy(functions []*function) bool {
 	return slices.ContainsFunc(functions, func(twin *function) bool {
+		if d.mocked != "" && strings.EqualFold(twin.owner, d.mocked) {
+			return !analyze(twin).idle()
+		}
 		if twin.name != d.methods[0] || twin.owner == d.owner && d.owner != "" || twin.posesAsDouble() || analyze(twin).hollow() {
 			return false
 		}
@@ -75,21 +83,33 @@ func dropDoubles(repo *review.Repository, suspects []suspect) []suspect {
 	const mostFiles = 30
 	var names []string
 	for _, s := range suspects {
-		if s.double != nil && !slices.Contains(names, s.name) {
-			names = append(names, s.name)
+		if s.double != nil {
+			names = append(names, s.name, cmp.Or(s.double.mocked, s.name))
 		}
 	}
+	slices.Sort(names)
+	names = slices.Compact(names)
 	holders := slices.DeleteFunc(repo.Search(review.After, names...), func(name string) bool { return !isChecked(name, false) })
-	return slices.DeleteFunc(suspects, func(s suspect) bool {
+	suspects = slices.DeleteFunc(suspects, func(s suspect) bool {
 		if s.double == nil {
 			return false
 		}
 		near := slices.DeleteFunc(slices.Clone(holders), func(name string) bool { return family(name) != family(s.Path) })
-		slices.SortStableFunc(near, func(a, b string) int { return sharedStart(b, s.Path) - sharedStart(a, s.Path) })
+		closeness := func(name string) int {
+			if strings.EqualFold(strings.Join(terms.Words(stemOf(name)), ""), s.double.mocked) {
+				return len(s.Path)
+			}
+			return sharedStart(name, s.Path)
+		}
+		slices.SortStableFunc(near, func(a, b string) int { return closeness(b) - closeness(a) })
 		return slices.ContainsFunc(near[:min(len(near), mostFiles)], func(name string) bool {
 			file := repo.File(review.After, name)
-			return file != nil && terms.Mentions(file.Text, s.name) && s.double.isSuppliedBy(read(file, everywhere).functions)
+			return file != nil && terms.HoldsAny(file.Text, s.name, cmp.Or(s.double.mocked, s.name)) && s.double.isSuppliedBy(read(file, everywhere).functions)
 		})
+	})
+	// Whether a type is a double is one doubt, however many methods it has.
+	return slices.CompactFunc(suspects, func(a, b suspect) bool {
+		return a.double != nil && b.double != nil && a.Path == b.Path && a.double.owner != "" && a.double.owner == b.double.owner && a.Severity == review.Warn && b.Severity == review.Warn
 	})
 }
 
@@ -110,7 +130,7 @@ func judgeUseOfDouble(s subject) verdict {
 			continue
 		}
 		call, _ := node.Call()
-		if !fakeWords.In(call.Name) || slices.Contains(terms.Words(call.Name), "placeholder") ||
+		if !fakeWords.In(call.Name) || predicateWords.Has(terms.FirstWord(call.Name)) || slices.Contains(terms.Words(call.Name), "placeholder") ||
 			s.node.Contains(node.Enclosing(syntax.If, syntax.Switch, syntax.Catch, syntax.Binary)) ||
 			!s.node.Contains(node.Enclosing(syntax.Return, syntax.Assignment)) || !s.makesDataUp(call.Name) {
 			continue

@@ -15,6 +15,7 @@ var logOnly = rule{
 
 // judgeLogOnly finds a function that reports work instead of doing it.
 func judgeLogOnly(s subject) verdict {
+	const mostMessages = 4
 	b := s.does
 	logs := b.logs > 0 && b.idle() || b.work > 0 && s.rehearses()
 	if !logs || b.throws || b.decisions > 0 || b.result.state || b.result.refuses || s.mayDoNothing() {
@@ -33,9 +34,12 @@ func judgeLogOnly(s subject) verdict {
 	case s.isEventHandler(), s.isJob(), jobHeader.In(s.header) && !strings.Contains(s.header, "Listener") && !strings.Contains(s.header, "receiver"):
 		v.severity = review.Block
 	case s.attribute || s.isHook() || b.identity:
+	case b.logs > mostMessages && !s.takesInput() && !s.announcesJob():
+		// So much fixed text is what the function is for.
 	case effectVerbs.Has(verb):
-		generic := len(terms.Words(s.name)) == 1 && (verb == "run" || verb == "execute" || verb == "write")
-		v.severity = review.BlockIf(!generic)
+		if !terms.OneOf(strings.ToLower(s.name), "run execute write") {
+			v.severity = review.Block
+		}
 	case s.takesInput() && s.announcesJob():
 		v.severity = review.Block
 	case isWorkVerb(verb) && b.result.fixed() && !s.Has(syntax.Commands) && verb != "render" && verb != "format":

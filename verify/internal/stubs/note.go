@@ -33,8 +33,13 @@ func (s subject) weigh(r remark) review.Severity {
 		return ""
 	case b.hollow() && b.guards == 0 && !b.result.refuses:
 		return n.weighInHollowBody()
+	case n.confessed && !b.idle() && n.onlyAimsHigher():
+		if terms.AnyOf(terms.Words(n.prose), "more better") {
+			return ""
+		}
+		return review.Warn
 	case n.confessed:
-		return review.BlockIf(b.idle() || !n.ticketed && !n.onlyAimsHigher())
+		return review.BlockIf(b.idle() || !n.ticketed)
 	case !n.ticketed && (n.mutesMainStep() || n.asks && s.standsForValue(r)):
 		return review.Block
 	case n.kind == unconditional && !n.ticketed && (n.fakesCall() || s.ordersOwnJob(n.prose) && s.ignoresInput()):
@@ -101,7 +106,7 @@ func (n note) weighByPlace() review.Severity {
 	switch {
 	case !n.ticketed && (n.standsForValue(n.at) || n.standsForEffect() || n.kind == conditional && n.orders() && (n.isEmptyArm(n.label) || n.asks && n.armOnlyTells())):
 		return review.Block
-	case n.kind == namedCase && n.armIsIdle(n.label) && (n.tagged || !explanation.In(n.prose)):
+	case n.kind == namedCase && n.armIsIdle(n.label) && (n.tagged || !explanation.In(n.prose) && n.startsLine(n.at.start)):
 		return review.BlockIf(!n.ticketed && (n.tagged || unfinished.In(n.prose)))
 	case n.kind == unconditional && n.does.onlyCosmetic():
 		return n.weighBesideCosmetics()

@@ -27,7 +27,7 @@ func judgeNotImplemented(s subject) verdict {
 		start := at + terms.Indent(line)
 		lower := strings.ToLower(line)
 		at += len(line) + 1
-		if !terms.HoldsAny(lower, mayBeUnfinished...) || !s.added(s.LineAt(start)) || !s.owns(at-2) || s.inRemark(start) {
+		if !terms.HoldsAny(lower, mayBeUnfinished...) || !s.added(s.LineAt(start)) || !s.owns(at-2) || s.inRemark(start) || s.inLongString(start) {
 			continue
 		}
 		if v := s.judgeFailure(start, at-1); v.severity == review.Block {
@@ -42,6 +42,16 @@ func judgeNotImplemented(s subject) verdict {
 func (s *source) inRemark(offset int) bool {
 	index := s.remarkFrom(offset+1) - 1
 	return index >= 0 && offset < s.remarks[index].end
+}
+
+// inLongString reports whether an offset lies in a string that an earlier line opened, such as a template of code.
+func (s subject) inLongString(offset int) bool {
+	for node := range s.node.All(syntax.String) {
+		if int(node.Start) < offset && offset < int(node.End) && node.Kind() != "concatenated_string" {
+			return true
+		}
+	}
+	return false
 }
 
 // statementAt widens a line to the statement of the body that holds it, if that is a simple one.
@@ -80,7 +90,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 		return t.kind == quoted && terms.HoldsAny(strings.ToLower(t.text), "not yet implemented", "implemented yet")
 	})
 	fails = fails || plain && len(s.statements) > 0 && !aboutFallback.In(text) && (kind == namedCase && code.at(0).kind == word && code.find("(") > 0 || s.endsWith(at))
-	if !macro && !unsupported && !status501.In(bare.String()) && (!says || !fails) || comparison.In(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || strings.Contains(text, " < ") {
+	if !macro && !unsupported && !status501.In(bare.String()) && (!says || !fails) || comparison.In(bare.String()) && !macro || strings.Contains(text, "return NotImplemented ") || terms.HoldsAny(text, " < ", "|| echo") {
 		return verdict{}
 	}
 	later := postponement.In(text) || todoTag.In(s.docBefore(start)) || todoTag.In(s.Line(s.LineAt(start)))
@@ -119,7 +129,7 @@ func (s subject) judgeFailure(start, end int) verdict {
 // namesRefusal reports whether the function is the helper by which others say that they are unfinished.
 func (s subject) namesRefusal() bool {
 	name := strings.Join(terms.Words(s.owner+" "+s.name), " ")
-	return len(s.statements) == 1 && terms.HoldsAny(name, "implemented", "unsupported")
+	return terms.HoldsAny(name, "implemented", "unsupported") && (len(s.statements) == 1 || s.takesInput())
 }
 
 // endsWith reports whether a stretch lies in the return that ends the function, and is none of several answers there.
@@ -143,7 +153,7 @@ const (
 	// statedLimit matches a refusal that names where or why it holds.
 	statedLimit terms.Phrase = `implemented (on|for|by|in|with|when|under)\b|\b(platform|goos|read-?only|immutable|use \S+ instead|deprecated|cannot|can't|does not support|doesn't support)\b|not supported|unsupported `
 	// failureWord matches, in spaced tokens, the ways to fail with such words.
-	failureWord     terms.Pattern = `(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status|sendStatus|echo|exit|Fatal|Fatalf|Fatalln|errx|failure) `
+	failureWord     terms.Pattern = `(^|[ ])(throw|raise|panic|fail|fatalError|preconditionFailure|bail|Err|error|reject|abort|die|assert|return|Error|Errorf|New|WriteHeader|status \(|sendStatus|echo|exit|Fatal|Fatalf|Fatalln|errx|failure) `
 	returnedFailure terms.Pattern = `^(return )?(Promise \. reject|(Future|Mono|Flux|Single|Observable) \. error|\w+ \. (failedFuture|failed|failure|FromException)|throwError) `
 	unfinishedCall  terms.Pattern = `(^| )(todo|unimplemented) ! [({]|(^|[^.] )TODO \(`
 	status501       terms.Pattern = `(?i)(status|code|writeheader|abort|head|response|error|exception|json)\w* [(:=] ([^()]* )?501 | 501 (\) )?$`
@@ -155,5 +165,5 @@ const (
 	optionalOperations terms.List   = `add addall remove removeall removeif retainall set setvalue put putall clear`
 	limitedType        terms.Phrase = `read_?only|immutable|unmodifiable|frozen|iterator|abstract(list|set|map)|view\b`
 	// todoData matches a message about an item of a to-do list.
-	todoData terms.Pattern = `\b[Tt]odo\b\s*(not\b|%|\$|\{|item|list|id\b|title|with|is\b|created|deleted|updated)|\w (a |the )?[Tt]odo\b|/todo`
+	todoData terms.Pattern = `\b[Tt]odo\b\s*(not\b|%|\$|\{|item|list|id\b|title|with|is\b|created|deleted|updated)|\w (a |the )?[Tt]odo\b|/todo|\btodo[:._-]\w`
 )

@@ -15,7 +15,7 @@ var thinSchema = rule{
 func findThinSchemas(c change) (found []lineFinding) {
 	for _, m := range c.models() {
 		switch {
-		case m.validates && m.indented, c.strings().hold(m.start):
+		case m.validates, c.strings().hold(m.start):
 		case len(m.fields) == 1 && !strings.HasSuffix(strings.ToLower(m.fields[0]), "id") && m.fields[0] != "...":
 			found = append(found, lineFinding{severity: review.Warn, line: m.line, message: m.name + " has only one real field", evidence: m.name})
 		case m.allText && typedWords.In(strings.Join(m.fields, " ")):

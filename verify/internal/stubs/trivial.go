@@ -105,7 +105,9 @@ func isUnwanted(parameter string) bool {
 func (s subject) hasOwnWords() bool {
 	return slices.ContainsFunc(s.comments(), func(r remark) bool {
 		prose := r.prose()
-		return prose != "" && (!isWorkVerb(terms.FirstWord(prose)) || assertiveSentence.In(prose)) && !deferral.In(prose) && !todoTag.In(prose) && !s.holdsCode(r)
+		first := terms.FirstWord(prose)
+		restates := isWorkVerb(first) || first == terms.FirstWord(s.name) && len(terms.Words(s.name)) > 1 || first == "implementation" && s.namesJob(prose)
+		return prose != "" && (!restates || assertiveSentence.In(prose)) && !deferral.In(prose) && !todoTag.In(prose) && !s.holdsCode(r)
 	})
 }
 

@@ -197,11 +197,17 @@ func (e *evaluator) addCall(v *value, names []string, before token) {
 		if v.computes = true; len(names) > 1 && !responders.Has(names[0]) && names[0] != "strings" && names[0] != "Math" {
 			v.add(e.lookUp(names[0]))
 		}
-	case before.is("new"), e.Has(syntax.CapitalBuilds) && isCapitalized(last) && !chained:
+	case before.is("new"), e.Has(syntax.CapitalBuilds) && isCapitalized(last) && !chained && !isPrefixedCall(last):
 		v.builds = true
 	default:
 		v.works = true
 	}
+}
+
+// isPrefixedCall tells a C library's function, such as CGGetDisplays, from a type, by the verb after its prefix.
+func isPrefixedCall(name string) bool {
+	words := terms.Words(name)
+	return len(words) > 2 && isCapitalized(name[1:]) && slices.ContainsFunc(words[1:len(words)-1], func(word string) bool { return isWorkVerb(word) || predicateWords.Has(word) })
 }
 
 // lookUp gives the value of a name: a local, a parameter, or rows that the file spells out.
