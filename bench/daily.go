@@ -154,7 +154,7 @@ func (r repo) daily(peers peerCommands) []comparison {
 		// These change the repository, so they come last.
 		likeLog("next, proof kept", r.pf("next", "-m", "Retries three times").saying("review").after(backToGreen), transitionTarget, peers.transition),
 		likeDiff("pre-commit, one file", r.pf("hook", "pre-commit").after(stageEdit), "--cached", nil),
-		likeDiff("verify, an unused function", r.pf("verify").saying("pauseBeforeRetry").after(commitEdit), "main...HEAD", nil),
+		likeDiff("verify wiring, unused code", r.pf("verify", "wiring").saying("pauseBeforeRetry").after(commitEdit), "main...HEAD", nil),
 	}
 }
 

@@ -20,6 +20,10 @@ type options struct {
 	settings, rows       *regexp.Regexp
 	budget               time.Duration
 	growth, proof, keep  bool
+	clones               []string
+	fiveFiles            string
+	sample               int
+	seed                 uint64
 }
 
 func main() {
@@ -37,6 +41,13 @@ func main() {
 	flag.BoolVar(&o.growth, "growth", false, "measure sizes far beyond the usual, in place of the daily commands")
 	flag.BoolVar(&o.proof, "proof", false, "measure the proof against a plain run of a suite, in place of the daily commands")
 	flag.BoolVar(&o.keep, "keep", false, "keep the repositories, to profile in them")
+	flag.Func("commits", "measure verify on the commits of this `clone`, in place of the daily commands; may be repeated", func(clone string) error {
+		o.clones = append(o.clones, clone)
+		return nil
+	})
+	flag.StringVar(&o.fiveFiles, "five", "", "measure verify on the five-file commits of this `clone`, in place of the daily commands")
+	flag.IntVar(&o.sample, "sample", 20, "how many commits to draw from each clone")
+	flag.Uint64Var(&o.seed, "seed", 1, "the seed with which commits are drawn")
 	flag.Parse()
 	if err := measureAll(o, os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -83,6 +94,8 @@ func measureAll(o options, out io.Writer) (err error) {
 	l := &lab{options: o, dir: dir, table: table{out: out}}
 	l.install()
 	switch {
+	case len(o.clones) > 0 || o.fiveFiles != "":
+		l.measureCommits()
 	case o.growth:
 		l.measureGrowth()
 	case o.proof:

@@ -15,8 +15,6 @@ import (
 type loader struct {
 	repo       *review.Repository
 	attributes gitattributes.Matcher
-	// loaded holds the paths that are like a test's, and that the product loads.
-	loaded map[string]bool
 }
 
 func newLoader(repo *review.Repository) loader {
@@ -52,7 +50,7 @@ func (l loader) leftOut(name string) string {
 
 // load returns nil for a file that is not checked.
 func (l loader) load(changed FileChange) *review.File {
-	file := &review.File{Path: cmp.Or(changed.NewPath, changed.OldPath), Loaded: l.loaded[changed.NewPath]}
+	file := &review.File{Path: cmp.Or(changed.NewPath, changed.OldPath)}
 	skip := func(reason string) *review.File {
 		if changed.NewPath != "" {
 			l.repo.NotChecked(file.Path, reason)

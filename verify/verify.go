@@ -13,7 +13,6 @@ import (
 	"gitpf/verify/internal/mutate"
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/scope"
-	"gitpf/verify/internal/sides"
 	"gitpf/verify/internal/stubs"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/tamper"
@@ -44,7 +43,7 @@ type FileChange struct {
 
 // Options say what to check, and what was asked for.
 type Options struct {
-	// Checks is empty for all of them.
+	// Checks is empty for all of them. Unused functions are looked for only if it names Wiring.
 	Checks []string
 	// Scope holds the globs of the paths that may change. With none, any may.
 	Scope       []string
@@ -70,7 +69,7 @@ func Run(change Change, options Options) (Report, error) {
 		paths = append(paths, file.OldPath, file.NewPath)
 	}
 	scoping := scope.New(paths, options.Scope, options.ScopeBlocks, options.TestCommands)
-	wired := wiring.New(options.MustHaves)
+	wired := wiring.New(options.MustHaves, slices.Contains(options.Checks, Wiring))
 	checks := []review.Check{upkeep.New(options.wants)}
 	for name, check := range map[string]review.Check{Stubs: stubs.New(), Tests: tamper.New(), Scope: scoping, Wiring: wired} {
 		if options.wants(name) {
@@ -100,20 +99,18 @@ func Run(change Change, options Options) (Report, error) {
 // scan shows each changed text file to visit, on all cores.
 func scan(change Change, repo *review.Repository, visit func(*review.File)) error {
 	loader := newLoader(repo)
-	var testLike []string
-	for _, changed := range change.Files {
-		if review.IsTestPath(changed.NewPath) {
-			testLike = append(testLike, changed.NewPath)
-		}
+	isLoaded := loadedByProduct(repo, change.Files)
+	show := func(file *review.File) {
+		file.Loaded = isLoaded(file)
+		visit(file)
 	}
-	loader.loaded = sides.LoadedByProduct(repo, After, testLike)
 	queue := make(chan FileChange)
 	failures := make([]error, runtime.GOMAXPROCS(0))
 	var workers sync.WaitGroup
 	for worker := range failures {
 		workers.Go(func() {
 			for changed := range queue {
-				failures[worker] = cmp.Or(failures[worker], loader.visit(changed, visit))
+				failures[worker] = cmp.Or(failures[worker], loader.visit(changed, show))
 			}
 		})
 	}

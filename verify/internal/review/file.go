@@ -1,6 +1,7 @@
 package review
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,11 @@ func (f *File) Paths() Paths {
 
 // IsTest reports whether the file serves only tests.
 func (f *File) IsTest() bool { return !f.Loaded && IsTestPath(f.Path) }
+
+// OnlyMoved reports whether the file has the same name and text in another folder.
+func (f *File) OnlyMoved() bool {
+	return f.Old != nil && f.New != nil && f.Old.Text == f.New.Text && path.Base(f.Old.Path) == path.Base(f.New.Path)
+}
 
 // Added reports whether a line of New is not in Old. White space makes no difference.
 func (f *File) Added(line int) bool {
@@ -89,6 +95,10 @@ func (f *File) Counts() (added, removed int) {
 
 func (f *File) compare() {
 	oldCount, newCount := f.Old.LineCount(), f.New.LineCount()
+	if oldCount == 0 || newCount == 0 {
+		f.removed, f.added = slices.Repeat([]bool{true}, oldCount), slices.Repeat([]bool{true}, newCount)
+		return
+	}
 	same := func(old, now int) bool {
 		return strings.TrimSpace(f.Old.Line(old)) == strings.TrimSpace(f.New.Line(now))
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gitpf/internal/text"
 	"gitpf/verify/internal/syntax"
@@ -19,7 +20,11 @@ func Decode(path string, data []byte) (*syntax.File, string) {
 	if data = text.UTF8(data); bytes.IndexByte(data, 0) >= 0 {
 		return nil, Binary
 	}
-	return syntax.NewFile(path, strings.ToValidUTF8(string(data), "\ufffd")), ""
+	// Checking is many times quicker than mending.
+	if !utf8.Valid(data) {
+		data = bytes.ToValidUTF8(data, []byte("\ufffd"))
+	}
+	return syntax.NewFile(path, string(data)), ""
 }
 
 // IsMinified reports whether most of a file stands on very long lines.

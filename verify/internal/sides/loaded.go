@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -24,27 +25,49 @@ const (
 
 // LoadedByProduct tells which of the paths the product imports, embeds or reads, if only through files on test paths.
 func LoadedByProduct(repo *review.Repository, side review.Side, paths []string) map[string]bool {
-	var names []string
+	return loadedBy(repo, side, loadersOf(repo, side, telltalesOf(paths), isProduct), paths)
+}
+
+// LoadedByAnyOf is LoadedByProduct for the product's files among some, which spares the search of the whole tree.
+func LoadedByAnyOf(repo *review.Repository, side review.Side, files, paths []string) map[string]bool {
+	return loadedBy(repo, side, loadersAmong(repo, side, files, telltalesOf(paths), isProduct), paths)
+}
+
+// CanBeLoaded reports whether a path is like a test's, and yet the product could load it.
+func CanBeLoaded(name string) bool { return review.IsTestPath(name) && !isOnlyBuiltForTests(name) }
+
+func isProduct(name string) bool { return !review.IsTestPath(name) && !isTool(name) }
+
+func telltalesOf(paths []string) (names []string) {
 	for _, name := range paths {
 		if !isOnlyBuiltForTests(name) {
 			names = append(names, telltales(name)...)
 		}
 	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func loadedBy(repo *review.Repository, side review.Side, loaders iter.Seq[*syntax.File], paths []string) map[string]bool {
 	var globs []string
-	for file := range loadersOf(repo, side, names, func(name string) bool { return !review.IsTestPath(name) && !isTool(name) }) {
+	for file := range loaders {
 		if !supportsTests(file) {
 			globs = append(globs, loadsOf(file)...)
 		}
 	}
 	loaded := map[string]bool{}
+	if len(globs) == 0 {
+		return loaded
+	}
+	candidates := slices.Concat(paths, slices.DeleteFunc(slices.Clone(repo.Paths(side)), func(name string) bool { return !review.IsTestPath(name) }))
+	candidates = slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(candidates, isOnlyBuiltForTests))))
 	for len(globs) > 0 {
 		var next []string
-		slices.Sort(globs)
-		globs = slices.Compact(globs)
-		for _, name := range repo.Paths(side) {
-			if !loaded[name] && (review.IsTestPath(name) || slices.Contains(paths, name)) && !isOnlyBuiltForTests(name) && matchesAny(globs, name) {
-				if loaded[name] = true; syntax.LanguageOf(name).Has(syntax.Grammar) {
-					next = append(next, loadsOf(repo.File(side, name))...)
+		for _, glob := range slices.Compact(slices.Sorted(slices.Values(globs))) {
+			for _, name := range startingWith(candidates, fixedPart(glob)) {
+				if !loaded[name] && matches(glob, name) {
+					if loaded[name] = true; syntax.LanguageOf(name).Has(syntax.Grammar) {
+						next = append(next, loadsOf(repo.File(side, name))...)
+					}
 				}
 			}
 		}
@@ -53,11 +76,25 @@ func LoadedByProduct(repo *review.Repository, side review.Side, paths []string) 
 	return loaded
 }
 
+func startingWith(sorted []string, prefix string) []string {
+	from, _ := slices.BinarySearch(sorted, prefix)
+	rest := sorted[from:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !strings.HasPrefix(rest[i], prefix) })]
+}
+
+func fixedPart(glob string) string {
+	if at := strings.IndexAny(glob, "*?[{"); at >= 0 {
+		return glob[:at]
+	}
+	return glob
+}
+
+func matches(glob, name string) bool {
+	return glob == name || strings.HasPrefix(name, fixedPart(glob)) && doublestar.MatchUnvalidated(glob, name)
+}
+
 func matchesAny(globs []string, name string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		fixed := glob[:strings.IndexAny(glob+"*", "*?[{")]
-		return glob == name || strings.HasPrefix(name, fixed) && doublestar.MatchUnvalidated(glob, name)
-	})
+	return slices.ContainsFunc(globs, func(glob string) bool { return matches(glob, name) })
 }
 
 // telltales gives words of which the product must use one to reach a path: the outermost that makes it a test's, or else its name.
@@ -96,12 +133,17 @@ func supportsTests(file *syntax.File) bool {
 // loadersOf yields the source files that count, and that may load something by one of the names.
 func loadersOf(repo *review.Repository, side review.Side, names []string, counts func(string) bool) iter.Seq[*syntax.File] {
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return loadersAmong(repo, side, repo.Search(side, names...), names, counts)
+}
+
+func loadersAmong(repo *review.Repository, side review.Side, files, names []string, counts func(string) bool) iter.Seq[*syntax.File] {
 	return func(yield func(*syntax.File) bool) {
-		for _, name := range repo.Search(side, names...) {
+		for _, name := range files {
 			if !syntax.LanguageOf(name).Has(syntax.Grammar) || !counts(name) {
 				continue
 			}
-			if file := repo.File(side, name); file != nil && mayLoad(file, names) && !yield(file) {
+			// A bundle already holds what it loaded.
+			if file := repo.File(side, name); file != nil && mayLoad(file, names) && !review.IsMinified(file) && !yield(file) {
 				return
 			}
 		}
@@ -110,7 +152,9 @@ func loadersOf(repo *review.Repository, side review.Side, names []string, counts
 
 // mayLoad spares most files the parser.
 func mayLoad(file *syntax.File, names []string) bool {
-	for line := range strings.Lines(file.Text) {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !terms.Mentions(file.Text, name) })
+	for number := 1; len(names) > 0 && number <= file.LineCount(); number++ {
+		line := file.Line(number)
 		if slices.ContainsFunc(names, func(name string) bool { return terms.Mentions(line, name) }) && loadsFile.In(line) {
 			return true
 		}
@@ -120,6 +164,7 @@ func mayLoad(file *syntax.File, names []string) bool {
 
 // loadsOf gives globs for what a file's code imports, and for the paths that it spells out where it reads a file.
 func loadsOf(file *syntax.File) (globs []string) {
+	const longestPath = 4096
 	spelt := map[int][]string{}
 	file.Root().Walk(func(n *syntax.Node) bool {
 		if n.IsInlineTest() || n.Is(syntax.Annotation) || n.IsDocstring() {
@@ -128,7 +173,7 @@ func loadsOf(file *syntax.File) (globs []string) {
 		if loads := file.Language.Loads; loads != nil {
 			globs = append(globs, loads(n)...)
 		}
-		if n.Is(syntax.String) && readsFile.In(file.Line(n.Line())) && !strings.ContainsAny(n.Text(), "*?[{\n") {
+		if n.Is(syntax.String) && len(n.Text()) <= longestPath && readsFile.In(file.Line(n.Line())) && !strings.ContainsAny(n.Text(), "*?[{\n") {
 			spelt[n.Line()] = append(spelt[n.Line()], n.StringValue())
 		}
 		return true

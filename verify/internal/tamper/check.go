@@ -14,6 +14,8 @@ type Check struct {
 	mu sync.Mutex
 	// before and after hold the tests and helpers that the change touched.
 	before, after []*profile
+	// gone lists the deleted files that may have held tests.
+	gone []string
 	// code lists the changed files of the code under test.
 	code     []review.Paths
 	rules    []*rule
@@ -33,7 +35,10 @@ func New() *Check {
 
 // Scan looks at one changed file.
 func (c *Check) Scan(file *review.File) {
-	before, after := touchedProfiles(file, c.rules)
+	var before, after []*profile
+	if file.New != nil && !keepsItsTests(file) {
+		before, after = touchedProfiles(file, c.rules)
+	}
 	for _, sitting := range c.sittings {
 		sitting.Scan(file)
 	}
@@ -41,7 +46,10 @@ func (c *Check) Scan(file *review.File) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.before, c.after = append(c.before, before...), append(c.after, after...)
-	if isCode {
+	if file.New == nil && (review.IsTestPath(file.Old.Path) || mayHoldTests(file.Old)) {
+		c.gone = append(c.gone, file.Old.Path)
+	}
+	if isCode && !file.OnlyMoved() {
 		c.code = append(c.code, file.Paths())
 	}
 }
@@ -65,6 +73,7 @@ type judge struct {
 
 // Conclude applies the rules.
 func (c *Check) Conclude(repo *review.Repository) []review.Finding {
+	c.readGone(repo)
 	byPlace := func(a, b *profile) int { return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(a.line, b.line)) }
 	slices.SortStableFunc(c.before, byPlace)
 	slices.SortStableFunc(c.after, byPlace)

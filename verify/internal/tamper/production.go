@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
@@ -24,10 +25,34 @@ type production struct {
 	removedLines int
 }
 
+func newProduction() *production {
+	return &production{retired: set{}, arrived: set{}, balance: map[string]int{}, trimmed: set{}}
+}
+
 func readProduction(repo *review.Repository, files []review.Paths) *production {
-	p := &production{retired: set{}, arrived: set{}, balance: map[string]int{}, deletedStems: set{}, trimmed: set{}}
-	for _, paths := range files {
-		p.add(repo.Reload(paths))
+	p := newProduction()
+	p.deletedStems = deletedStems(files)
+	var mu sync.Mutex
+	review.InParallel(files, func(paths review.Paths) {
+		one := newProduction()
+		one.add(repo.Reload(paths))
+		mu.Lock()
+		defer mu.Unlock()
+		p.changed, p.removedLines = p.changed || one.changed, p.removedLines+one.removedLines
+		maps.Copy(p.retired, one.retired)
+		maps.Copy(p.arrived, one.arrived)
+		maps.Copy(p.trimmed, one.trimmed)
+		for name, count := range one.balance {
+			p.balance[strings.Clone(name)] += count
+		}
+	})
+	// So far whole names were counted, so that each is taken apart only once.
+	names := p.balance
+	p.balance = map[string]int{}
+	for name, count := range names {
+		for _, word := range nameWords(name) {
+			p.balance[word] += count
+		}
 	}
 	return p
 }
@@ -60,10 +85,12 @@ func (p *production) add(file *review.File) {
 			}
 			p.changed = true
 			p.removedLines += max(0, weight)
-			changed.add(terms.Names(line)...)
-			changed.add(literalsIn(line)...)
-			for _, word := range nameWords(line) {
-				p.balance[strings.Clone(word)] += weight
+			for name := range strings.FieldsFuncSeq(line, terms.EndsName) {
+				changed.add(name)
+				p.balance[name] += weight
+			}
+			if strings.ContainsAny(line, "\"'`0123456789") {
+				changed.add(literalsIn(line)...)
 			}
 		}
 		return changed, all.String()
@@ -80,10 +107,6 @@ func (p *production) add(file *review.File) {
 				p.trimmed.add(f.Name)
 			}
 		}
-	}
-	if file.New == nil {
-		stem := stemOf(file.Path)
-		p.deletedStems[stem] = stem != ""
 	}
 }
 

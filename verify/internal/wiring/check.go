@@ -28,6 +28,8 @@ type rule struct {
 	plan func(*review.Repository, *MustHaves) []verdict
 	// survey applies where there is no plan. It is shown no tests.
 	survey review.Surveyor[*judge]
+	// onRequest marks a survey that would search the whole tree for most changes.
+	onRequest bool
 }
 
 // Each text to look for slows the search of the repository.
@@ -57,11 +59,11 @@ type candidate struct {
 	requested bool
 }
 
-// New returns a check for one change. The plan may be nil.
-func New(plan *MustHaves) *Check {
+// New returns a check for one change. The plan may be nil. requested means that the check was asked for by name.
+func New(plan *MustHaves, requested bool) *Check {
 	c := &Check{plan: plan, sittings: map[*rule]review.Sitting[*judge]{}}
 	for _, r := range rules {
-		if r.survey != nil && plan == nil {
+		if r.survey != nil && plan == nil && (requested || !r.onRequest) {
 			c.sittings[r] = r.survey.Begin()
 		}
 	}
@@ -129,8 +131,8 @@ func (c *Check) Conclude(repo *review.Repository) (findings []review.Finding) {
 	}
 	j := &judge{repo: repo, changed: c.changed}
 	for _, j.rule = range rules {
-		if j.rule.survey != nil {
-			c.sittings[j.rule].Conclude(j)
+		if sitting, begun := c.sittings[j.rule]; begun {
+			sitting.Conclude(j)
 		}
 	}
 	return j.found

@@ -39,7 +39,7 @@ func conclude(t *testing.T, plan string) ([]review.Finding, []review.Gap, Tally)
 		"web/[id]/Chat.tsx": "import {\n  send,\n} from './api';\nfunction draft() {}\nconst a = () => 1;\nexport { a as b };\nexport const Chat = () => send(draft());\n",
 		"web/a/index.ts":    "", "web/b/index.ts": "", "run.sh": "echo '#' ok # deploy\n", "job.py": "def run():\n    \"\"\"Calls notify.\"\"\"\n",
 	})
-	check := New(parsed)
+	check := New(parsed, true)
 	findings := check.Conclude(repo)
 	return findings, repo.Gaps(), check.Tally()
 }

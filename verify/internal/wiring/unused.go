@@ -12,7 +12,7 @@ import (
 
 var unusedCode = rule{
 	Rule:   review.Rule{ID: "unused-code", Check: checkName, Summary: "Nothing uses a new function or component", Fix: "call or render it where it is needed, or remove it"},
-	survey: &review.Survey[*judge, candidate]{Note: newFunctions, Judge: (*judge).reportUnused},
+	survey: &review.Survey[*judge, candidate]{Note: newFunctions, Judge: (*judge).reportUnused}, onRequest: true,
 }
 
 // reportUnused makes one finding a file, so that a copied kit of components does not drown the report.
