@@ -39,7 +39,7 @@ func (l *lab) measureCommits() {
 	var sampled, deletions, small []pastCommit
 	for _, clone := range l.clones {
 		sampled = append(sampled, l.draw(l.pastCommits(clone, fmt.Sprint("--max-count=", newestCommits)))...)
-		all := l.pastCommits(clone, "--diff-filter=D")
+		all := l.pastCommits(clone, "--diff-filter=D", "--all")
 		slices.SortStableFunc(all, func(a, b pastCommit) int { return b.deleted - a.deleted })
 		deletions = append(deletions, firstWhole(slices.DeleteFunc(all, func(c pastCommit) bool { return c.deleted < massDeletion }), 1)...)
 	}
@@ -60,11 +60,11 @@ func (l *lab) measureCommits() {
 	l.printQuantile("Five files, median", l.timeCommits(small, 3), 0.5, verifyTarget)
 }
 
-func (l *lab) pastCommits(clone, filter string) (commits []pastCommit) {
+func (l *lab) pastCommits(clone string, filters ...string) (commits []pastCommit) {
 	path, err := filepath.Abs(clone)
 	must(err)
 	r := repo{l, path}
-	log := r.git("log", "--min-parents=1", "--max-parents=1", "--no-renames", "--name-status", "--format=%x00%H", filter).run()
+	log := r.git(append([]string{"log", "--min-parents=1", "--max-parents=1", "--no-renames", "--name-status", "--format=%x00%H"}, filters...)...).run()
 	for _, entry := range strings.Split(log, "\x00")[1:] {
 		id, _, _ := strings.Cut(entry, "\n")
 		commits = append(commits, pastCommit{r, id, strings.Count(entry, "\t"), strings.Count(entry, "\nD\t")})

@@ -16,8 +16,12 @@ const Binary = "it is binary"
 
 // Decode makes a text file of bytes, or says why they are none.
 func Decode(path string, data []byte) (*syntax.File, string) {
+	// Converting makes a copy, and only a byte order mark calls for it.
+	if len(data) > 0 && data[0] >= utf8.RuneSelf {
+		data = text.UTF8(data)
+	}
 	// A lone CR stays, since git and the grammars count no line there.
-	if data = text.UTF8(data); bytes.IndexByte(data, 0) >= 0 {
+	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, Binary
 	}
 	// Checking is many times quicker than mending.
