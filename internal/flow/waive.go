@@ -85,7 +85,9 @@ func Waive(ctx context.Context, p *project.Project, id, rule, place, reason stri
 // openFindings lists what stands against the story's commits, against what is
 // staged, and in the last gate's run, which alone knows which tests ran.
 func openFindings(p *project.Project, c check.Subject) ([][]verify.Finding, error) {
-	committed, err := c.Verify(nil)
+	// By name, since some rules apply only then.
+	checks := []string{verify.Stubs, verify.Tests, verify.Scope, verify.Wiring}
+	committed, err := c.Verify(checks)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +107,7 @@ func openFindings(p *project.Project, c check.Subject) ([][]verify.Finding, erro
 		if err != nil {
 			return nil, err
 		}
-		found, err := verify.Run(change, check.VerifyOptions(c.Config, c.Story, nil))
+		found, err := verify.Run(change, check.VerifyOptions(c.Config, c.Story, checks))
 		if err != nil {
 			return nil, err
 		}
