@@ -32,7 +32,7 @@ func (c change) inPreview(number int) bool {
 		case strings.TrimSpace(line) == "":
 			annotated = false
 		case indent > depth:
-		case indent < depth, annotated && annotationLine.In(line):
+		case indent < depth, annotated && terms.StartsWithAny(strings.TrimSpace(line), "@", ")"):
 			if previewMark.In(line) {
 				return true
 			}
@@ -50,7 +50,6 @@ const (
 	asideName   terms.Pattern = `\.(stories|story|example|sample|mock|fixture|d)\.`
 	sourceRoots terms.List    = `java kotlin scala com org`
 	// testServer matches the path of a server that exists for tests to call. Deeper down, "integration" is often product code.
-	testServer     terms.Phrase  = `^(integration|e2e|smoke|acceptance|conformance)/|(^|/)(integration|e2e|smoke|test|mock|fake|stub|fixture)[-_]?(servers?|apps?|tests?)[/.]|[-_](tests|e2e)/`
-	previewMark    terms.Pattern = `^\s*(@\w*Preview\w*|#Preview)\b|: PreviewProvider\b`
-	annotationLine terms.Pattern = `^\s*[@)]`
+	testServer  terms.Phrase  = `^(integration|e2e|smoke|acceptance|conformance)/|(^|/)(integration|e2e|smoke|test|mock|fake|stub|fixture)[-_]?(servers?|apps?|tests?)[/.]|[-_](tests|e2e)/`
+	previewMark terms.Pattern = `^\s*(@\w*Preview\w*|#Preview)\b|: PreviewProvider\b`
 )

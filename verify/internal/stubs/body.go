@@ -77,7 +77,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	names, _ := code.chain(0)
 	callee, first := strings.Join(names, "."), code[0]
 	switch equals := code.find("=", ":="); {
-	case first.is("if") && certainReturn.In(code[:min(len(code), 7)].String()):
+	case first.is("if") && returnsAlways(code):
 		exit := slices.IndexFunc(code, func(t token) bool { return t.is("return") })
 		if exit < 0 {
 			return false
@@ -107,7 +107,7 @@ func (e *evaluator) absorb(b *body, code tokens, last bool) bool {
 	case locking.In(code.String()) && strings.Contains(e.text(e.body), "defer "):
 	case len(names) == 2 && adders.Has(names[1]) && e.holdsConstant(names[0]):
 		return e.absorbAddition(names[0], code[3:])
-	case len(names) == 2 && setter.In(names[1]) && code.at(3).is("(") && e.takesInput() && e.holdsConstant(names[0]) && e.locals[names[0]].builds:
+	case len(names) == 2 && terms.FirstWord(names[1]) == "set" && len(names[1]) > len("set") && code.at(3).is("(") && e.takesInput() && e.holdsConstant(names[0]) && e.locals[names[0]].builds:
 		record := e.locals[names[0]]
 		record.fields++
 		e.locals[names[0]] = record
@@ -173,6 +173,12 @@ func (e *evaluator) absorbAddition(name string, arguments tokens) bool {
 	list.add(item)
 	e.locals[name] = list
 	return item.fixed()
+}
+
+// returnsAlways reports whether an if has a true condition, and a return as its branch.
+func returnsAlways(code tokens) bool {
+	plain := slices.DeleteFunc(slices.Clone(code[:min(len(code), 7)]), func(t token) bool { return t.is("(", ")", "{", ":") })
+	return plain.at(1).is("true", "True", "1") && plain.at(2).is("return")
 }
 
 func isDiscard(code tokens) bool {
@@ -245,20 +251,18 @@ func (e *evaluator) absorbGuard(b *body, code tokens) bool {
 const (
 	logCall terms.Phrase = `^(\w+\.)?(_?log(ger|ging)?|slog|console|timber|tracing|klog|glog|logrus|zap|spdlog)\.(log|print\w*|info\w*|debug\w*|warn\w*|error\w*|trace|log\w+|write\w*|[diwev])$` +
 		`|^self\.stdout\.write$|^(print|println|printf|eprintln|puts|echo|alert|window\.alert|info|debug|warn|trace|dbg|nslog|debugprint|error_log|var_dump|log|fmt\.print\w*|system\.(out|err)\.print\w*|debug\.(log|writeline)|(std\.)?(cout|cerr|clog))$`
-	waitCall      terms.Phrase  = `(^|\.)(sleep|usleep|delay|sleep_for)$`
-	timerWait     terms.Pattern = `^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`
-	checkCall     terms.Phrase  = `(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition|validate\w*)$`
-	locking       terms.Pattern = `^(defer )?[\w .]+ R?(Lock|Unlock) \( \) $`
-	setter        terms.Pattern = `^set[A-Z]`
-	callbacks     terms.List    = `cb callback completion completionhandler done`
-	certainReturn terms.Pattern = `^if (\( )?([tT]rue|1) (\) )?([{:] )?return `
-	adders        terms.List    = `add append push put insert push_back`
-	cosmeticCall  terms.Pattern = `^(set[A-Z]\w*|toast(\.\w+)?|navigate|router\.push|on(Close|Success)|flash)$`
-	passingOn     terms.Pattern = `^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`
-	idleCommand   terms.Pattern = `^(exit 0|set - \w+( pipefail)?) $`
-	eventCalls    terms.List    = `preventdefault stoppropagation`
-	throwWords    terms.List    = `throw raise panic todo unimplemented fatalerror unreachable bail`
-	declarers     terms.List    = `const let var val final auto local`
-	blockWords    terms.List    = `for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`
-	exitWords     terms.List    = `return throw raise panic exit abort`
+	waitCall     terms.Phrase  = `(^|\.)(sleep|usleep|delay|sleep_for)$`
+	timerWait    terms.Pattern = `^(await )?new Promise .{0,40}setTimeout \( \w+ [\w ]+\) (} )?\) $`
+	checkCall    terms.Phrase  = `(^|\.)(requirenonnull|require|checknotnull|checkargument|requirenotnull|throwifnull\w*|assert|precondition|validate\w*)$`
+	locking      terms.Pattern = `^(defer )?[\w .]+ R?(Lock|Unlock) \( \) $`
+	callbacks    terms.List    = `cb callback completion completionhandler done`
+	adders       terms.List    = `add append push put insert push_back`
+	cosmeticCall terms.Pattern = `^(set[A-Z]\w*|toast(\.\w+)?|navigate|router\.push|on(Close|Success)|flash)$`
+	passingOn    terms.Pattern = `^(return )?(await )?(next \( \)|next \( (c|request) \)|next \. ServeHTTP \( w r \)|c \. Next \( \)|call_next \( request \)) $`
+	idleCommand  terms.Pattern = `^(exit 0|set - \w+( pipefail)?) $`
+	eventCalls   terms.List    = `preventdefault stoppropagation`
+	throwWords   terms.List    = `throw raise panic todo unimplemented fatalerror unreachable bail`
+	declarers    terms.List    = `const let var val final auto local`
+	blockWords   terms.List    = `for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`
+	exitWords    terms.List    = `return throw raise panic exit abort`
 )

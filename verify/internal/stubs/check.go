@@ -9,6 +9,7 @@ import (
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
+	"gitpf/verify/internal/terms"
 )
 
 // Check gathers suspects file by file, and clears those that the rest of the repository explains.
@@ -32,6 +33,8 @@ type suspect struct {
 	evidence string
 	// kept: the function is on both sides of the change.
 	kept, sparesHooks bool
+	// ifBuilt: it counts only if some code makes an object of the owner.
+	ifBuilt bool
 	// double is set if the function may stand in for a real one.
 	double *double
 }
@@ -78,6 +81,9 @@ func inspect(c change) []suspect {
 			s.added = func(int) bool { return true }
 		}
 		v := judge(s)
+		if s.concrete = !v.found() && s.isNamedAsBase(); s.concrete {
+			v = judge(s)
+		}
 		if c.Old != nil && (v.found() || slices.ContainsFunc(rules, s.isShrunkFor)) {
 			v = compare(s, v, earlier()[f.key()])
 		}
@@ -98,7 +104,10 @@ func inspect(c change) []suspect {
 				found.Severity = review.Warn
 			}
 		}
-		if v.unlessOverridden {
+		if slices.Contains(terms.Words(stemOf(c.Path)), "demo") && v.rule == &marker {
+			found.Severity = review.Warn
+		}
+		if found.ifBuilt = s.concrete && v.rule.since == nil; v.unlessOverridden || found.ifBuilt {
 			found.owner = strings.Clone(f.owner)
 		}
 		suspects = append(suspects, found)

@@ -16,13 +16,10 @@ var droppedError = rule{
 
 // judgeDroppedError finds a function that is there to change something, and reports success whether or not it did.
 func judgeDroppedError(s subject) verdict {
-	if s.node == nil || s.isLong() || !s.promisesEffect() || undoing.Has(s.verb()) {
+	if s.isLong() || !s.promisesEffect() || undoing.Has(s.verb()) {
 		return verdict{}
 	}
-	steps := s.node.Function().Statements()
-	if len(steps) == 1 && steps[0].Kind() == "statement_list" {
-		steps = steps[0].Statements()
-	}
+	steps := stepsOf(s.node.Function().Body)
 	for i, step := range steps {
 		// It must be the last step that changes anything: an earlier one may be a side job, and a later one may notice.
 		if !s.changesSomething(step) || slices.ContainsFunc(steps[i+1:], s.changesSomething) {
@@ -42,9 +39,9 @@ func (s subject) dropOf(step, last *syntax.Node) *syntax.Node {
 	if !step.Is(syntax.Try) {
 		code := s.code(spanOf(step))
 		equals := code.find("=")
-		drops := equals > 0 && code[equals-1].is("_") && code.find("?", "try") < 0 || code.at(0).is("try") && code.at(1).is("?")
+		drops := equals > 0 && code[equals-1].is("_") && code.find("?", "try") < 0
 		// Only where errors are values does an unused result hold one.
-		if drops && step != last && terms.AnyOf(terms.Names(s.header), "error Result") && s.reportsSuccess(last, true) {
+		if drops && step != last && (terms.Mentions(s.header, "error") || terms.Mentions(s.header, "Result")) && s.reportsSuccess(last, true) {
 			return step
 		}
 		return nil

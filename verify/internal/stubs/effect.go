@@ -44,10 +44,16 @@ func (s subject) setsLocal(code tokens, i int, route bool) bool {
 	return s.Has(syntax.DeclaresByAssigning) || name.is("_") || !s.startsLine(name.start) && (before.kind == word || before.is(">"))
 }
 
-// looksUp reports whether a call is a query, by its name and because its result is kept.
+// looksUp reports whether a call is a query, by its name and because its result is kept. findOrCreate is none.
 func (s subject) looksUp(name string, offset int) bool {
 	first := terms.FirstWord(name)
-	return (queryVerbs.Has(first) && name != "fetch" || lookUpWords.Has(first)) && !hiddenEffects.In(name) && keptResult.In(s.Line(s.LineAt(offset))) || name == "each"
+	return (queryVerbs.Has(first) && name != "fetch" || lookUpWords.Has(first)) && !slices.Contains(terms.Words(name), "and") && (!slices.Contains(terms.Words(name), "or") || !effectVerbs.In(name)) && keepsResult(s.Line(s.LineAt(offset))) || name == "each"
+}
+
+// keepsResult reports whether a line assigns, or loops over, what its first call gives.
+func keepsResult(line string) bool {
+	head, _, _ := strings.Cut(line, "(")
+	return strings.Contains(head, "=") || terms.FirstWord(head) == "for"
 }
 
 func isHarmless(names []string, route bool) bool {
@@ -111,12 +117,10 @@ func (s subject) standsForValue(r remark) bool {
 
 const (
 	// acknowledgements: each is a call that tells the caller, the queue or the user that all went well.
-	acknowledgements terms.List    = `ack acknowledge basic_ack basicack task_done done commitsync flash success info toast alert exit systemexit preventdefault`
-	redirects        terms.List    = `redirect redirect_to redirect_back redirecttoaction redirecttopage back route with url_for reverse view respond_to`
-	bracketedWords   terms.List    = `if for foreach while switch catch return func function async in not and or range`
-	lookUpWords      terms.List    = `where first filter receive recv`
-	hiddenEffects    terms.List    = `create update delete remove set insert increment`
-	keptResult       terms.Pattern = `^\s*(for\b|[^(]*=)`
+	acknowledgements terms.List = `ack acknowledge basic_ack basicack task_done done commitsync flash success info toast alert exit systemexit preventdefault`
+	redirects        terms.List = `redirect redirect_to redirect_back redirecttoaction redirecttopage back route with url_for reverse view respond_to`
+	bracketedWords   terms.List = `if for foreach while switch catch return func function async in not and or range`
+	lookUpWords      terms.List = `where first filter receive recv`
 	// sideOrders: each starts an order that working code often carries.
 	sideOrders terms.List = `add move rename remove merge change clear reset cleanup retry handle fix log use make limit reuse split test document avoid reduce replace`
 	// imperative goes by shape, for verbs that no list has.

@@ -37,7 +37,7 @@ func compare(s subject, v verdict, earlier []*function) verdict {
 		earlier = slices.DeleteFunc(slices.Clone(earlier), func(f *function) bool { return squeeze(f.header) != squeeze(s.header) })
 	}
 	for _, f := range earlier {
-		before := subject{function: f, does: analyze(f), added: func(int) bool { return true }}
+		before := subject{function: f, does: analyze(f), added: func(int) bool { return true }, concrete: s.concrete}
 		was := judge(before)
 		if was.found() && was.severity == v.severity && (before.does.idle() || before.evidence(was) == s.evidence(v)) ||
 			before.does.hollow() && before.does.guards == 0 && (v.line == 0 || was.severity == review.Block) {
@@ -132,11 +132,14 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 			methods[s.owner] = append(methods[s.owner], s.name)
 		}
 	}
-	supplied, extended := map[[2]string]bool{}, map[string]bool{}
+	supplied, extended, built := map[[2]string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, name := range repo.Search(review.After, owners...) {
 		file := repo.File(review.After, name)
 		if file == nil || !isChecked(name, false) {
 			continue
+		}
+		for _, s := range suspects {
+			built[s.owner] = built[s.owner] || s.ifBuilt && builds(file, s.owner)
 		}
 		var parents []string
 		for _, match := range inherits.FindAllStringSubmatch(file.Text, -1) {
@@ -157,6 +160,18 @@ func dropOverridden(repo *review.Repository, suspects []suspect) []suspect {
 		}
 	}
 	return slices.DeleteFunc(suspects, func(s suspect) bool {
-		return supplied[[2]string{s.owner, s.name}] || extended[s.owner] && s.sparesHooks
+		return supplied[[2]string{s.owner, s.name}] || extended[s.owner] && s.sparesHooks || s.ifBuilt && (extended[s.owner] || !built[s.owner])
 	})
+}
+
+func builds(file *syntax.File, class string) bool {
+	if !strings.Contains(file.Text, " "+class+"(") {
+		return false
+	}
+	for node := range file.Root().All(syntax.CallRole) {
+		if call, _ := node.Call(); call.Name == class {
+			return true
+		}
+	}
+	return false
 }

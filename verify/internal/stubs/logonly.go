@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"slices"
 	"strings"
 
 	"gitpf/verify/internal/review"
@@ -37,7 +38,7 @@ func judgeLogOnly(s subject) verdict {
 	case b.logs > mostMessages && !s.takesInput() && !s.announcesJob():
 		// So much fixed text is what the function is for.
 	case effectVerbs.Has(verb):
-		if !terms.OneOf(strings.ToLower(s.name), "run execute write") {
+		if !entryPoints.Has(s.name) && !strings.EqualFold(s.name, "write") || s.name == "perform" {
 			v.severity = review.Block
 		}
 	case s.takesInput() && s.announcesJob():
@@ -61,14 +62,13 @@ func (s subject) announcesJob() bool {
 
 // rehearses reports whether loops and branches only tell what they would do.
 func (s subject) rehearses() bool {
-	return !s.isLong() && wouldDo.In(s.text(s.body)) && s.promisesEffect() && !rehearsalWords.In(s.text(s.whole)) && s.onlyAcknowledges()
+	return !s.isLong() && slices.ContainsFunc(s.code(s.body), func(t token) bool { return t.kind == quoted && terms.FirstWord(t.text) == "would" }) && s.promisesEffect() && !rehearsalWords.In(s.text(s.whole)) && s.onlyAcknowledges()
 }
 
 const (
 	speakerWords terms.List   = `log logger logging console stdout terminal printer reporter debug dry dev verbose print tracing`
 	aboutLogging terms.Phrase = `^\W*(\w+ )?(logs?|prints?|shows?|displays?|reports?)\b|\b(to|on) (the )?(console|log|stdout|terminal)|\binstead of\b|\bdevelopment\b`
 	// idleVerbs: each names something that is done by doing nothing.
-	idleVerbs      terms.List   = `skip wait abort keep omit reject deny miss note record track observe`
-	wouldDo        terms.Phrase = "[\"'`]\\W*would \\w"
-	rehearsalWords terms.List   = `dry preview plan`
+	idleVerbs      terms.List = `skip wait abort keep omit reject deny miss note record track observe`
+	rehearsalWords terms.List = `dry preview plan`
 )

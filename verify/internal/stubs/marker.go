@@ -65,7 +65,7 @@ func findHollowBlocks(c change) (found []lineFinding) {
 	for line := range c.addedLines("todo", "fixme", "tbd", " here", "later", "to be ") {
 		text := strings.TrimSpace(line.text)
 		prose := strings.Trim(text, "/#*{}<!->% ")
-		orders := ordersWork(prose) || confession.In(prose) || bareTag.In(prose)
+		orders := ordersWork(prose) || confession.In(prose) || todoTag.In(prose) && len(terms.Names(prose)) == 1
 		if !commentLine.In(text) || !orders && (!aboutFields.In(prose) || !todoTag.In(prose) && !deferral.In(prose)) || ticket.In(prose) {
 			continue
 		}
@@ -141,7 +141,6 @@ const (
 	orderVerbs     terms.List    = `implement call wire hook fill finish navigate open show define integrate`
 	aboutFields    terms.Phrase  = `\b(fields?|columns?|properties|attributes|schema)\b`
 	idLine         terms.Pattern = `^(readonly |pub |private |public |val )?(\w+ )?(_?id|ID|Id)\b`
-	bareTag        terms.Pattern = `^(TODO|FIXME|TBD)\W*$`
 	preamble       terms.Pattern = `^(#!|package |<\?php|export \{\};?$|set -|(from \S+ )?import |using |namespace .*;|(?i:(begin|commit|start transaction|begin transaction|select 1);?$))`
 	successMessage terms.Phrase  = `^\s*(echo|printf) .*\b(complete|completed|done|finished|succeeded|successful|successfully)\b`
 	successDenial  terms.Phrase  = `\b(not|no|skip\w*|without|except|manually|now|next|please|remember)\b`

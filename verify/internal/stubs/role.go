@@ -100,9 +100,14 @@ func (f *function) isDeclaration() bool {
 }
 
 // isInBase reports whether the function's class is there to be extended.
-func (f *function) isInBase() bool {
-	return baseClass.In(f.ownerHeader) || baseWords.In(f.owner) || forSubclass.In(f.ownerDoc) || aboutBase.In(f.ownerDoc) ||
-		extensionPoint.In(f.owner) && !f.mayBeRequired() || f.owner != "" && forSubclass.In(f.doc)
+func (s subject) isInBase() bool {
+	return baseClass.In(s.ownerHeader) || forSubclass.In(s.ownerDoc) || terms.FirstWord(strings.TrimPrefix(strings.TrimPrefix(s.ownerDoc, "The "), "A ")) == "base" ||
+		s.owner != "" && forSubclass.In(s.doc) || s.isNamedAsBase() && !s.concrete
+}
+
+// isNamedAsBase is as true of a KnowledgeBase as of a HandlerBase, so it holds only for a class that nothing builds.
+func (f *function) isNamedAsBase() bool {
+	return baseWords.In(f.owner) || extensionPoint.In(f.owner) && !f.mayBeRequired()
 }
 
 func (f *function) overrides() bool { return overrideHeader.In(f.header) }
@@ -151,7 +156,7 @@ func (f *function) isExplained() bool {
 
 // isListener reports whether an annotation hands the function to an object, as @socket.on("close") does.
 func (f *function) isListener() bool {
-	return f.node != nil && slices.ContainsFunc(f.node.Annotations(), func(mark *syntax.Node) bool {
+	return slices.ContainsFunc(f.node.Annotations(), func(mark *syntax.Node) bool {
 		return strings.Contains(mark.AnnotationName(), ".") && terms.OneOf(terms.LastName(mark.AnnotationName()), "on event")
 	})
 }
@@ -173,7 +178,6 @@ const (
 	abstractHeader  terms.Pattern = `@(\w+\.)*(abstract\w+|overload|singledispatch\w*|hookspec|group|callback|deprecated|Deprecated|Pointcut|Preview)\b|\b(virtual|open|default) |\b_*weak\b|\[Obsolete`
 	interfaceHeader terms.Pattern = `\b(interface|trait|protocol) |\b(Protocol|Interface)\b[\],)[]`
 	baseClass       terms.Pattern = `\babstract\b|\bABC(Meta)?\b`
-	aboutBase       terms.Phrase  = `^\W*(the |a )?base\b`
 	extensionPoint  terms.Pattern = `(^Plugin|Hooks?|Listener|Observer|Visitor|Callbacks?|Delegate)$`
 	baseWords       terms.List    = `base abstract mixin interface protocol`
 	overrideHeader  terms.Pattern = `@[oO]verride\b|\boverride\b`

@@ -58,6 +58,8 @@ type subject struct {
 	added func(line int) bool
 	// nested are the functions inside this one, which answer for their own lines.
 	nested spans
+	// concrete: its class is taken to be built, whatever its name.
+	concrete bool
 }
 
 // judge returns the most telling verdict: the first that blocks, or else the first.

@@ -86,13 +86,19 @@ func (f *function) addStatements(nodes []*syntax.Node) {
 	}
 }
 
+// stepsOf lists a block's statements, also where the grammar puts a list around them.
+func stepsOf(block *syntax.Node) []*syntax.Node {
+	steps := block.Statements()
+	if len(steps) == 1 && steps[0].Kind() == "statement_list" {
+		return steps[0].Statements()
+	}
+	return steps
+}
+
 // onlyLogs reports whether a loop calls nothing but a logger. One that prints may be the program's output.
 func onlyLogs(loop *syntax.Node) bool {
 	body := loop.Field("body")
-	steps := body.Statements()
-	if len(steps) == 1 && steps[0].Kind() == "statement_list" {
-		steps = steps[0].Statements()
-	}
+	steps := stepsOf(body)
 	return len(steps) > 0 && body.Contains(loop.First(syntax.CallRole)) && !slices.ContainsFunc(steps, func(step *syntax.Node) bool {
 		call, _ := step.Call()
 		return !isLogCall(step) || !strings.Contains(strings.ToLower(call.Receiver.Text()), "log")
@@ -149,7 +155,7 @@ func (f *function) place(node *syntax.Node) {
 		if outer := call.Parent; functionWrapper.In(f.mount) && !comparator.In(f.mount) && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
 			f.name, f.mount = strings.Join(terms.Names(outer.Field("name", "left", "key").Text()), "."), ""
 		}
-	case kind == "pair" && resolverGroup.In(holder.Parent.Parent.Field("key").Text()):
+	case kind == "pair" && terms.OneOf(holder.Parent.Parent.Field("key").Text(), "Query Mutation"):
 		f.lambda = false
 	case kind == "pair", kind == "object", kind == "keyed_element", kind == "keyword_argument":
 		f.property = true
@@ -171,5 +177,4 @@ func isGuarded(node *syntax.Node) bool {
 const (
 	functionWrapper terms.Pattern = `^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b|(?s:rocedure\b.*\.(mutation|query)\($)`
 	comparator      terms.Pattern = `^(React\.)?memo\((?s:.*),\s*$`
-	resolverGroup   terms.Pattern = `^(Query|Mutation)$`
 )

@@ -66,7 +66,9 @@ func judgeTrivialBody(s subject) verdict {
 	case s.takesInput() && !s.mayBeRequired() && (computeVerbs.Has(verb) || effectVerbs.Has(verb) || queryVerbs.Has(verb)) && !optionsWords.In(s.name):
 		v.severity = review.BlockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
 	}
-	if v.severity == review.Block && s.hasOwnWords() {
+	if v.found() && s.deniesNeed() {
+		return verdict{}
+	} else if v.severity == review.Block && s.hasOwnWords() {
 		v.severity = review.Warn
 	} else if v.severity == review.Block && len(s.comments()) > 0 {
 		v.rule, v.says = &marker, inPlaceOfWork
@@ -77,12 +79,14 @@ func judgeTrivialBody(s subject) verdict {
 // answersOneNumber reports whether, whatever its name, a function of several inputs gives one number to all that it accepts.
 func (s subject) answersOneNumber() bool {
 	b, inputs := s.does, slices.DeleteFunc(slices.Clone(s.parameters), isUnwanted)
+	// Checking may be the whole job.
+	checks := terms.OneOf(s.verb(), "validate verify check")
 	needed := 2
-	if b.guards > 0 && terms.OneOf(s.verb(), "calculate calc compute estimate count score") {
+	if b.guards > 0 && computeVerbs.Has(s.verb()) {
 		needed = 1
 	}
 	if len(inputs) < needed || len(s.statements) == 0 || b.decisions > 0 || s.mayBeRequired() || s.lambda || optionsWords.In(s.name) || settingWords.In(s.name) ||
-		b.guards > 0 && terms.OneOf(s.verb(), "validate verify check") {
+		b.guards > 0 && checks {
 		return false
 	}
 	result := b.result
@@ -108,6 +112,14 @@ func (s subject) hasOwnWords() bool {
 		first := terms.FirstWord(prose)
 		restates := isWorkVerb(first) || first == terms.FirstWord(s.name) && len(terms.Words(s.name)) > 1 || first == "implementation" && s.namesJob(prose)
 		return prose != "" && (!restates || assertiveSentence.In(prose)) && !deferral.In(prose) && !todoTag.In(prose) && !s.holdsCode(r)
+	})
+}
+
+// deniesNeed reports whether the body's own words say what is not so, as a reason does, and put nothing off.
+func (s subject) deniesNeed() bool {
+	return s.hasOwnWords() && slices.ContainsFunc(s.comments(), func(r remark) bool {
+		words := terms.Words(strings.ReplaceAll(r.prose(), "n't", " not"))
+		return (slices.Contains(words, "no") || slices.Contains(words, "not")) && !slices.Contains(words, "yet")
 	})
 }
 
