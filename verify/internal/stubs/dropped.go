@@ -16,7 +16,7 @@ var droppedError = rule{
 
 // judgeDroppedError finds a function that is there to change something, and reports success whether or not it did.
 func judgeDroppedError(s subject) verdict {
-	if s.isLong() || !s.promisesEffect() || undoing.Has(s.verb()) {
+	if s.node.Function() == nil || s.isLong() || !s.promisesEffect() || undoing.Has(s.verb()) {
 		return verdict{}
 	}
 	steps := stepsOf(s.node.Function().Body)
