@@ -2,7 +2,6 @@ package upkeep
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"gitpf/verify/internal/review"
@@ -80,9 +79,9 @@ func reportLeftovers(j *judge, all []leftover) {
 		switch {
 		case l.original == "":
 			j.report(true, l.place, "a conflict marker is left in the file")
-		case j.repo.File(review.After, l.original) != nil:
-			// A copy that comes with its original may be part of what was brought in, as in a published crate.
-			j.report(slices.Contains(j.repo.Paths(review.Before), l.original), l.place, "it is left from a merge, patch or edit of "+path.Base(l.original))
+		// A copy that comes with its original may be part of what was brought in, as in a published crate.
+		case j.repo.File(review.Before, l.original) != nil:
+			j.report(true, l.place, "it is left from a merge, patch or edit of "+path.Base(l.original))
 		}
 	}
 }

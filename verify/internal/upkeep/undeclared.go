@@ -164,7 +164,7 @@ func dropConfigured(repo *review.Repository, open map[string]bool) {
 			root := rootOf(name)
 			for line := range strings.Lines(text) {
 				isImport := strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "} from") || strings.Contains(line, "require(")
-				if !isImport && (holdsName(line, name) || terms.HoldsAny(line, root+"/*", root+`"`, root+"'", root+":") && holdsName(line, root)) {
+				if !isImport && (holdsName(line, name) || terms.HoldsAny(line, root+"/*", root+`/"`, root+`"`, root+"'", root+":") && holdsName(line, root)) {
 					return true
 				}
 			}
