@@ -5,6 +5,7 @@ package syntax
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -109,12 +110,29 @@ func (f *File) build() {
 		return
 	}
 	f.link(language.dissolve(flat))
-	if language.refine != nil {
+	if line := f.lostFrom(); line > 0 {
+		f.nodes, f.problem = nil, fmt.Sprintf("the part from line %d does not parse", line)
+	} else if language.refine != nil {
 		// Children come first, so that a node may go by their roles.
 		for i := range slices.Backward(f.nodes) {
 			language.refine(&f.nodes[i])
 		}
 	}
+}
+
+// lostFrom returns the line at which a grammar that lags behind its language lost whole declarations, or 0.
+// What is left of such a tree would show them as deleted.
+func (f *File) lostFrom() (line int) {
+	const shortestLoss = 3
+	if f.Has(Unmatched) {
+		f.nodes[0].Walk(func(n *Node) bool {
+			if line == 0 && n.Kind() == "ERROR" && n.EndLine()-n.Line() >= shortestLoss {
+				line = n.Line()
+			}
+			return line == 0 && !n.Is(FunctionRole)
+		})
+	}
+	return line
 }
 
 func (f *File) link(flat []flatNode) {

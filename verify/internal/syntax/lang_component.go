@@ -20,7 +20,7 @@ func component() Language {
 var (
 	frontMatter = lazy.Regexp(`(?s)\A\s*---\n(.*?\n)---`)
 	// markupPart captures a script's attributes, which may hold ">" in quotes, and then its code.
-	markupPart = lazy.Regexp(`(?s)<!--.*?-->|<script((?:\s(?:[^>"']|"[^"]*"|'[^']*')*[^/>]|\s)?)>(.*?)</script\s*>`)
+	markupPart = lazy.Regexp(`(?s)<!--.*?-->|<script((?:\s(?:[^>"'/]|/[^>]|"[^"]*"|'[^']*')*)?)>(.*?)</script\s*>`)
 )
 
 func maskMarkup(f *File, text []byte) {

@@ -30,7 +30,7 @@ func csharp() Language {
 			Number: "integer_literal real_literal", Boolean: "boolean_literal", Null: "null_literal default_expression",
 			Collection: "initializer_expression element_binding_expression anonymous_object_creation_expression tuple_expression",
 		},
-		mask:   func(_ *File, text []byte) { overwrite(text, bodilessType, "record", ' ') },
+		mask:   maskCSharp,
 		refine: refineCSharp, complete: func(f *Function) { f.Body = cmp.Or(f.Body, f.Node.Field("value")).Unwrap() }, completeCall: readConstraint,
 		Generated:   []string{".g.cs", ".Designer.cs"},
 		IsDirective: func(n *Node) bool { return terms.OneOf(n.Kind(), "preproc_pragma preproc_nullable") },
@@ -59,6 +59,14 @@ func csharp() Language {
 
 // The grammar takes a semicolon for a body only after a record, so the modifiers and the keyword become that word.
 var bodilessType = lazy.Regexp(`(?m)^[ \t]*((?:[a-z]+ )+(?:class|struct|interface)) \w[^;{}]*;`)
+
+// It also loses its way among the braces of a raw string that is interpolated.
+var rawInterpolation = lazy.Regexp(`[\s(](\$+)"""`)
+
+func maskCSharp(_ *File, text []byte) {
+	overwrite(text, bodilessType, "record", ' ')
+	overwrite(text, rawInterpolation, "", ' ')
+}
 
 func attributeName(mark *Node) string {
 	return strings.TrimSuffix(terms.LastName(mark.AnnotationName()), "Attribute")
@@ -124,5 +132,8 @@ func csharpAsserts(c Call, parts []string) (asserts, certain bool) {
 			"Received ReceivedWithAnyArgs DidNotReceive DidNotReceiveWithAnyArgs Verify VerifyAll VerifyGet VerifySet VerifyNoOtherCalls "+
 				"MustNotHaveHappened MarkupMatches WaitForAssertion WaitForState EnsureSuccessStatusCode")
 	})
+	// Roslyn's tests of analyzers are objects that hold what is expected, and check it when they run.
+	asserts = asserts || c.Name == "RunAsync" && terms.List("test").In(c.Receiver.Text()) ||
+		strings.HasPrefix(c.Name, "Verify") && strings.Contains(c.Receiver.Text(), "Verif")
 	return asserts, asserts
 }

@@ -5,15 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	grammar "github.com/smacker/go-tree-sitter/swift"
-
 	"gitpf/internal/lazy"
 	"gitpf/verify/internal/terms"
 )
 
 func swift() Language {
 	return Language{
-		name: "Swift", endings: ".swift", grammar: bundled(grammar.GetLanguage),
+		name: "Swift", endings: ".swift", grammar: swiftGrammar,
 		traits: Unmatched | BareStatements | LastIsResult | CapitalBuilds | NativeViews | DrawsText | BindsHandlers | SharedNames,
 		roles: map[Role]string{
 			FunctionRole: "function_declaration init_declaration protocol_function_declaration", Lambda: "lambda_literal",

@@ -2,10 +2,12 @@ package syntax
 
 /*
 // The Go binding crosses into C several times a node, which costs more than parsing does. So a text is
-// parsed in one call, and its tree copied out in another. These declarations repeat tree-sitter's api.h.
+// parsed, and its tree copied out, in one call. These declarations repeat tree-sitter's api.h.
+#include <setjmp.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct { uint32_t row, column; } Point;
 typedef struct { void *payload; const char *(*read)(void *, uint32_t, Point, uint32_t *); int encoding; } Input;
@@ -18,7 +20,6 @@ uint32_t ts_language_field_count(const void *);
 void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
-void ts_parser_set_cancellation_flag(void *, const size_t *);
 void *ts_parser_parse(void *, const void *, Input);
 void ts_tree_delete(void *);
 Node ts_tree_root_node(const void *);
@@ -35,55 +36,55 @@ uint32_t ts_node_start_byte(Node);
 uint32_t ts_node_end_byte(Node);
 
 // Work is counted in bytes that the lexer reads, and in allocations at about what they cost beside that.
-enum { CHUNK = 256, WORK_PER_ALLOCATION = 16, BYTES_PER_WORK = 16 };
-static _Thread_local int64_t work_left;
-static _Thread_local size_t exhausted;
+// The runtime can be cancelled only between steps, and one step may take minutes. So a parse whose
+// work runs out is left by a jump, and its memory is kept in a ring from which it can be freed.
+enum { CHUNK = 256, WORK_PER_ALLOCATION = 16, BYTES_PER_WORK = 16, TOO_DEEP = -1, TOO_MUCH_WORK = -2 };
+typedef struct Block { struct Block *previous, *next; } Block;
+static _Thread_local struct { int64_t work; Block ring; jmp_buf out; } meter;
 
 static void spend(size_t work) {
-	if ((work_left -= (int64_t)work) < 0) exhausted = 1;
+	if ((meter.work -= (int64_t)work) < 0) longjmp(meter.out, 1);
 }
 
-static void *metered(void *memory, size_t size) {
-	if (memory == NULL && size > 0) abort();
+static Block *unlink_block(void *memory) {
+	if (memory == NULL) return NULL;
+	Block *block = (Block *)memory - 1;
+	block->previous->next = block->next;
+	block->next->previous = block->previous;
+	return block;
+}
+
+static void *metered_realloc(void *old, size_t size) {
 	spend(WORK_PER_ALLOCATION + size / BYTES_PER_WORK);
-	return memory;
+	Block *block = old ? realloc(unlink_block(old), sizeof(Block) + size) : malloc(sizeof(Block) + size);
+	if (block == NULL) abort();
+	*block = (Block){&meter.ring, meter.ring.next};
+	block->previous->next = block->next->previous = block;
+	return block + 1;
 }
 
-static void *metered_malloc(size_t size) { return metered(malloc(size), size); }
-static void *metered_calloc(size_t count, size_t size) { return metered(calloc(count, size), count * size); }
-static void *metered_realloc(void *old, size_t size) { return metered(realloc(old, size), size); }
-static void meter_allocations(void) { ts_set_allocator(metered_malloc, metered_calloc, metered_realloc, NULL); }
+static void *metered_malloc(size_t size) { return metered_realloc(NULL, size); }
+static void *metered_calloc(size_t count, size_t size) { return memset(metered_malloc(count * size), 0, count * size); }
+static void metered_free(void *memory) { free(unlink_block(memory)); }
+static void meter_allocations(void) { ts_set_allocator(metered_malloc, metered_calloc, metered_realloc, metered_free); }
 
 typedef struct { const char *bytes; uint32_t size; } Text;
 
 // The chunks are small, so that a lexer which goes back has to ask again.
 static const char *read_chunk(void *payload, uint32_t offset, Point at, uint32_t *size) {
 	const Text *text = payload;
-	if (exhausted || offset >= text->size) { *size = 0; return ""; }
+	if (offset >= text->size) { *size = 0; return ""; }
 	*size = text->size - offset < CHUNK ? text->size - offset : CHUNK;
 	spend(*size);
 	return text->bytes + offset;
 }
 
-// parse returns NULL if the work runs out.
-static void *parse(const void *language, _GoString_ source, int64_t work) {
-	Text text = {_GoStringPtr(source), _GoStringLen(source)};
-	work_left = work, exhausted = 0;
-	void *parser = ts_parser_new();
-	ts_parser_set_language(parser, language);
-	ts_parser_set_cancellation_flag(parser, &exhausted);
-	void *tree = ts_parser_parse(parser, NULL, (Input){&text, read_chunk, 0});
-	if (exhausted) { ts_tree_delete(tree); tree = NULL; }
-	ts_parser_delete(parser);
-	return tree;
-}
-
-// flatten lists the nodes in document order. It returns -1 past max_depth.
+// flatten lists the nodes in document order. It returns TOO_DEEP past max_depth.
 static int flatten(Node root, Flat *out, int room, int max_depth) {
 	Cursor cursor = ts_tree_cursor_new(root);
 	int count = 0, depth = 0;
 	while (count < room) {
-		if (depth > max_depth) { count = -1; break; }
+		if (depth > max_depth) { count = TOO_DEEP; break; }
 		Node node = ts_tree_cursor_current_node(&cursor);
 		out[count++] = (Flat){
 			ts_node_start_byte(node), ts_node_end_byte(node), ts_node_symbol(node), ts_tree_cursor_current_field_id(&cursor), depth,
@@ -95,10 +96,37 @@ static int flatten(Node root, Flat *out, int room, int max_depth) {
 	ts_tree_cursor_delete(&cursor);
 	return count;
 }
+
+typedef struct { Flat *nodes; int count; } Parsed;
+
+// parse gives nodes that the caller frees. Their count is negative if there is no tree.
+static Parsed parse(const void *language, _GoString_ source, int64_t work, int max_depth) {
+	meter.work = work;
+	meter.ring = (Block){&meter.ring, &meter.ring};
+	if (setjmp(meter.out)) {
+		while (meter.ring.next != &meter.ring) metered_free(meter.ring.next + 1);
+		return (Parsed){NULL, TOO_MUCH_WORK};
+	}
+	Text text = {_GoStringPtr(source), _GoStringLen(source)};
+	void *parser = ts_parser_new();
+	if (!ts_parser_set_language(parser, language)) abort();
+	void *tree = ts_parser_parse(parser, NULL, (Input){&text, read_chunk, 0});
+	if (tree == NULL) longjmp(meter.out, 1);
+	meter.work = INT64_MAX;
+	Node root = ts_tree_root_node(tree);
+	int room = ts_node_descendant_count(root);
+	Parsed parsed = {malloc(room * sizeof(Flat)), 0};
+	if (parsed.nodes == NULL) abort();
+	parsed.count = flatten(root, parsed.nodes, room, max_depth);
+	ts_tree_delete(tree);
+	ts_parser_delete(parser);
+	return parsed;
+}
 */
 import "C" //nolint:gocritic // cgo needs its own import.
 
 import (
+	"slices"
 	"sync"
 	"unsafe" //nolint:gocritic // cgo needs its own import.
 
@@ -106,9 +134,10 @@ import (
 )
 
 // Some malformed input takes a grammar quadratic time. A limit on work, unlike one on time, is the same on a busy machine.
+// Most code takes under 25 a byte.
 const (
 	workPerFile = 4 << 20
-	workPerByte = 400
+	workPerByte = 200
 )
 
 // flatNode has the layout of Flat.
@@ -122,18 +151,15 @@ var meterAllocations = sync.OnceFunc(func() { C.meter_allocations() })
 // parse lists the nodes of a text's tree, or says why it has none.
 func parse(grammar unsafe.Pointer, text string, work int64) (nodes []flatNode, problem string) {
 	meterAllocations()
-	tree := C.parse(grammar, text, C.int64_t(work))
-	if tree == nil {
+	parsed := C.parse(grammar, text, C.int64_t(work), MaxDepth)
+	defer C.free(unsafe.Pointer(parsed.nodes))
+	switch parsed.count {
+	case C.TOO_MUCH_WORK:
 		return nil, "it takes too much work to parse"
-	}
-	defer C.ts_tree_delete(tree)
-	root := C.ts_tree_root_node(tree)
-	nodes = make([]flatNode, C.ts_node_descendant_count(root))
-	count := C.flatten(root, (*C.Flat)(unsafe.Pointer(&nodes[0])), C.int(len(nodes)), MaxDepth)
-	if count < 0 {
+	case C.TOO_DEEP:
 		return nil, "it is nested too deeply"
 	}
-	return nodes[:count], ""
+	return slices.Clone(unsafe.Slice((*flatNode)(unsafe.Pointer(parsed.nodes)), parsed.count)), ""
 }
 
 func workFor(text string) int64 { return workPerFile + workPerByte*int64(len(text)) }

@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"fmt"
+	"sort"
 	"strings"
+	"sync"
 	"testing"
 
 	"gitpf/verify/internal/terms"
@@ -33,6 +35,12 @@ func TestEveryLanguageFitsTheModel(t *testing.T) {
 		{"a.c", "static int *put(struct s *k, int v) { k->set(v); return 0; }", "[] put[k v] 2 [k.set[v]]"},
 		{"a.cpp", "void Store::put(const Key& k, int v = d) { db::set<int>(k, v); }", "[] Store.put[k v] 1 [db.set[k v]]"},
 		{"a.php", "<?php class Store { #[Test] function put(Key $k, $v = D) { $this->db->set($k, $v); } }", "[Test] Store.put[k v] 1 [this.db.set[k v]]"},
+		{"A.cs", "class Store { [Fact] int Put(Key k, int v = D) => this.db?.Set<int>(k, null); }", "[Fact] Store.Put[k v] 1 [this.db.Set[k null]]"},
+		{"a.swift", "extension Store {\n @Test func put(_ k: Key, to v: Int = d) async {\n let x = l[0]\n await db.set(k, nil)\n }\n}\n", "[Test] Store.put[k v] 2 [db.set[k nil]]"},
+		{"a.sh", "put() {\n  # why\n  db set \"$1\"\n  return 0\n}\n", `[] put[] 2 [db[set "$1"]]`},
+		{"a.bats", "@test \"puts a key\" {\n  run put k\n  [ \"$status\" -ne 1 ]\n}\n", `[] puts a key[] 2 [run[put k] assert_NotEqual["$status" 1]]`},
+		{"a.vue", "<!-- <script>function no() {}</script> -->\n<script setup generic=\"T extends A<B>\">\nfunction put(k: T) { db.set(k) } // why</script>\n<p>it's</p>", "[] put[k] 1 [db.set[k]]"},
+		{"a.astro", "---\nfunction put(k) { db.set(k) }\n---\n<script src=\"a.js\" />\n<p>function no() {}</p><script></script>", "[] put[k] 1 [db.set[k]]"},
 		{"a.kt", "class Store {\n @Test fun put(k: Key, v: Int = d) {\n db.set(k, v)\n }\n}\n", "[Test] Store.put[k v] 1 [db.set[k v]]"},
 	} {
 		file := NewFile(c.path, c.source)
@@ -91,6 +99,76 @@ func TestDeepNestingHasNoTree(t *testing.T) {
 	file := NewFile("a.js", "x = "+strings.Repeat("[\n", 10_000)+strings.Repeat("]\n", 10_000))
 	if file.Root() != nil || !strings.Contains(file.Problem(), "nested") {
 		t.Errorf("problem: %q", file.Problem())
+	}
+}
+
+func TestMalformedInputThatTakesTooMuchWorkHasNoTree(t *testing.T) {
+	// The first makes the lexer read on to the end from each place, and the second makes the parser try each grouping.
+	for name, piece := range map[string]string{"a.js": "/* ", "a.cs": "a<"} {
+		file := NewFile(name, strings.Repeat(piece, 20_000))
+		if file.Root() != nil || !strings.Contains(file.Problem(), "too much work") {
+			t.Errorf("%s: problem: %q", name, file.Problem())
+		}
+	}
+	if file := NewFile("a.js", strings.Repeat("f(a, [1, 2]);\n", 20_000)); file.Root() == nil {
+		t.Errorf("a long file is refused: %s", file.Problem())
+	}
+}
+
+func TestTheWorkOfAParseIsTheSameWhateverElseRuns(t *testing.T) {
+	grammar, text := LanguageOf("a.cs").sitter(), strings.Repeat("class A { int F() => G(1, 2); }\n", 20)
+	parses := func(work int) bool {
+		_, problem := parse(grammar, text, int64(work))
+		return problem == ""
+	}
+	least := sort.Search(workPerFile, parses)
+	var all sync.WaitGroup
+	for range 16 {
+		all.Go(func() {
+			if parses(least-1) || !parses(least) {
+				t.Errorf("the limit is no longer %d", least)
+			}
+		})
+	}
+	all.Wait()
+}
+
+func TestSyntaxThatIsNewerThanItsGrammarParses(t *testing.T) {
+	for name, source := range map[string]string{
+		"a.cs":    "public sealed class Marker : Base;\ninternal interface IState;\nclass A { string s = $$\"\"\"\n{ {{{x}}} }\n\"\"\"; }\n",
+		"a.swift": "func `adds two numbers`() async throws(Fault) {\n guard let n = try await sum() else { return }\n #expect(n == #\"2\"#)\n}\n",
+	} {
+		if root := NewFile(name, source).Root(); root == nil || root.Broken() {
+			t.Errorf("%s: %s", name, root)
+		}
+	}
+}
+
+func TestATreeThatLostItsDeclarationsIsNotUsed(t *testing.T) {
+	file := NewFile("a.cs", "class A {\n void F() {\n if (a) {\n b();\n c(\n d(\n")
+	if file.Root() != nil || !strings.Contains(file.Problem(), "does not parse") {
+		t.Errorf("problem: %q, in %s", file.Problem(), file.Root())
+	}
+}
+
+func TestShapeKeepsWhatIsMasked(t *testing.T) {
+	for _, c := range []struct {
+		path, a, b string
+		same       bool
+	}{
+		{"a.vue", "<p>Yes</p><script>f()</script>", "<p>No</p><script>f()</script>", false},
+		{"a.svelte", "<script>f()</script><p>Yes</p>", "<script>f()</script><p>No</p>", false},
+		{"a.svelte", "<p>Yes</p>", "<p>No</p>", false},
+		{"a.vue", "<!-- a -->\n<script>f( )</script>", "<!-- b -->\n<script>f() // why\n</script>", true},
+		{"a.swift", "let a = f()", "let a = await f()", false},
+		{"a.sh", "f a\ng b\n", "f a g b\n", false},
+		{"a.sh", "f a\n", "f a ,\n", false},
+		{"a.sh", "f a b\n", "# why\nf a \\\n  b\n", true},
+	} {
+		shape := func(text string) string { return NewFile(c.path, text).Root().Shape(func(*Node) bool { return false }) }
+		if (shape(c.a) == shape(c.b)) != c.same {
+			t.Errorf("same should be %v:\n%q\n%q", c.same, shape(c.a), shape(c.b))
+		}
 	}
 }
 
