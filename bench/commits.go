@@ -47,7 +47,7 @@ func (l *lab) measureCommits() {
 		all := l.pastCommits(l.fiveFiles, fmt.Sprint("--max-count=", newestCommits))
 		small = l.draw(slices.DeleteFunc(all, func(c pastCommit) bool { return c.files != fewFiles }))
 	}
-	if len(sampled)+len(small) == 0 {
+	if len(sampled)+len(deletions)+len(small) == 0 {
 		must(errors.New("the clones have no commit to measure"))
 	}
 	l.table.printf("| Commits | Count | Ratio | Target | At |\n|---|---|---|---|---|\n")
