@@ -20,18 +20,22 @@ func judgeDroppedError(s subject) verdict {
 		return verdict{}
 	}
 	steps := stepsOf(s.node.Function().Body)
-	for i, step := range steps {
-		// It must be the last step that changes anything: an earlier one may be a side job, and a later one may notice.
-		if !s.changesSomething(step) || slices.ContainsFunc(steps[i+1:], s.changesSomething) {
-			continue
-		}
-		at := s.dropOf(step, steps[len(steps)-1])
-		if at == nil || !s.added(at.Line()) || s.hasRemarkOn(at) || explanation.In(s.docBefore(int(step.Start))) {
+	// Beside another change, or under a condition, a step may be a side job.
+	changes := slices.DeleteFunc(slices.Clone(steps), func(step *syntax.Node) bool { return s.changeIn(step) == nil })
+	if len(changes) == 0 {
+		return verdict{}
+	}
+	var at *syntax.Node
+	for _, step := range changes {
+		at = s.dropOf(step, steps[len(steps)-1])
+		if at == nil || step.Contains(s.changeIn(step).Enclosing(syntax.If, syntax.Switch)) || s.hasRemarkOn(at) || explanation.In(s.docBefore(int(step.Start))) {
 			return verdict{}
 		}
-		return verdict{severity: review.BlockIf(!slices.ContainsFunc(steps[:i], s.passesErrorOfChange)), line: at.Line(), says: "drops the error of its main step, and reports success"}
 	}
-	return verdict{}
+	if !s.added(at.Line()) {
+		return verdict{}
+	}
+	return verdict{severity: review.Block, line: at.Line(), says: "drops the error of its main step, and reports success"}
 }
 
 // dropOf returns the assignment or the handler that loses a step's error, if success is reported then.
@@ -87,22 +91,19 @@ func (s subject) reportsSuccess(exit *syntax.Node, noErrorCounts bool) bool {
 	return text == " true " || terms.HoldsAny(text, " success true ", " ok true ") || noErrorCounts && (strings.HasSuffix(text, " nil ") || text == " ok ")
 }
 
-// changesSomething reports whether a statement, outside its handlers of errors, makes a call that stores or sends.
-func (s subject) changesSomething(step *syntax.Node) (found bool) {
+// changeIn returns the first call that stores or sends in a statement, outside its handlers of errors.
+func (s subject) changeIn(step *syntax.Node) (found *syntax.Node) {
 	step.Walk(func(node *syntax.Node) bool {
-		if call, isCall := node.Call(); isCall && !isLogCall(node) {
+		if call, isCall := node.Call(); isCall && found == nil && !isLogCall(node) {
 			verb := terms.FirstWord(call.Name)
 			answers := s.isRoute() && responders.Has(terms.FirstWord(call.Callee()))
-			found = found || !answers && (effectVerbs.Has(verb) && !undoing.Has(verb) || terms.OneOf(verb, "exec commit dump encode"))
+			if !answers && (effectVerbs.Has(verb) && !undoing.Has(verb) || terms.OneOf(verb, "exec commit dump")) {
+				found = node
+			}
 		}
-		return !found && !node.Is(syntax.Catch, syntax.Lambda)
+		return found == nil && !node.Is(syntax.Catch, syntax.Lambda)
 	})
 	return found
-}
-
-// passesErrorOfChange reports whether an earlier step, whose failure is not lost, may be the main one.
-func (s subject) passesErrorOfChange(step *syntax.Node) bool {
-	return s.changesSomething(step) && !isDiscard(s.code(spanOf(step)))
 }
 
 // hasRemarkOn reports whether a comment stands in a node, or beside it, and may give its reason.

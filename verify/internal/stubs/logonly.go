@@ -48,7 +48,10 @@ func judgeLogOnly(s subject) verdict {
 			v.severity = review.Block
 		}
 	}
-	if v.found() && (s.hasOwnWords() && !s.code(s.body).claim(verb) || rehearsalWords.In(s.name)) {
+	explained := v.found() && s.hasOwnWords() && !s.code(s.body).claim(verb)
+	if explained && slices.ContainsFunc(s.comments(), func(r remark) bool { return assertiveSentence.In(r.prose()) }) {
+		return verdict{}
+	} else if explained || v.found() && rehearsalWords.In(s.name) {
 		v.severity = review.Warn
 	}
 	return v

@@ -26,7 +26,7 @@ func (s subject) isHook() bool {
 		// reset is a stage of an object's life; resetPassword is a job.
 		return single || !s.takesInput() || s.mayBeRequired() && !effectVerbs.Has(first)
 	}
-	return hookWords.Has(first) || signalHandler.In(s.name) || bareHooks.Has(s.name) && !s.takesInput()
+	return hookWords.Has(first) || signalHandler.In(s.name) || bareHooks.Has(strings.TrimPrefix(s.name, "_")) && !s.takesInput()
 }
 
 // judgeTrivialBody finds a function that promises work and returns a constant or nothing.
