@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -66,6 +67,10 @@ var rawInterpolation = lazy.Regexp(`[\s(](\$+)"""`)
 func maskCSharp(_ *File, text []byte) {
 	overwrite(text, bodilessType, "record", ' ')
 	overwrite(text, rawInterpolation, "", ' ')
+	// A directive must end in a line feed, which the last line may lack.
+	if last := bytes.TrimLeft(text[bytes.LastIndexByte(text, '\n')+1:], " \t"); bytes.HasPrefix(last, []byte("#endregion")) {
+		copy(last, "//")
+	}
 }
 
 func attributeName(mark *Node) string {

@@ -12,7 +12,7 @@ import (
 
 func python() Language {
 	return Language{
-		name: "Python", endings: ".py .pyi", grammar: grammar.Language, traits: Indented | Docstrings | Redefines,
+		name: "Python", endings: ".py .pyi", grammar: grammar.Language, mask: maskPython, traits: Indented | Docstrings | Redefines,
 		some: map[Trait]string{HashComments | CapitalBuilds | DeclaresByAssigning | BindsHandlers | ListsRunners: ".py", OnlyDeclares: ".pyi"},
 		roles: map[Role]string{
 			FunctionRole: "function_definition", Lambda: "lambda", ClassRole: "class_definition", Parameters: "parameters lambda_parameters",
@@ -124,4 +124,18 @@ func pythonLoads(n *Node) (paths []string) {
 		}
 	}
 	return paths
+}
+
+var exceptList = lazy.Regexp(`except\*? [\w., ]+:`)
+
+// maskPython turns what Python 3.14 added into what the grammar takes: a t-string, and exceptions without brackets.
+func maskPython(f *File, text []byte) {
+	for at := 1; at+1 < len(text); at++ {
+		if text[at] == 't' && (text[at+1] == '"' || text[at+1] == '\'') && strings.IndexByte(" =([,", text[at-1]) >= 0 {
+			text[at] = 'f'
+		}
+	}
+	for _, at := range exceptList.FindAllStringIndex(f.Text, -1) {
+		copy(text[at[0]:], strings.ReplaceAll(f.Text[at[0]:at[1]], ",", "|"))
+	}
 }

@@ -136,6 +136,8 @@ func TestTheWorkOfAParseIsTheSameWhateverElseRuns(t *testing.T) {
 func TestSyntaxThatIsNewerThanItsGrammarParses(t *testing.T) {
 	for name, source := range map[string]string{
 		"a.cs":    "public sealed class Marker : Base;\ninternal interface IState;\nclass A { string s = $$\"\"\"\n{ {{{x}}} }\n\"\"\"; }\n",
+		"b.cs":    "#region A\nclass A {}\n#endregion",
+		"a.py":    "try:\n  f(t'{a}')\nexcept A, B, C:\n  pass\n",
 		"a.swift": "func `adds two numbers`() async throws(Fault) {\n guard let n = try await sum() else { return }\n #expect(n == #\"2\"#)\n}\n",
 	} {
 		if root := NewFile(name, source).Root(); root == nil || root.Broken() {
