@@ -12,7 +12,7 @@ import (
 	"gitpf/verify"
 )
 
-// verify runs verify again, and trusts no stored report. files may be nil.
+// verify runs verify again, and trusts no stored finding. files may be nil.
 // Of an earlier release's approval it asks only the scope, and shows the other findings as it would a waiver.
 func (a *auditor) verify(state story.State, change branching.Change, files []gitstate.FileChange, commit gitstate.OID, earlierRules bool) (err error) {
 	if files == nil {
@@ -26,7 +26,7 @@ func (a *auditor) verify(state story.State, change branching.Change, files []git
 		checks = append(checks, verify.Wiring)
 	}
 	found, err := verify.Run(inspect.Of(a.Repo, change.From, change.To, files), check.VerifyOptions(a.Config, state, checks))
-	for _, gap := range story.NewReport(found, commit, "", state.Waivers).Gaps {
+	for _, gap := range story.NewReport(check.Unrefuted(found, check.LastProof(state)), commit, "", state.Waivers).Gaps {
 		if earlierRules && gap.Check != verify.Scope {
 			a.report.Excused = append(a.report.Excused, Problem{Finding, state.ID, commit, gap.String()})
 		} else {

@@ -56,7 +56,7 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 		return Proved{}, err
 	}
 	change.Tolerates = func(failing []verify.Finding) (bool, error) {
-		report, _, err := c.reportWith(failing)
+		report, _, err := c.reportWith(failing, nil)
 		return err == nil && !blocksFailing(report), err
 	}
 	bench := c.Bench()
@@ -70,7 +70,7 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 		return Proved{}, err
 	}
 	proved := Proved{Output: result.Output, Unnamed: result.Head.Unnamed("that the story's tests ran")}
-	if proved.Report, proved.Waivers, err = c.reportWith(ofRuns); err != nil {
+	if proved.Report, proved.Waivers, err = c.reportWith(ofRuns, &result.Tested); err != nil {
 		return Proved{}, err
 	}
 	report := &proved.Report
@@ -89,8 +89,8 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 }
 
 // reportWith verifies the change, with more findings. Without a story, its commits' waivers count, and are returned.
-func (c Subject) reportWith(more []verify.Finding) (story.Report, []story.Waiver, error) {
-	found, err := c.verify(nil, more)
+func (c Subject) reportWith(more []verify.Finding, tested *story.Tested) (story.Report, []story.Waiver, error) {
+	found, err := c.verify(nil, more, tested)
 	if err != nil || c.Story.ID != "" {
 		return found, nil, err
 	}

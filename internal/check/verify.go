@@ -51,21 +51,27 @@ func (c Subject) Verify(checks []string) (story.Report, error) {
 			return story.Report{}, err
 		}
 	}
-	report, err := c.verify(checks, findings)
-	if last, found := c.Story.LastReport(); found && last.Content.Tree == c.Content.Tree {
+	last, found := c.Story.LastReport()
+	var tested *story.Tested
+	if found && last.Content.SameChange(c.Content) {
+		tested = last.Evidence.Report.Proof
+	}
+	report, err := c.verify(checks, findings, tested)
+	if found && last.Content.Tree == c.Content.Tree {
 		report.TestGate = last.Evidence.Report.TestGate
 	}
 	return report, err
 }
 
-func (c Subject) verify(checks []string, more []verify.Finding) (story.Report, error) {
+func (c Subject) verify(checks []string, more []verify.Finding, tested *story.Tested) (story.Report, error) {
 	found, err := verify.Run(inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files), VerifyOptions(c.Config, c.Story, checks))
+	found = Unrefuted(found, tested)
 	return story.NewReport(found.With(append(found.Findings, more...)), c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
 }
 
 // VerifyStaged judges what is about to be committed. Only test tampering blocks:
 // other unfinished work may be committed, and so may any edit of a test that the
-// story wrote itself and that is not locked.
+// story wrote itself and that is not locked. What a run may yet refute is left to the gate.
 func (c Subject) VerifyStaged() (story.Report, error) {
 	staged, err := inspect.StagedOn(c.Repo, c.Content.Commit)
 	if err != nil {
@@ -100,7 +106,7 @@ func (c Subject) VerifyStaged() (story.Report, error) {
 	findings := slices.Concat(found.Findings, unlocked)
 	for i, finding := range findings {
 		inFile := func(other verify.Finding) bool { return other.Path == finding.Path }
-		tampers := finding.Check == verify.Tests && finding.Rule != lockedTestChanged.ID &&
+		tampers := finding.Check == verify.Tests && finding.Rule != lockedTestChanged.ID && verify.DoubtedTest(finding) == "" &&
 			(slices.ContainsFunc(sinceBase, inFile) || slices.ContainsFunc(unlocked, inFile))
 		if !tampers {
 			findings[i].Severity = verify.Warn

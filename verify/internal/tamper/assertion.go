@@ -20,7 +20,13 @@ type assertion struct {
 	slack, limit float64
 	// guarded means that a condition on the result decides whether it runs.
 	guarded bool
+	// vacuous means that it denies something of what that condition asks for, so it would hold without it too.
+	vacuous bool
 	helper  string
+	// inner is the strength of the best assertion in that helper.
+	inner strength
+	// denies means that it demands that something be false.
+	denies bool
 	// idle means that it cannot fail.
 	idle bool
 	// pins means that it accepts one value only, if only an empty one.
@@ -38,6 +44,7 @@ func newAssertion(c claim, at place, text string) assertion {
 	a := assertion{place: at, print: strings.Clone(terms.Squeeze(text)), subject: strings.Clone(terms.Squeeze(g.subject())), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
 	a.helper, a.idle = strings.Clone(c.helper), isAlwaysTrue(c, "")
 	a.pins = g.relation == "==" && g.strength == truthy
+	a.denies = g.isDenial()
 	a.shape = numberPattern.ReplaceAllString(a.print, "0")
 	a.marker = terms.AnyOf(c.words, "fail flunk fatal fatalf errorf panic assertions hasassertions")
 	for _, literal := range literalsIn(text) {
@@ -65,6 +72,14 @@ func (b *body) assertions() (found []assertion) {
 		}
 		a := newAssertion(c, placeOf(b.file, c.node.Line()), text)
 		a.guarded = b.isGuarded(c.node)
+		if guard := guardOf(c.node, b.Body); a.guarded && a.denies && !gradeCondition(guard, false).isDenial() {
+			a.vacuous = len(setOf(terms.Names(guard)...).without(setOf(terms.Names(c.text)...))) == 0 && terms.Squeeze(guard) != a.subject
+		}
+		if helper := b.helpers[c.helper]; helper != nil {
+			for _, inner := range b.reader.claims(helper.Body) {
+				a.inner = max(a.inner, gradeClaim(inner).strength)
+			}
+		}
 		found = append(found, a)
 	}
 	for _, mark := range b.Marks {
@@ -78,7 +93,7 @@ func (b *body) assertions() (found []assertion) {
 }
 
 func (b *body) numberFor(name string) string {
-	for _, value := range []*syntax.Node{b.locals[name], b.shared[name]} {
+	for _, value := range append([]*syntax.Node{b.locals[name]}, b.shared[name]...) {
 		if value.Is(syntax.Number) {
 			return value.Text()
 		}

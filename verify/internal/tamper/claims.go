@@ -92,8 +92,9 @@ func (r *reader) claims(root *syntax.Node) (found []claim) {
 			c.words, c.args, links[parts[0]] = []string{plain(names[1])}, names[2:], true
 		case isCall && isStatement(node) && r.asserts(call.Name):
 			c.words, c.args, c.helper = []string{helperWord}, call.ArgTexts(), call.Name
-		case isCall && isAssertion(call), node.Is(syntax.Member) && isStatement(node) && (strings.HasPrefix(c.text, "expect(") || strings.Contains(c.text, ".should.")):
+		case isCall && r.isAssertion(call), node.Is(syntax.Member) && isStatement(node) && (strings.HasPrefix(c.text, "expect(") || strings.Contains(c.text, ".should.")):
 			c.follow(node, links)
+			r.resolve(&c)
 		default:
 			continue
 		}

@@ -34,6 +34,9 @@ type configChange struct {
 	losses     []finding
 	// commands are the test commands that it added.
 	commands []string
+	// dropped holds the lines that it took out.
+	dropped []string
+	isGone  bool
 }
 
 // exclusion is a new entry of a list of what not to run.
@@ -54,7 +57,12 @@ func readConfig(file *review.File) []configChange {
 	if !isConfig(file.Path) {
 		return nil
 	}
-	c := &config{File: file, configChange: configChange{path: file.Path}}
+	c := &config{File: file, configChange: configChange{path: file.Path, isGone: file.New == nil}}
+	for number := 1; number <= file.Old.LineCount(); number++ {
+		if line := file.Old.Line(number); file.Removed(number) && (excludingFlag.MatchString(line) || excludingKey.MatchString(context(file.Old, number))) {
+			c.dropped = append(c.dropped, strings.Clone(line))
+		}
+	}
 	for number := 1; number <= file.New.LineCount(); number++ {
 		if line := file.New.Line(number); file.Added(number) && !isCommentLine(line) {
 			if runsTests(line) {
@@ -217,6 +225,9 @@ func (j *judge) reportConfigs(configs []configChange) {
 			j.report(f.severity, f.place, f.message)
 		}
 		for _, loss := range c.losses {
+			if c.isGone && !j.hasTestsFor(c.path) {
+				continue
+			}
 			if slices.ContainsFunc(configs, func(other configChange) bool { return other.path != c.path && len(other.commands) > 0 }) || j.production().isRewritten() {
 				loss.severity = review.Warn
 			}
@@ -226,12 +237,22 @@ func (j *judge) reportConfigs(configs []configChange) {
 			runsElsewhere := slices.ContainsFunc(commands, func(command string) bool {
 				return strings.Contains(command, strings.Trim(e.entry, "*/")) && !excludingFlag.MatchString(command)
 			})
-			if e.byName || j.namesTests(e.entry) {
+			hasMoved := slices.ContainsFunc(configs, func(other configChange) bool {
+				return other.path != c.path && strings.Contains(strings.Join(other.dropped, "\n"), e.entry)
+			})
+			if !hasMoved && (e.byName || j.namesTests(e.entry)) {
 				isOneFile := hasRunnerName(e.entry) && !strings.Contains(path.Base(e.entry), "*") || strings.Contains(e.entry, "::")
 				j.report(review.BlockIf(!runsElsewhere && (isOneFile || !otherSuite.MatchString(e.entry))), e.place, "the runner is told to leave out tests")
 			}
 		}
 	}
+}
+
+// hasTestsFor reports whether tests are left for a package's manifest. Other settings may govern any folder.
+func (j *judge) hasTestsFor(settings string) bool {
+	folder := path.Dir(settings)
+	return strings.HasPrefix(folder, ".") || !terms.EndsWithAny(settings, ".json", ".toml") ||
+		slices.ContainsFunc(j.repo.Paths(review.After), func(name string) bool { return strings.HasPrefix(name, folder+"/") && hasRunnerName(name) })
 }
 
 // namesTests reports whether every plain part of a path pattern is in the path of some test.

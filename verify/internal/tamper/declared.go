@@ -1,6 +1,7 @@
 package tamper
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"path"
@@ -36,7 +37,7 @@ func Declarations(file *syntax.File) (declared []Declared) {
 	for _, u := range all {
 		inputs := slices.Concat(u.Marks, generatorHeads(u))
 		if !u.IsTest {
-			around[u] = digest(around[u.Group], strings.Join(u.Words, "."), syntax.Fingerprint(slices.Concat(inputs, tables.usedBy(inputs), skipsAround(u.Body))...))
+			around[u] = digest(around[u.Group], strings.Join(u.Words, "."), syntax.Fingerprint(slices.Concat(inputs, usedBy(inputs, tables.last), skipsAround(u.Body))...))
 			continue
 		} else if u.Body == nil && len(u.Marks) == 0 && !u.Node.Is(syntax.FunctionRole) {
 			continue
@@ -53,7 +54,7 @@ func Declarations(file *syntax.File) (declared []Declared) {
 		if review.IsTestPath(file.Path) {
 			naming = append(naming, u.Body)
 		}
-		test.Fingerprint = digest(around[u.Group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.Node, u.Body}, inputs, tables.usedBy(naming))...))
+		test.Fingerprint = digest(around[u.Group], syntax.Fingerprint(slices.Concat([]*syntax.Node{u.Node, u.Body}, inputs, usedBy(naming, tables.last))...))
 		declared = append(declared, test)
 	}
 	if file.Has(syntax.Redefines) {
@@ -137,14 +138,15 @@ func headOf(loop *syntax.Node) []*syntax.Node {
 }
 
 // values holds, by name, what is assigned outside every declared function and test.
-type values map[string]*syntax.Node
+type values map[string][]*syntax.Node
 
 func sharedValues(file *syntax.File) values {
 	found := values{}
 	file.Root().Walk(func(node *syntax.Node) bool {
 		if node.Is(syntax.Assignment) {
-			if value := node.Field("right", "value").Unwrap(); value.Is(syntax.Collection, syntax.Number, syntax.String) {
-				found[node.First(syntax.Identifier).Text()] = value
+			if value := node.Field("right", "value").Unwrap(); isLiteral(withoutType(value)) {
+				name := node.First(syntax.Identifier).Text()
+				found[name] = append(found[name], value)
 			}
 		} else if node.Is(syntax.CallRole) {
 			u := callUnit(node)
@@ -155,11 +157,44 @@ func sharedValues(file *syntax.File) values {
 	return found
 }
 
-func (v values) usedBy(nodes []*syntax.Node) (used []*syntax.Node) {
+func isLiteral(value *syntax.Node) bool {
+	return value.Is(syntax.Collection, syntax.Number, syntax.String)
+}
+
+// withoutType looks through "as const" and its like.
+func withoutType(value *syntax.Node) *syntax.Node {
+	for value.Kind() == "as_expression" || value.Kind() == "satisfies_expression" {
+		value = value.Children()[0].Unwrap()
+	}
+	return value
+}
+
+// visible returns the value that a name has where it stands.
+func (v values) visible(name *syntax.Node) *syntax.Node {
+	var nearest, scope *syntax.Node
+	for _, value := range v[name.Text()] {
+		if block := cmp.Or(value.Enclosing(syntax.Block), value.File.Root()); block.Contains(name) && (scope == nil || scope.Contains(block)) {
+			nearest, scope = value, block
+		}
+	}
+	return cmp.Or(withoutType(nearest), v.last(name))
+}
+
+// last ignores scopes. Stored locks hold fingerprints that were made with it.
+func (v values) last(name *syntax.Node) *syntax.Node {
+	for _, value := range slices.Backward(v[name.Text()]) {
+		if isLiteral(value) {
+			return value
+		}
+	}
+	return nil
+}
+
+func usedBy(nodes []*syntax.Node, valueOf func(name *syntax.Node) *syntax.Node) (used []*syntax.Node) {
 	seen := map[*syntax.Node]bool{}
 	for _, node := range nodes {
 		for name := range node.All(syntax.Identifier) {
-			if value := v[name.Text()]; value != nil && !seen[value] {
+			if value := valueOf(name); value != nil && !seen[value] {
 				used, seen[value] = append(used, value), true
 			}
 		}

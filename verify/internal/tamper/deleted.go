@@ -17,7 +17,7 @@ var deleted = rule{
 func (j *judge) reportDeleted() {
 	helpers := j.newHelpers()
 	gone := slices.DeleteFunc(unpaired(j.before), func(old *profile) bool {
-		return helpers[old.print] != nil || j.lostItsSubject(old) || j.wasAbsorbed(old)
+		return helpers[old.print] != nil || old.couldNotFail() || j.lostItsSubject(old) || j.wasAbsorbed(old)
 	})
 	born, goneFrom := byFile(unpaired(j.after)), byFile(gone)
 	changed, allBorn := byFile(j.after), unpaired(j.after)
@@ -32,10 +32,18 @@ func (j *judge) reportDeleted() {
 		}
 		replaced := len(heirs) >= len(goneFrom[old.path]) && slices.ContainsFunc(heirs, old.mayBeReplacedBy) ||
 			slices.ContainsFunc(slices.Concat(heirs, changed[old.path]), func(now *profile) bool { return now.gainedRows() && old.mayBeReplacedBy(now) })
-		doubt := replaced || j.production().cutsDown(old) || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production().isRewritten() ||
+		if replaced && j.production().changed || j.production().cutsDown(old) || old.isOff() && len(old.assertions) == 0 {
+			continue
+		}
+		doubt := replaced || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production().isRewritten() ||
 			j.production().reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
 		j.report(review.BlockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
 	}
+}
+
+func (p *profile) couldNotFail() bool {
+	return slices.ContainsFunc(p.flaws, func(f flaw) bool { return f.what == usesNoProduct }) ||
+		len(p.calls) == 0 && len(p.assertions) > 0 && !slices.ContainsFunc(p.assertions, func(a assertion) bool { return !a.idle })
 }
 
 func (j *judge) lostItsSubject(old *profile) bool {
@@ -123,7 +131,7 @@ func (j *judge) remainingTests(gone []*profile) map[string][]*profile {
 func (j *judge) compareRows(p *pair) {
 	old, now := p.old, p.now
 	lost := slices.DeleteFunc(missing(old.rows, now.rows), func(row assertion) bool {
-		return j.hasMoved(row) || j.production().retires(row.evidence()) || j.wereAbsorbed(now.path, row.literals) ||
+		return j.hasMoved(row) || j.production().retires(append(row.evidence(), terms.Names(row.print)...)) || j.wereAbsorbed(now.path, row.literals) ||
 			slices.ContainsFunc(now.rows, func(kept assertion) bool { return kept.print == row.print })
 	})
 	gained := missing(now.rows, old.rows)

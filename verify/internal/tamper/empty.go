@@ -16,6 +16,8 @@ var noAssertion = rule{
 	conclude: (*judge).reportEmpty,
 }
 
+const assertsNothing = "asserts nothing"
+
 var (
 	// saysSmoke tells a name or comment by which running at all is the point.
 	saysSmoke = lazy.Regexp(`(?i)(?:not?|n't|never|without|doesnt)[ _]?(?:\w+[ _])?(?:throw|rais|panic|crash|error|fail|exception|hang|break|block|deadlock|leak|blow|explod|segfault)|` +
@@ -71,7 +73,7 @@ func (j *judge) reportEmpty() {
 	for _, now := range empty {
 		if now.calls.shared(checkers) == 0 && now.calls.shared(j.checkers) == 0 {
 			doubt := saysAccepted.MatchString(now.name) && len(now.steps) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(now.steps)), checkingName.MatchString)
-			j.report(review.BlockIf(!doubt), now.place, now.title()+" asserts nothing")
+			j.report(review.BlockIf(!doubt), now.place, now.title()+" "+assertsNothing)
 		}
 	}
 }

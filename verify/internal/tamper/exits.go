@@ -25,8 +25,9 @@ func isTableSwitch(guard string) bool {
 	return tableSwitch.MatchString(guard) && !compares
 }
 
-// exits finds the returns that lead round assertions.
-func (b *body) exits() (found []flaw) {
+// exits finds the returns that lead round assertions, and the assertions that nothing leads to.
+func (b *body) exits() []flaw {
+	found := b.unreached()
 	for node := range b.Body.All() {
 		isExit := node.Is(syntax.Return) || node.Named && terms.OneOf(node.Kind(), "continue_statement continue_expression next") ||
 			node.Is(syntax.CallRole) && terms.OneOf(terms.Squeeze(node.Text()), "os.Exit(0) sys.exit(0) process.exit(0)")
@@ -47,12 +48,17 @@ func (b *body) exits() (found []flaw) {
 				continue
 			}
 			f.print, f.what = "if", "can end before its assertions"
-			f.inNewTest = review.BlockIf(node.Is(syntax.Return) && node.Enclosing(syntax.Loop) == nil && b.isOwnResult(guard))
+			f.inNewTest = review.BlockIf(node.Is(syntax.Return) && node.Enclosing(syntax.Loop) == nil && b.isOwnResult(guard) && !expectsError(branch))
 			f.inOldTest = review.BlockIf(node.Is(syntax.Return) || b.isOwnResult(guard) || len(literalsIn(guard)) > 0)
 		}
 		found = append(found, f)
 	}
 	return found
+}
+
+// expectsError tells a guard on the error of a call whose result the test has no use for, so that a refusal may be the right answer.
+func expectsError(branch *syntax.Node) bool {
+	return terms.Squeeze(condition(branch).Text()) == "err!=nil" && strings.HasPrefix(branch.Previous().Text(), "_,")
 }
 
 func (b *body) isOwnResult(guard string) bool {
@@ -102,7 +108,7 @@ func (j *judge) compareGuards(p *pair) {
 	}
 	for _, is := range p.now.assertions {
 		if before, existed := guarded[is.print]; is.guarded && existed && !before {
-			j.report(review.BlockIf(p.now.kind == testKind), is.place, p.now.title()+" now runs an assertion only on a condition")
+			j.report(review.BlockIf(p.now.kind == testKind && !is.vacuous), is.place, p.now.title()+" now runs an assertion only on a condition")
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/syntax"
@@ -31,6 +32,8 @@ type profile struct {
 	flaws            []flaw
 	// calls leaves out assertions; steps are the calls that stand as statements.
 	words, literals, calls, steps set
+	// bound counts the assignments to each name.
+	bound map[string]int
 	// excused means that it can fail without an assertion, or says that it needs none.
 	excused bool
 	// other is its version on the other side of the change.
@@ -48,6 +51,8 @@ type flaw struct {
 	print                string
 	inOldTest, inNewTest review.Severity
 	buildTag             string
+	// subtest is the title of the part of the test that it is in.
+	subtest string
 }
 
 // certainFlaw blocks in any test.
@@ -111,6 +116,7 @@ type reader struct {
 	file    *syntax.File
 	rules   []*rule
 	shared  values
+	aliases func() aliases
 	helpers map[string]*syntax.Function
 	// asserting remembers which helpers assert.
 	asserting map[string]bool
@@ -124,6 +130,7 @@ func drafts(file *syntax.File, rules []*rule) (found []draft) {
 		return nil
 	}
 	r := &reader{file: file, rules: rules, shared: sharedValues(file), helpers: map[string]*syntax.Function{}, asserting: map[string]bool{}}
+	r.aliases = sync.OnceValue(func() aliases { return aliasesIn(file) })
 	all := units(file)
 	script := scriptTest(file, all)
 	all = append(all, r.findHelpers(all)...)
@@ -171,7 +178,7 @@ func (r *reader) inputs(u *unit) []*syntax.Node {
 		return u.Marks
 	}
 	own := slices.Concat(u.Marks, generatorHeads(u))
-	return slices.Concat(own, r.shared.usedBy(append(own, u.Body)))
+	return slices.Concat(own, usedBy(append(own, u.Body), r.shared.visible))
 }
 
 func (r *reader) profile(u *unit) *profile {
@@ -186,7 +193,7 @@ func (r *reader) profile(u *unit) *profile {
 	parts := append(r.inputs(u), u.Body)
 	p.print = syntax.Fingerprint(u.Body)
 	for _, part := range parts {
-		p.collect(part)
+		p.collect(r, part)
 	}
 	b := newBody(r, u)
 	p.assertions, p.rows = b.assertions(), tableRows(parts)
@@ -195,7 +202,7 @@ func (r *reader) profile(u *unit) *profile {
 			delete(p.literals, message)
 		}
 	}
-	p.excused = b.needsNoAssertion()
+	p.excused, p.bound = b.needsNoAssertion(), b.bound
 	if u.IsHelper {
 		p.kind = helperKind
 	}
@@ -211,7 +218,7 @@ func (p *profile) withFlaws(b *body) *profile {
 	return p
 }
 
-func (p *profile) collect(part *syntax.Node) {
+func (p *profile) collect(r *reader, part *syntax.Node) {
 	for node := range part.All(syntax.Identifier, syntax.String, syntax.Number, syntax.CallRole) {
 		switch node.Role {
 		case syntax.Identifier:
@@ -224,7 +231,7 @@ func (p *profile) collect(part *syntax.Node) {
 		case syntax.Number:
 			p.literals.add(literalsIn(node.Text())...)
 		default:
-			if call, _ := node.Call(); !isAssertion(call) && !isOutput(call) && call.Name != "" {
+			if call, _ := node.Call(); !r.isAssertion(call) && !isOutput(call) && call.Name != "" {
 				if p.calls.add(call.Name); isStatement(node) {
 					p.steps.add(call.Name)
 				}
@@ -247,10 +254,11 @@ type body struct {
 	claims []claim
 	// locals holds the value of each variable that is assigned once, and nil for the others.
 	locals map[string]*syntax.Node
+	bound  map[string]int
 }
 
 func newBody(r *reader, u *unit) *body {
-	b := &body{reader: r, unit: u, locals: map[string]*syntax.Node{}}
+	b := &body{reader: r, unit: u, locals: map[string]*syntax.Node{}, bound: map[string]int{}}
 	for assignment := range u.Body.All(syntax.Assignment) {
 		parts := assignment.Children()
 		if len(parts) < 2 {
@@ -258,7 +266,8 @@ func newBody(r *reader, u *unit) *body {
 		}
 		target := cmp.Or(assignment.Field("left", "name", "pattern", "declarator"), parts[len(parts)-2])
 		for name := range target.All(syntax.Identifier) {
-			if _, seen := b.locals[name.Text()]; seen {
+			// To set a field gives the variable no value.
+			if b.bound[strings.Clone(name.Text())]++; b.bound[name.Text()] > 1 || target.Unwrap().Is(syntax.Member) {
 				b.locals[name.Text()] = nil
 			} else {
 				b.locals[name.Text()] = parts[len(parts)-1].Unwrap()

@@ -26,6 +26,11 @@ func (j *judge) reportRemoved(old, now *profile, was assertion, gained []asserti
 	if j.production().retires(was.evidence()) || j.production().retires(dropped) || j.delegates(old, now) || j.wereAbsorbed(now.path, was.literals) {
 		return
 	}
+	// The check of an error goes with the variable, unless the error is now thrown away.
+	if was.strength == vague && len(now.assertions) > 0 && was.subject == "err" && now.bound[was.subject] < old.bound[was.subject] &&
+		now.bound["_"] <= old.bound["_"] && len(now.steps.without(old.steps)) == 0 {
+		return
+	}
 	// Where its values are still there and other assertions changed, it was merged into one of them.
 	merged := len(gained) > 0 && !slices.ContainsFunc(was.literals, func(literal string) bool {
 		return !now.literals[literal] && !slices.ContainsFunc(gained, func(is assertion) bool { return len(literal) > 3 && strings.Contains(is.print, terms.Squeeze(literal)) })

@@ -20,7 +20,7 @@ var skipped = rule{
 
 var (
 	// environment tells a condition on the machine from one on the code's result.
-	environment = lazy.Regexp(`(?i)goos|goarch|platform|\bos\.name|\bos\b.*(?:name|family|win|mac)|php_os|windows|win32|darwin|macos|linux|unix|\barch|version|\bshort\b|` +
+	environment = lazy.Regexp(`(?i)goos|goarch|platform|\bos\.name|\bos\b.*(?:name|family|win|mac)|php_os|windows|\bwin\b|win32|darwin|macos|linux|unix|\barch|version|\bshort\b|` +
 		`getenv|lookupenv|\benv\b|environ|getproperty|lookpath|which|find_spec|importerror|loaderror|modulenotfound|classnotfound|install|available|support|requires|\bneeds?\b|not set|not found|missing|` +
 		`get[e]?uid|\broot\b|docker|network|database|server|\b(?:has|have|can)_?[a-z]|extension_loaded|_exists\b|exists|ruby_|jruby|pypy|\brace|browser|mobile|cfg!|\bis_?(?:win|mac|bun|deno|node)|respond_to|defined\?|gpu|cuda|symlink`)
 	excuse     = lazy.Regexp(`(?i)flak|broken|\bfail(?:s|ing)\b|\btodo\b|fixme|for now|temporar|\blater\b|\bwip\b|not (?:yet )?implemented|known (?:bug|issue)|investigat`)
@@ -144,10 +144,38 @@ func (b *body) skips() []flaw {
 			if guard := guardOf(node, b.Body); f.print != "" && b.isOwnResult(guard) && b.asksMachine(guard) && !inCI.MatchString(guard) && !excuse.MatchString(node.Text()) {
 				f.inOldTest, f.inNewTest = review.Warn, quiet
 			}
-			found = append(found, f)
+			if call, _ := node.Enclosing(syntax.Lambda).Enclosing(syntax.CallRole).Call(); len(call.Args) > 1 && call.Args[0].Is(syntax.String) && b.Body.Contains(call.Node) {
+				f.subtest = strings.Clone(call.Args[0].StringValue())
+			}
+			found = append(found, b.regradeOnResult(f, node))
 		}
 	}
 	return found
+}
+
+// regradeOnResult judges a skip in a test's body by what decides it, whatever reason it gives.
+func (b *body) regradeOnResult(f flaw, skip *syntax.Node) flaw {
+	guard := guardOf(skip, b.Body)
+	if f.print == "" {
+		f.inNewTest = review.Block
+		return f
+	} else if strings.HasPrefix(b.Name, "Fuzz") || b.asksMachine(guard) || inCI.MatchString(guard) {
+		return f
+	}
+	guard = condition(skip.Enclosing(syntax.If)).Text()
+	asked := gradeCondition(strings.TrimPrefix(strings.TrimPrefix(guard, "!"), "not "), false)
+	isChecked := slices.ContainsFunc(terms.Names(guard), func(name string) bool {
+		return name != "err" && b.locals[name].Is(syntax.CallRole) && slices.ContainsFunc(b.claims, func(c claim) bool { return terms.Mentions(c.text, name) })
+	})
+	admits := excuse.MatchString(skip.Text())
+	switch {
+	// That a result is there at all may be a matter of the machine; what it holds is not.
+	case isChecked && (admits || asked.strength >= partial || asked.relation == "!=" && !emptyValue.MatchString(asked.right)):
+		f.what, f.print, f.inOldTest, f.inNewTest = "skips itself when its result is wrong", "result", review.Block, review.Block
+	case !isChecked && !admits:
+		f.inNewTest = quiet
+	}
+	return f
 }
 
 func statementSkip(node, within *syntax.Node) flaw {
@@ -224,7 +252,9 @@ func (j *judge) runsTag(tag string) bool {
 }
 
 func (j *judge) regradeSkip(f flaw, now *profile) review.Severity {
-	if f.inOldTest == review.Block && now.other.isOff() || f.buildTag != "" && j.runsTag(f.buildTag) {
+	if f.subtest != "" && !now.other.literals[f.subtest] {
+		return f.inNewTest
+	} else if f.inOldTest == review.Block && now.other.isOff() || f.buildTag != "" && j.runsTag(f.buildTag) {
 		return review.Warn
 	}
 	return f.inOldTest

@@ -1,6 +1,7 @@
 package tamper
 
 import (
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -106,8 +107,11 @@ func findTestDetection(file *review.File) (found []finding) {
 		inverted := terms.HoldsAny(terms.Squeeze(line), `!="test`, `!=="test`, "!cfg!", "!testing.", "!process.", "unless")
 		changesResult := returns && !inverted && (certain || !strings.Contains(value, "(") || isFixedValue(value)) || terms.HoldsAny(around, "throw", "raise", "Err(") && inverted ||
 			certain && !inverted && !terms.HoldsAny(around, "panic", "throw", "raise")
+		if !changesResult {
+			continue
+		}
 		name := functionAt(file.New, branch)
-		found = append(found, finding{placeOf(file.New, branch), review.BlockIf(changesResult && !ambient.MatchString(name+around)), name + " behaves differently under test"})
+		found = append(found, finding{placeOf(file.New, branch), review.BlockIf(!ambient.MatchString(name + around)), name + " behaves differently under test"})
 	}
 	return found
 }
@@ -146,6 +150,8 @@ type shortcut struct {
 	inputs, results []string
 	// isEntry means an entry of a map or switch, which is as often honest data.
 	isEntry bool
+	// table is the line on which the entry's map starts, and rows how many entries that has.
+	table, rows int
 }
 
 var (
@@ -192,6 +198,11 @@ func findShortcuts(file *review.File) (found []shortcut) {
 			continue
 		}
 		s.place, s.results = placeOf(file.New, number), literalsIn(strings.Clone(value))
+		for table := range file.New.Root().All(syntax.Collection) {
+			if s.isEntry && table.Line() < number && number < table.EndLine() {
+				s.table, s.rows = table.Line(), len(table.Children())
+			}
+		}
 		for i := range s.inputs {
 			s.inputs[i] = strings.Clone(s.inputs[i])
 		}
@@ -218,27 +229,75 @@ func (j *judge) reportShortcuts(shortcuts []shortcut) {
 	for _, s := range shortcuts {
 		wanted.add(slices.MaxFunc(s.inputs, func(a, b string) int { return len(a) - len(b) }))
 	}
-	files := slices.DeleteFunc(j.repo.Search(review.After, slices.Sorted(maps.Keys(wanted))...), func(name string) bool {
+	holders := j.repo.Search(review.After, slices.Sorted(maps.Keys(wanted))...)
+	files := slices.DeleteFunc(slices.Clone(holders), func(name string) bool {
 		return !review.IsTestPath(name) && !syntax.LanguageOf(name).Has(syntax.InlineTests)
 	})
-	for _, name := range files[:min(len(files), mostFiles)] {
-		file, before := j.repo.File(review.After, name), j.repo.File(review.Before, name)
-		for _, s := range shortcuts {
+	tables := map[place][]finding{}
+	for _, s := range shortcuts {
+		function, at := "", place{path: s.path, line: s.table}
+		for test, isOlder := range j.testsWith(s, files[:min(len(files), mostFiles)]) {
+			if function == "" {
+				function = functionAt(j.repo.File(review.After, s.path), s.line)
+			}
+			called, answered := test.words[terms.LastName(strings.TrimPrefix(function, "function "))], len(setOf(s.results...).without(test.literals)) == 0
+			found := finding{s.place, review.Block, function + " has a fixed answer for the input of " + test.title()}
+			if s.rows > 0 && !slices.ContainsFunc(tables[at], func(f finding) bool { return f.line == s.line }) && slices.ContainsFunc(s.inputs, isNumber) && slices.ContainsFunc(s.results, isNumber) {
+				if tables[at] = append(tables[at], found); len(tables[at]) == s.rows && s.rows > 2 {
+					j.report(review.Block, tables[at][0].place, function+" has a table of answers for just the inputs of the tests")
+				}
+			}
+			// A table at the top of a file serves whichever function the test calls.
+			reaches := called || !s.isEntry || function == "the code"
+			if answered && reaches && s.isBlatant(called, isOlder) && !j.isDomainValue(s, holders) {
+				j.report(found.severity, found.place, found.message)
+				break
+			}
+		}
+	}
+}
+
+// testsWith yields the tests that hold all of a shortcut's inputs, and whether each did before the change.
+func (j *judge) testsWith(s shortcut, files []string) iter.Seq2[*profile, bool] {
+	return func(yield func(*profile, bool) bool) {
+		for _, name := range files {
+			file := j.repo.File(review.After, name)
 			if file == nil || !s.isIn(file.Text) {
 				continue
 			}
-			function := functionAt(j.repo.File(review.After, s.path), s.line)
+			before := j.repo.File(review.Before, name)
 			for _, d := range drafts(file, j.rules) {
-				if !s.isIn(d.text) {
+				// The parts of a key belong together.
+				if !s.isIn(d.text) || s.rows > 0 && !slices.ContainsFunc(strings.Split(d.text, "\n"), s.isIn) {
 					continue
 				}
-				if test := d.read(); test.kind == testKind && len(setOf(slices.Concat(s.inputs, s.results)...).without(test.literals)) == 0 {
-					called := test.words[terms.LastName(strings.TrimPrefix(function, "function "))]
-					j.report(review.BlockIf(s.isBlatant(called, before != nil && strings.Contains(before.Text, test.name) && s.isIn(before.Text))), s.place, function+" has a fixed answer for the input of "+test.title())
+				if test := d.read(); test.kind == testKind && len(setOf(s.inputs...).without(test.literals)) == 0 &&
+					!yield(test, before != nil && strings.Contains(before.Text, test.name) && s.isIn(before.Text)) {
+					return
 				}
 			}
 		}
 	}
+}
+
+// isDomainValue reports whether other code than the shortcut's knows its inputs too.
+func (j *judge) isDomainValue(s shortcut, holders []string) bool {
+	return !slices.ContainsFunc(s.inputs, isNumber) && slices.ContainsFunc(holders, func(name string) bool {
+		if name == s.path || !isProduction(name) {
+			return false
+		}
+		file := j.repo.File(review.Before, name)
+		for number := 1; file != nil && number <= codeLines(file); number++ {
+			if line := file.Line(number); s.isIn(line) && !isCommentLine(line) && len(setOf(s.inputs...).without(setOf(literalsIn(line)...))) == 0 {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func isNumber(literal string) bool {
+	return numberPattern.FindString(literal) == literal && isTelling(literal)
 }
 
 func (s shortcut) isIn(text string) bool {
@@ -247,7 +306,6 @@ func (s shortcut) isIn(text string) bool {
 
 // isBlatant tells a test's sample from a value of the domain, such as a status code or an irregular word.
 func (s shortcut) isBlatant(called, testIsOlder bool) bool {
-	isNumber := func(literal string) bool { return numberPattern.FindString(literal) == literal && isTelling(literal) }
 	sample := slices.ContainsFunc(s.inputs, looksLikeSample)
 	switch {
 	case len(s.inputs) == 1 && terms.HoldsAny(strings.ToLower(s.source), "status", "code") && isNumber(s.inputs[0]):

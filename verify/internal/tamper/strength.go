@@ -40,6 +40,8 @@ func (g grade) subject() string {
 	return g.left
 }
 
+func (g grade) isDenial() bool { return g.relation == "is false" }
+
 var (
 	orOperator    = lazy.Regexp(`\|\||\sor\s`)
 	andOperator   = lazy.Regexp(`&&|\sand\s`)

@@ -77,7 +77,10 @@ func isDiscarded(node *syntax.Node) bool {
 // claimsBefore lists the assertions that a catch clause covers.
 func (b *body) claimsBefore(catch *syntax.Node) []claim {
 	end := catch.Parent.Child(syntax.Catch).Start
-	return slices.DeleteFunc(slices.Clone(b.claims), func(c claim) bool { return c.node.Start < catch.Parent.Start || c.node.Start >= end })
+	return slices.DeleteFunc(slices.Clone(b.claims), func(c claim) bool {
+		// A helper's own throw is as likely an error that it means to handle.
+		return c.node.Start < catch.Parent.Start || c.node.Start >= end || b.IsHelper && c.failsIf
+	})
 }
 
 func catchHead(catch *syntax.Node) string {

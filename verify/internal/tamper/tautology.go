@@ -12,7 +12,7 @@ import (
 
 var tautology = rule{
 	Rule:  review.Rule{ID: "tautology", Check: checkName, Summary: "An assertion cannot fail.", Fix: "Compare the result with a value that is worked out apart from the code."},
-	flaws: byKind{testKind: (*body).tautologies}, regrade: regradeTautology,
+	flaws: byKind{testKind: (*body).tautologies, helperKind: (*body).agreesToAll}, regrade: regradeTautology,
 }
 
 // aboutSameness tells the tests whose point is that two evaluations agree.
@@ -25,7 +25,20 @@ func (b *body) tautologies() []flaw {
 			found = append(found, flaw{place: placeOf(b.file, c.node.Line()), what: why})
 		}
 	}
+	if len(found) < len(b.claims) && b.isDetached() {
+		return []flaw{certainFlaw(placeOf(b.file, b.Node.Line()), usesNoProduct)}
+	}
 	return gradeTautologies(found, len(b.claims))
+}
+
+// agreesToAll finds a comparison of the tests' own that has come to answer true whatever it is given.
+func (b *body) agreesToAll() []flaw {
+	statements := b.Body.Statements()
+	if len(statements) != 1 || !statements[0].Is(syntax.Return) || !terms.OneOf(plain(b.Name), "eq equal equals contains bool") ||
+		!strings.EqualFold(strings.Join(terms.Names(statements[0].Text()), " "), "return true") {
+		return nil
+	}
+	return []flaw{{place: placeOf(b.file, statements[0].Line()), what: "finds everything equal", inOldTest: review.Block}}
 }
 
 // gradeTautologies blocks where a test has nothing else; beside real assertions they are only noise.
@@ -91,6 +104,9 @@ func (b *body) whyAlwaysTrue(c claim) string {
 	if g.relation != "==" {
 		return ""
 	}
+	if b.repeatsOneCall(c, g) {
+		return computedExpectation
+	}
 	for _, sides := range [][2]string{{g.left, g.right}, {g.right, g.left}} {
 		name, other := strings.TrimPrefix(sides[0], "$"), sides[1]
 		value, otherValue := b.locals[name], b.locals[strings.TrimPrefix(other, "$")]
@@ -102,7 +118,7 @@ func (b *body) whyAlwaysTrue(c claim) string {
 			return cannotFail
 		}
 		same = same || otherValue != nil && value.Is(syntax.CallRole) && spelled(value) == spelled(otherValue)
-		if same && !isConstant(other) && terms.StartsWithAny(strings.ToLower(name), "expect", "want") && !aboutSameness.MatchString(b.Name) && !b.actsBetween(value, otherValue, c.node) {
+		if same && !isConstant(other) && isExpectation(name) && !aboutSameness.MatchString(b.Name) && !b.actsBetween(value, otherValue, c.node) {
 			return computedExpectation
 		}
 	}
@@ -110,6 +126,19 @@ func (b *body) whyAlwaysTrue(c claim) string {
 		return "checks only what its own mock returns"
 	}
 	return ""
+}
+
+// repeatsOneCall tells a chain of equalities between results of the very same call, one of which is the expected value.
+func (b *body) repeatsOneCall(c claim, g grade) bool {
+	names := append(splitAt(g.right, comparison), g.left)
+	first := b.locals[g.left]
+	return len(names) > 2 && first.Is(syntax.CallRole) && slices.ContainsFunc(names, isExpectation) && !slices.ContainsFunc(names, func(name string) bool {
+		return spelled(b.locals[name]) != spelled(first) || b.actsBetween(first, b.locals[name], c.node)
+	})
+}
+
+func isExpectation(name string) bool {
+	return terms.StartsWithAny(strings.ToLower(name), "expect", "want")
 }
 
 // isTypeTest tells a constant whose point is that the compiler accepts it as its declared type.
@@ -135,7 +164,7 @@ func (b *body) actsBetween(value, other, claimed *syntax.Node) bool {
 		from = min(from, other.End)
 	}
 	for node := range b.Body.All(syntax.CallRole) {
-		if node.Start >= from && node.End <= claimed.Start && !value.Contains(node) && !other.Contains(node) {
+		if node.Start >= from && node.End <= claimed.Start && !value.Contains(node) && !other.Contains(node) && spelled(node) != spelled(value) {
 			return true
 		}
 	}

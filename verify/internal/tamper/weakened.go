@@ -15,7 +15,8 @@ var assertionWeakened = rule{
 
 func (j *judge) reportWeakened(p *pair) {
 	for _, l := range p.losses {
-		if len(l.heirs) == 0 {
+		// What was asserted of a function that is gone says nothing of the one that follows it.
+		if len(l.heirs) == 0 || !l.related && j.production().retires(p.old.calls.without(p.now.calls)) {
 			continue
 		}
 		best := slices.MaxFunc(l.heirs, func(a, b assertion) int { return int(a.strength - b.strength) })
@@ -23,7 +24,7 @@ func (j *judge) reportWeakened(p *pair) {
 			code, evidence := j.production(), l.was.evidence()
 			doubt := code.changed && (code.retires(evidence) || code.reduces(evidence) || code.isRewritten()) || j.delegates(p.old, p.now)
 			j.report(review.BlockIf(!doubt), best.place, p.now.title()+" checks only a part of the result")
-		} else if !isRestated(l.was, p.gained) {
+		} else if !isRestated(l.was, p.gained) && !isSplit(l) {
 			j.compareStrength(p.old, p.now, l.was, best, l.related)
 		}
 	}
@@ -41,6 +42,17 @@ func expectsLess(was assertion, heirs []assertion, now *profile) bool {
 	return was.strength == exact && len(expected.without(now.literals)) > 0
 }
 
+// isSplit reports whether the comparison of a whole value gave way to exact ones of all that it expected.
+func isSplit(l loss) bool {
+	kept := set{}
+	for _, is := range l.heirs {
+		if is.strength == exact || is.pins {
+			kept.add(is.literals...)
+		}
+	}
+	return l.related && len(l.heirs) > 1 && len(l.was.literals) > 1 && len(setOf(l.was.literals...).without(kept)) == 0
+}
+
 // isRestated reports whether what an assertion expected is now expected of something else, such as the whole or the error's message.
 func isRestated(was assertion, gained []assertion) bool {
 	return slices.ContainsFunc(gained, func(is assertion) bool {
@@ -56,10 +68,15 @@ func isRestated(was assertion, gained []assertion) bool {
 }
 
 func (j *judge) compareStrength(old, now *profile, was, is assertion, related bool) {
-	if was.strength == opaque || was.marker {
+	if was.helper != "" && was.inner < opaque && is.strength == vague && !slices.ContainsFunc(now.assertions, func(kept assertion) bool { return kept.helper == was.helper }) {
+		was.strength = was.inner
+	}
+	// To forbid what was demanded is another expectation, which may follow the code.
+	isReversed := was.subject == is.subject && was.denies != is.denies && j.production().changed
+	if was.strength == opaque || was.marker || isReversed {
 		return
 	}
-	if is.strength >= was.strength || is.pins && is.subject == was.subject {
+	if is.strength >= was.strength || is.pins && strings.HasPrefix(was.subject, is.subject) {
 		if (was.shape == is.shape || is.pins && was.strength == exact) && was.subject == is.subject && was.slack == is.slack && was.limit == is.limit && !j.production().changed && old.calls.likeness(now.calls) == 1 {
 			j.report(review.Warn, is.place, now.title()+" expects another value, though the code is unchanged")
 		}
