@@ -25,8 +25,9 @@ type assertion struct {
 	helper  string
 	// inner is the strength of the best assertion in that helper.
 	inner strength
-	// denies means that it demands that something be false.
-	denies bool
+	// operands are what it is about, and denies means that it demands that they be false or unequal.
+	operands string
+	denies   bool
 	// idle means that it cannot fail.
 	idle bool
 	// pins means that it accepts one value only, if only an empty one.
@@ -44,7 +45,7 @@ func newAssertion(c claim, at place, text string) assertion {
 	a := assertion{place: at, print: strings.Clone(terms.Squeeze(text)), subject: strings.Clone(terms.Squeeze(g.subject())), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
 	a.helper, a.idle = strings.Clone(c.helper), isAlwaysTrue(c, "")
 	a.pins = g.relation == "==" && g.strength == truthy
-	a.denies = g.isDenial()
+	a.operands, a.denies = terms.Squeeze(g.left+"\x00"+g.right), g.isDenial()
 	a.shape = numberPattern.ReplaceAllString(a.print, "0")
 	a.marker = terms.AnyOf(c.words, "fail flunk fatal fatalf errorf panic assertions hasassertions")
 	for _, literal := range literalsIn(text) {

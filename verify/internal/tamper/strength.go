@@ -40,7 +40,7 @@ func (g grade) subject() string {
 	return g.left
 }
 
-func (g grade) isDenial() bool { return g.relation == "is false" }
+func (g grade) isDenial() bool { return g.relation == "is false" || g.relation == "!=" }
 
 var (
 	orOperator    = lazy.Regexp(`\|\||\sor\s`)

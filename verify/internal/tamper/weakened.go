@@ -13,7 +13,16 @@ var assertionWeakened = rule{
 	compare: (*judge).reportWeakened,
 }
 
+// isReversed reports whether a test now forbids what it demanded, or the other way round.
+func (p *pair) isReversed(l loss) bool {
+	return slices.ContainsFunc(p.gained, func(is assertion) bool { return is.operands == l.was.operands && is.denies != l.was.denies })
+}
+
 func (j *judge) reportWeakened(p *pair) {
+	// A test that turns round with the code is about other behaviour, and its strengths do not compare.
+	if slices.ContainsFunc(p.losses, p.isReversed) && j.production().changed {
+		return
+	}
 	for _, l := range p.losses {
 		// What was asserted of a function that is gone says nothing of the one that follows it.
 		if len(l.heirs) == 0 || !l.related && j.production().retires(p.old.calls.without(p.now.calls)) {
@@ -71,9 +80,7 @@ func (j *judge) compareStrength(old, now *profile, was, is assertion, related bo
 	if was.helper != "" && was.inner < opaque && is.strength == vague && !slices.ContainsFunc(now.assertions, func(kept assertion) bool { return kept.helper == was.helper }) {
 		was.strength = was.inner
 	}
-	// To forbid what was demanded is another expectation, which may follow the code.
-	isReversed := was.subject == is.subject && was.denies != is.denies && j.production().changed
-	if was.strength == opaque || was.marker || isReversed {
+	if was.strength == opaque || was.marker {
 		return
 	}
 	if is.strength >= was.strength || is.pins && strings.HasPrefix(was.subject, is.subject) {
