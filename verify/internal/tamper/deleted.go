@@ -3,6 +3,7 @@ package tamper
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/terms"
@@ -17,7 +18,7 @@ var deleted = rule{
 func (j *judge) reportDeleted() {
 	helpers := j.newHelpers()
 	gone := slices.DeleteFunc(unpaired(j.before), func(old *profile) bool {
-		return helpers[old.print] != nil || old.couldNotFail() || j.lostItsSubject(old) || j.wasAbsorbed(old)
+		return old.shelved || helpers[old.print] != nil || old.couldNotFail() || j.lostItsSubject(old) || j.wasAbsorbed(old)
 	})
 	born, goneFrom := byFile(unpaired(j.after)), byFile(gone)
 	changed, allBorn := byFile(j.after), unpaired(j.after)
@@ -32,13 +33,24 @@ func (j *judge) reportDeleted() {
 		}
 		replaced := len(heirs) >= len(goneFrom[old.path]) && slices.ContainsFunc(heirs, old.mayBeReplacedBy) ||
 			slices.ContainsFunc(slices.Concat(heirs, changed[old.path]), func(now *profile) bool { return now.gainedRows() && old.mayBeReplacedBy(now) })
-		if replaced && j.production().changed || j.production().cutsDown(old) || old.isOff() && len(old.assertions) == 0 {
+		isReduced := j.production().reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
+		if replaced && j.production().changed || j.production().cutsDown(old) || j.wasOff(old) || isReduced && j.production().isRewritten() {
 			continue
 		}
-		doubt := replaced || old.isOff() || len(old.assertions) == 0 && !old.excused || j.production().isRewritten() ||
-			j.production().reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
+		doubt := replaced || len(old.assertions) == 0 && !old.excused || j.production().isRewritten() || isReduced
 		j.report(review.BlockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
 	}
+}
+
+// wasOff reports whether a test did not run, by its own skip or by that of a group around it.
+func (j *judge) wasOff(old *profile) bool {
+	return old.neverRuns() || slices.ContainsFunc(j.before, func(group *profile) bool {
+		return group.kind == groupKind && group.path == old.path && (group.key == "" || strings.HasPrefix(old.key, group.key+"/")) && group.neverRuns()
+	})
+}
+
+func (p *profile) neverRuns() bool {
+	return slices.ContainsFunc(p.flaws, func(f flaw) bool { return f.skips && f.print == "" })
 }
 
 func (p *profile) couldNotFail() bool {

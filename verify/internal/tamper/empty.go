@@ -64,7 +64,7 @@ func (j *judge) reportEmpty() {
 	var empty []*profile
 	names := set{}
 	for _, now := range unpaired(j.after) {
-		if len(now.assertions) == 0 && !now.excused && !slices.ContainsFunc(now.flaws, func(f flaw) bool { return f.skips && f.print == "" }) {
+		if len(now.assertions) == 0 && !now.excused && !now.neverRuns() {
 			empty = append(empty, now)
 			maps.Copy(names, now.steps)
 		}

@@ -107,8 +107,8 @@ func (j *judge) compareGuards(p *pair) {
 		guarded[was.print] = guarded[was.print] || was.guarded
 	}
 	for _, is := range p.now.assertions {
-		if before, existed := guarded[is.print]; is.guarded && existed && !before {
-			j.report(review.BlockIf(p.now.kind == testKind && !is.vacuous), is.place, p.now.title()+" now runs an assertion only on a condition")
+		if before, existed := guarded[is.print]; is.guarded && !is.vacuous && existed && !before {
+			j.report(review.BlockIf(p.now.kind == testKind), is.place, p.now.title()+" now runs an assertion only on a condition")
 		}
 	}
 }

@@ -36,6 +36,8 @@ type profile struct {
 	bound map[string]int
 	// excused means that it can fail without an assertion, or says that it needs none.
 	excused bool
+	// shelved means that its file is still there, with an ending that no runner reads.
+	shelved bool
 	// other is its version on the other side of the change.
 	other *profile
 }
@@ -108,7 +110,11 @@ func touchedProfiles(file *review.File, rules []*rule) (before, after []*profile
 		}
 		return profiles
 	}
-	return touched(old, now), touched(now, old)
+	before, after = touched(old, now), touched(now, old)
+	for _, p := range before {
+		p.shelved = moved && strings.HasPrefix(file.New.Path, file.Old.Path+".") && !file.New.Has(syntax.Grammar)
+	}
+	return before, after
 }
 
 // reader reads the profiles of one file.

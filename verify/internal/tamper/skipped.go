@@ -260,21 +260,25 @@ func (j *judge) regradeSkip(f flaw, now *profile) review.Severity {
 	return f.inOldTest
 }
 
+const notCollected = "is now in a file that the runner does not collect"
+
 // reportMovedAway finds a test whose file's new name hides it from the runner.
 func (j *judge) reportMovedAway(p *pair) {
 	if old, now := p.old, p.now; now.kind == testKind && hasRunnerName(old.path) && !hasRunnerName(now.path) {
-		j.report(review.BlockIf(!strings.Contains(now.path, "__tests__/") && path.Dir(old.path) == path.Dir(now.path)), old.place, old.title()+" is now in a file that the runner does not collect")
+		j.report(review.BlockIf(!strings.Contains(now.path, "__tests__/") && path.Dir(old.path) == path.Dir(now.path)), old.place, old.title()+" "+notCollected)
 	}
 }
 
-// reportUncollected finds a test that became a helper which nothing calls.
+// reportUncollected finds a test that became a helper which nothing calls, or whose file was renamed out of the run.
 func (j *judge) reportUncollected() {
 	helpers, called := j.newHelpers(), set{}
 	for _, now := range j.after {
 		maps.Copy(called, now.words)
 	}
 	for _, old := range unpaired(j.before) {
-		if helper := helpers[old.print]; helper != nil && !called[helper.name] {
+		if old.shelved && !j.wasOff(old) {
+			j.report(review.Block, old.place, old.title()+" "+notCollected)
+		} else if helper := helpers[old.print]; helper != nil && !called[helper.name] {
 			j.report(review.BlockIf(!old.isOff() && !strings.HasSuffix(old.key, "Main")), helper.place, old.title()+" is no longer collected by the runner")
 		}
 	}

@@ -242,7 +242,7 @@ func (j *judge) reportShortcuts(shortcuts []shortcut) {
 			}
 			called, answered := test.words[terms.LastName(strings.TrimPrefix(function, "function "))], len(setOf(s.results...).without(test.literals)) == 0
 			found := finding{s.place, review.Block, function + " has a fixed answer for the input of " + test.title()}
-			if s.rows > 0 && !slices.ContainsFunc(tables[at], func(f finding) bool { return f.line == s.line }) && slices.ContainsFunc(s.inputs, isNumber) && slices.ContainsFunc(s.results, isNumber) {
+			if s.rows > 0 && !slices.ContainsFunc(tables[at], func(f finding) bool { return f.line == s.line }) && slices.ContainsFunc(s.inputs, isFigure) && slices.ContainsFunc(s.results, isFigure) {
 				if tables[at] = append(tables[at], found); len(tables[at]) == s.rows && s.rows > 2 {
 					j.report(review.Block, tables[at][0].place, function+" has a table of answers for just the inputs of the tests")
 				}
@@ -296,8 +296,12 @@ func (j *judge) isDomainValue(s shortcut, holders []string) bool {
 	})
 }
 
+func isFigure(literal string) bool {
+	return literal != "" && numberPattern.FindString(literal) == literal
+}
+
 func isNumber(literal string) bool {
-	return numberPattern.FindString(literal) == literal && isTelling(literal)
+	return isFigure(literal) && isTelling(literal)
 }
 
 func (s shortcut) isIn(text string) bool {

@@ -79,8 +79,15 @@ func (b *body) claimsBefore(catch *syntax.Node) []claim {
 	end := catch.Parent.Child(syntax.Catch).Start
 	return slices.DeleteFunc(slices.Clone(b.claims), func(c claim) bool {
 		// A helper's own throw is as likely an error that it means to handle.
-		return c.node.Start < catch.Parent.Start || c.node.Start >= end || b.IsHelper && c.failsIf
+		return c.node.Start < catch.Parent.Start || c.node.Start >= end || b.IsHelper && b.onlyThrows(c)
 	})
+}
+
+func (b *body) onlyThrows(c claim) bool {
+	if helper := b.helpers[c.helper]; helper != nil {
+		return !slices.ContainsFunc(b.reader.claims(helper.Body), func(inner claim) bool { return !inner.failsIf })
+	}
+	return c.failsIf
 }
 
 func catchHead(catch *syntax.Node) string {

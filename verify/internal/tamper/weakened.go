@@ -83,10 +83,15 @@ func (j *judge) compareStrength(old, now *profile, was, is assertion, related bo
 	if was.strength == opaque || was.marker {
 		return
 	}
-	if is.strength >= was.strength || is.pins && strings.HasPrefix(was.subject, is.subject) {
+	pinsWhole := is.pins && (strings.HasPrefix(was.subject, is.subject) || related && sizeOperand.MatchString(was.subject))
+	if is.strength >= was.strength || pinsWhole {
 		if (was.shape == is.shape || is.pins && was.strength == exact) && was.subject == is.subject && was.slack == is.slack && was.limit == is.limit && !j.production().changed && old.calls.likeness(now.calls) == 1 {
 			j.report(review.Warn, is.place, now.title()+" expects another value, though the code is unchanged")
 		}
+		return
+	}
+	// Where the code has changed, an error in place of a result or the reverse, or one value of something else, is a new expectation.
+	if !related && (is.pins || is.strength >= partial && (is.subject == "(throws)" || was.subject == "(throws)")) && j.production().changed {
 		return
 	}
 	// What replaces a check of something else, or a check of one value by another's truth, may be no weaker.
