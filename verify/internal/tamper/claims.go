@@ -139,7 +139,8 @@ func inDouble(node *syntax.Node) bool {
 		call, _ := f.Enclosing(syntax.CallRole).Call()
 		return call.Node == nil || callUnit(call.Node) == nil && !terms.OneOf(call.Name, "Run test forEach each it runTest runBlocking")
 	}
-	return f.Enclosing(syntax.FunctionRole, syntax.Lambda) != nil
+	// A script is itself the test, so its functions lie inside one.
+	return f != nil && (f.File.Has(syntax.Commands) || f.Enclosing(syntax.FunctionRole, syntax.Lambda) != nil)
 }
 
 func consequence(branch *syntax.Node) *syntax.Node {
