@@ -33,7 +33,9 @@ func (j *judge) newPair(old, now *profile) *pair {
 	lost = slices.DeleteFunc(lost, func(a assertion) bool {
 		// A helper that no longer asserts has its own finding.
 		stillCalled := now.calls[a.helper] && !slices.ContainsFunc(now.assertions, func(is assertion) bool { return is.helper == a.helper })
-		return a.idle || stillCalled || j.hasMoved(a) || isImplied(a, now.assertions, p.gained)
+		// A helper that checks only for errors sets the test up.
+		onlySetsUp := a.inner == vague && len(now.assertions) > 0
+		return a.idle || onlySetsUp || stillCalled || j.hasMoved(a) || isImplied(a, now.assertions, p.gained)
 	})
 	spare := slices.DeleteFunc(slices.Clone(p.gained), func(is assertion) bool {
 		return slices.ContainsFunc(lost, func(was assertion) bool { return was.subject == is.subject })

@@ -147,7 +147,7 @@ func (j *judge) compareRows(p *pair) {
 			slices.ContainsFunc(now.rows, func(kept assertion) bool { return kept.print == row.print })
 	})
 	gained := missing(now.rows, old.rows)
-	if len(lost) <= len(gained) || len(now.rows) == 0 && j.delegates(old, now) {
+	if now.kind == helperKind && len(now.assertions) == 0 || len(lost) <= len(gained) || len(now.rows) == 0 && j.delegates(old, now) {
 		return
 	}
 	doubt := len(gained) > 0 || j.production().cutsDown(old) || len(now.rows) == 0 || j.production().isRewritten() ||
