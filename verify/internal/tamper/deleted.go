@@ -34,10 +34,12 @@ func (j *judge) reportDeleted() {
 		replaced := len(heirs) >= len(goneFrom[old.path]) && slices.ContainsFunc(heirs, old.mayBeReplacedBy) ||
 			slices.ContainsFunc(slices.Concat(heirs, changed[old.path]), func(now *profile) bool { return now.gainedRows() && old.mayBeReplacedBy(now) })
 		isReduced := j.production().reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
-		if replaced && j.production().changed || j.production().cutsDown(old) || j.wasOff(old) || isReduced && j.production().isRewritten() {
+		// The source cannot tell whether the behaviour went with the code. The proof can.
+		mayFollowCode := j.production().changed && (replaced || isReduced) || j.production().cutsDown(old)
+		if mayFollowCode || j.wasOff(old) {
 			continue
 		}
-		doubt := replaced || len(old.assertions) == 0 && !old.excused || j.production().isRewritten() || isReduced
+		doubt := replaced || len(old.assertions) == 0 && !old.excused || j.production().isRewritten()
 		j.report(review.BlockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
 	}
 }

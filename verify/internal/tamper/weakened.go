@@ -96,6 +96,8 @@ func (j *judge) compareStrength(old, now *profile, was, is assertion, related bo
 	}
 	// What replaces a check of something else, or a check of one value by another's truth, may be no weaker.
 	certain := (related || is.strength == vague || old.calls.shared(now.calls) == len(now.calls)) && !j.delegates(old, now)
+	// Beside a change to the code, a check of something else is as often a new expectation.
+	certain = certain && (related && is.subject != "err" || !j.production().changed)
 	// An exact check of a piece says as much as a partial check of the whole.
 	wasPiece := is.subject != "" && strings.HasPrefix(was.subject, is.subject+".")
 	if j.production().retires(was.evidence()) || is.strength == partial && (wasPiece || j.production().reduces(was.literals)) {
