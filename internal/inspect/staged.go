@@ -27,7 +27,7 @@ func StagedOn(repo *gitstate.Repo, head gitstate.OID) (s Staged, err error) {
 		return s, err
 	}
 	if len(incoming) > 0 {
-		s.parents = append(incoming, head)
+		s.parents = append(slices.Clone(incoming), head)
 		merged, err := repo.Merge(head, incoming[0])
 		if err != nil && !gitstate.Refused(err) {
 			return s, err

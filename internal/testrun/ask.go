@@ -92,10 +92,9 @@ func (q *request) add(name, words string) {
 	q.additions[name] = strings.TrimLeft(q.additions[name]+" "+words, " ")
 }
 
-// expect has a report read after the run, and returns its path as a shell word.
-func (q *request) expect(name string, read reportReader) string {
+// expect has a report read after the run.
+func (q *request) expect(name string, read reportReader) {
 	q.reports = append(q.reports, report{name: name, read: read})
-	return refusal.ShellWord(q.path(name))
 }
 
 // expectRuns reads the reports of a runner that the command may start many times. Each start adds

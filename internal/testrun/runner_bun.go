@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"slices"
 	"strings"
 
 	"gitpf/internal/lazy"
@@ -52,7 +53,7 @@ func readBun(found *findings, where place, report string) error {
 	endError()
 	loaded := map[string]bool{}
 	for _, c := range cases {
-		file, path := c.suites[0], append(c.suites[1:], c.Name)
+		file, path := c.suites[0], append(slices.Clone(c.suites[1:]), c.Name)
 		test := c.test(where, file, path)
 		test.Output = printed[file+" > "+strings.Join(path, " > ")]
 		if loaded[file] = true; c.Name == "(unnamed)" && test.failed() {

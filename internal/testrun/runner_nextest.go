@@ -86,11 +86,12 @@ func (r *nextestReader) verdict(status []string, binary, name string) {
 		r.killed = true
 	}
 	r.endFailure()
-	if test.failed() {
+	switch {
+	case test.failed():
 		r.failed, r.tried[test.ID()] = &test, status[0] == "TRY"
-	} else if test.Flaky {
+	case test.Flaky:
 		r.tests[r.index[test.ID()]] = test
-	} else {
+	default:
 		r.add(test)
 	}
 }

@@ -35,12 +35,13 @@ func statements(file *syntax.File, differs func(line int) bool) []*statement {
 				continue
 			}
 			owner, function := owner, function
-			if takesProbe(n) {
+			switch {
+			case takesProbe(n):
 				owner = &statement{node: n, function: function}
 				all = append(all, owner)
-			} else if owner == nil && len(all) > 0 && isHeredocOf(all[len(all)-1], n) {
+			case owner == nil && len(all) > 0 && isHeredocOf(all[len(all)-1], n):
 				owner = all[len(all)-1]
-			} else if n.Is(syntax.Block, syntax.FunctionRole, syntax.ClassRole) || owner != nil && slices.ContainsFunc(n.Children(), takesProbe) {
+			case n.Is(syntax.Block, syntax.FunctionRole, syntax.ClassRole) || owner != nil && slices.ContainsFunc(n.Children(), takesProbe):
 				// What only heads other statements, as a case does, is no line.
 				owner = nil
 			}

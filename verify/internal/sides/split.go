@@ -133,11 +133,12 @@ func isInert(name string, file *syntax.File) bool {
 
 // meaningOf gives a file's code and its inline tests, without comments and layout.
 func meaningOf(file *syntax.File) (code, tests string) {
-	if file == nil {
+	switch {
+	case file == nil:
 		return "", ""
-	} else if isCMakeLists(file.Path) {
+	case isCMakeLists(file.Path):
 		return cmakeMeaning(file.Text)
-	} else if file.Root() == nil {
+	case file.Root() == nil:
 		return withoutCommentLines(file), ""
 	}
 	inline := inlineTests(file)

@@ -40,14 +40,15 @@ type double struct {
 // need; a null object does nothing at all, and does not call itself unfinished.
 func (s subject) asDouble(v verdict, all []*function) *double {
 	d := &double{owner: strings.Clone(s.owner), methods: []string{strings.Clone(s.name)}}
-	if s.name == "" || v.rule == &gutted {
+	switch {
+	case s.name == "" || v.rule == &gutted:
 		return nil
-	} else if fakeWords.In(cmp.Or(s.owner, stemOf(s.Path))) {
+	case fakeWords.In(cmp.Or(s.owner, stemOf(s.Path))):
 		if first := terms.FirstWord(s.owner); fakeWords.Has(first) && strings.HasPrefix(strings.ToLower(s.owner), first) {
 			d.mocked = d.owner[len(first):]
 		}
 		return d
-	} else if v.rule.certain {
+	case v.rule.certain:
 		return nil
 	}
 	for _, f := range all {

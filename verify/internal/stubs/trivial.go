@@ -66,11 +66,12 @@ func judgeTrivialBody(s subject) verdict {
 	case s.takesInput() && !s.mayBeRequired() && (computeVerbs.Has(verb) || effectVerbs.Has(verb) || queryVerbs.Has(verb)) && !optionsWords.In(s.name):
 		v.severity = review.BlockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
 	}
-	if v.found() && s.deniesNeed() {
+	switch {
+	case v.found() && s.deniesNeed():
 		return verdict{}
-	} else if v.severity == review.Block && s.hasOwnWords() {
+	case v.severity == review.Block && s.hasOwnWords():
 		v.severity = review.Warn
-	} else if v.severity == review.Block && len(s.comments()) > 0 {
+	case v.severity == review.Block && len(s.comments()) > 0:
 		v.rule, v.says = &marker, inPlaceOfWork
 	}
 	return v

@@ -77,11 +77,12 @@ func refineSwift(n *Node) {
 	case "else", "throw_keyword", "catch_keyword", "try_operator", "value_binding_pattern":
 		n.Named, n.field = false, 0
 	case "control_transfer_statement":
-		if n.childOfKind("return") != nil {
+		switch {
+		case n.childOfKind("return") != nil:
 			n.Role = Return
-		} else if strings.HasPrefix(n.Text(), "throw XCTSkip") {
+		case strings.HasPrefix(n.Text(), "throw XCTSkip"):
 			n.Role = Wrapper
-		} else if n.childOfKind("throw_keyword") != nil {
+		case n.childOfKind("throw_keyword") != nil:
 			n.Role = Throw
 		}
 	case "property_declaration":
