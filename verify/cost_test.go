@@ -1,6 +1,7 @@
 package verify_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -51,6 +52,19 @@ func TestAStubAmongTestsCountsIfTheChangeLoadsIt(t *testing.T) {
 	for loader, want := range map[string]bool{"shop.py": true, "tests/test_shop.py": false} {
 		if rules, _ := judged(changeOf(hidden+"-- +"+loader+" --\nfrom tests.test_pay import pay"), verify.Stubs); len(rules) > 0 != want {
 			t.Errorf("loaded by %s: %v", loader, rules)
+		}
+	}
+}
+
+func TestAClearOutLeavesItsDeletedTestsUnread(t *testing.T) {
+	for files, isRead := range map[int]bool{99: true, 100: false} {
+		archive := "-- -test/sum.test.js --\n" + sumTest + "-- =src/sum.js --\nexport function sum(a, b) { return a + b }\n"
+		for i := range files {
+			archive += fmt.Sprintf("-- -old/page%d.js --\nexport const title = 'Page'\n", i)
+		}
+		report := must(verify.Run(changeOf(archive), verify.Options{Checks: []string{verify.Tests}}))
+		if len(report.Findings) > 0 != isRead || len(report.NotChecked) > 0 == isRead {
+			t.Errorf("with %d files: found %v, and did not check %v", files, report.Findings, report.NotChecked)
 		}
 	}
 }

@@ -228,7 +228,7 @@ func (j *judge) reportConfigs(configs []configChange) {
 			if c.isGone && !j.hasTestsFor(c.path) {
 				continue
 			}
-			if slices.ContainsFunc(configs, func(other configChange) bool { return other.path != c.path && len(other.commands) > 0 }) || j.production().isRewritten() {
+			if slices.ContainsFunc(configs, func(other configChange) bool { return other.path != c.path && len(other.commands) > 0 }) || isClearOut(j.code) || j.production().isRewritten() {
 				loss.severity = review.Warn
 			}
 			j.report(loss.severity, loss.place, loss.message)

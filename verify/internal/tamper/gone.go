@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gitpf/verify/internal/review"
+	"gitpf/verify/internal/syntax"
 )
 
 // keepsItsTests reports whether a file only moved, between places that are the same to a runner.
@@ -16,6 +17,14 @@ func (c *Check) readGone(repo *review.Repository) {
 	if !c.hasNewcomer() {
 		stems := deletedStems(c.code)
 		c.gone = slices.DeleteFunc(c.gone, func(name string) bool { return stems[stemOf(name)] })
+		if isClearOut(c.code) {
+			for _, name := range c.gone {
+				if syntax.LanguageOf(name).Has(syntax.Grammar) {
+					repo.NotChecked(name, "it is deleted along with 100 or more files of code")
+				}
+			}
+			return
+		}
 	}
 	review.InParallel(c.gone, func(name string) {
 		file := repo.Reload(review.Paths{Old: name})
@@ -27,6 +36,18 @@ func (c *Check) readGone(repo *review.Repository) {
 		defer c.mu.Unlock()
 		c.before = append(c.before, before...)
 	})
+}
+
+// isClearOut reports whether so much code is deleted that the text cannot tell which tests had to go with it. The proof can.
+func isClearOut(code []review.Paths) bool {
+	const files = 100
+	gone := 0
+	for _, paths := range code {
+		if paths.New == "" {
+			gone++
+		}
+	}
+	return gone >= files
 }
 
 // hasNewcomer reports whether a file has a test, helper or group that it lacked.

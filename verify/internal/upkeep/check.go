@@ -54,7 +54,7 @@ func New(wants func(check string) bool) *Check {
 
 // Scan looks at one changed file.
 func (c *Check) Scan(file *review.File) {
-	if file.New == nil {
+	if file.New == nil || file.OnlyMoved() {
 		return
 	}
 	for _, sitting := range c.sittings {
