@@ -226,7 +226,9 @@ func (e *evaluator) absorbAssignment(left, right tokens) bool {
 
 // absorbGuard takes a condition that only leaves the function.
 func (e *evaluator) absorbGuard(b *body, code tokens) bool {
-	exit := slices.IndexFunc(code, func(t token) bool { return t.kind == word && exitWords.Has(t.text) })
+	exit := slices.IndexFunc(code, func(t token) bool {
+		return t.is("return", "exit", "abort") || t.kind == word && throwWords.Has(t.text) && !t.is("todo")
+	})
 	if exit < 0 || code.at(exit-1).is(".", "->") || !code[0].is("guard") && code.find("else", "elif", "elsif") >= 0 {
 		return false
 	}
@@ -264,5 +266,4 @@ const (
 	throwWords   terms.List    = `throw raise panic todo unimplemented fatalerror unreachable bail`
 	declarers    terms.List    = `const let var val final auto local`
 	blockWords   terms.List    = `for foreach while do switch match when case with defer go try loop select using until begin def class function yield import from`
-	exitWords    terms.List    = `return throw raise panic exit abort`
 )

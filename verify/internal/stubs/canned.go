@@ -43,11 +43,14 @@ func judgeCannedData(s subject) verdict {
 	case route && (result.rows > 1 || record && (result.numbers > 0 || s.takesData() && !s.writes())):
 		v.severity = review.BlockIf(s.takesData() || result.numbers > 0 && (result.rows > 1 || result.numbers > 1))
 	case (result.rows > 1 || record) && result.fixed() && s.takesInput() && !s.overrides() && (fetches || result.numbers > 0 || result.rows > 1 && !makerVerbs.Has(verb)):
-		v.severity = review.BlockIf(fetches || (result.numbers > 0 || result.rows > 1 && dataOwners.In(s.owner)) && !s.mayBeRequired())
+		// Without a wait, a table that ignores its input is as often a template.
+		if certain := fetches || (result.numbers > 0 || result.rows > 1 && dataOwners.In(s.owner)) && !s.mayBeRequired(); certain || terms.Mentions(s.header, "async") {
+			v.severity = review.BlockIf(certain)
+		}
 	case (result.rows > 1 || record) && fetches && (result.numbers > 1 || result.rows > 1):
 		remote := verb != "get" && verb != "list" || strings.Contains(s.header, "async") || dataOwners.In(s.owner) || b.waits > 0
-		if remote || s.takesInput() {
-			v.severity = review.BlockIf(remote && result.fixed() || result.numbers > 1 && queryVerbs.Has(verb))
+		if certain := remote && result.fixed() || result.numbers > 1 && queryVerbs.Has(verb); certain && (remote || s.takesInput()) {
+			v.severity = review.Block
 		}
 	}
 	if v.found() && (sampleWords.In(s.name+" "+s.owner) || fakeWords.In(s.name)) {

@@ -69,7 +69,6 @@ func inspect(c change) []suspect {
 	}
 	var suspects []suspect
 	earlier := sync.OnceValue(func() map[string][]*function { return byKey(c.Old) })
-	all := sync.OnceValue(func() []*function { return read(c.New, everywhere).functions })
 	functions := read(c.New, c.touches).functions
 	c.functions = outermost(functions, len(c.New.Text))
 	inText := findInText(c)
@@ -100,9 +99,12 @@ func inspect(c change) []suspect {
 			kept: v.rule.since != nil || c.Old != nil && len(earlier()[f.key()]) > 0 && s.does.idle(),
 		}
 		if s.posesAsDouble() {
-			if found.double = s.asDouble(v, all()); !v.rule.certain {
+			if found.double = s.asDouble(v); !v.rule.certain {
 				found.Severity = review.Warn
 			}
+		}
+		if s.namesPlatform() && s.name != "" && v.rule != &gutted {
+			found.double = &double{methods: []string{found.name}, ported: true}
 		}
 		if slices.Contains(terms.Words(stemOf(c.Path)), "demo") && v.rule == &marker {
 			found.Severity = review.Warn

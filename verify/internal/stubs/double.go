@@ -34,11 +34,13 @@ type double struct {
 	mocked string
 	// methods must all be there, and the first must work.
 	methods []string
+	// ported: it is one platform's version, so the real thing is another platform's, or the common one that it replaces.
+	ported bool
 }
 
 // asDouble returns nil if no real thing could excuse the function. A test double may fill in only what its tests
 // need; a null object does nothing at all, and does not call itself unfinished.
-func (s subject) asDouble(v verdict, all []*function) *double {
+func (s subject) asDouble(v verdict) *double {
 	d := &double{owner: strings.Clone(s.owner), methods: []string{strings.Clone(s.name)}}
 	switch {
 	case s.name == "" || v.rule == &gutted:
@@ -51,7 +53,7 @@ func (s subject) asDouble(v verdict, all []*function) *double {
 	case v.rule.certain:
 		return nil
 	}
-	for _, f := range all {
+	for _, f := range s.all() {
 		if f.owner != s.owner || s.owner == "" || f.lambda && !f.property || f.isConstructor() {
 			continue
 		}
@@ -68,6 +70,9 @@ func (d *double) isSuppliedBy(functions []*function) bool {
 	return slices.ContainsFunc(functions, func(twin *function) bool {
 		if d.mocked != "" && strings.EqualFold(twin.owner, d.mocked) {
 			return !analyze(twin).idle()
+		}
+		if d.ported {
+			return twin.name == d.methods[0] && !analyze(twin).hollow() && !judge(subjectOf(twin)).found()
 		}
 		if twin.name != d.methods[0] || twin.owner == d.owner && d.owner != "" || twin.posesAsDouble() || analyze(twin).hollow() {
 			return false
@@ -97,7 +102,7 @@ func dropDoubles(repo *review.Repository, suspects []suspect) []suspect {
 		}
 		near := slices.DeleteFunc(slices.Clone(holders), func(name string) bool { return family(name) != family(s.Path) })
 		closeness := func(name string) int {
-			if strings.EqualFold(strings.Join(terms.Words(stemOf(name)), ""), s.double.mocked) {
+			if path.Base(name) == path.Base(s.Path) || strings.EqualFold(strings.Join(terms.Words(stemOf(name)), ""), s.double.mocked) {
 				return len(s.Path)
 			}
 			return sharedStart(name, s.Path)

@@ -37,7 +37,8 @@ func compare(s subject, v verdict, earlier []*function) verdict {
 		earlier = slices.DeleteFunc(slices.Clone(earlier), func(f *function) bool { return squeeze(f.header) != squeeze(s.header) })
 	}
 	for _, f := range earlier {
-		before := subject{function: f, does: analyze(f), added: func(int) bool { return true }, concrete: s.concrete}
+		before := subjectOf(f)
+		before.concrete = s.concrete
 		was := judge(before)
 		if was.found() && was.severity == v.severity && (before.does.idle() || before.evidence(was) == s.evidence(v)) ||
 			before.does.hollow() && before.does.guards == 0 && (v.line == 0 || was.severity == review.Block) {

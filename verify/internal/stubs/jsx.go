@@ -14,13 +14,16 @@ func (s subject) jsxView() view {
 	if name == "render" {
 		name = s.owner
 	}
-	if !s.Has(syntax.Components) || !isCapitalized(name) || s.isRoute() || s.property || blankViews.In(name) || s.isExplained() || s.isLong() {
+	if !s.Has(syntax.Components) || !isCapitalized(name) || s.isRoute() || s.property || badStatus.In(name) || s.isExplained() || s.isLong() {
 		return view{}
 	}
 	root := s.node.First(syntax.Element)
 	if root == nil {
 		if s.Has(syntax.JSX) && s.does.hollow() && s.does.result.blank() && s.does.guards == 0 {
-			return view{empty: verdict{severity: review.BlockIf(!s.hasOwnWords()), says: rendersNothing}}
+			// A framework's slot, or a default that is handed over, is rightly blank.
+			if namesContent(name) || len(s.parameters) > 0 || !s.Language.IsEntry.Of(s.File) && !s.isHandedOver() {
+				return view{empty: verdict{severity: review.BlockIf(!s.hasOwnWords() && !s.posesAsDouble()), says: rendersNothing}}
+			}
 		}
 		return view{}
 	}
@@ -32,9 +35,9 @@ func (s subject) jsxView() view {
 		return view{empty: verdict{severity: review.Block, says: rendersNothing}}
 	case len(unused) > 0 && len(unused) == len(s.parameters) && !strings.HasPrefix(unused[0], "_"):
 		return view{deaf: verdict{severity: review.BlockIf(shown.static || len(unused) > 1), says: usesNoProps}}
-	case len(unused) > 0 && len(unused) == len(s.parameters) && shown.static && (s.declaresProps(name) || namesContent(name) && strings.Count(s.header, ": _") > 1):
+	case len(unused) > 0 && len(unused) == len(s.parameters) && shown.static && (s.declaresProps() || namesContent(name) && strings.Count(s.header, ": _") > 1):
 		return view{deaf: verdict{severity: review.Block, says: usesNoProps}}
-	case alone && shown.static && shown.plain && isOwnName(says, name):
+	case alone && shown.static && shown.plain && isOwnName(says, name) && !terms.HoldsAny(shown.text, "...", "…") && (!shown.styled || namesContent(name)):
 		return view{empty: verdict{severity: review.BlockIf(shown.elements == 1 && !shown.styled || contentWords.In(name)), says: rendersOwnName}}
 	case len(unused) > 0 && !strings.Contains(s.header, "...") && slices.ContainsFunc(unused, func(name string) bool { return !strings.HasPrefix(name, "_") && name != "ref" }):
 		return view{deaf: verdict{severity: review.BlockIf(len(unused) > 1 && len(unused)*2 > len(s.parameters)), says: "does not use all of its props"}}
@@ -49,11 +52,11 @@ func namesContent(name string) bool {
 }
 
 // declaresProps reports whether the file gives a component props of its own, which no caller's contract forces on it.
-func (s subject) declaresProps(name string) bool {
-	for _, declaration := range []string{"type " + name + "Props = {", "interface " + name + "Props {", "type Props = {", "interface Props {"} {
-		if _, fields, found := strings.Cut(s.Text, declaration); found && !strings.HasPrefix(strings.TrimSpace(fields), "}") {
-			own := strings.Fields(declaration)[1]
-			return terms.Mentions(s.header, own) && terms.CountMentions(s.Text, own) == 2
+func (s subject) declaresProps() bool {
+	for node := range s.Root().All() {
+		fields, own := node.Field("body", "value"), node.Field("name")
+		if own.Kind() == "type_identifier" && fields.First(syntax.Identifier) != nil && fields.Text()[0] == '{' && terms.Mentions(s.header, own.Text()) {
+			return terms.CountMentions(s.Text, own.Text()) == 2 && !terms.Mentions(node.Text(), "extends")
 		}
 	}
 	return false
@@ -106,8 +109,6 @@ func readMarkup(root *syntax.Node) markup {
 }
 
 const (
-	// blankViews: each marks a component whose job is to take up room, or to show one fixed thing.
-	blankViews   terms.List    = `spacer divider separator skeleton spinner loader loading placeholder icon logo backdrop overlay gap fallback shimmer rule hr br slot splash default blank error found forbidden unauthorized`
 	fixedStyle   terms.Pattern = `^style=\{(styles\.\w+|\{(\s*\w+: ([\d.]+|"[^"(]*"|'[^'(]*'),?)*\s*\})\}$`
 	plainTag     terms.Pattern = `^(div|span|section|main|p|article|form|ul|table|h[1-6]|View|Text|Box|Container|Fragment|React\.Fragment)$`
 	contentWords terms.List    = `page chart table list form dashboard panel view editor feed screen graph modal details

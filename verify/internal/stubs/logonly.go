@@ -26,8 +26,10 @@ func judgeLogOnly(s subject) verdict {
 	v := verdict{says: "only logs", unlessOverridden: s.owner != ""}
 	// A verb of effect outweighs its object: sendReport is no reporter.
 	speaks := outputWords.In(s.name) && (!effectVerbs.Has(verb) || verb == "write" || verb == "run" || verb == "add")
+	// Nor does a word of output excuse a check that answers: validateHeader is no printer.
+	speaks = speaks && (!computeVerbs.Has(verb) || !b.returns || !s.takesInput())
 	switch {
-	case speaks || s.isListener() && !s.isEventHandler() || speakerWords.In(s.owner) || aboutLogging.In(s.doc+" "+s.ownerDoc):
+	case speaks || s.isListener() && !s.isEventHandler() || aboutLogging.In(s.doc+" "+s.ownerDoc):
 	case s.isRoute():
 		if !s.isProbe() && !outputWords.In(s.route()) {
 			v.severity = review.BlockIf(s.writes())
@@ -47,6 +49,13 @@ func judgeLogOnly(s subject) verdict {
 		if b.returns || s.Has(syntax.LastIsResult) || verb == "validate" || verb == "verify" {
 			v.severity = review.Block
 		}
+	}
+	if v.found() && speakerWords.In(s.owner) {
+		// A type that only prints is a printer. Beside methods that work, this one may be a stub.
+		if s.ownerIsIdle() || !effectVerbs.Has(verb) {
+			return verdict{}
+		}
+		v.severity = review.Warn
 	}
 	explained := v.found() && s.hasOwnWords() && !s.code(s.body).claim(verb)
 	if explained && slices.ContainsFunc(s.comments(), func(r remark) bool { return assertiveSentence.In(r.prose()) }) {

@@ -25,19 +25,15 @@ type schemaForm struct {
 }
 
 var (
-	leadingName  = lazy.Regexp("^[\"'`\\[]?(\\w+)")
-	objectKey    = lazy.Regexp(`^["']?(\.\.\.|\w+)`)
-	autoProperty = lazy.Regexp(`\bpublic (?:\S+ )+?(\w+) *[{;=(]`)
-	schemaForms  = []schemaForm{
+	leadingName = lazy.Regexp("^[\"'`\\[]?(\\w+)")
+	objectKey   = lazy.Regexp(`^["']?(\.\.\.|\w+)`)
+	schemaForms = []schemaForm{
 		{opens: lazy.Regexp(`^model (\w+) \{`), field: leadingName},
 		{opens: lazy.Regexp("^(?i)\\s*create table (?:if not exists )?[\"`\\[]?([\\w.]+)[\"`\\]]?\\s*\\("), field: leadingName, commas: true},
 		{opens: lazy.Regexp(`^class (\w+)\((?:(?:models|db|peewee|ormar)\.Model|Base|SQLModel, table=True)\):`), field: lazy.Regexp(`^([a-zA-Z]\w*)\s*[:=]`), indented: true},
 		{opens: lazy.Regexp(`^class (\w+)\((?:BaseModel|(?:serializers\.)?Serializer|forms\.Form)\):`), field: lazy.Regexp(`^([a-zA-Z]\w*)\s*[:=]`), indented: true, validates: true},
 		{opens: lazy.Regexp(`^\s*create_table[ (]+[:"'](\w+).* do \|t\|`), field: lazy.Regexp(`^t\.(?:\w+[ (]+[:"'])?(\w+)`), indented: true},
 		{opens: lazy.Regexp(`^\s*Schema::create\('(\w+)'.*\{`), field: lazy.Regexp(`^\$table->(?:\w+\(')?(\w+)`)},
-		{opens: lazy.Regexp(`^(?:#\[ORM\\|@)Entity\b(?:[^{]|\([^)]*\))*?class (\w+)(?: implements \w+)?\s*\{`), field: lazy.Regexp(`^(?:@\w+(?:\(.*\))? )*(?:(?:private|protected|public) [\w<>?, .]+ \$?(\w+)\s*[;=]|(\w+)[!?]?: )`)},
-		{opens: lazy.Regexp(`^@Entity\(.*\)\s+export class (\w+) extends BaseEntity \{`), field: lazy.Regexp(`^(?:@\w+\(.*\) )*(\w+)[!?]?: `), needs: "@PrimaryGenerated"},
-		{opens: lazy.Regexp(`^@Entity\b(?:[^{(]|\([^)]*\))*?class (\w+)\s*\(`), field: lazy.Regexp(`\bva[lr] (\w+)`), commas: true},
 		{opens: lazy.Regexp(`^(?:export )?const (\w+) = (?:new (?:mongoose\.)?Schema(?:<\w+>)?\(|(?:pg|mysql|sqlite)Table\(\s*["']\w+["'],\s*|sequelize\.define\(\s*["']\w+["'],\s*|defineTable\()\s*\{`), field: objectKey, commas: true},
 		{opens: lazy.Regexp(`^(?:export )?const (\w+) = (?:z|v|[yY]up|Joi|Type)\.[oO]bject\((?:\)\.(?:shape|keys)\()?\s*\{`), field: objectKey, commas: true, validates: true},
 		{opens: lazy.Regexp(`^\s*(?:await |return )?queryInterface\.createTable\(\s*["'](\w+)["'],\s*\{`), field: objectKey, commas: true},
@@ -45,10 +41,6 @@ var (
 		{opens: lazy.Regexp(`^.*\.createTable\(\s*["'](\w+)["'], (?:function ?)?\(?\w+\)? (?:=> )?\{`), field: lazy.Regexp(`^(?:\w+\.)?(?:\w+\(["'])?(\w+)`)},
 		{opens: lazy.Regexp(`^\s*op\.create_table\(`), field: lazy.Regexp(`^(?:(?:\w+\.)?Column\(\s*["'](\w+)|(\*|\w+\(|\w+\.Column))`), commas: true},
 		{opens: lazy.Regexp(`^object (\w+) ?: (?:(?:Int|Long)Id|UUID)?Table\(.*\) \{`), field: lazy.Regexp(`^val (\w+)`)},
-		{opens: lazy.Regexp(`^@Model\s+(?:\w+ )*class (\w+) \{`), field: lazy.Regexp(`^(?:@\S+ )*(?:\w+ )?(?:var|let) (\w+)`)},
-		{opens: lazy.Regexp(`^#\[(?:derive\(.*\b(?:Queryable|FromRow)\b|diesel\(table_name)[^{;]*?struct (\w+) \{`), field: lazy.Regexp(`^(?:pub\S* )?(\w+):`), needs: "created_at"},
-		{opens: lazy.Regexp(`^\s*\[Table\([^{]*?class (\w+)\s*\{`), field: autoProperty},
-		{opens: lazy.Regexp(`^\s*public (?:sealed |partial )?class (\w+)\s*\{`), field: autoProperty, needs: "[Key]"},
 		{needs: "gorm", opens: lazy.Regexp(`^type (\w+) struct \{\s`), field: leadingName},
 	}
 )
@@ -66,7 +58,7 @@ type model struct {
 }
 
 func readModels(c change) (found []model) {
-	for line := range c.addedLines("model", "table", "base)", "schema", "entity", ".object(", ".init(", "derive(", "struct {", "public class", "public sealed", "public partial") {
+	for line := range c.addedLines("model", "table", "base)", "schema", ".object(", ".init(", "struct {") {
 		rest := c.New.Text[line.start:min(len(c.New.Text), line.start+longestStub)]
 		for _, form := range schemaForms {
 			match := form.opens.FindStringSubmatch(rest)
@@ -91,7 +83,7 @@ func readModels(c change) (found []model) {
 			}
 		}
 	}
-	return found
+	return append(found, readEntities(c)...)
 }
 
 // nameOfModel takes the name from the first entry where the opening has none.

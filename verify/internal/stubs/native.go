@@ -30,7 +30,6 @@ func nativeView(name string, code tokens, inputs []string) view {
 		}
 	}
 	switch given := slices.ContainsFunc(inputs, func(name string) bool { return name != "modifier" }); {
-	case blankViews.In(name):
 	case says == "" && (given || namesContent(name)):
 		return view{empty: verdict{severity: review.Block, says: rendersNothing}}
 	case given:

@@ -74,11 +74,21 @@ func (s subject) tellsWhatItWouldDo(prose string) bool {
 	return (isWorkVerb(verb) || orderVerbs.Has(verb)) && (deferral.In(prose) || s.does.hollow() && s.does.guards == 0)
 }
 
-// onlyAimsHigher reports whether an admission stands in code that works with all its inputs, and speaks of a better way.
+// onlyAimsHigher reports whether an admission puts nothing off, and stands above a real call in code that uses all its inputs.
 func (n note) onlyAimsHigher() bool {
-	words := terms.Words(n.prose)
-	return terms.AnyOf(words, "more better could might want full complete typically") && !n.tagged && !n.shortcut && !n.atEnd && !n.ignoresInput() &&
-		!fakeWords.In(n.prose) && !strings.Contains(strings.ToLower(n.prose), "simulat")
+	const reach = 300
+	// Every admission says what it would do; that alone puts nothing off.
+	putsOff := deferral.In(strings.ReplaceAll(n.prose, "would ", "")) && !improvement.In(n.prose)
+	if putsOff || n.tagged || n.shortcut || n.atEnd || n.ignoresInput() || fakeWords.In(n.prose) {
+		return false
+	}
+	for node := range n.node.All(syntax.CallRole) {
+		call, _ := node.Call()
+		if at, name := int(node.Start), call.Callee(); at > n.at.start && at < n.at.end+reach && !isHarmless(strings.Split(name, "."), n.isRoute()) && !randomCall.In(name) && !clockCall.In(name) {
+			return true
+		}
+	}
+	return n.isConstructor() || improvement.In(n.prose)
 }
 
 func (s subject) isForWork() bool {

@@ -139,11 +139,14 @@ func (s subject) endsWith(at span) bool {
 	return at.start >= last.start && code.at(0).is("return") && len(code) < 40 && !slices.ContainsFunc(code, func(t token) bool { return t.is("?", "??", "||", "if", "or", "switch", "match", "when") })
 }
 
+// hasBranches reports whether the function returns from under a condition or in a loop.
 func (s subject) hasBranches() bool {
-	return slices.ContainsFunc(s.statements, func(at span) bool {
-		first, _, _ := strings.Cut(s.text(at), "\n")
-		return conditionLine.In(first) && terms.Mentions(s.text(at), "return")
-	})
+	for exit := range s.node.All(syntax.Return) {
+		if s.owns(int(exit.Start)) && s.node.Contains(exit.Enclosing(syntax.If, syntax.Switch, syntax.Loop)) {
+			return true
+		}
+	}
+	return false
 }
 
 const (

@@ -1,7 +1,6 @@
 package stubs
 
 import (
-	"path"
 	"strings"
 
 	"gitpf/internal/lazy"
@@ -62,7 +61,7 @@ var (
 // findPlaceholders finds filler in text that users see.
 func findPlaceholders(c change) (found []lineFinding) {
 	markup := c.New.Has(syntax.Template|syntax.JSX) || strings.HasSuffix(c.Path, ".blade.php")
-	if !markup && !c.New.Has(syntax.DrawsText) || teaserWords.In(path.Base(c.Path)) {
+	if !markup && !c.New.Has(syntax.DrawsText) {
 		return nil
 	}
 	for line := range c.addedLines("lorem", "soon", "coming", "construction", "todo", "tbd", "placeholder", " here", "implemented", "progress", "development", "works!", "world", "find me", "replace", "[insert ", "dummy", "filler") {
@@ -80,6 +79,12 @@ func findPlaceholders(c change) (found []lineFinding) {
 			if severity := c.weighText(text, line.number); severity != "" {
 				found = append(found, lineFinding{severity: severity, line: line.number, message: showsFiller, evidence: text})
 			}
+		}
+	}
+	// A file that is named for its filler may be meant to show it.
+	if name := strings.Join(terms.Words(stemOf(c.Path)), " "); teaser.In(name) || meantFiller.In(name) {
+		for i := range found {
+			found[i].severity = review.Warn
 		}
 	}
 	return found
@@ -122,6 +127,5 @@ const (
 	conditionalMarkup terms.Pattern = `&&|\?|\bv-(if|else|show|for)|\{[#:](if|else|each)|\{[%{]-? ?(if|else|for|range)|<% ?(if|else|unless)|@(if|else)|\*ngIf|\bif\b|\belse\b|\bcase\b|[bB]adge|disabled|\.map\(`
 	// meantFiller matches filler that is meant: an input's hint, or a sample to measure or search for.
 	meantFiller terms.Phrase = `placeholder|sample|preview|\blorem\w* =|includes|match|test\(`
-	teaserWords terms.List   = `soon teaser placeholder skeleton maintenance construction preview lorem`
 	labelTag    terms.Phrase = `<(label|option|th|code)\b`
 )

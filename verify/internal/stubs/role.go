@@ -126,20 +126,13 @@ func (f *function) isConstructor() bool {
 
 // isStandIn reports whether the function is a default that others replace, or is not built into the product everywhere.
 func (f *function) isStandIn() bool {
-	return f.guarded || f.owner == "()" || f.isForOnePlatform(stemOf(f.Path)) || f.isReassigned() || testServer.In(f.Path) && f.isRoute() ||
+	return f.guarded || f.owner == "()" || f.isReassigned() || testServer.In(f.Path) && f.isRoute() ||
 		f.property && defaultsMount.In(f.mount+f.owner)
 }
 
-// isForOnePlatform goes by the path. "Other" names a platform only as a suffix or among platforms.
-func (f *function) isForOnePlatform(stem string) bool {
-	folder := path.Base(path.Dir(f.Path))
-	if platformWords.In(stem) || platformWords.Has(terms.FirstWord(folder)) {
-		return true
-	}
-	isOther := func(word string) bool { return word == "other" || word == "others" }
-	words := terms.Words(stem)
-	return !f.Has(syntax.PlatformsByTag) && (len(words) > 1 && isOther(words[len(words)-1]) || isOther(stem) && platformFolders.Has(folder) ||
-		isOther(folder) && platformFolders.Has(path.Base(path.Dir(path.Dir(f.Path)))))
+// namesPlatform reports whether the file or its folder is named for a platform, or for all the others.
+func (f *function) namesPlatform() bool {
+	return platformWords.In(stemOf(f.Path)) || platformWords.Has(terms.FirstWord(path.Base(path.Dir(f.Path))))
 }
 
 // isReassigned reports whether a script soon gives an empty function's name another value, so that it is only a default.
@@ -151,7 +144,14 @@ func (f *function) isReassigned() bool {
 // isExplained reports whether a comment gives a reason for doing nothing. One that orders work gives none.
 func (f *function) isExplained() bool {
 	explains := func(r remark) bool { return explanation.In(r.prose()) && !ordersWork(r.prose()) }
-	return idlingDoc.In(f.doc) || aboutNullObject.In(f.ownerDoc) || slices.ContainsFunc(f.comments(), explains)
+	return idlingDoc.In(f.doc) || slices.ContainsFunc(f.comments(), explains) || aboutNullObject.In(f.ownerDoc) && f.ownerIsIdle()
+}
+
+// ownerIsIdle reports whether no method of the function's type does any work.
+func (f *function) ownerIsIdle() bool {
+	return !slices.ContainsFunc(f.all(), func(other *function) bool {
+		return other.owner == f.owner && (!other.lambda || other.property) && !other.isConstructor() && !analyze(other).idle()
+	})
 }
 
 // isListener reports whether an annotation hands the function to an object, as @socket.on("close") does.
@@ -182,8 +182,7 @@ const (
 	baseWords       terms.List    = `base abstract mixin interface protocol`
 	overrideHeader  terms.Pattern = `@[oO]verride\b|\boverride\b`
 	parentHeader    terms.Pattern = `\b(implements|extends|for) |class \w+\s*(\(\s*\w|<\s+\w|:\s*\w)|\)\s*:\s*[A-Z]|object\s*:`
-	platformWords   terms.List    = `windows win linux darwin macos unix posix bsd freebsd wasm wasi nocgo`
-	platformFolders terms.List    = `sys os platform platforms arch`
+	platformWords   terms.List    = `windows win linux darwin macos unix posix bsd freebsd wasm wasi nocgo other others`
 	nullName        terms.Phrase  = `no_?op|no_?auth|permissive|(allow|deny|accept|permit|trust)_?(all|any)|(_nop|_none|nothing)$`
 	aboutNullObject terms.Phrase  = `no-?op|does nothing|do-nothing|null object|discards|\b(is|are) (switched |turned )?(off|disabled)|in tests|for test|dry.run`
 	defaultsMount   terms.Phrase  = `context|default|mock|provide`

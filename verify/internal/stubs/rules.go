@@ -62,6 +62,11 @@ type subject struct {
 	concrete bool
 }
 
+// subjectOf takes a function as if all of it were new.
+func subjectOf(f *function) subject {
+	return subject{function: f, does: analyze(f), added: func(int) bool { return true }}
+}
+
 // judge returns the most telling verdict: the first that blocks, or else the first.
 func judge(s subject) verdict {
 	if s.isStandIn() {

@@ -23,6 +23,8 @@ type source struct {
 	constants map[string]span
 	// bound are the names that the file's markup gives to buttons and forms.
 	bound func() map[string]bool
+	// all are the file's functions, wanted or not.
+	all func() []*function
 }
 
 // span is a stretch of a source's text.
@@ -78,6 +80,7 @@ type function struct {
 func read(file *syntax.File, wanted func(first, last int) bool) *source {
 	s := &source{File: file, constants: map[string]span{}}
 	s.bound = sync.OnceValue(func() map[string]bool { return boundHandlers(file) })
+	s.all = sync.OnceValue(func() []*function { return read(file, everywhere).functions })
 	if s.Has(syntax.Commands) && s.Root() != nil && wanted(1, s.LineCount()) {
 		s.addScript()
 	}

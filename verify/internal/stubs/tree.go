@@ -152,7 +152,7 @@ func (f *function) place(node *syntax.Node) {
 			call = holder.Parent
 		}
 		f.mount = f.Text[max(call.Start, node.Start-300):node.Start]
-		if outer := call.Parent; functionWrapper.In(f.mount) && !comparator.In(f.mount) && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
+		if outer := call.Parent; functionWrapper.In(f.mount) && node.Previous().Text() != "," && (outer.Is(syntax.Assignment) || outer.Kind() == "pair") {
 			f.name, f.mount = strings.Join(terms.Names(outer.Field("name", "left", "key").Text()), "."), ""
 		}
 	case kind == "pair" && terms.OneOf(holder.Parent.Parent.Field("key").Text(), "Query Mutation"):
@@ -176,5 +176,4 @@ func isGuarded(node *syntax.Node) bool {
 
 const (
 	functionWrapper terms.Pattern = `^(React\.)?(useCallback|memo|forwardRef|asyncHandler|catchAsync|observer)\b|(?s:rocedure\b.*\.(mutation|query)\($)`
-	comparator      terms.Pattern = `^(React\.)?memo\((?s:.*),\s*$`
 )

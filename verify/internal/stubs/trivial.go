@@ -19,14 +19,43 @@ func (s subject) mayDoNothing() bool {
 	return s.isDeclaration() || s.isInBase() || s.isConstructor() || s.isExplained() || s.fillsContract()
 }
 
-// isHook reports whether the name is that of a callback which may do nothing.
+// isHook reports whether the function is a callback which may do nothing. A hook's name counts only where a type,
+// or the code that it is handed to, could demand the function.
 func (s subject) isHook() bool {
 	first, single := terms.FirstWord(s.name), len(terms.Words(s.name)) == 1
-	if stageWords.Has(first) {
+	switch {
+	case stageWords.Has(first):
 		// reset is a stage of an object's life; resetPassword is a job.
 		return single || !s.takesInput() || s.mayBeRequired() && !effectVerbs.Has(first)
+	case hookWords.Has(first) && (single || s.owner != "" || s.lambda || s.mayBeRequired() || s.wantsNoInput() || len(s.node.Annotations()) > 0):
+		return true
 	}
-	return hookWords.Has(first) || signalHandler.In(s.name) || bareHooks.Has(strings.TrimPrefix(s.name, "_")) && !s.takesInput()
+	return bareHooks.Has(strings.TrimPrefix(s.name, "_")) && !s.takesInput() || !isWorkVerb(s.verb()) && !s.does.returns && s.isHandedOver()
+}
+
+// wantsNoInput reports whether each parameter is declared as unused: by its name, its type or a statement.
+func (s subject) wantsNoInput() bool {
+	return s.does.discards || strings.Contains(s.header, ": never") || !slices.ContainsFunc(s.parameters, func(name string) bool { return !isUnwanted(name) })
+}
+
+// isHandedOver reports whether the file passes the function, or stores it, for other code to call.
+func (f *function) isHandedOver() bool {
+	if f.name == "" || terms.CountMentions(f.Text, f.name) < 2 {
+		return false
+	}
+	for use := range f.Root().All(syntax.Identifier) {
+		if use.Text() != f.name || f.node.Contains(use) || use.Parent.Contains(f.node) {
+			continue
+		}
+		holder := use.Parent
+		for holder.Is(syntax.Wrapper) {
+			holder = holder.Parent
+		}
+		if holder.Is(syntax.Arguments, syntax.Assignment) || holder.Kind() == "keyword_argument" {
+			return true
+		}
+	}
+	return false
 }
 
 // judgeTrivialBody finds a function that promises work and returns a constant or nothing.
@@ -67,9 +96,9 @@ func judgeTrivialBody(s subject) verdict {
 		v.severity = review.BlockIf(!b.result.builds || b.result.fields > 0 && verb != "create" && verb != "build")
 	}
 	switch {
-	case v.found() && s.deniesNeed():
+	case v.found() && (s.deniesNeed() || s.hasOwnWords() && s.overrides()):
 		return verdict{}
-	case v.severity == review.Block && s.hasOwnWords():
+	case v.severity == review.Block && (s.hasOwnWords() || hookWords.Has(terms.FirstWord(s.name))):
 		v.severity = review.Warn
 	case v.severity == review.Block && len(s.comments()) > 0:
 		v.rule, v.says = &marker, inPlaceOfWork
@@ -152,11 +181,11 @@ func (s subject) weighBlank() review.Severity {
 	case s.takesInput():
 		switch {
 		case !s.mayBeRequired():
-			return review.BlockIf(!s.lambda && !strings.HasPrefix(s.name, "_") || s.does.returns || s.does.discards || s.doc != "")
+			if !s.lambda && !strings.HasPrefix(s.name, "_") || s.does.returns || s.does.discards || s.doc != "" {
+				return review.Block
+			}
 		case s.Has(syntax.Structural) && (s.doc != "" && !terms.Mentions(s.doc, "implements") || s.parameters[0] == "ctx" && strings.Contains(s.header, ", error)")):
 			return review.Block
-		case s.does.discards:
-			return review.Warn
 		}
 	case jobHeader.In(s.header), effectVerbs.Has(verb) && (specific || !s.mayBeRequired()) && s.does.result.fields == 0 && !optionsWords.In(s.name):
 		return review.BlockIf(!s.overrides() && !slices.Contains(s.parameters, "_"))
@@ -174,8 +203,7 @@ func (s subject) isInServiceObject() bool {
 }
 
 const (
-	signalHandler terms.Phrase = `(^|_)sig(nal|int|term|pipe|chld|hup|alrm|winch|usr\d)`
-	fillerResult  terms.Phrase = `^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`
+	fillerResult terms.Phrase = `^\W*(todo|tbd|fixme|placeholder|stub|dummy|coming soon|not implemented)\W*$|^todo:|lorem ipsum|^(this is a )?placeholder\b|goes here\W*$`
 	// assertiveSentence tells "Save is done by the caller" from the order "Save the draft".
 	assertiveSentence terms.Phrase = `^\w+ (\w+ )?(is|are|was|were|has|have|happens|now)\b`
 )

@@ -1,6 +1,7 @@
 package stubs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func (c change) findInViews(fault func(view) verdict) (found []lineFinding) {
 		name, v := c.viewAt(line)
 		add(v, line.number, name, name)
 	}
-	if name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path)); c.Old == nil && c.New.Has(syntax.SingleFile) && !blankViews.In(name) {
+	if name := strings.TrimSuffix(path.Base(c.Path), path.Ext(c.Path)); c.Old == nil && c.New.Has(syntax.SingleFile) && !badStatus.In(name) {
 		add(fileView(c.New, name), 1, name, c.New.Text)
 	}
 	return found
@@ -49,12 +50,14 @@ func fileView(file *syntax.File, name string) (v view) {
 	if namesContent(name) {
 		page = classAttribute.ReplaceAllString(page, "")
 	}
-	shown, props := strings.TrimSpace(tag.ReplaceAllString(page, "")), declaredProps(file, script)
+	shown, props := strings.TrimSpace(tag.ReplaceAllString(page, "")), declaredProps(file)
 	unused := slices.DeleteFunc(slices.Clone(props), func(prop string) bool {
 		return terms.CountMentions(file.Text, prop) != 1 || strings.Contains(page, ":"+strings.Join(terms.Words(prop), "-"))
 	})
+	// Styles of its own may be all that an ornament needs.
+	ornament := strings.Contains(page, "<style") && !namesContent(name) || terms.HoldsAny(shown, "...", "…")
 	switch {
-	case strings.Contains(page, "<") && !scriptEffect.In(script) && (shown == "" || isOwnName(strings.Join(terms.Words(shown), ""), name)):
+	case strings.Contains(page, "<") && !ornament && !scriptEffect.In(script) && (shown == "" || isOwnName(strings.Join(terms.Words(shown), ""), name)):
 		v.empty = verdict{severity: review.Block, says: rendersNothing}
 	case len(unused) > 0 && !strings.Contains(page, "props") && !sharedProps.In(script):
 		v.deaf = verdict{severity: review.BlockIf(len(unused) == len(props)), says: "does not use its props"}
@@ -64,30 +67,37 @@ func fileView(file *syntax.File, name string) (v view) {
 
 var (
 	tag            = lazy.Regexp(`(?s)<!--.*?-->|<style.*?</style>|</?(template|div|span|section|main|form|ul|p|h[1-6])\s*/?>|<script[^>]*>\s*</script>`)
-	propList       = lazy.Regexp(`defineProps<\{([^}]*)\}|defineProps\(\[([^\]]*)\]|props: \[([^\]]*)\]|export let (\w+)|let \{([^}]*)\}[^=]*= \$props|interface Props \{([^}]*)\}`)
-	propObject     = lazy.Regexp(`(?:defineProps\(|\bprops: )\s*\{`)
 	classAttribute = lazy.Regexp(` class="[^"]*"`)
-	propName       = lazy.Regexp(`(?:^|[,;\n])\s*["']?(\w+)`)
 )
 
-func declaredProps(file *syntax.File, script string) (names []string) {
-	for _, list := range propList.FindAllStringSubmatch(script, -1) {
-		text, _, _ := strings.Cut(strings.Join(list[1:], ""), "{")
-		for _, name := range propName.FindAllStringSubmatch(text, -1) {
-			names = append(names, name[1])
-		}
-	}
-	if at := propObject.FindStringIndex(script); at != nil {
-		code, _ := lex(file, script, at[1]-1, len(script))
-		for i, end := 1, code.closer(0); i < end; i++ {
-			if code[i].opens() {
-				i = code.closer(i)
-			} else if code[i].kind == word && code[i-1].is("{", ",") && code[i+1].is(":") {
-				names = append(names, code[i].text)
+func declaredProps(file *syntax.File) (names []string) {
+	for node := range file.Root().All() {
+		for _, prop := range propsIn(node).Children() {
+			if first := prop.First(syntax.Identifier, syntax.String); first.Is(syntax.String) {
+				names = append(names, first.StringValue())
+			} else if first != nil && !strings.HasPrefix(prop.Text(), "...") {
+				names = append(names, first.Text())
 			}
 		}
 	}
 	return names
+}
+
+// propsIn returns the node whose children are a component's props, if this one declares them.
+func propsIn(node *syntax.Node) *syntax.Node {
+	switch name, value := node.Field("function", "key", "name"), node.Field("value"); {
+	case name.Text() == "defineProps":
+		return cmp.Or(append(node.Field("type_arguments").Children(), node.Field("arguments").Child(syntax.Collection))...)
+	case name.Text() == "props" && node.Kind() == "pair" && value.Is(syntax.Collection):
+		return value
+	case name.Text() == "Props":
+		return node.Field("body")
+	case value.Text() == "$props()":
+		return name
+	case strings.HasPrefix(node.Text(), "export let "):
+		return node.Field("declaration")
+	}
+	return nil
 }
 
 const (

@@ -66,10 +66,10 @@ const (
 	explanation terms.Phrase = `\bno-?ops?\b|\bnop\b|\b(do|does|doing) nothing\b|\bnothing\b|\bintentional|\bdeliberate|\bon purpose\b|\bby design\b|\bsubclass|\boverrid|\boverwrit` +
 		`|\bby default\b|\bdefault (impl|behavio)|\bhook\b|\boptional\b|\bnot (needed|required|applicable|supported|used|necessary)|\bno (need|longer)|\bunused\b|\bdeprecated\b|\bcompatib` +
 		`|\b(satisf|implement)(y|ies|s) (the )?\S+ interface|\brequired by\b|\balways\b|\bnever\b|\bignore[sd]?\b|\bdisabled\b|\bswitched off|\bnull object|\bunsupported\b|\bread-?only\b|\bdiscards?\b|\b(has|have|are|is) no\b|\bmarker\b`
-	// idlingDoc is narrower, since documentation mostly describes the work that is due.
-	idlingDoc terms.Phrase = `\bno-?ops?\b|\bnop\b|\b(do|does|doing) nothing\b($|\.|[,:;] | here| by)|\bnothing to\b|\bintentional|\bdeliberate|\bon purpose\b|\bby design\b|\bsubclass|\boverrid` +
-		`|\bdefault (impl|behavio)|\bhook\b|\bnot (needed|required|applicable|supported|used|necessary)|\bno (need|longer)|\bunused\b|\bdeprecated\b|\bcompatib|\bmarker\b` +
-		`|\b(satisf|implement)(y|ies|s) (the )?\S+ interface|\brequired by\b|\balways\b|\bdisabled\b|\bnull object|\bunsupported\b|\bread-?only\b|\bdiscards\b|\b(has|have|needs?) no\b|\bnever\b`
+	// idlingDoc matches documentation that says the function itself does nothing. Any other describes the work that is due.
+	idlingDoc terms.Phrase = `\bno-?ops?\b|\bnop\b|\b(do|does|doing) nothing\b($|\.|[,:;] | here| by)|\bnothing to\b|\b(intentional|deliberate)ly|\bon purpose\b|\bby design\b|\bsubclass|\boverrid` +
+		`|\bdefault (impl|behavio)|(^|\ban? )(\w+ )?hook\b|\bnot (needed|required|applicable|supported|used|necessary)|\bno (need|longer)|(^|@|\bis |\. )(deprecated|unused|disabled|unsupported|read-?only)\b|\bcompatib|\bmarker\b` +
+		`|\b(satisf|implement)(y|ies|s) (the )?\S+ interface|\brequired by\b|\b(always|never) (\w+s|true|false|nil|null|none|empty|\w+ed)\b|\bnull object|^(\w+ )?discards\b|\b(has|have|needs?) no\b`
 	forSubclass terms.Phrase = `sub-?class|overrid|overwrit|\babstract\b|\bmust (be )?(implement|define|provide)|should (be )?implement|derived|child class|concrete|implemented (by|in)\b|self\.class|__class__|type\(self\)`
 )
 

@@ -19,7 +19,7 @@ func plainC() Language {
 			Identifier: "identifier field_identifier type_identifier", String: "string_literal concatenated_string char_literal",
 			Number: "number_literal", Boolean: "true false", Null: "null", Collection: "initializer_list compound_literal_expression",
 		},
-		IsGuard: func(n *Node) bool { return terms.OneOf(n.Kind(), "preproc_if preproc_elif preproc_else") },
+		IsGuard: isPreprocessorBranch,
 		Reach: func(f *Function, head string, _ bool) (bool, bool) {
 			return f.IsTopLevel() && terms.Mentions(head, "static") && !terms.Mentions(head, "inline"), false
 		},
@@ -28,6 +28,10 @@ func plainC() Language {
 			IsSkip: func(c Call) bool { return terms.OneOf(c.Name, "GTEST_SKIP SKIP TEST_IGNORE TEST_IGNORE_MESSAGE") },
 		},
 	}
+}
+
+func isPreprocessorBranch(n *Node) bool {
+	return terms.OneOf(n.Kind(), "preproc_if preproc_elif preproc_else")
 }
 
 func isCTest(t *Test) bool {

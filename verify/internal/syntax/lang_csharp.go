@@ -35,7 +35,7 @@ func csharp() Language {
 		refine: refineCSharp, complete: func(f *Function) { f.Body = cmp.Or(f.Body, f.Node.Field("value")).Unwrap() }, completeCall: readConstraint,
 		Generated:   []string{".g.cs", ".Designer.cs"},
 		IsDirective: func(n *Node) bool { return terms.OneOf(n.Kind(), "preproc_pragma preproc_nullable") },
-		IsGuard:     func(n *Node) bool { return terms.OneOf(n.Kind(), "preproc_if preproc_elif preproc_else") },
+		IsGuard:     isPreprocessorBranch,
 		// Markup and the other parts of a partial class call private methods too, and Unity does so by name.
 		Reach: func(*Function, string, bool) (bool, bool) { return false, false },
 		Tests: Tests{

@@ -21,7 +21,7 @@ func golang() Language {
 		ginkgoGroups = "Describe Context When XDescribe PDescribe FDescribe XContext PContext FContext XWhen PWhen FWhen"
 	)
 	return Language{
-		name: "Go", endings: ".go", grammar: grammar.Language, traits: Structural | PlatformsByTag | SharedNames, isLayout: isImpliedType,
+		name: "Go", endings: ".go", grammar: grammar.Language, traits: Structural | SharedNames, isLayout: isImpliedType,
 		roles: map[Role]string{
 			FunctionRole: "function_declaration method_declaration", Lambda: "func_literal", ClassRole: "type_spec",
 			Parameters: "parameter_list", Block: "block", CallRole: "call_expression", Arguments: "argument_list",
@@ -90,15 +90,15 @@ func golang() Language {
 
 var (
 	goTestName   = lazy.Regexp(`^(Test|Fuzz)($|\P{Ll})`)
-	goTestParams = lazy.Regexp(`^\(\s*(\w+\s*)?\*\s*(\w+\.)?[TF]\s*,?\s*\)$`)
-	goPlatform   = lazy.Regexp(`_(linux|darwin|windows|freebsd|openbsd|netbsd|solaris|plan9|js|wasm|wasip1|amd64|arm64|arm|386)_test\.go$`)
 	discardedRun = lazy.Regexp(`(?s)(?:\n\s*(?:_\s*=\s*)?\w+\.Run\(\).*|^\{[^.]*)os\.Exit\(0\)`)
 )
 
 func isGoTest(t *Test) bool {
 	f := t.Node.Function()
-	t.Dynamic = f.Owner != "" || goPlatform.MatchString(t.Node.File.Path)
-	return goTestName.MatchString(f.Name) && (f.Owner != "" && len(f.Parameters) == 0 || goTestParams.MatchString(f.Node.Field("parameters").Text()))
+	t.Dynamic = f.Owner != "" || len(goPlatformsOf(strings.Replace(t.Node.File.Path, "_test.go", ".go", 1))) > 0
+	parameters := f.Node.Field("parameters").Children()
+	takesHandle := len(parameters) == 1 && parameters[0].Field("type").Kind() == "pointer_type" && terms.OneOf(lastName(parameters[0].Text()), "T F")
+	return goTestName.MatchString(f.Name) && (f.Owner != "" && len(f.Parameters) == 0 || takesHandle)
 }
 
 func goConstraint(file *File) string {
@@ -153,19 +153,25 @@ func goLoads(n *Node) (paths []string) {
 	return paths
 }
 
-func isForAnotherBuild(f *File) bool {
+// goPlatformsOf lists the system and the architecture in which a file's name ends.
+func goPlatformsOf(name string) (found []string) {
 	const platforms = "aix android darwin dragonfly freebsd illumos ios js linux netbsd openbsd plan9 solaris wasip1 windows zos " +
 		"386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm"
+	for _, word := range slices.Backward(strings.Split(strings.TrimSuffix(path.Base(name), ".go"), "_")[1:]) {
+		if !terms.OneOf(word, platforms) {
+			break
+		}
+		found = append(found, word)
+	}
+	return found
+}
+
+func isForAnotherBuild(f *File) bool {
 	holds := func(tag string) bool {
 		return tag == runtime.GOOS || tag == runtime.GOARCH || tag == "unix" && runtime.GOOS != "windows" || tag == "gc" || tag == "cgo" || strings.HasPrefix(tag, "go1.")
 	}
-	words := strings.Split(strings.TrimSuffix(path.Base(f.Path), ".go"), "_")[1:]
-	for _, word := range slices.Backward(words) {
-		if !terms.OneOf(word, platforms) {
-			break
-		} else if !holds(word) {
-			return true
-		}
+	if slices.ContainsFunc(goPlatformsOf(f.Path), func(tag string) bool { return !holds(tag) }) {
+		return true
 	}
 	condition, err := constraint.Parse("//go:build " + goConstraint(f))
 	return err == nil && !condition.Eval(holds)

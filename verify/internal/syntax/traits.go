@@ -55,7 +55,6 @@ const (
 	TemplateMethods     // a subclass often leaves a step empty
 	ActionsRender       // an empty route renders its template
 	SubjectFirst        // the verb of a name may follow its subject
-	PlatformsByTag      // a file is for "other" platforms only by a constraint
 	Components          // a function may be a component, and handleX its event handler
 	Exports             // only an export statement hands a name out
 	SharedNames         // a file may use another's names without importing it

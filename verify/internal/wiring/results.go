@@ -1,7 +1,6 @@
 package wiring
 
 import (
-	"gitpf/internal/lazy"
 	"gitpf/verify/internal/syntax"
 	"gitpf/verify/internal/terms"
 )
@@ -39,10 +38,17 @@ func (counts nameCounts) drops(value *syntax.Node) bool {
 	}
 }
 
-var decodes = lazy.Regexp(`^\(?\w+\)?\s*=>\s*\w+\.(?:json\(\)|text\(\)|data)$|^console\.log$|^\(?\w*\)?\s*=>\s*console\.log\([^()]*\)$`)
-
 func onlyPassesOn(call syntax.Call) bool {
-	return terms.OneOf(call.Name, "json catch finally") || call.Name == "then" && len(call.Args) == 1 && decodes.MatchString(call.Args[0].Text())
+	return terms.OneOf(call.Name, "json catch finally") || call.Name == "then" && len(call.Args) == 1 && onlyDecodes(call.Args[0])
+}
+
+// onlyDecodes reports whether a callback prints a response, or gives back its body.
+func onlyDecodes(callback *syntax.Node) bool {
+	if f := callback.Function(); f != nil {
+		callback = f.Body
+	}
+	call, _ := callback.Call()
+	return call.Callee() == "console.log" || callback.Text() == "console.log" || call.Name == "json" || call.Name == "text" || callback.Field("property").Text() == "data"
 }
 
 func (counts nameCounts) dropsBinding(binding *syntax.Node) bool {

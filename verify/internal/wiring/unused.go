@@ -27,11 +27,9 @@ func (j *judge) reportUnused(functions []candidate) {
 	}
 }
 
-// calledByName are the functions that a runtime or a framework finds by itself.
+// calledByName are the functions that a runtime or a framework finds by itself, outside the pages that it loads.
 const calledByName = "main init handler lambda_handler setup teardown activate deactivate register middleware proxy create_app make_app " +
-	"application upgrade downgrade up down load loader action clientLoader clientAction meta links headers handle handleError config " +
-	"GET HEAD POST PUT PATCH DELETE OPTIONS ALL ErrorBoundary HydrateFallback shouldRevalidate getServerSideProps getStaticProps " +
-	"getStaticPaths generateMetadata generateStaticParams generateViewport readObject writeObject readResolve writeReplace readObjectNoData"
+	"application upgrade downgrade up down load loader action headers handle handleError config readObject writeObject readResolve writeReplace readObjectNoData"
 
 // newFunctions lists the added functions that their own file does not use.
 func newFunctions(file *review.File) (found []candidate) {
@@ -122,7 +120,7 @@ func isInExport(name *syntax.Node) bool {
 
 func isCalledImplicitly(f *syntax.Function) bool {
 	above := strings.TrimSpace(f.Node.File.Line(f.Node.Line() - 1))
-	return terms.OneOf(f.Name, calledByName) || f.Name == "_" || f.Name == f.Owner || len(f.Node.Annotations()) > 0 ||
+	return terms.OneOf(f.Name, calledByName) || f.Name == strings.ToUpper(f.Name) || f.Name == f.Owner || len(f.Node.Annotations()) > 0 ||
 		strings.HasPrefix(f.Name, "__") || strings.HasPrefix(f.Name, "pytest_") || terms.HoldsAny(above, "//export ", "//go:", "nolint")
 }
 
