@@ -12,12 +12,8 @@ func plainC() Language {
 	return Language{
 		name: "C", endings: ".c", grammar: grammar.Language, traits: SubjectFirst | SharedNames,
 		roles: map[Role]string{
-			FunctionRole: "function_definition", Parameters: "parameter_list", Block: "compound_statement", CallRole: "call_expression",
-			Arguments: "argument_list", Member: "field_expression", Import: "preproc_include", Comment: "comment", Return: "return_statement",
-			If: "if_statement conditional_expression", Switch: "switch_statement", Loop: "for_statement while_statement do_statement",
-			Assignment: "assignment_expression init_declarator", Binary: "binary_expression", Wrapper: "expression_statement parenthesized_expression",
-			Identifier: "identifier field_identifier type_identifier", String: "string_literal concatenated_string char_literal",
-			Number: "number_literal", Boolean: "true false", Null: "null", Collection: "initializer_list compound_literal_expression",
+			Import: "preproc_include", Loop: "do_statement", Assignment: "init_declarator", Binary: "binary_expression",
+			Wrapper: "parenthesized_expression", Identifier: "identifier", Collection: "initializer_list compound_literal_expression",
 		},
 		IsGuard: isPreprocessorBranch,
 		Reach: func(f *Function, head string, _ bool) (bool, bool) {

@@ -13,9 +13,8 @@ func cpp() Language {
 	// A header may be either, and this grammar reads nearly all C.
 	l.name, l.endings, l.grammar, l.traits = "C++", ".h .cc .cpp .cxx .hh .hpp .hxx", grammar.Language, Streams|SharedNames
 	for role, more := range map[Role]string{
-		Lambda: "lambda_expression", ClassRole: "class_specifier struct_specifier", CallRole: "new_expression", Member: "qualified_identifier",
-		Annotation: "attribute_declaration", Throw: "throw_statement", Loop: "for_range_loop", Try: "try_statement", Catch: "catch_clause",
-		Wrapper: "condition_clause", Identifier: "namespace_identifier", Self: "this", String: "raw_string_literal",
+		ClassRole: "class_specifier struct_specifier", Member: "qualified_identifier", Annotation: "attribute_declaration",
+		Loop: "for_range_loop", Wrapper: "condition_clause", Identifier: "namespace_identifier",
 	} {
 		l.roles[role] += " " + more
 	}

@@ -23,15 +23,11 @@ func golang() Language {
 	return Language{
 		name: "Go", endings: ".go", grammar: grammar.Language, traits: Structural | SharedNames, isLayout: isImpliedType,
 		roles: map[Role]string{
-			FunctionRole: "function_declaration method_declaration", Lambda: "func_literal", ClassRole: "type_spec",
-			Parameters: "parameter_list", Block: "block", CallRole: "call_expression", Arguments: "argument_list",
-			Member: "selector_expression", Import: "import_declaration", Comment: "comment", Return: "return_statement",
-			If: "if_statement", Switch: "expression_switch_statement type_switch_statement select_statement", Loop: "for_statement",
+			Lambda: "func_literal", ClassRole: "type_spec", Block: "block", Member: "selector_expression",
+			Switch:     "expression_switch_statement type_switch_statement select_statement",
 			Assignment: "assignment_statement short_var_declaration var_spec const_spec", Binary: "binary_expression",
-			Wrapper: "expression_statement parenthesized_expression expression_list literal_element", NoOp: "empty_statement",
-			Identifier: "identifier field_identifier type_identifier package_identifier",
-			String:     "interpreted_string_literal raw_string_literal rune_literal", Number: "int_literal float_literal",
-			Boolean: "true false", Null: "nil", Collection: "composite_literal literal_value",
+			Wrapper: "parenthesized_expression expression_list literal_element", Identifier: "identifier package_identifier",
+			String: "interpreted_string_literal rune_literal", Number: "int_literal", Collection: "composite_literal literal_value",
 		},
 		complete: func(f *Function) {
 			for part := range f.Node.Field("receiver").All(Identifier) {

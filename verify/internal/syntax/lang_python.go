@@ -15,15 +15,10 @@ func python() Language {
 		name: "Python", endings: ".py .pyi", grammar: grammar.Language, mask: maskPython, traits: Indented | Docstrings | Redefines,
 		some: map[Trait]string{HashComments | CapitalBuilds | DeclaresByAssigning | BindsHandlers | ListsRunners: ".py", OnlyDeclares: ".pyi"},
 		roles: map[Role]string{
-			FunctionRole: "function_definition", Lambda: "lambda", ClassRole: "class_definition", Parameters: "parameters lambda_parameters",
-			Block: "block", CallRole: "call", Arguments: "argument_list", Member: "attribute", Annotation: "decorator",
-			Import: "import_statement import_from_statement", Comment: "comment", Return: "return_statement", Throw: "raise_statement",
-			Assert: "assert_statement", If: "if_statement elif_clause conditional_expression", Switch: "match_statement",
-			Loop: "for_statement while_statement", Try: "try_statement", Catch: "except_clause",
-			Assignment: "assignment augmented_assignment", Binary: "binary_operator boolean_operator comparison_operator",
-			Wrapper: "expression_statement parenthesized_expression await", NoOp: "pass_statement ellipsis", Identifier: "identifier",
-			String: "string concatenated_string", Number: "integer float", Boolean: "true false", Null: "none",
-			Collection: "list dictionary set tuple expression_list",
+			Lambda: "lambda", ClassRole: "class_definition", Block: "block", Member: "attribute", Import: "import_from_statement",
+			Throw: "raise_statement", Switch: "match_statement", Catch: "except_clause", Assignment: "augmented_assignment",
+			Binary: "binary_operator boolean_operator comparison_operator", Wrapper: "parenthesized_expression await",
+			NoOp: "pass_statement ellipsis", Identifier: "identifier", Null: "none", Collection: "list dictionary set tuple expression_list",
 		},
 		complete: func(f *Function) {
 			if len(f.Parameters) > 0 && terms.OneOf(f.Parameters[0], "self cls") {

@@ -15,15 +15,11 @@ func rust() Language {
 		name: "Rust", endings: ".rs", grammar: grammar.Language, traits: InlineTests | Lifetimes | LastIsResult | BranchesGiveValues | CapitalBuilds,
 		roles: map[Role]string{
 			FunctionRole: "function_item function_signature_item", Lambda: "closure_expression",
-			ClassRole: "impl_item trait_item struct_item mod_item", Parameters: "parameters closure_parameters", Block: "block",
-			CallRole: "call_expression macro_invocation", Arguments: "arguments token_tree", Member: "field_expression scoped_identifier",
-			Annotation: "attribute_item inner_attribute_item", Import: "use_declaration", Comment: "line_comment block_comment",
-			Return: "return_expression", If: "if_expression", Switch: "match_expression", Loop: "for_expression while_expression loop_expression",
-			Assignment: "assignment_expression compound_assignment_expr let_declaration const_item static_item", Binary: "binary_expression",
-			Wrapper: "expression_statement parenthesized_expression await_expression", NoOp: "empty_statement",
-			Identifier: "identifier field_identifier type_identifier shorthand_field_identifier", Self: "self",
-			String: "string_literal raw_string_literal char_literal", Number: "integer_literal float_literal", Boolean: "boolean_literal",
-			Null: "unit_expression", Collection: "array_expression tuple_expression struct_expression",
+			ClassRole: "impl_item trait_item struct_item mod_item", Parameters: "closure_parameters", Block: "block", CallRole: "macro_invocation",
+			Arguments: "token_tree", Member: "scoped_identifier", Annotation: "attribute_item inner_attribute_item", Import: "use_declaration",
+			Loop: "for_expression while_expression loop_expression", Assignment: "compound_assignment_expr let_declaration const_item static_item",
+			Binary: "binary_expression", Wrapper: "parenthesized_expression", Identifier: "identifier shorthand_field_identifier",
+			Null: "unit_expression", Collection: "array_expression struct_expression",
 		},
 		// rustfmt puts braces around a closure's or an arm's one expression where it spans lines, also in a macro.
 		isLayout: func(n *Node) bool {

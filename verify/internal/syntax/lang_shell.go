@@ -16,10 +16,9 @@ func shell() Language {
 		name: "Bash", endings: ".sh .bash .bats", grammar: bundled(grammar.GetLanguage),
 		traits: Unmatched | Commands | BareCalls | BareStatements | HashComments | SharedNames,
 		roles: map[Role]string{
-			FunctionRole: "function_definition", Block: "program compound_statement do_group subshell else_clause", CallRole: "command test_command",
-			Comment: "comment", If: "if_statement elif_clause", Switch: "case_statement", Loop: "for_statement c_style_for_statement while_statement",
-			Assignment: "variable_assignment", Binary: "list", Identifier: "word variable_name",
-			String: "string raw_string ansi_c_string heredoc_body", Number: "number", Collection: "array",
+			Block: "program do_group subshell else_clause", CallRole: "command test_command", Switch: "case_statement",
+			Loop: "c_style_for_statement", Assignment: "variable_assignment", Binary: "list", Identifier: "word variable_name",
+			String: "raw_string ansi_c_string heredoc_body",
 		},
 		mask: maskBats, refine: refineShell, completeCall: readCommand,
 		complete: func(f *Function) {

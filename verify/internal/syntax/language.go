@@ -29,7 +29,7 @@ type Language struct {
 	some map[Trait]string
 
 	grammar func() unsafe.Pointer
-	// roles lists each role's node kinds, and literals the words that the grammar takes for identifiers.
+	// roles lists each role's node kinds beyond the commonRoles, and literals the words that the grammar takes for identifiers.
 	roles    map[Role]string
 	literals map[string]Role
 	// mask overwrites, in a copy of the text, what the grammar would not take. Nodes still give the file's own text.
@@ -146,9 +146,11 @@ func (l *Language) sitter() unsafe.Pointer {
 		l.loaded = l.grammar()
 		names := sitter.NewLanguage(l.loaded)
 		roles := map[string]Role{}
-		for role, kinds := range l.roles {
-			for kind := range strings.FieldsSeq(kinds) {
-				roles[kind] = role
+		for _, listed := range []map[Role]string{commonRoles(), l.roles} {
+			for role, kinds := range listed {
+				for kind := range strings.FieldsSeq(kinds) {
+					roles[kind] = role
+				}
 			}
 		}
 		l.symbols = make([]symbol, names.SymbolCount())
