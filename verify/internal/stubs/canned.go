@@ -47,6 +47,8 @@ func judgeCannedData(s subject) verdict {
 		if certain := fetches || (result.numbers > 0 || result.rows > 1 && dataOwners.In(s.owner)) && !s.mayBeRequired(); certain || terms.Mentions(s.header, "async") {
 			v.severity = review.BlockIf(certain)
 		}
+	case verb == "list" && !s.takesInput() && result.numbers == 0 && !terms.Mentions(s.text(s.body), "id"):
+		// Rows with neither a key nor a figure describe what the program offers.
 	case (result.rows > 1 || record) && fetches && (result.numbers > 1 || result.rows > 1):
 		remote := verb != "get" && verb != "list" || strings.Contains(s.header, "async") || dataOwners.In(s.owner) || b.waits > 0
 		if certain := remote && result.fixed() || result.numbers > 1 && queryVerbs.Has(verb); certain && (remote || s.takesInput()) {

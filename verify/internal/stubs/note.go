@@ -82,9 +82,15 @@ func (n note) onlyAimsHigher() bool {
 	if putsOff || n.tagged || n.shortcut || n.atEnd || n.ignoresInput() || fakeWords.In(n.prose) {
 		return false
 	}
+	end := max(n.at.end, min(n.body.end, n.at.end+reach))
+	if unfinished.In(n.Text[n.at.end:end]) {
+		return false
+	}
 	for node := range n.node.All(syntax.CallRole) {
 		call, _ := node.Call()
-		if at, name := int(node.Start), call.Callee(); at > n.at.start && at < n.at.end+reach && !isHarmless(strings.Split(name, "."), n.isRoute()) && !randomCall.In(name) && !clockCall.In(name) {
+		name := call.Callee()
+		works := !isHarmless(strings.Split(name, "."), n.isRoute()) && !randomCall.In(name) && !clockCall.In(name) && !isLogCall(node.Enclosing(syntax.CallRole))
+		if works && int(node.Start) > n.at.start && int(node.Start) < end {
 			return true
 		}
 	}

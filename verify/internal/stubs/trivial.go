@@ -76,7 +76,8 @@ func judgeTrivialBody(s subject) verdict {
 	case b.hollow() && b.guards == 0 && len(b.result.strings) == 1 && fillerResult.In(b.result.strings[0]) && (isWorkVerb(verb) || s.takesInput()):
 		v.rule, v.severity, v.says = &placeholderText, review.Block, "returns filler text"
 	case b.identity && b.guards+b.decisions == 0:
-		if computeVerbs.Has(verb) && !s.mayBeRequired() {
+		// A builder's step may be given what it is to build.
+		if computeVerbs.Has(verb) && !s.mayBeRequired() && (verb != "build" || s.owner == "") {
 			v.severity, v.says = review.BlockIf(s.doc != "" || len(s.parameters) > 1 || s.owner == ""), "returns its input untouched"
 		}
 	case s.answersOneNumber():

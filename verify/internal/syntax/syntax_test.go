@@ -65,6 +65,13 @@ func TestTablesNameOnlyKindsThatTheirGrammarsHave(t *testing.T) {
 			}
 		}
 	}
+	for _, named := range commonRoles() {
+		for kind := range strings.FieldsSeq(named) {
+			if !terms.Mentions(fmt.Sprint(kinds), kind) {
+				t.Errorf("no grammar has a node %s", kind)
+			}
+		}
+	}
 	for _, language := range languages() {
 		for _, named := range language.roles {
 			for kind := range strings.FieldsSeq(named) {
