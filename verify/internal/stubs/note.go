@@ -77,8 +77,9 @@ func (s subject) tellsWhatItWouldDo(prose string) bool {
 // onlyAimsHigher reports whether an admission puts nothing off, and stands above a real call in code that uses all its inputs.
 func (n note) onlyAimsHigher() bool {
 	const reach = 300
+	hedges := terms.AnyOf(terms.Words(n.prose), "more better could might want full complete typically") && !strings.Contains(strings.ToLower(n.prose), "simulat")
 	// Every admission says what it would do; that alone puts nothing off.
-	putsOff := deferral.In(strings.ReplaceAll(n.prose, "would ", "")) && !improvement.In(n.prose)
+	putsOff := deferral.In(strings.ReplaceAll(n.prose, "would ", "")) && !hedges
 	if putsOff || n.tagged || n.shortcut || n.atEnd || n.ignoresInput() || fakeWords.In(n.prose) {
 		return false
 	}
@@ -94,7 +95,7 @@ func (n note) onlyAimsHigher() bool {
 			return true
 		}
 	}
-	return n.isConstructor() || improvement.In(n.prose)
+	return n.isConstructor() || hedges
 }
 
 func (s subject) isForWork() bool {
