@@ -21,16 +21,19 @@ func readEntities(c change) (found []model) {
 		}
 		first := cmp.Or(append(class.Annotations(), class)...)
 		m := model{name: name.Text(), line: min(first.Line(), class.Line()), start: int(class.Start), allText: true}
+		// Where no field is found, not even the id, they are declared in some other way.
+		readable := len(class.Field("body").Children()) == 0 && class.Child(syntax.Parameters) == nil
 		class.Walk(func(node *syntax.Node) bool {
 			if !fieldKinds.Has(node.Kind()) {
-				return node == class || !node.Is(syntax.FunctionRole, syntax.ClassRole)
+				return node == class || !node.Is(syntax.FunctionRole, syntax.ClassRole) || node.Field("name").Text() == "__construct"
 			}
+			readable = true
 			if field := fieldName(node); !bookkeeping.In(field) {
 				m.fields, m.allText = append(m.fields, field), m.allText && textType.In(node.Text())
 			}
 			return false
 		})
-		if !onPurpose.In(c.linesBetween(m.line-1, name.Line()+1)) {
+		if readable && !onPurpose.In(c.linesBetween(m.line-1, name.Line()+1)) {
 			found = append(found, m)
 		}
 	}
@@ -38,7 +41,12 @@ func readEntities(c change) (found []model) {
 }
 
 func isEntity(class *syntax.Node) bool {
-	return strings.Contains(class.Text(), "[Key]") || slices.ContainsFunc(class.Annotations(), func(mark *syntax.Node) bool {
+	for mark := range class.All(syntax.Annotation) {
+		if mark.Text() == "Key" && mark.Enclosing(syntax.ClassRole) == class {
+			return true
+		}
+	}
+	return slices.ContainsFunc(class.Annotations(), func(mark *syntax.Node) bool {
 		// What a query is read into may rightly hold one column.
 		readsRows := terms.HoldsAny(mark.Text(), "Queryable", "FromRow", "table_name") && strings.Contains(class.Text(), "created_at")
 		return readsRows || terms.OneOf(terms.LastName(mark.AnnotationName()), "Entity Model Table")
@@ -69,4 +77,4 @@ func fieldName(field *syntax.Node) (name string) {
 	return name
 }
 
-const fieldKinds terms.List = `field_declaration property_declaration public_field_definition field_definition class_parameter parameter`
+const fieldKinds terms.List = `field_declaration property_declaration public_field_definition field_definition class_parameter parameter property_promotion_parameter`
