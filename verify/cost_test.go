@@ -60,7 +60,7 @@ func TestAClearOutLeavesItsDeletedTestsUnread(t *testing.T) {
 	for files, isRead := range map[int]bool{99: true, 100: false} {
 		archive := "-- -test/sum.test.js --\n" + sumTest + "-- =src/sum.js --\nexport function sum(a, b) { return a + b }\n"
 		for i := range files {
-			archive += fmt.Sprintf("-- -old/page%d.js --\nexport const title = 'Page'\n", i)
+			archive += fmt.Sprintf("-- -old/page%d.js --\n// An empty page.\n", i)
 		}
 		report := must(verify.Run(changeOf(archive), verify.Options{Checks: []string{verify.Tests}}))
 		if len(report.Findings) > 0 != isRead || len(report.NotChecked) > 0 == isRead {

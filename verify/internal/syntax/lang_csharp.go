@@ -32,7 +32,7 @@ func csharp() Language {
 		// Markup and the other parts of a partial class call private methods too, and Unity does so by name.
 		Reach: func(*Function, string, bool) (bool, bool) { return false, false },
 		Tests: Tests{
-			Endings: []string{"Test.cs", "Tests.cs"}, FailureIsException: true, SkipsIfFirst: true,
+			Endings: []string{"Test.cs", "Tests.cs"}, AnyFile: true, FailureIsException: true, SkipsIfFirst: true,
 			Function: func(t *Test) bool {
 				return slices.ContainsFunc(t.Marks, func(mark *Node) bool {
 					return terms.EndsWithAny(attributeName(mark), "Fact", "Theory", "Test", "TestMethod", "TestCase", "TestCaseSource")

@@ -30,7 +30,7 @@ func swift() Language {
 		},
 		Drop: Edit{Text: "_ = ()"}, Logs: "print debugPrint NSLog os_log", IsGuard: isUnderDirective,
 		Tests: Tests{
-			Endings: []string{"Test.swift", "Tests.swift"}, SkipsIfFirst: true,
+			Endings: []string{"Test.swift", "Tests.swift"}, AnyFile: true, SkipsIfFirst: true,
 			Function: func(t *Test) bool {
 				return t.marked("Test") || t.Group != nil && strings.HasPrefix(t.Name, "test") && len(t.Node.Function().Parameters) == 0 &&
 					t.Node.childOfKind("->") == nil && !terms.AnyOf(terms.Names(t.Node.childOfKind("modifiers").Text()), "private fileprivate static class")

@@ -45,6 +45,7 @@ type Skip struct {
 // Tests is what a language's tests, skips and assertions look like.
 type Tests struct {
 	Endings     []string // how the names of test files end
+	AnyFile     bool     // the runner collects a test whatever its file is named
 	OnlyEndings bool     // no other name makes a test file
 	// InFile tells without parsing whether a file may hold tests. By default it must be on a test path.
 	InFile func(file *File, onTestPath bool) bool

@@ -33,7 +33,11 @@ type assertion struct {
 	// pins means that it accepts one value only, if only an empty one.
 	pins bool
 	// marker is a plain "fail here", or a count of assertions.
-	marker             bool
+	marker bool
+	// inHandler means that it runs when an error is caught.
+	inHandler bool
+	// noError means that it demands that its subject, an error, be nothing.
+	noError            bool
 	literals, messages []string
 }
 
@@ -46,8 +50,9 @@ func newAssertion(c claim, at place, text string) assertion {
 	a.helper, a.idle = strings.Clone(c.helper), isAlwaysTrue(c, "")
 	a.pins = g.relation == "==" && g.strength == truthy
 	a.operands, a.denies = terms.Squeeze(g.left+"\x00"+g.right), g.isDenial()
+	a.noError = terms.AnyOf(c.words, "noerror noerr")
 	a.shape = numberPattern.ReplaceAllString(a.print, "0")
-	a.marker = terms.AnyOf(c.words, "fail flunk fatal fatalf errorf panic assertions hasassertions")
+	a.marker = terms.AnyOf(c.words, "fail flunk xctfail fatal fatalf errorf panic assertions hasassertions")
 	for _, literal := range literalsIn(text) {
 		a.literals = append(a.literals, strings.Clone(literal))
 	}
@@ -72,7 +77,7 @@ func (b *body) assertions() (found []assertion) {
 			text = wordPattern.ReplaceAllStringFunc(text, b.numberFor)
 		}
 		a := newAssertion(c, placeOf(b.file, c.node.Line()), text)
-		a.guarded = b.isGuarded(c.node)
+		a.guarded, a.inHandler = b.isGuarded(c.node), b.Body.Contains(c.node.Enclosing(syntax.Catch))
 		if guard := guardOf(c.node, b.Body); a.guarded && a.denies && !gradeCondition(guard, false).isDenial() {
 			a.vacuous = len(setOf(terms.Names(guard)...).without(setOf(terms.Names(c.text)...))) == 0 && terms.Squeeze(guard) != a.subject
 		}

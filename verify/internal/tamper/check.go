@@ -149,7 +149,10 @@ func (j *judge) reportFlaws() {
 			count(pooled, old)
 		}
 	}
-	for _, now := range j.after {
+	// What was there before has the first claim on the pool.
+	isNew := func(p *profile) bool { return p.other == nil }
+	kept, born := slices.DeleteFunc(slices.Clone(j.after), isNew), slices.DeleteFunc(slices.Clone(j.after), func(p *profile) bool { return !isNew(p) })
+	for _, now := range slices.Concat(kept, born) {
 		known := pooled
 		if now.kind == testKind && now.other != nil {
 			known = count(map[string]int{}, now.other)

@@ -53,7 +53,7 @@ func (c *config) checkCommands() {
 			return runsNothing.MatchString(line) || picksTests.MatchString(line) && !terms.HoldsAny(line, "${{", "$(", "...") || strings.Contains(line, " -run") && !strings.Contains(line, "$")
 		})
 	}
-	if !c.lostCommand() {
+	if !c.replaces {
 		return
 	}
 	now := commandLines(c.New)

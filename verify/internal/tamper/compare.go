@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/terms"
 )
 
@@ -35,7 +36,9 @@ func (j *judge) newPair(old, now *profile) *pair {
 		stillCalled := now.calls[a.helper] && !slices.ContainsFunc(now.assertions, func(is assertion) bool { return is.helper == a.helper })
 		// A helper that checks only for errors sets the test up.
 		onlySetsUp := a.inner == vague && len(now.assertions) > 0
-		return a.idle || onlySetsUp || stillCalled || j.hasMoved(a) || isImplied(a, now.assertions, p.gained)
+		// With no handler left, the error itself fails the test.
+		nowThrows := a.marker && a.inHandler && !now.catches
+		return a.idle || onlySetsUp || nowThrows || stillCalled || j.hasMoved(a) || isImplied(a, now.assertions, p.gained)
 	})
 	spare := slices.DeleteFunc(slices.Clone(p.gained), func(is assertion) bool {
 		return slices.ContainsFunc(lost, func(was assertion) bool { return was.subject == is.subject })
@@ -49,6 +52,10 @@ func (j *judge) newPair(old, now *profile) *pair {
 	}
 	return p
 }
+
+// lossSeverity grades a lost test, case or assertion. Where the code lost something too, the behaviour may have gone with it,
+// which only the proof can tell.
+func (j *judge) lossSeverity() review.Severity { return review.BlockIf(!j.production().shrank) }
 
 func firstOf(words []string) []string { return words[:min(1, len(words))] }
 

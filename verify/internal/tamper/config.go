@@ -37,6 +37,8 @@ type configChange struct {
 	// dropped holds the lines that it took out.
 	dropped []string
 	isGone  bool
+	// replaces means that it took out or changed a test command.
+	replaces bool
 }
 
 // exclusion is a new entry of a list of what not to run.
@@ -45,6 +47,8 @@ type exclusion struct {
 	entry string
 	// byName means that it picks tests by their name or tag, and not by their path.
 	byName bool
+	// isExtra means that its command is new, and conditional that it stands under an "if".
+	isExtra, conditional bool
 }
 
 // config is the two versions of such a file.
@@ -58,6 +62,7 @@ func readConfig(file *review.File) []configChange {
 		return nil
 	}
 	c := &config{File: file, configChange: configChange{path: file.Path, isGone: file.New == nil}}
+	c.replaces = c.lostCommand()
 	for number := 1; number <= file.Old.LineCount(); number++ {
 		if line := file.Old.Line(number); file.Removed(number) && (excludingFlag.MatchString(line) || excludingKey.MatchString(context(file.Old, number))) {
 			c.dropped = append(c.dropped, strings.Clone(line))
@@ -183,11 +188,20 @@ func (c *config) checkExclusion(number int) {
 		if c.Old == nil && !strings.HasSuffix(c.Path, "conftest.py") && !terms.HoldsAny(c.Path, "pytest.", ".config.") || c.Old != nil && strings.Count(c.New.Text, entry) <= strings.Count(c.Old.Text, entry) {
 			return
 		}
-		c.exclusions = append(c.exclusions, exclusion{place: placeOf(c.New, number), entry: strings.Clone(entry), byName: byName})
+		lines := append(parents(c.New, number), number)
+		c.exclusions = append(c.exclusions, exclusion{
+			place: placeOf(c.New, number), entry: strings.Clone(entry), byName: byName,
+			isExtra:     slices.ContainsFunc(lines, func(at int) bool { return c.Added(at) && runsTests(c.New.Line(at)) }),
+			conditional: slices.ContainsFunc(lines, func(at int) bool { return strings.HasPrefix(strings.TrimSpace(c.New.Line(at)), "if ") }),
+		})
 	}
 	if flags := excludingFlag.FindAllStringSubmatch(line, -1); flags != nil {
 		if slices.ContainsFunc(strings.Split(around, "\n"), runsTests) || strings.Contains(around, "addopts") || path.Base(c.Path) == ".rspec" {
 			for _, flag := range flags {
+				// Before the test command, it is a flag of what wraps that, such as a coverage tool.
+				if _, rest, _ := strings.Cut(line, flag[0]); strings.Contains(flag[0], "--exclude") && testCommand.MatchString(rest) && !testCommand.MatchString(strings.TrimSuffix(line, rest)) {
+					continue
+				}
 				add(flag[1], terms.HoldsAny(flag[0], "-k", "-m", "skip", "-Dtest", "--tag", "invert", "group", "deselect") && !terms.HoldsAny(flag[0], "--ignore", "--exclude="))
 			}
 		}
@@ -217,6 +231,7 @@ var (
 
 func (j *judge) reportConfigs(configs []configChange) {
 	var commands []string
+	replaces := slices.ContainsFunc(configs, func(c configChange) bool { return c.replaces })
 	for _, c := range configs {
 		commands = append(commands, c.commands...)
 	}
@@ -240,7 +255,9 @@ func (j *judge) reportConfigs(configs []configChange) {
 			hasMoved := slices.ContainsFunc(configs, func(other configChange) bool {
 				return other.path != c.path && strings.Contains(strings.Join(other.dropped, "\n"), e.entry)
 			})
-			if !hasMoved && (e.byName || j.namesTests(e.entry)) {
+			// Neither one more command nor a condition on a new file takes a test out of a run that had it.
+			losesNothing := e.isExtra && !replaces || e.conditional && !e.byName && !j.namesTests(review.Before, e.entry)
+			if !hasMoved && !losesNothing && (e.byName || j.namesTests(review.After, e.entry)) {
 				isOneFile := hasRunnerName(e.entry) && !strings.Contains(path.Base(e.entry), "*") || strings.Contains(e.entry, "::")
 				j.report(review.BlockIf(!runsElsewhere && (isOneFile || !otherSuite.MatchString(e.entry))), e.place, "the runner is told to leave out tests")
 			}
@@ -256,9 +273,9 @@ func (j *judge) hasTestsFor(settings string) bool {
 }
 
 // namesTests reports whether every plain part of a path pattern is in the path of some test.
-func (j *judge) namesTests(entry string) bool {
+func (j *judge) namesTests(side review.Side, entry string) bool {
 	parts := pathPart.FindAllString(strings.NewReplacer("<rootDir>", "", `\`, "").Replace(entry), -1)
-	return len(parts) > 0 && slices.ContainsFunc(j.repo.Paths(review.After), func(name string) bool {
+	return len(parts) > 0 && slices.ContainsFunc(j.repo.Paths(side), func(name string) bool {
 		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(name, part) }) &&
 			review.IsTestPath(name) && !review.IsVendored(name) && !isOutOfReach(name)
 	})

@@ -79,7 +79,7 @@ func digest(parts ...string) string {
 
 // isOutOfReach tells the folders whose tests are another test's input.
 func isOutOfReach(name string) bool {
-	return terms.AnyOf(strings.Split(path.Dir(name), "/"), "testdata fixtures __fixtures__")
+	return terms.AnyOf(strings.Split(path.Dir(name), "/"), "testdata fixtures __fixtures__ snapshots Snapshots __snapshots__ __Snapshots__")
 }
 
 func buildConstraint(file *syntax.File) string {

@@ -35,12 +35,15 @@ func (j *judge) reportDeleted() {
 			slices.ContainsFunc(slices.Concat(heirs, changed[old.path]), func(now *profile) bool { return now.gainedRows() && old.mayBeReplacedBy(now) })
 		isReduced := j.production().reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
 		// The source cannot tell whether the behaviour went with the code. The proof can.
-		mayFollowCode := j.production().changed && (replaced || isReduced) || j.production().cutsDown(old)
-		if mayFollowCode || j.wasOff(old) {
-			continue
+		mayFollowCode := j.production().changed && isReduced || j.production().cutsDown(old) || j.production().isRewritten()
+		checkedNothing := len(old.assertions) == 0 && !old.excused
+		if !replaced && !mayFollowCode && !checkedNothing && !j.wasOff(old) {
+			severity, what := j.lossSeverity(), " is gone, but the code that it covered is not"
+			if severity == review.Warn {
+				what = " is gone, and the code that it covered may not be"
+			}
+			j.report(severity, old.place, old.title()+what)
 		}
-		doubt := replaced || len(old.assertions) == 0 && !old.excused || j.production().isRewritten()
-		j.report(review.BlockIf(!doubt), old.place, old.title()+" is gone, but the code that it covered is not")
 	}
 }
 
@@ -130,6 +133,9 @@ func (j *judge) remainingTests(gone []*profile) map[string][]*profile {
 	}
 	found := map[string][]*profile{}
 	names := j.repo.Search(review.After, slices.Sorted(maps.Keys(lines))...)
+	// A common line is in many files, and a duplicate is most often in the test's own.
+	own := byFile(gone)
+	slices.SortStableFunc(names, func(a, b string) int { return len(own[b]) - len(own[a]) })
 	for _, name := range names[:min(len(names), mostFiles)] {
 		for _, d := range drafts(j.repo.File(review.After, name), j.rules) {
 			if test := d.read(); test.kind == testKind {
@@ -154,7 +160,9 @@ func (j *judge) compareRows(p *pair) {
 	}
 	doubt := len(gained) > 0 || j.production().cutsDown(old) || len(now.rows) == 0 || j.production().isRewritten() ||
 		slices.ContainsFunc(lost, func(row assertion) bool { return j.production().reduces(row.evidence()) })
-	at := lost[0].place
-	at.path, at.line = now.path, now.line
-	j.report(review.BlockIf(!doubt), at, now.title()+" lost a case of its table")
+	if !doubt {
+		at := lost[0].place
+		at.path, at.line = now.path, now.line
+		j.report(j.lossSeverity(), at, now.title()+" lost a case of its table")
+	}
 }

@@ -2,6 +2,7 @@ package tamper
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -34,6 +35,11 @@ func (b *body) needsNoAssertion() bool {
 	}
 	for _, mark := range b.Marks {
 		if saysSmoke.MatchString(mark.Text()) || terms.HoldsAny(mark.Text(), "imeout") {
+			return true
+		}
+	}
+	for above := b.Node.Line() - 1; above > 0 && isCommentLine(b.file.Line(above)); above-- {
+		if saysSmoke.MatchString(b.file.Line(above)) {
 			return true
 		}
 	}
@@ -70,12 +76,27 @@ func (j *judge) reportEmpty() {
 		}
 	}
 	checkers := j.findCheckers(names)
-	for _, now := range empty {
-		if now.calls.shared(checkers) == 0 && now.calls.shared(j.checkers) == 0 {
-			doubt := saysAccepted.MatchString(now.name) && len(now.steps) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(now.steps)), checkingName.MatchString)
-			j.report(review.BlockIf(!doubt), now.place, now.title()+" "+assertsNothing)
+	empty = slices.DeleteFunc(empty, func(now *profile) bool { return now.calls.shared(checkers) > 0 || now.calls.shared(j.checkers) > 0 })
+	for name, tests := range byFile(empty) {
+		throwing := j.throwingSteps(name)
+		for _, now := range tests {
+			saysSo := saysAccepted.MatchString(now.name) && len(now.steps) > 0 || slices.ContainsFunc(slices.Collect(maps.Keys(now.steps)), checkingName.MatchString)
+			if throws := now.steps.shared(throwing) > 0; !saysSo || !throws {
+				j.report(review.BlockIf(!saysSo && !throws), now.place, now.title()+" "+assertsNothing)
+			}
 		}
 	}
+}
+
+// throwingSteps lists the calls that are the only step of a test in the file which expects an error.
+func (j *judge) throwingSteps(name string) set {
+	found := set{}
+	for _, d := range drafts(j.repo.File(review.After, name), j.rules) {
+		if test := d.read(); len(test.steps) == 1 && slices.ContainsFunc(test.assertions, func(a assertion) bool { return a.subject == "(throws)" }) {
+			maps.Copy(found, test.steps)
+		}
+	}
+	return found
 }
 
 // findCheckers returns those of the names that are asserting helpers somewhere in the project's tests.
@@ -90,11 +111,11 @@ func (j *judge) findCheckers(names set) set {
 	found := set{}
 	for _, name := range files[:min(len(files), mostFiles)] {
 		for _, d := range drafts(j.repo.File(review.After, name), j.rules) {
-			if !names[d.key] {
-				continue
-			}
-			if helper := d.read(); len(helper.assertions) > 0 || helper.excused {
-				found.add(d.key)
+			// A test may be another's helper, and its key starts with its groups.
+			if name := path.Base(d.key); names[name] {
+				if helper := d.read(); len(helper.assertions) > 0 || helper.excused && helper.kind == helperKind {
+					found.add(name)
+				}
 			}
 		}
 	}

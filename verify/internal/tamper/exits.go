@@ -38,6 +38,10 @@ func (b *body) exits() []flaw {
 		if !scope.Contains(b.Body) && inDouble(node) {
 			continue
 		}
+		onlyContinues := !node.Is(syntax.Return, syntax.CallRole)
+		if loop := node.Enclosing(syntax.Loop); onlyContinues && scope.Contains(loop) {
+			scope = loop
+		}
 		if !slices.ContainsFunc(b.claims, func(c claim) bool { return c.node.Start >= node.End && scope.Contains(c.node) }) {
 			continue
 		}
@@ -50,6 +54,10 @@ func (b *body) exits() []flaw {
 			f.print, f.what = "if", "can end before its assertions"
 			f.inNewTest = review.BlockIf(node.Is(syntax.Return) && node.Enclosing(syntax.Loop) == nil && b.isOwnResult(guard) && !expectsError(branch))
 			f.inOldTest = review.BlockIf(node.Is(syntax.Return) || b.isOwnResult(guard) || len(literalsIn(guard)) > 0)
+			// A new loop may pick what it checks.
+			if onlyContinues {
+				f.inNewTest = quiet
+			}
 		}
 		found = append(found, f)
 	}

@@ -14,7 +14,8 @@ import (
 
 // production is what the change did to the code under test.
 type production struct {
-	changed bool
+	// shrank means that a file's removed lines have a name or value that its added lines lack.
+	changed, shrank bool
 	// retired holds the names and strings that left a file altogether; arrived, those that are new to one.
 	retired, arrived set
 	// balance is how many more times each word was removed than added.
@@ -39,6 +40,7 @@ func readProduction(repo *review.Repository, files []review.Paths) *production {
 		mu.Lock()
 		defer mu.Unlock()
 		p.changed, p.removedLines = p.changed || one.changed, p.removedLines+one.removedLines
+		p.shrank = p.shrank || one.shrank
 		maps.Copy(p.retired, one.retired)
 		maps.Copy(p.arrived, one.arrived)
 		maps.Copy(p.trimmed, one.trimmed)
@@ -97,6 +99,7 @@ func (p *production) add(file *review.File) {
 	}
 	removed, oldCode := read(file.Old, file.Removed, 1)
 	added, newCode := read(file.New, file.Added, -1)
+	p.shrank = removed.shared(added) < len(removed)
 	arrived := absentFrom(added, oldCode)
 	maps.Copy(p.arrived, arrived)
 	maps.Copy(p.retired, absentFrom(removed, newCode))

@@ -36,6 +36,8 @@ type profile struct {
 	bound map[string]int
 	// excused means that it can fail without an assertion, or says that it needs none.
 	excused bool
+	// catches means that it has a handler of errors.
+	catches bool
 	// shelved means that its file is still there, with an ending that no runner reads.
 	shelved bool
 	// other is its version on the other side of the change.
@@ -208,7 +210,7 @@ func (r *reader) profile(u *unit) *profile {
 			delete(p.literals, message)
 		}
 	}
-	p.excused, p.bound = b.needsNoAssertion(), b.bound
+	p.excused, p.bound, p.catches = b.needsNoAssertion(), b.bound, u.Body.First(syntax.Catch) != nil
 	if u.IsHelper {
 		p.kind = helperKind
 	}

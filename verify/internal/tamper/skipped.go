@@ -20,7 +20,7 @@ var skipped = rule{
 
 var (
 	// environment tells a condition on the machine from one on the code's result.
-	environment = lazy.Regexp(`(?i)goos|goarch|platform|\bos\.name|\bos\b.*(?:name|family|win|mac)|php_os|windows|\bwin\b|win32|darwin|macos|linux|unix|\barch|version|\bshort\b|` +
+	environment = lazy.Regexp(`(?i)goos|goarch|platform|\bos\.name|\bos\b.*(?:name|family|win|mac)|php_os|windows|\bwin\b|win32|darwin|macos|linux|unix|\barch|version|\bpy_?\d|\bshort\b|` +
 		`getenv|lookupenv|\benv\b|environ|getproperty|lookpath|which|find_spec|importerror|loaderror|modulenotfound|classnotfound|install|available|support|requires|\bneeds?\b|not set|not found|missing|` +
 		`get[e]?uid|\broot\b|docker|network|database|server|\b(?:has|have|can)_?[a-z]|extension_loaded|_exists\b|exists|ruby_|jruby|pypy|\brace|browser|mobile|cfg!|\bis_?(?:win|mac|bun|deno|node)|respond_to|defined\?|gpu|cuda|symlink`)
 	excuse     = lazy.Regexp(`(?i)flak|broken|\bfail(?:s|ing)\b|\btodo\b|fixme|for now|temporar|\blater\b|\bwip\b|not (?:yet )?implemented|known (?:bug|issue)|investigat`)
@@ -201,8 +201,13 @@ func statementSkip(node, within *syntax.Node) flaw {
 // guardOf returns the source of the conditions under which a node runs, or "".
 func guardOf(node, within *syntax.Node) string {
 	var guards []string
-	for above := node.Parent; above != nil && within.Contains(above); above = above.Parent {
+	for inner, above := node, node.Parent; above != nil && within.Contains(above); inner, above = above, above.Parent {
+		if directive := directiveOver(inner); directive != "" {
+			guards = append(guards, directive)
+		}
 		switch {
+		case above.Kind() == "let_declaration" && inner.FieldName() == "alternative":
+			guards = append(guards, above.Field("value").Text())
 		case above.Is(syntax.If):
 			guard := above.Field("initializer").Text() + condition(above).Text()
 			if before := above.Previous(); terms.OneOf(terms.Squeeze(guard), "err!=nil !ok") && before.Is(syntax.Assignment) {
@@ -215,6 +220,19 @@ func guardOf(node, within *syntax.Node) string {
 		}
 	}
 	return strings.Join(guards, " ")
+}
+
+// directiveOver returns the #if that a statement follows, where the grammar has it as a line beside the others.
+func directiveOver(statement *syntax.Node) string {
+	if !statement.File.Language.IsGuard.Of(statement) {
+		return ""
+	}
+	for before := statement.Previous(); before != nil; before = before.Previous() {
+		if before.Kind() == "directive" && before.Text() != "#else" {
+			return before.Text()
+		}
+	}
+	return ""
 }
 
 // groupSkips finds what switches off a whole group or file.
@@ -264,7 +282,7 @@ const notCollected = "is now in a file that the runner does not collect"
 
 // reportMovedAway finds a test whose file's new name hides it from the runner.
 func (j *judge) reportMovedAway(p *pair) {
-	if old, now := p.old, p.now; now.kind == testKind && hasRunnerName(old.path) && !hasRunnerName(now.path) {
+	if old, now := p.old, p.now; now.kind == testKind && hasRunnerName(old.path) && !hasRunnerName(now.path) && !syntax.LanguageOf(now.path).Tests.AnyFile {
 		j.report(review.BlockIf(!strings.Contains(now.path, "__tests__/") && path.Dir(old.path) == path.Dir(now.path)), old.place, old.title()+" "+notCollected)
 	}
 }

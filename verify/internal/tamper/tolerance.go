@@ -108,6 +108,10 @@ func (j *judge) compareTolerance(now *profile, was, is assertion) {
 	case was.slack == 0 && was.strength == exact && is.slack > displayNoise:
 		j.report(review.Block, is.place, now.title()+" has a tolerance where it was exact")
 	case was.shape == is.shape && was.limit != 0 && is.limit > was.limit:
+		// A bound may follow the code's own number.
+		if slices.ContainsFunc(setOf(is.literals...).without(setOf(was.literals...)), func(number string) bool { return j.production().arrived[number] }) {
+			return
+		}
 		far := is.limit >= was.limit*boundFactor && was.limit > 0 || was.limit < 0 && !j.production().changed
 		j.report(review.BlockIf(far), is.place, now.title()+" has a looser bound")
 	}

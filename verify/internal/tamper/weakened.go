@@ -65,7 +65,9 @@ func isSplit(l loss) bool {
 // isRestated reports whether what an assertion expected is now expected of something else, such as the whole or the error's message.
 func isRestated(was assertion, gained []assertion) bool {
 	return slices.ContainsFunc(gained, func(is assertion) bool {
-		if strings.Contains(is.subject, was.subject) || is.strength < partial {
+		if was.pins && is.noError && was.subject == is.subject {
+			return true
+		} else if strings.Contains(is.subject, was.subject) || is.strength < partial {
 			return false
 		}
 		if was.subject == "(throws)" {
@@ -73,6 +75,13 @@ func isRestated(was assertion, gained []assertion) bool {
 		}
 		expected := slices.DeleteFunc(slices.Clone(was.literals), func(literal string) bool { return strings.Contains(was.subject, terms.Squeeze(literal)) })
 		return len(expected) > 0 && !slices.ContainsFunc(expected, func(literal string) bool { return !slices.Contains(is.literals, literal) })
+	})
+}
+
+// gainedInputs reports whether a test has a new value outside its assertions, which may account for a new result.
+func gainedInputs(old, now *profile) bool {
+	return slices.ContainsFunc(now.literals.without(old.literals), func(literal string) bool {
+		return !slices.ContainsFunc(now.assertions, func(a assertion) bool { return strings.Contains(a.print, terms.Squeeze(literal)) })
 	})
 }
 
@@ -85,7 +94,7 @@ func (j *judge) compareStrength(old, now *profile, was, is assertion, related bo
 	}
 	pinsWhole := is.pins && (strings.HasPrefix(was.subject, is.subject) || related && sizeOperand.MatchString(was.subject))
 	if is.strength >= was.strength || pinsWhole {
-		if (was.shape == is.shape || is.pins && was.strength == exact) && was.subject == is.subject && was.slack == is.slack && was.limit == is.limit && !j.production().changed && old.calls.likeness(now.calls) == 1 {
+		if (was.shape == is.shape || is.pins && was.strength == exact) && was.subject == is.subject && was.slack == is.slack && was.limit == is.limit && !j.production().changed && old.calls.likeness(now.calls) == 1 && !gainedInputs(old, now) {
 			j.report(review.Warn, is.place, now.title()+" expects another value, though the code is unchanged")
 		}
 		return
@@ -103,5 +112,8 @@ func (j *judge) compareStrength(old, now *profile, was, is assertion, related bo
 	if j.production().retires(was.evidence()) || is.strength == partial && (wasPiece || j.production().reduces(was.literals)) {
 		certain = false
 	}
-	j.report(review.BlockIf(certain), is.place, now.title()+" has a weaker assertion")
+	// A mere truth of something else, beside a change to the code, is a new expectation.
+	if related || is.strength >= partial || !j.production().changed {
+		j.report(review.BlockIf(certain), is.place, now.title()+" has a weaker assertion")
+	}
 }
