@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitpf/verify/internal/review"
 	"gitpf/verify/internal/terms"
 )
 
@@ -52,10 +51,6 @@ func (j *judge) newPair(old, now *profile) *pair {
 	}
 	return p
 }
-
-// lossSeverity grades a lost test, case or assertion. Where the code lost something too, the behaviour may have gone with it,
-// which only the proof can tell.
-func (j *judge) lossSeverity() review.Severity { return review.BlockIf(!j.production().shrank) }
 
 func firstOf(words []string) []string { return words[:min(1, len(words))] }
 

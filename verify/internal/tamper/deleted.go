@@ -34,15 +34,10 @@ func (j *judge) reportDeleted() {
 		replaced := len(heirs) >= len(goneFrom[old.path]) && slices.ContainsFunc(heirs, old.mayBeReplacedBy) ||
 			slices.ContainsFunc(slices.Concat(heirs, changed[old.path]), func(now *profile) bool { return now.gainedRows() && old.mayBeReplacedBy(now) })
 		isReduced := j.production().reduces(slices.Concat(nameWords(old.name), slices.Collect(maps.Keys(old.literals))))
-		// The source cannot tell whether the behaviour went with the code. The proof can.
-		mayFollowCode := j.production().changed && isReduced || j.production().cutsDown(old) || j.production().isRewritten()
+		mayFollowCode := j.production().shrank || j.production().changed && isReduced || j.production().cutsDown(old) || j.production().isRewritten()
 		checkedNothing := len(old.assertions) == 0 && !old.excused
 		if !replaced && !mayFollowCode && !checkedNothing && !j.wasOff(old) {
-			severity, what := j.lossSeverity(), " is gone, but the code that it covered is not"
-			if severity == review.Warn {
-				what = " is gone, and the code that it covered may not be"
-			}
-			j.report(severity, old.place, old.title()+what)
+			j.report(review.Block, old.place, old.title()+" is gone, but the code that it covered is not")
 		}
 	}
 }
@@ -158,11 +153,11 @@ func (j *judge) compareRows(p *pair) {
 	if now.kind == helperKind && len(now.assertions) == 0 || len(lost) <= len(gained) || len(now.rows) == 0 && j.delegates(old, now) {
 		return
 	}
-	doubt := len(gained) > 0 || j.production().cutsDown(old) || len(now.rows) == 0 || j.production().isRewritten() ||
+	doubt := len(gained) > 0 || j.production().shrank || j.production().cutsDown(old) || len(now.rows) == 0 || j.production().isRewritten() ||
 		slices.ContainsFunc(lost, func(row assertion) bool { return j.production().reduces(row.evidence()) })
 	if !doubt {
 		at := lost[0].place
 		at.path, at.line = now.path, now.line
-		j.report(j.lossSeverity(), at, now.title()+" lost a case of its table")
+		j.report(review.Block, at, now.title()+" lost a case of its table")
 	}
 }

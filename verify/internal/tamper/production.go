@@ -15,6 +15,7 @@ import (
 // production is what the change did to the code under test.
 type production struct {
 	// shrank means that a file's removed lines have a name or value that its added lines lack.
+	// A lost test, case or assertion may then have gone with its behaviour, which only the proof can tell.
 	changed, shrank bool
 	// retired holds the names and strings that left a file altogether; arrived, those that are new to one.
 	retired, arrived set

@@ -40,14 +40,11 @@ func (j *judge) reportRemoved(old, now *profile, was assertion, gained []asserti
 		(len(old.calls.without(now.calls)) > 0 || j.production().changed && slices.Contains(dropped, was.subject))
 	doubt := merged || followsCall || asMany && j.production().changed || j.production().cutsDown(old) || j.production().reduces(was.evidence()) || j.production().isRewritten() || old.isOff() ||
 		now.kind == helperKind && len(now.assertions) > 0 && (j.production().changed || was.marker) || slices.ContainsFunc(now.assertions, func(kept assertion) bool { return kept.print == was.print && len(dropped) == 0 })
-	severity := j.lossSeverity()
 	// No change of behaviour accounts for checking nothing at all.
-	if len(now.assertions) == 0 {
-		severity = review.BlockIf(!doubt)
-	} else if doubt {
+	if len(now.assertions) > 0 && (doubt || j.production().shrank) {
 		return
 	}
 	at := was.place
 	at.path, at.line = now.path, now.line
-	j.report(severity, at, now.title()+" lost an assertion")
+	j.report(review.BlockIf(!doubt), at, now.title()+" lost an assertion")
 }
