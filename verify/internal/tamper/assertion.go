@@ -43,13 +43,27 @@ type assertion struct {
 
 var numberPattern = lazy.Regexp(`\b\d[\d_.]*(?:[eE]-?\d+)?`)
 
+// plainly gives source without its layout, and without the "!" after a value that only tells a compiler that it is not null.
+func plainly(text string) string {
+	var plain strings.Builder
+	followsValue := false
+	for at, r := range text {
+		if r == '!' && followsValue && strings.IndexAny(strings.TrimLeft(text[at:], "!")+",", ".,)]\x00") == 0 {
+			continue
+		}
+		plain.WriteRune(r)
+		followsValue = !terms.EndsName(r) || r == ')' || r == ']'
+	}
+	return strings.Clone(terms.Squeeze(plain.String()))
+}
+
 // newAssertion takes the claim's text with its named numbers filled in.
 func newAssertion(c claim, at place, text string) assertion {
 	g := gradeClaim(c)
-	a := assertion{place: at, print: strings.Clone(terms.Squeeze(text)), subject: strings.Clone(terms.Squeeze(g.subject())), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
+	a := assertion{place: at, print: plainly(text), subject: plainly(g.subject()), strength: g.strength, slack: slackOf(text), limit: limitOf(g)}
 	a.helper, a.idle = strings.Clone(c.helper), isAlwaysTrue(c, "")
 	a.pins = g.relation == "==" && g.strength == truthy
-	a.operands, a.denies = terms.Squeeze(g.left+"\x00"+g.right), g.isDenial()
+	a.operands, a.denies = plainly(g.left+"\x00"+g.right), g.isDenial()
 	a.noError = terms.AnyOf(c.words, "noerror noerr")
 	a.shape = numberPattern.ReplaceAllString(a.print, "0")
 	a.marker = terms.AnyOf(c.words, "fail flunk xctfail fatal fatalf errorf panic assertions hasassertions")
