@@ -105,11 +105,11 @@ func (f *File) build() {
 		language.mask(f, masked)
 		text = string(masked)
 	}
-	flat, problem := parse(language.sitter(), text, workFor(text))
+	flat, problem := language.flatTree(text)
 	if f.problem = problem; problem != "" {
 		return
 	}
-	f.link(language.dissolve(flat))
+	f.link(flat)
 	if line := f.lostFrom(); line > 0 {
 		f.nodes, f.problem = nil, fmt.Sprintf("the part from line %d does not parse", line)
 	} else if language.refine != nil {
