@@ -36,10 +36,13 @@ func (a *auditor) verify(state story.State, change branching.Change, files []git
 	return err
 }
 
+// presentRules is the first story format whose release had the rules of today.
+const presentRules = 3
+
 // hadEarlierRules reports whether an earlier release wrote all that a reviewer saw, for none reads a later one's events.
 // Whoever can forge that can forge a waiver, and a strict audit accepts neither.
 func (a *auditor) hadEarlierRules(seen story.State) bool {
-	return !a.Strict && !slices.ContainsFunc(seen.Events, func(event story.Event) bool { return event.Format >= story.Format })
+	return !a.Strict && !slices.ContainsFunc(seen.Events, func(event story.Event) bool { return event.Format >= presentRules })
 }
 
 func (a *auditor) verifyAlone() error {
