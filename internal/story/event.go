@@ -87,6 +87,10 @@ type Event struct {
 	SelfReviewed bool     `json:"self_reviewed,omitempty"`
 	Landing      *Landing `json:"landing,omitempty"`
 
+	// Cited is the place in the change that an approval names. Met has its answers to the acceptance criteria.
+	Cited *Place `json:"cited,omitempty"`
+	Met   []Met  `json:"met,omitempty"`
+
 	// Fields lists the parts of Card that an edit sets, and Was holds them as the editor saw them.
 	Card   *Card   `json:"card,omitempty"`
 	Was    *Card   `json:"was,omitempty"`
@@ -172,6 +176,8 @@ type Evidence struct {
 	Unscouted []string  `json:"unscouted,omitempty"`
 	Artifacts Artifacts `json:"artifacts,omitzero"`
 	Checklist []Check   `json:"checklist,omitempty"`
+	// Shown lists the tests that an approval gives as evidence, and that passed in this run.
+	Shown []string `json:"shown,omitempty"`
 }
 
 // Tests sums up a run of the suites. It holds counts and names, never output.
@@ -206,6 +212,19 @@ const (
 	Rejected Verdict = "rejected"
 )
 
+// Place is a line of a file. Line is 0 where the path alone is meant.
+type Place struct {
+	Path string `json:"path"`
+	Line int    `json:"line,omitempty"`
+}
+
+// Met says what shows an acceptance criterion to be met: a test, or a place. Criteria count from 1.
+type Met struct {
+	Criterion int    `json:"criterion"`
+	Test      string `json:"test,omitempty"`
+	At        *Place `json:"at,omitempty"`
+}
+
 // Waiver is a way round a check, with its reason.
 type Waiver struct {
 	Kind   WaiverKind `json:"kind"`
@@ -213,6 +232,8 @@ type Waiver struct {
 	// Findings and Tests say what a waived finding and an amendment cover.
 	Findings []WaivedFinding `json:"findings,omitempty"`
 	Tests    []string        `json:"tests,omitempty"`
+	// Criterion is the number of the one that an approval leaves unmet.
+	Criterion int `json:"criterion,omitempty"`
 }
 
 // WaiverKind says which check was waived.
@@ -230,12 +251,15 @@ const (
 	DroppedTask    WaiverKind = "dropped-task"
 	AutoVerified   WaiverKind = "auto-verified"
 	SkippedScout   WaiverKind = "skipped-scout"
+	UnmetCriterion WaiverKind = "unmet-criterion"
 )
 
 // Landing says how a story reached its target.
 type Landing struct {
 	Mode   Mode         `json:"mode"`
 	Commit gitstate.OID `json:"commit,omitempty"`
+	// Emergency means that a person landed it past its gates. The event's text says why.
+	Emergency bool `json:"emergency,omitempty"`
 }
 
 // Mode is a way to finish.
