@@ -36,6 +36,8 @@ func judgeApproval(state story.State, e Evidence) Verdict {
 	case blocking >= 0:
 		return refuse(refusal.New("BLOCKING_FINDING", "an approval cannot list a %s finding", e.Findings[blocking].Priority).
 			WithFix(`git pf review reject -m "why" --finding 'P1 path:line text'`))
+	case e.OnHost:
+		return judgeGreen(state, e)
 	case e.awaits(CheckFolder):
 		return Verdict{Waits: true}
 	}

@@ -34,6 +34,8 @@ type Evidence struct {
 	Waivers  []story.Waiver
 	Lock     *story.Lock
 	Approves bool
+	// OnHost means that the verdict was given on the host, whose reviewer need cite nothing.
+	OnHost   bool
 	Findings []story.Finding
 
 	Observed
@@ -56,7 +58,7 @@ type Observed struct {
 func Recorded(guard story.Gate, event story.Event, noTestCommand bool) Evidence {
 	e := Evidence{
 		Guard: guard, Format: event.Format, NoTestCommand: noTestCommand, Waivers: event.Waivers, Lock: event.Lock,
-		Approves: event.Kind == story.Judged && event.Verdict == story.Approved, Findings: event.Findings,
+		Approves: event.Kind == story.Judged && event.Verdict == story.Approved, Findings: event.Findings, OnHost: event.Host != nil,
 	}
 	if event.Evidence != nil {
 		e.Evidence = *event.Evidence

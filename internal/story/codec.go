@@ -14,6 +14,9 @@ var stories = ledger.Definition[Event, State]{
 	Knows:  func(kind string) bool { return Kind(kind) == Joined || slices.Contains(Kinds(), Kind(kind)) },
 	Complete: func(event *Event, entry gitstate.Entry) (int, error) {
 		event.ID, event.By, event.Parents = entry.ID, entry.Author, entry.Parents
+		if event.Host != nil && event.Kind == Judged {
+			event.By = event.Host.Login
+		}
 		// Some times can be read but not written, and would break every listing that holds them.
 		_, err := event.At.MarshalText()
 		return event.Format, err

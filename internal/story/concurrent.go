@@ -40,6 +40,7 @@ func linearize(events []Event) ([]Event, error) {
 		return nil, cmp.Or(err, fmt.Errorf("it does not begin with a %s event", Started))
 	}
 	workflow, open := settleStart(nodes), nodes
+	voidRepeats(nodes)
 	// Done is final: the story ends as its finisher saw it, and all else comes too late.
 	if at := slices.IndexFunc(nodes, func(n node) bool { return n.Kind == Finished && !n.void }); at >= 0 {
 		finish := nodes[at]

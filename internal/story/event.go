@@ -45,6 +45,9 @@ const (
 	Checkpointed Kind = "checkpoint"
 	Decided      Kind = "decision"
 	Consulted    Kind = "consultation"
+
+	Proposed  Kind = "request"
+	Dismissed Kind = "dismissal"
 )
 
 // Kinds lists those that a folded story can hold, which is all but Joined.
@@ -52,6 +55,7 @@ func Kinds() []Kind {
 	return []Kind{
 		Started, Assessed, Moved, Judged, Attempted, Vouched, Waived, Amended, Widened, Reopened, WentStale, Paused, Resumed,
 		WasDropped, Renamed, Finished, Added, Edited, Imported, Replanned, Tasked, Checkpointed, Decided, Consulted,
+		Proposed, Dismissed,
 	}
 }
 
@@ -90,6 +94,9 @@ type Event struct {
 	// Cited is the place in the change that an approval names. Met has its answers to the acceptance criteria.
 	Cited *Place `json:"cited,omitempty"`
 	Met   []Met  `json:"met,omitempty"`
+	// Pull is set on a request, and Host on what a review on the host brought about.
+	Pull *Pull       `json:"pull,omitempty"`
+	Host *HostReview `json:"host,omitempty"`
 
 	// Fields lists the parts of Card that an edit sets, and Was holds them as the editor saw them.
 	Card   *Card   `json:"card,omitempty"`
@@ -113,7 +120,7 @@ type Event struct {
 	disputed []string
 }
 
-// Void reports whether the event counts for nothing, since another clone's start holds.
+// Void reports whether the event counts for nothing, since another clone's start holds, or its copy of a review.
 func (e Event) Void() bool { return e.void }
 
 // Content is what an event saw: the story's change is from BaseTree to Tree.

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -106,7 +107,9 @@ func (s *State) apply(event Event) error {
 		s.Status, s.Phase, s.Landing = Done, s.Workflow.Phases[len(s.Workflow.Phases)-1].Name, event.Landing
 	case Widened:
 		s.Scope = slices.Concat(s.Scope, event.Scope)
-	case Paused, Waived, Amended, Renamed, Joined, Tasked, Checkpointed, Decided, Consulted:
+	case Proposed:
+		s.Pull = cmp.Or(event.Pull, s.Pull)
+	case Dismissed, Paused, Waived, Amended, Renamed, Joined, Tasked, Checkpointed, Decided, Consulted:
 	}
 	if event.Kind != Imported || s.followsSource() {
 		s.takeItems(event)
@@ -169,6 +172,10 @@ func (s *State) admit(event Event) error {
 		complete = event.Card != nil && event.Import != nil && slices.Contains([]Status{Planned, Done, Abandoned}, event.Import.Status)
 	case Consulted:
 		complete = event.Consultation != nil
+	case Proposed:
+		complete = event.Pull != nil || event.Content != nil && event.Evidence != nil
+	case Dismissed:
+		complete = event.Host != nil
 	case Vouched, Attempted:
 		complete = event.Content != nil && event.Evidence != nil
 	case Finished:
@@ -195,6 +202,8 @@ func (e Event) checkNames() error {
 		return errors.New("it names a branch, story or task in a way that git pf does not")
 	case e.Content != nil && !e.Content.valid(), e.Lock != nil && e.Lock.On != nil && !e.Lock.On.valid():
 		return errors.New("it names content by something other than object ids")
+	case e.Pull != nil && !e.Pull.valid(), e.Host != nil && !e.Host.Valid():
+		return errors.New("it names a pull request or a review in a way that git pf does not")
 	}
 	return nil
 }

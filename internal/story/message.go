@@ -74,6 +74,10 @@ func (e Event) Headline() string {
 		return "decided"
 	case Consulted:
 		return e.Consultation.headline()
+	case Proposed:
+		return e.Pull.headline()
+	case Dismissed:
+		return "request for changes withdrawn"
 	case WentStale:
 		return "approval stale, back to " + e.To
 	case Paused:

@@ -57,6 +57,8 @@ type State struct {
 	Lock     Lock
 	LockedOn *Content
 	Waivers  []Waiver
+	// Pull is the newest pull request, if there is one.
+	Pull *Pull
 	// Landing is set once the story is done.
 	Landing *Landing
 	// Formerly lists the ids that the story had before.

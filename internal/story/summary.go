@@ -57,6 +57,8 @@ type Summary struct {
 	DependsOn    []string `json:"depends_on,omitempty"`
 	Key          string   `json:"key,omitempty"`
 	OpenTasks    int      `json:"open_tasks,omitempty"`
+	// Pull is the address of the story's pull request.
+	Pull string `json:"pull_request,omitempty"`
 	// Imported names the tool whose word the status is, for a story that has not begun here.
 	Imported string `json:"imported,omitempty"`
 	// Skipped lists the earlier phases that a route went round.
@@ -84,6 +86,9 @@ func (s State) Summary() Summary {
 		if s.Import != nil {
 			summary.Imported = s.Import.Tool
 		}
+	}
+	if s.Pull != nil {
+		summary.Pull = s.Pull.URL
 	}
 	if approved := s.Approved(); approved != nil {
 		summary.ApprovedPaths, summary.SelfReviewed = approved.Digest.Paths, s.Approval.SelfReviewed
@@ -191,7 +196,7 @@ func (s Summary) trailers() commits.Trailers {
 		With("Pf-Shared", flag(s.Shared)).With("Pf-Formerly", strings.Join(s.Formerly, " ")).
 		With("Pf-Type", s.Type).With("Pf-Tags", strings.Join(s.Tags, ",")).With("Pf-Priority", s.Priority).
 		With("Pf-Depends-On", strings.Join(s.DependsOn, " ")).With("Pf-Key", s.Key).With("Pf-Open-Tasks", count(s.OpenTasks)).
-		With("Pf-Imported", s.Imported).With("Pf-Skipped", strings.Join(s.Skipped, " "))
+		With("Pf-Pull-Request", s.Pull).With("Pf-Imported", s.Imported).With("Pf-Skipped", strings.Join(s.Skipped, " "))
 }
 
 // Summarize reads the summary at a ledger's tip. Where the message holds none
@@ -223,6 +228,6 @@ func Summarize(store gitstate.Store, tip gitstate.Tip) (Summary, error) {
 		Shared: t.Get("Pf-Shared") != "", Formerly: slices.Collect(strings.FieldsSeq(t.Get("Pf-Formerly"))),
 		Type: t.Get("Pf-Type"), Tags: splitTags(t.Get("Pf-Tags")), Priority: t.Get("Pf-Priority"), Key: t.Get("Pf-Key"),
 		DependsOn: slices.Collect(strings.FieldsSeq(t.Get("Pf-Depends-On"))), OpenTasks: count("Pf-Open-Tasks"),
-		Imported: t.Get("Pf-Imported"), Partial: format == 1, Skipped: slices.Collect(strings.FieldsSeq(t.Get("Pf-Skipped"))),
+		Pull: t.Get("Pf-Pull-Request"), Imported: t.Get("Pf-Imported"), Partial: format == 1, Skipped: slices.Collect(strings.FieldsSeq(t.Get("Pf-Skipped"))),
 	}, nil
 }

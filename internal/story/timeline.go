@@ -67,7 +67,7 @@ func (s *Stay) add(event Event, at time.Time) {
 
 // leavesPaused reports whether the story is paused after the event. Any work ends a pause, and planning does not.
 func (e Event) leavesPaused(before bool) bool {
-	return e.Kind == Paused || before && e.Kind.plans() && e.Kind != Renamed
+	return e.Kind == Paused || before && (e.Kind.plans() && e.Kind != Renamed || e.Host != nil || e.Pull != nil)
 }
 
 func (s Stay) end(now time.Time) time.Time {
