@@ -36,5 +36,10 @@ func (r *Repo) Join(ours, theirs OID, allowUnrelated bool) (OID, error) {
 	case base == theirs:
 		return ours, nil
 	}
-	return r.Ledgers().Write(Entry{Parents: []OID{ours, theirs}, Message: "join two clones' events\n", Payload: []byte(JoinPayload)})
+	return r.Ledgers().Write(JoinEntry(ours, theirs))
+}
+
+// JoinEntry is the entry that joins two diverged ledgers.
+func JoinEntry(ours, theirs OID) Entry {
+	return Entry{Parents: []OID{ours, theirs}, Message: "join two clones' events\n", Payload: []byte(JoinPayload)}
 }

@@ -11,6 +11,8 @@ import (
 type Ref struct {
 	Name string
 	ID   OID
+	// Replaces lets a push rewrite the remote's ref, if it is still at this id.
+	Replaces OID
 }
 
 // Refs lists the refs that have one of the names, or lie under one. It reads no object.

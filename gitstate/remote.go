@@ -128,7 +128,7 @@ type Rejection struct {
 	Raced bool
 }
 
-// PushLedgers pushes ledgers and notes, unforced and past the pre-push hook,
+// PushLedgers pushes ledgers and notes, unforced but for Ref.Replaces, and past the pre-push hook,
 // which may be the caller. It returns what the remote did not take.
 func (r *Repo) PushLedgers(remote Remote, refs []Ref) ([]Rejection, error) {
 	const refsPerPush = 200 // Windows limits a command line to 32 KB.
@@ -136,7 +136,13 @@ func (r *Repo) PushLedgers(remote Remote, refs []Ref) ([]Rejection, error) {
 	config := remote.overrides("fetch=^"+LedgerPrefix+"*", "fetch=^"+NotesRef, "mirror=false")
 	var rejections []Rejection
 	for batch := range slices.Chunk(refs, refsPerPush) {
-		args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", "--", remote.Name}
+		args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}
+		for _, ref := range batch {
+			if ref.Replaces != "" {
+				args = append(args, "--force-with-lease="+remote.there(ref.Name)+":"+string(ref.Replaces))
+			}
+		}
+		args = append(args, "--", remote.Name)
 		for _, ref := range batch {
 			args = append(args, string(ref.ID)+":"+remote.there(ref.Name))
 		}
@@ -157,6 +163,14 @@ func (r *Repo) PushLedgers(remote Remote, refs []Ref) ([]Rejection, error) {
 		}
 		if err := r.UpdateRefs(taken, "push"); err != nil {
 			return nil, err
+		}
+		for _, ref := range batch {
+			if ref.Replaces == "" {
+				continue
+			}
+			if err := r.ForgetReplaced(remote.Tracking(ref.Name)); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return rejections, nil

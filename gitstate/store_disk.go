@@ -72,18 +72,22 @@ func entryOf(commit Commit, payload []byte) Entry {
 }
 
 func (s diskStore) Write(entry Entry) (OID, error) {
-	if err := checkPayload(int64(len(entry.Payload))); err != nil {
-		return "", err
-	}
-	blob, err := s.repo.oid(call{args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, stdin: string(entry.Payload)})
-	if err != nil {
-		return "", err
-	}
-	tree, err := s.repo.oid(call{args: []string{"mktree"}, stdin: "100644 blob " + string(blob) + "\t" + payloadFile + "\n"})
+	tree, err := s.repo.payloadTree(entry.Payload)
 	if err != nil {
 		return "", err
 	}
 	return s.repo.WriteCommit(tree, entry.Parents, entry.Message)
+}
+
+func (r *Repo) payloadTree(payload []byte) (OID, error) {
+	if err := checkPayload(int64(len(payload))); err != nil {
+		return "", err
+	}
+	blob, err := r.oid(call{args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, stdin: string(payload)})
+	if err != nil {
+		return "", err
+	}
+	return r.oid(call{args: []string{"mktree"}, stdin: "100644 blob " + string(blob) + "\t" + payloadFile + "\n"})
 }
 
 func (s diskStore) Move(ref string, from, to OID) error {

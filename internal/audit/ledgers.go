@@ -142,7 +142,11 @@ func (l *ledgers) original(r *record) *record {
 		if other.damage != nil || other.Events[0].ID != r.Events[0].ID {
 			continue
 		}
-		if _, has := r.event(string(other.Last().ID)); !has {
+		// Each ledger has its own record of a redaction.
+		if slices.ContainsFunc(other.Events, func(e story.Event) bool {
+			_, has := r.event(string(e.ID))
+			return !has && e.Kind != story.Redacted
+		}) {
 			return other
 		}
 	}

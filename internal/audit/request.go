@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 
 	"gitpf/gitstate"
@@ -44,8 +45,8 @@ func Run(ctx context.Context, p *project.Project, request Request) (Report, erro
 	case err != nil:
 		return Report{}, err
 	default:
-		if _, err := share.Receive(p, remote); err != nil {
-			return Report{}, err
+		if round, err := share.Receive(p, remote); err != nil || round.Refused != nil {
+			return Report{}, cmp.Or(err, round.Refused)
 		}
 	}
 	if request.Rerun {

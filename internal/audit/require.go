@@ -49,7 +49,7 @@ func RequireSigned(p *project.Project, state story.State) error {
 	if err != nil || signers == nil {
 		return err
 	}
-	if signed, err := p.Repo.SignedBy(state.Approval.ID, signers); signed || err != nil {
+	if signed, err := p.Repo.SignedBy(state.Approval.Stored(), signers); signed || err != nil {
 		return err
 	}
 	return refusal.New("NOT_SIGNED", "the approval is not signed by a key in review.signers").

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/redact"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
@@ -31,7 +33,7 @@ func (a *auditor) checkSpan(ctx context.Context, s span, earlier []span, all []g
 			return err
 		}
 		// Only the waivers and scope that the reviewer saw count: those of the approval's ancestors.
-		seen, err := story.LoadAt(a.Ledgers, r.ID, r.Approval.ID)
+		seen, err := story.LoadAt(a.Ledgers, r.ID, r.Approval.Stored())
 		if err != nil {
 			return err
 		}
@@ -55,6 +57,12 @@ func (a *auditor) checkLedger(r *record, s span, earlier []span) error {
 	} else if !follows {
 		a.problem(Forged, r.ID, s.last, "story %s follows a workflow %.40s that is not the policy's", r.ID, r.Workflow.Name)
 	}
+	// The signature that counts is checked with the approval, by the signers of the audited range.
+	if err := (redact.Rule{Store: a.Ledgers, Story: r.ID}).Audit(r.Tip); refusal.HasCode(err, redact.CodeRefused) {
+		a.problem(Forged, r.ID, s.last, "%v", err)
+	} else if err != nil {
+		return err
+	}
 	faults, err := a.unearnedPasses(r.State)
 	if fault := illegalMove(r.State); fault != "" {
 		faults = []string{fault}
@@ -77,7 +85,7 @@ func (a *auditor) checkApproval(r *record, s span) error {
 		a.problem(Unapproved, r.ID, s.last, "story %s is in %s, and has that gate still to pass", r.ID, r.Phase)
 	}
 	if a.Signers != nil {
-		if signed, err := a.Repo.SignedBy(approval.ID, a.Signers); err != nil {
+		if signed, err := a.Repo.SignedBy(approval.Stored(), a.Signers); err != nil {
 			return err
 		} else if !signed {
 			a.problem(Unapproved, r.ID, s.last, "the approval of story %s is not signed by a key in review.signers", r.ID)

@@ -112,7 +112,7 @@ func (l *line) firstArgument() Answer {
 		return l.stories(story.Planned)
 	case "finish", "resume":
 		return l.stories(story.Open)
-	case "rename", "worktree remove", "handoff resolve-gate", "handoff complete-phase":
+	case "rename", "redact", "worktree remove", "handoff resolve-gate", "handoff complete-phase":
 		return l.stories()
 	case "task done", "task drop", "task revert":
 		return l.tasks()

@@ -41,7 +41,8 @@ func requireExamples(state story.State) error {
 		return refusal.New("NO_TASKS", "the plan has no task").WithFix("git pf task add TEXT --action TEXT, or write a <task> in %s, %s", story.PlanFile, how)
 	}
 	for _, task := range state.OpenTasks() {
-		if task.Finding != "" || codeExample.MatchString(task.Action) {
+		// An example that was redacted must not fail the audit of a gate that saw it.
+		if task.Finding != "" || task.Action == story.Blank || codeExample.MatchString(task.Action) {
 			continue
 		}
 		refused := refusal.New("NO_EXAMPLE", "task %s has no code example: %.60s", task.ID, task.Text)

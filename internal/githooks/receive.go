@@ -10,10 +10,12 @@ import (
 	"gitpf/internal/audit"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
+	"gitpf/internal/redact"
 	"gitpf/internal/refusal"
+	"gitpf/internal/story"
 )
 
-// preReceive is the audit on a server. It also keeps ledgers from being deleted or rewound.
+// preReceive is the audit on a server. It also keeps ledgers from being deleted, or rewritten by anything but a redaction.
 func preReceive(p *project.Project, input []byte) error {
 	updates := parseUpdates(input, 3, func(f []string) refUpdate { return refUpdate{old: idOrNone(f[0]), new: idOrNone(f[1]), ref: f[2]} })
 	ledgers, err := admitLedgers(p, updates)
@@ -48,7 +50,7 @@ func admitLedgers(p *project.Project, updates []refUpdate) (gitstate.Store, erro
 			}
 			update.old = tip.ID
 		}
-		if err := requireOnlyAdds(p, update, "git pf sync, which only adds to a ledger"); err != nil {
+		if err := admitLedger(p, served, name, update); err != nil {
 			return nil, err
 		}
 		incoming = append(incoming, gitstate.Ref{Name: update.ref, ID: update.new})
@@ -57,6 +59,17 @@ func admitLedgers(p *project.Project, updates []refUpdate) (gitstate.Store, erro
 		return served, nil
 	}
 	return p.Repo.Served(incoming)
+}
+
+func admitLedger(p *project.Project, served gitstate.Store, name string, update refUpdate) error {
+	if id, isStory := strings.CutPrefix(name, story.RefPrefix); isStory && update.new != "" {
+		rule := redact.RuleFor(p, id)
+		rule.Store = served
+		if redacts, err := rule.Admit(update.old, update.new); redacts || err != nil {
+			return err
+		}
+	}
+	return requireOnlyAdds(p, update, "git pf sync, which only adds to a ledger")
 }
 
 func admitBranch(p *project.Project, update refUpdate, ledgers gitstate.Store) error {

@@ -9,6 +9,8 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/project"
+	"gitpf/internal/redact"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/trunk"
 )
@@ -18,6 +20,8 @@ type Round struct {
 	fetched, damaged, clashes []string
 	// ahead are the refs that hold something the remote lacks.
 	ahead []gitstate.Ref
+	// Refused says why a redacted ledger was left as it is, if one was.
+	Refused error
 }
 
 // Receive fetches, and joins the remote's ledgers into ours. It holds the lock, but not over the network.
@@ -102,13 +106,29 @@ func joinLedgers(p *project.Project, remote gitstate.Remote) (r Round, err error
 	}
 	ledgers, r.clashes = withoutNameClashes(ledgers)
 	var updates []gitstate.RefUpdate
+	var redacted []string
 	for _, ledger := range ledgers {
 		k, id := kindOf(ledger.name)
 		if !IsLedgerName(ledger.name) {
 			p.Observer.Warn("%.100s is no ledger that this git pf knows, and is left alone", ledger.name)
 			continue
 		}
-		joined, err := p.Repo.Join(ledger.ours, ledger.theirs, false)
+		var lease gitstate.OID
+		joined, err := mergeRedacted(p, ledger)
+		switch {
+		case refusal.HasCode(err, redact.CodeRefused, redact.CodeNotSigned):
+			r.Refused = cmp.Or(r.Refused, err)
+			continue
+		case project.Unreadable(err):
+			r.damaged = append(r.damaged, id)
+			continue
+		case err != nil:
+			return r, err
+		case joined != "":
+			lease, redacted = ledger.theirs, append(redacted, ledger.name)
+		default:
+			joined, err = p.Repo.Join(ledger.ours, ledger.theirs, false)
+		}
 		if errors.Is(err, gitstate.ErrUnrelated) && (k.differ == nil || !k.differ(p.Store, id, ledger.ours, ledger.theirs)) {
 			joined, err = p.Repo.Join(ledger.ours, ledger.theirs, true)
 		}
@@ -131,11 +151,14 @@ func joinLedgers(p *project.Project, remote gitstate.Remote) (r Round, err error
 			r.fetched = append(r.fetched, project.LedgerName(ledger.name))
 		}
 		if joined != ledger.theirs {
-			r.ahead = append(r.ahead, gitstate.Ref{Name: ledger.name, ID: joined})
+			r.ahead = append(r.ahead, gitstate.Ref{Name: ledger.name, ID: joined, Replaces: lease})
 		}
 	}
 	damaged, err := admit(p, updates)
 	if err != nil {
+		return r, err
+	}
+	if err := forgetRedacted(p, remote, redacted); err != nil {
 		return r, err
 	}
 	// Damage is not passed on, or no remote could ever be rid of it.

@@ -7,6 +7,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/journal"
 	"gitpf/internal/project"
+	"gitpf/internal/redact"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -80,7 +81,7 @@ func remoteCopies(p *project.Project, ref string) ([]gitstate.Ref, error) {
 func publishedOn(p *project.Project, ref string, tip gitstate.OID) (string, error) {
 	copies, err := remoteCopies(p, ref)
 	for _, seen := range copies {
-		if _, err := p.Repo.MergeBase(seen.ID, tip); err == nil {
+		if _, err := p.Repo.MergeBase(seen.ID, tip); err == nil || redact.Related(p.Store, seen.ID, tip) {
 			return strings.Split(seen.Name, "/")[2], nil
 		}
 	}

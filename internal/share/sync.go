@@ -14,6 +14,7 @@ import (
 	"gitpf/internal/plan"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
+	"gitpf/internal/redact"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/trunk"
@@ -41,7 +42,7 @@ func Sync(p *project.Project, name string) (Synced, error) {
 		return Synced{}, err
 	}
 	synced, exchangeErr := exchange(p, remote, nil)
-	if exchangeErr != nil && !refusal.HasCode(exchangeErr, codeClash) {
+	if exchangeErr != nil && !refusal.HasCode(exchangeErr, codeClash, redact.CodeRefused, redact.CodeNotSigned) {
 		return synced, exchangeErr
 	}
 	defer warnOfUnpushedReview(p, remote)
@@ -85,7 +86,7 @@ func exchange(p *project.Project, remote gitstate.Remote, only []string) (Synced
 				WithFix("if the host takes only branches, set sync.ledger: branches in %s", policy.ConfigPath).WithDetails(rejected[at].Said...)
 		}
 		if len(rejected) == 0 {
-			return synced, clashError(p, remote, round.clashes, only)
+			return synced, cmp.Or(round.Refused, clashError(p, remote, round.clashes, only))
 		}
 	}
 	return synced, refusal.CannotCheck("LOST_RACE", "%s kept changing on %s: %s", rejected[0].Ref, remote, rejected[0].Reason).WithFix("git pf sync")

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"slices"
 
 	"gitpf/gitstate"
@@ -13,7 +14,8 @@ var stories = ledger.Definition[Event, State]{
 	Format: Format,
 	Knows:  func(kind string) bool { return Kind(kind) == Joined || slices.Contains(Kinds(), Kind(kind)) },
 	Complete: func(event *Event, entry gitstate.Entry) (int, error) {
-		event.ID, event.By, event.Parents = entry.ID, entry.Author, entry.Parents
+		event.identify(entry)
+		event.By, event.Parents = entry.Author, entry.Parents
 		if event.Host != nil && event.Kind == Judged {
 			event.By = event.Host.Login
 		}
@@ -24,7 +26,7 @@ var stories = ledger.Definition[Event, State]{
 	Fold: func(id string, tip gitstate.OID, events []Event) (State, error) {
 		state, err := Fold(events)
 		state.ID, state.Tip = id, tip
-		return state, err
+		return state, cmp.Or(requireEachOnce(events), err)
 	},
 }
 

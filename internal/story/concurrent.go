@@ -153,10 +153,10 @@ func relate(events []Event) ([]node, error) {
 			ancestors.Or(ancestors, upTo[parent])
 		}
 		event.disputed = nil
-		if upTo[event.ID] = ancestors; event.Kind == Joined {
+		if upTo[event.Stored()] = ancestors; event.Kind == Joined {
 			continue
 		}
-		upTo[event.ID] = new(big.Int).SetBit(ancestors, bit, 1)
+		upTo[event.Stored()] = new(big.Int).SetBit(ancestors, bit, 1)
 		counts[bit] = size(ancestors)
 		nodes = append(nodes, node{Event: &event, bit: bit, ancestors: ancestors})
 	}

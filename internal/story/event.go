@@ -48,6 +48,7 @@ const (
 
 	Proposed  Kind = "request"
 	Dismissed Kind = "dismissal"
+	Redacted  Kind = "redaction"
 )
 
 // Kinds lists those that a folded story can hold, which is all but Joined.
@@ -55,7 +56,7 @@ func Kinds() []Kind {
 	return []Kind{
 		Started, Assessed, Moved, Judged, Attempted, Vouched, Waived, Amended, Widened, Reopened, WentStale, Paused, Resumed,
 		WasDropped, Renamed, Finished, Added, Edited, Imported, Replanned, Tasked, Checkpointed, Decided, Consulted,
-		Proposed, Dismissed,
+		Proposed, Dismissed, Redacted,
 	}
 }
 
@@ -65,6 +66,8 @@ type Event struct {
 	ID      gitstate.OID   `json:"id,omitempty"`
 	By      string         `json:"by,omitempty"`
 	Parents []gitstate.OID `json:"-"`
+	// RewrittenAs is the commit in which a redaction stored the event again. ID is then the commit that it first had.
+	RewrittenAs gitstate.OID `json:"rewritten_as,omitempty"`
 
 	Format  int       `json:"format"`
 	Kind    Kind      `json:"event"`
@@ -111,6 +114,7 @@ type Event struct {
 	Checkpoints  []Checkpoint  `json:"checkpoints,omitempty"`
 	Outcomes     []Outcome     `json:"outcomes,omitempty"`
 	Consultation *Consultation `json:"consultation,omitempty"`
+	Redaction    *Redaction    `json:"redaction,omitempty"`
 
 	// void is set on the work of a clone whose start gave way to another's.
 	void bool

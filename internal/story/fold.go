@@ -42,7 +42,7 @@ func (s *State) apply(event Event) error {
 	if event.Kind == Renamed {
 		s.Formerly = slices.Concat(s.Formerly, []string{s.Last().Story})
 	}
-	s.Tip, s.Events = event.ID, append(s.Events, event)
+	s.Tip, s.Events = event.Stored(), append(s.Events, event)
 	// Done is final, but another tool's word for it gives way to a start in another clone.
 	if s.Status == Done && (s.HasBegun() || event.Kind != Started && event.Kind != Imported) || event.overruled || event.void {
 		return nil
@@ -109,7 +109,7 @@ func (s *State) apply(event Event) error {
 		s.Scope = slices.Concat(s.Scope, event.Scope)
 	case Proposed:
 		s.Pull = cmp.Or(event.Pull, s.Pull)
-	case Dismissed, Paused, Waived, Amended, Renamed, Joined, Tasked, Checkpointed, Decided, Consulted:
+	case Redacted, Dismissed, Paused, Waived, Amended, Renamed, Joined, Tasked, Checkpointed, Decided, Consulted:
 	}
 	if event.Kind != Imported || s.followsSource() {
 		s.takeItems(event)
@@ -176,6 +176,8 @@ func (s *State) admit(event Event) error {
 		complete = event.Pull != nil || event.Content != nil && event.Evidence != nil
 	case Dismissed:
 		complete = event.Host != nil
+	case Redacted:
+		complete = event.Redaction != nil
 	case Vouched, Attempted:
 		complete = event.Content != nil && event.Evidence != nil
 	case Finished:

@@ -86,6 +86,8 @@ func (e Event) Headline() string {
 		return "resumed"
 	case WasDropped:
 		return "abandoned"
+	case Redacted:
+		return "text redacted"
 	case Renamed:
 		return "renamed"
 	case Finished:

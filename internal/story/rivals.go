@@ -24,5 +24,5 @@ func settleStart(nodes []node) Workflow {
 
 // plans reports whether an event of this kind may come before the start.
 func (k Kind) plans() bool {
-	return slices.Contains([]Kind{Added, Edited, Imported, Replanned, Tasked, Checkpointed, Decided, Consulted, Renamed}, k)
+	return slices.Contains([]Kind{Added, Edited, Imported, Replanned, Tasked, Checkpointed, Decided, Consulted, Renamed, Redacted}, k)
 }

@@ -83,6 +83,8 @@ func (s Setting) forPerson(pf pfCommand) *Objection {
 		return nil
 	case command == "agent hook":
 		return deny("Only your host runs `git pf agent hook`. To see where the story stands, run `git pf status`; to try a grant, `git pf grant check`.")
+	case command == "redact":
+		return deny("`git pf redact` is for a person, in their own terminal. Tell them which event holds the secret (`git pf log`), and that it must be rotated.")
 	case command == "resume" && s.resumesBlocked(pf):
 		instead = "The story is blocked: tell the person what you tried and what failed (`git pf log`)."
 	case instead == "":
