@@ -27,6 +27,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"replace": command("replace FILE OLD NEW", 3, cmdReplace),
 		"hook":    command("hook EVENT [FIELD=VALUE]...", 1, cmdHook),
 		"tokens":  command("tokens N", 1, cmdTokens),
+		"gitea":   command("gitea VERB [ARG...]", 1, cmdGitea),
 		"serve":   command("serve FOLDER", 1, cmdServe),
 	}
 }

@@ -106,7 +106,7 @@ func (l layout) whyNotImport(importer, imported string) string {
 		return "ui prints what it is given"
 	case strings.HasPrefix(imported, "github.com/urfave/cli") && l.row(from) != l.row("cli"):
 		return "flags end in cli"
-	case startsPrograms && !slices.Contains(strings.Fields("gitstate process testrun agents githooks commitlint signin"), from):
+	case startsPrograms && !slices.Contains(strings.Fields("gitstate process testrun agents githooks commitlint signin forge"), from):
 		return "it is not one of the packages that start programs"
 	}
 	return ""

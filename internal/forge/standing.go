@@ -18,7 +18,7 @@ func Standing(ctx context.Context, host Host, pull Pull) ([]Review, error) {
 		if superseded || review.Dismissed || review.By.ID == pull.Author.ID || review.Approves && review.Saw == "" {
 			continue
 		}
-		mayWrite, err := host.MayWrite(ctx, review.By)
+		mayWrite, err := host.MayWrite(ctx, review)
 		if err != nil {
 			return nil, err
 		}

@@ -30,6 +30,7 @@ type Config struct {
 	Worktree  Worktree
 	Verify    Verify
 	Review    Review
+	Forge     Forge
 	Audit     Audit
 	Workflow  Workflow
 	Plan      Plan
@@ -105,6 +106,8 @@ type Verify struct {
 // Review says who may approve.
 type Review struct {
 	Independent bool
+	// Forge makes a review on the host a verdict.
+	Forge bool
 	// Signers is the path of an allowed-signers file; SignerLines is such a
 	// file's lines, given in place. At most one of them is set.
 	Signers     string

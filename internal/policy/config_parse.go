@@ -39,6 +39,7 @@ func ParseConfig(data []byte) (Config, []string, error) {
 		Worktree: Worktree{Setup: top.get("worktree").get("setup").asText()},
 		Verify:   Verify{Scope: top.get("verify").get("scope").asChoice()},
 		Review:   readReview(top.get("review")),
+		Forge:    readForge(top.get("forge")),
 		Audit:    Audit{Exempt: readGlobs(top.get("audit").get("exempt"))},
 		Plan:     readPlan(top.get("plan")),
 		Sync:     Sync{Branches: top.get("sync").get("ledger").asChoice() == "branches"},
@@ -209,7 +210,7 @@ func readPrefix(f field) string {
 }
 
 func readReview(f field) Review {
-	review := Review{Independent: f.get("independent").asSwitch()}
+	review := Review{Independent: f.get("independent").asSwitch(), Forge: f.get("forge").asSwitch()}
 	if signers := f.get("signers"); signers.kind == list {
 		review.SignerLines = signers.asTexts()
 	} else {
