@@ -140,12 +140,12 @@ func storyRows(stories []*story.Summary, remotes map[*story.Summary]string) []ui
 	}
 	rows := make([]ui.Row, len(stories))
 	for i, s := range stories {
-		where, owner := describeStatus(s.Status, s.Imported != ""), ""
+		where, owner, pull := describeStatus(s.Status, s.Imported != ""), "", ""
 		if s.Status == story.Open {
-			where, owner = s.Phase, s.Owner
+			where, owner, pull = s.Phase, s.Owner, s.Pull
 		}
 		rows[i] = ui.Row{Symbol: ui.StatusSymbol(s.Status), Cells: []string{
-			s.Story, where, owner, commits.Shorten(s.Title, titleWidth), strings.Join(tallies(*s), ", "), remotes[s], strings.Join(weights(*s), ", "),
+			s.Story, where, owner, commits.Shorten(s.Title, titleWidth), strings.Join(tallies(*s), ", "), remotes[s], strings.Join(weights(*s), ", "), pull,
 		}}
 	}
 	return rows

@@ -8,8 +8,8 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/flow"
 	"gitpf/internal/project"
+	"gitpf/internal/pulls"
 	"gitpf/internal/refusal"
-	"gitpf/internal/report"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -18,7 +18,7 @@ func finishFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "merge", Usage: "land it with a merge commit (the default)"},
 		&cli.BoolFlag{Name: "squash", Usage: "land it as one commit"},
-		&cli.BoolFlag{Name: "pr", Usage: "push the branch and ledger, and print a pull request's body"},
+		&cli.BoolFlag{Name: "pr", Usage: "push the branch and ledger, and open its pull request; with no token, print the body"},
 		&cli.BoolFlag{Name: "keep", Usage: "close it, and leave the branch"},
 		&cli.BoolFlag{Name: "discard", Usage: "give it up, and delete the branch"},
 		&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "discard without asking"},
@@ -58,14 +58,7 @@ func doFinish(s *session, c *cli.Context, p *project.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
 	if mode == story.PullRequest {
-		proposal, err := flow.Propose(ctx, p, storyID(c))
-		if err != nil {
-			return err
-		}
-		state := proposal.State
-		report.QuoteProof(p.Repo, state)
-		body := ui.PullRequest(state)
-		return show(s, proposalJSON{state.Summary(), proposal.Remote, body}, func() { s.showProposal(state.Branch, state.Target, body, "git pf sync") })
+		return s.propose(ctx, c, p, pulls.Finish)
 	}
 	result, err := flow.Finish(ctx, p, storyID(c), mode)
 	if err != nil {
@@ -80,18 +73,4 @@ func doFinish(s *session, c *cli.Context, p *project.Project) error {
 
 func restoreCommand(branch string, tip gitstate.OID) string {
 	return "git branch " + refusal.ShellWord(branch) + " " + string(tip)
-}
-
-type proposalJSON struct {
-	story.Summary
-	Remote string `json:"remote"`
-	Body   string `json:"body"`
-}
-
-// showProposal puts only the body on stdout, so that it can be piped to the host's tool.
-func (s *session) showProposal(branch, target, body, afterwards string) {
-	s.Text(body)
-	aside := ui.New(s.Stderr, s.Stderr)
-	aside.Mark(ui.Done, "pushed %s and the ledger", branch)
-	aside.NextUp(story.Advice{Step: "open a pull request into " + target + " with this body; once it is merged, run", Command: afterwards})
 }

@@ -64,6 +64,9 @@ func (s *session) showSummary(summary story.Summary) {
 		facts = append(facts, ui.Counted(summary.OpenTasks, "open task"))
 	}
 	s.Line("  %s", strings.Join(append(facts, tallies(summary)...), " · "))
+	if summary.Pull != "" {
+		s.Line("  pull request %s", summary.Pull)
+	}
 }
 
 func tallies(summary story.Summary) []string {

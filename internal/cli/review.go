@@ -16,7 +16,7 @@ import (
 func reviewCommand(s *session) *cli.Command {
 	command := s.verdictCommand("review", "see what there is to review, or give the verdict", "")
 	command.ArgsUsage = "[ID]"
-	command.UsageText = "git pf review [ID] [--full]\ngit pf review approve|reject -m TEXT\ngit pf review [approve|reject] --from FILE"
+	command.UsageText = "git pf review [ID] [--full]\ngit pf review approve|reject -m TEXT\ngit pf review [approve|reject] --from FILE\ngit pf review request [--draft]"
 	command.Flags = append(command.Flags, &cli.BoolFlag{Name: "full", Usage: "with no verdict: cut nothing to fit the screen, and show the earlier rounds too"})
 	command.Action = s.inProject(0, 1, func(s *session, c *cli.Context, p *project.Project) error {
 		if c.IsSet("from") {
@@ -27,6 +27,7 @@ func reviewCommand(s *session) *cli.Command {
 	command.Subcommands = []*cli.Command{
 		s.verdictCommand("approve", "approve, citing a path:line of the change", story.Approved),
 		s.verdictCommand("reject", "send the story back", story.Rejected),
+		requestCommand(s),
 	}
 	return command
 }

@@ -102,6 +102,9 @@ func doInitProject(s *session, c *cli.Context, p *project.Project) error {
 		if described.Target != "" {
 			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"target", described.Target}})
 		}
+		if setup.Config.Review.Forge {
+			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"review", "a review of a pull request counts too: " + story.RequestCommand}})
+		}
 		if setup.Config.Commits.Scope == "free" {
 			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"commits", "scopes are free, for commitlint to judge"}})
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"gitpf/branching"
-	"gitpf/commits"
 	"gitpf/internal/audit"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -19,7 +18,7 @@ import (
 
 func teamCommands(s *session) []*cli.Command {
 	return []*cli.Command{
-		{Name: "sync", Usage: "exchange ledgers with a remote, and close what it has merged", ArgsUsage: "[REMOTE]", Action: s.inProject(0, 1, doSync)},
+		{Name: "sync", Usage: "exchange ledgers with a remote, take in its reviews, and close what it has merged", ArgsUsage: "[REMOTE]", Action: s.inProject(0, 1, doSync)},
 		{
 			Name: "audit", Usage: "check that approvals cover every change in a range", ArgsUsage: "[RANGE]",
 			Flags: []cli.Flag{
@@ -55,28 +54,6 @@ func (s *session) rename(c *cli.Context) error {
 		}
 		return show(s, group, func() { s.Mark(ui.Done, "%s is now %s", from, group) })
 	})(c)
-}
-
-func doSync(s *session, c *cli.Context, p *project.Project) error {
-	synced, err := share.Sync(p, c.Args().First())
-	if err != nil {
-		return err
-	}
-	return show(s, synced, func() {
-		var rows []ui.Row
-		add := func(symbol ui.Symbol, what string, ids []string) {
-			if len(ids) > 0 {
-				rows = append(rows, ui.Row{Symbol: symbol, Cells: []string{what, commits.Shorten(strings.Join(ids, ", "), excerptLength)}})
-			}
-		}
-		add(ui.Done, "fetched", synced.Fetched)
-		add(ui.Done, "pushed", synced.Pushed)
-		add(ui.Automatic, "merged, so done", synced.Closed)
-		add(ui.Warning, "damaged", synced.Damaged)
-		if s.Table(rows); len(rows) == 0 {
-			s.Mark(ui.Done, "in step with %s", synced.Remote)
-		}
-	})
 }
 
 func doAudit(s *session, c *cli.Context, p *project.Project) error {

@@ -9,7 +9,6 @@ import (
 	"gitpf/internal/journal"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
-	"gitpf/internal/share"
 	"gitpf/internal/story"
 	"gitpf/internal/trunk"
 )
@@ -33,46 +32,8 @@ func closeInPlace(ctx context.Context, p *project.Project, c check.Subject, mode
 	return p.Record(state, event, project.WithHandoff(c.Config, state.Title))
 }
 
-// Proposal is a branch that was pushed for a pull request.
-type Proposal struct {
-	State  story.State
-	Remote string
-}
-
-// Propose pushes an approved story's ledger and branch. The story stays open
-// until the host has merged it, which Sync notices.
-func Propose(ctx context.Context, p *project.Project, id string) (Proposal, error) {
-	c, err := readyToFinish(ctx, p, id)
-	if err != nil {
-		if summary, _ := p.Identify(id); refusal.HasCode(err, "WRONG_PHASE") && summary.Step == story.Review {
-			refusal.From(err).Fix += "; for a reviewer in another clone, " + trunk.PushCommand("origin", summary.Branch)
-		}
-		return Proposal{}, err
-	}
-	state := c.Story
-	if state.Branch == state.Target {
-		return Proposal{}, refusal.New("ON_TARGET", "story %s is on the target, so there is nothing to pull", state.ID).WithFix("git pf finish")
-	}
-	if state.Interrupts != "" {
-		return Proposal{}, refusal.New("IS_PATCH", "story %s is reviewed with story %s, and has no pull request of its own", state.ID, state.Interrupts).WithFix("git pf finish")
-	}
-	remote, err := trunk.Remote(p.Repo, "", c.Config)
-	if err != nil {
-		return Proposal{}, err
-	}
-	if err := checkStacked(p, c, remote); err != nil {
-		return Proposal{}, err
-	}
-	// The host merges, and its CI tests the result.
-	if _, err := passFinishing(ctx, p, c, c, c.Content.Commit); err != nil {
-		return Proposal{}, err
-	}
-	state.Target = trunk.Of(p.Repo, state)
-	return Proposal{State: state, Remote: remote.Name}, share.PublishBranch(p, remote, state.Branch, !state.Shared, story.Ref(state.ID), story.Ref(p.PresentID(state.Parent, state.Onto)))
-}
-
-// checkStacked looks at what a stacked story's pull request would bring along, and whether the host can merge it.
-func checkStacked(p *project.Project, c check.Subject, remote gitstate.Remote) error {
+// CheckStacked looks at what a stacked story's pull request would bring along, and whether the host can merge it.
+func CheckStacked(p *project.Project, c check.Subject, remote gitstate.Remote) error {
 	if c.Story.Parent == "" {
 		return nil
 	}

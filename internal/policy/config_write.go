@@ -14,6 +14,8 @@ import (
 // Settings are the keys that git pf writes itself.
 type Settings struct {
 	TestCommand, TestReport, Strategy, Target, CommitScope, CommitPrefix string
+	// OnForge turns review.forge on in a first config.
+	OnForge bool
 	// More holds other keys, each within one section.
 	More []Setting
 }
@@ -33,6 +35,10 @@ func NewConfig(s Settings) []byte {
 	if s.TestCommand == AutoCommand {
 		about = "auto: the gates run the tests of each package that a change can reach. Or write one command for all."
 	}
+	review := ""
+	if s.OnForge {
+		review = "\nreview:\n  # A review of the story's pull request counts as a verdict.\n  forge: true\n"
+	}
 	return []byte("# Policy for git pf. Gates read it from the target branch: commit changes there.\n" +
 		"test:\n" +
 		"  # " + about + "\n" +
@@ -44,7 +50,7 @@ func NewConfig(s Settings) []byte {
 		"\ncommits:\n" +
 		"  # story: a subject's scope is the story's id. free: the scope is yours.\n" +
 		line("scope", cmp.Or(s.CommitScope, "story"), "") +
-		line("prefix", s.CommitPrefix, "chore"))
+		line("prefix", s.CommitPrefix, "chore") + review)
 }
 
 // UpdateConfig sets the settings that are not empty. It edits lines rather

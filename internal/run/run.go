@@ -12,11 +12,13 @@ import (
 	"gitpf/internal/check"
 	"gitpf/internal/flow"
 	"gitpf/internal/project"
+	"gitpf/internal/pulls"
 	"gitpf/internal/refusal"
 	"gitpf/internal/report"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 	"gitpf/internal/tasks"
+	"gitpf/internal/ui"
 )
 
 // Options say who does the work, and when to stop.
@@ -208,7 +210,10 @@ func (d *driver) step(ctx context.Context, state story.State) (over bool, err er
 	case summary.OpenTasks > 0:
 		return false, d.sendBack(state)
 	case d.Mode == story.PullRequest:
-		_, err := flow.Propose(ctx, d.project, d.id)
+		_, err := pulls.Finish(ctx, d.project, pulls.Request{Story: d.id, Describe: func(state story.State) string {
+			report.QuoteProof(d.project.Repo, state)
+			return ui.PullRequest(state)
+		}})
 		return true, err
 	}
 	if _, err = flow.Finish(ctx, d.project, d.id, d.Mode); refusal.HasCode(err, "STALE_APPROVAL") {

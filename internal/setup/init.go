@@ -3,6 +3,7 @@ package setup
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/checkout"
 	"gitpf/internal/commitlint"
+	"gitpf/internal/forge"
 	"gitpf/internal/githooks"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
@@ -143,7 +145,18 @@ func draftConfig(p *project.Project, old []byte, request InitRequest, head gitst
 	if prefix, found := commitlint.Prefix(p.Repo.Root); found {
 		settings.CommitScope, settings.CommitPrefix = project.ScopeFree, prefix
 	}
+	settings.OnForge = isOnKnownHost(p)
 	return withOwnChecks(p, policy.NewConfig(settings), setup)
+}
+
+// isOnKnownHost goes by the remote's address alone, and asks nobody.
+func isOnKnownHost(p *project.Project) bool {
+	remote, err := trunk.Remote(p.Repo, "", policy.Config{})
+	if err != nil {
+		return false
+	}
+	url, err := p.Repo.RemoteURL(remote)
+	return err == nil && forge.Known(context.Background(), url)
 }
 
 // filesOf gives the tree of the work tree. Where no cache can be written, what is committed will do.

@@ -44,11 +44,25 @@ func waitingToLand(p *project.Project) ([]story.State, error) {
 		if err != nil && !project.Unreadable(err) {
 			return nil, err
 		}
-		if err == nil && state.Status == story.Open && state.InLastPhase() && state.Approved() != nil {
+		// An approval on the host may have been dismissed since, so only who has asked the host closes on it.
+		if err == nil && state.Status == story.Open && state.InLastPhase() && state.Approved() != nil && state.Approval.Host == nil {
 			waiting = append(waiting, state)
 		}
 	}
 	return waiting, nil
+}
+
+// OpenHere sums up the open stories that have a branch of their own, at a cost that does not grow with those that are done.
+func OpenHere(p *project.Project) []story.Summary {
+	ids := idsIn(filepath.Dir(journal.ClaimPath(p.Repo, "")))
+	slices.SortFunc(ids, story.CompareIDs)
+	var open []story.Summary
+	for _, id := range slices.Compact(ids) {
+		if summary, err := p.Identify(id); err == nil && summary.Status == story.Open {
+			open = append(open, summary)
+		}
+	}
+	return open
 }
 
 func idsIn(dir string) []string {

@@ -27,6 +27,10 @@ func warnOfUnpushedReview(p *project.Project, remote gitstate.Remote) {
 	}
 	ours, _ := p.Repo.Lookup(gitstate.BranchRef(summary.Branch) + "^{tree}")
 	theirs, _ := p.Repo.Lookup("refs/remotes/" + remote.Name + "/" + summary.Branch + "^{tree}")
+	// The host may have deleted the branch of a pull request that it merged.
+	if theirs == "" && summary.Pull != "" {
+		return
+	}
 	if state, err := story.Load(p.Store, summary.Story); err == nil && !p.WarnIfBehind(state) && theirs != ours {
 		p.Observer.Warn("%s has other files for story %s, or none: sync carries no code. For a reviewer elsewhere: %s", remote, summary.Story, trunk.PushCommand(remote.Name, summary.Branch))
 	}

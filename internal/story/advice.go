@@ -43,6 +43,9 @@ func Advise(summary Summary, worked bool) Advice {
 		}
 		return by("makes the tests pass and commits, then runs", NextCommand, `git pf commit -t feat -m TEXT PATH`, "git pf test run")
 	case Review:
+		if summary.Pull != "" {
+			return by("gives a verdict in the pull request, which "+RequestCommand+" updates; then", "git pf sync", RequestCommand, preflightCommand, ApproveCommand)
+		}
 		return by("reads the change and gives a verdict", preflightCommand, ApproveCommand, rejectCommand)
 	case Assert:
 		return by("says whether the gate of "+summary.Phase+" holds", AssertCommand, "git pf gate fail -m TEXT")
@@ -53,6 +56,9 @@ func Advise(summary Summary, worked bool) Advice {
 	case Finish:
 		if summary.Shared {
 			return by("closes the story", "git pf finish", "git pf status")
+		}
+		if summary.Pull != "" {
+			return by("merges the pull request; then", "git pf sync", "git pf finish --pr", "git pf finish")
 		}
 		return by("lands the story on "+summary.Target, "git pf finish", "git pf finish --squash", "git pf finish --pr")
 	case Resume:

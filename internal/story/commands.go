@@ -14,6 +14,7 @@ const (
 	NextCommand    = `git pf next -m "what you did and found"`
 	AssertCommand  = `git pf gate pass -m "why it holds"`
 	ApproveCommand = `git pf review approve -m "what you checked, at path:line"`
+	RequestCommand = "git pf review request"
 
 	preflightCommand = "git pf review"
 	rejectCommand    = `git pf review reject -m TEXT --finding 'P1 path:line text'`

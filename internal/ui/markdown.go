@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 const timeLayout = "2006-01-02 15:04:05Z"
@@ -17,7 +18,7 @@ func StoryPage(state story.State, summary story.Summary, now time.Time) string {
 	facts := [][2]string{
 		{"Status", string(summary.Status)}, {"Workflow", summary.Workflow}, {"Phase", summary.Phase}, {"Owner", summary.Owner},
 		{"Branch", summary.Branch}, {"Target", summary.Target}, {"Epic", summary.Epic}, {"Rejections", fmt.Sprint(summary.Rejections)},
-		{"Imported from", summary.Imported},
+		{"Imported from", summary.Imported}, {"Pull request", summary.Pull},
 	}
 	if summary.Points > 0 {
 		facts = append(facts, [2]string{"Points", fmt.Sprint(summary.Points)})
@@ -56,14 +57,14 @@ func StoryPage(state story.State, summary story.Summary, now time.Time) string {
 // Statements writes a story's assessments, verdicts and waivers as Markdown sections.
 func Statements(state story.State) string {
 	var said, waived strings.Builder
-	dossier := state.Dossier()
+	dossier, quoted := state.Dossier(), strings.NewReplacer("<", "&lt;", "](", `]\(`, "]:", `]\:`)
 	for _, statement := range dossier.Statements {
 		if statement.Kind == story.Paused {
 			continue
 		}
 		fmt.Fprintf(&said, "\n### %s (%s)\n\n", Inline(statement.Headline), Inline(statement.Agent))
 		for line := range strings.Lines(strings.TrimSpace(Clean(statement.Text))) {
-			said.WriteString(strings.TrimSpace("> "+strings.ReplaceAll(line, "<", "&lt;")) + "\n")
+			said.WriteString(strings.TrimSpace("> "+text.Unlinked(quoted.Replace(line))) + "\n")
 		}
 		for i, finding := range story.Noted(statement.Findings) {
 			if i == 0 {
@@ -75,17 +76,17 @@ func Statements(state story.State) string {
 	for _, waiver := range dossier.Waivers {
 		fmt.Fprintf(&waived, "- %s\n", Inline(waiver.String()))
 	}
-	text := ""
+	sections := ""
 	if said.Len() > 0 {
-		text += "\n## Assessments\n" + said.String()
+		sections += "\n## Assessments\n" + said.String()
 	}
 	if waived.Len() > 0 {
-		text += "\n## Waivers\n\n" + waived.String()
+		sections += "\n## Waivers\n\n" + waived.String()
 	}
-	return text
+	return sections
 }
 
-// Inline keeps text on its line and in its table cell, and from being markup or a link.
-func Inline(text string) string {
-	return strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", "[", `\[`, "`", "\\`", "*", `\*`).Replace(oneLine(text))
+// Inline keeps text on its line and in its table cell, and from being markup, a link or a mention.
+func Inline(words string) string {
+	return strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", "[", `\[`, "`", "\\`", "*", `\*`).Replace(text.Unlinked(oneLine(words)))
 }

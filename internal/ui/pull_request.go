@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 // PullRequest writes the body of a story's pull request: its proof, what was run, what was said, and what was waived.
@@ -13,8 +15,9 @@ func PullRequest(state story.State) string {
 	fmt.Fprintf(&page, "# Story %s: %s\n\n", state.ID, Inline(state.Title))
 	last, reported := state.LastReport()
 	if reported {
-		page.WriteString(proofSection(last.Evidence.Tests, last.Evidence.Report.Proof))
+		page.WriteString(text.Unclosing(proofSection(last.Evidence.Tests, last.Evidence.Report.Proof)))
 	}
+	page.WriteString(askedSection(state.Card))
 	page.WriteString("## Evidence\n\n| Step | By | Verify |\n|---|---|---|\n")
 	for _, event := range state.Events {
 		if event.Kind != story.Moved && event.Kind != story.Judged {
@@ -37,6 +40,22 @@ func PullRequest(state story.State) string {
 	page.WriteString("\nCheck all this with `git pf audit --fetch`.\n")
 	return page.String()
 }
+
+// askedSection leaves the tracker's key a reference, since linking the two is what it is for.
+func askedSection(card story.Card) string {
+	var page strings.Builder
+	if trackerKey.MatchString(card.Key) {
+		page.WriteString("Tracker: " + card.Key + "\n\n")
+	} else if card.Key != "" {
+		page.WriteString("Tracker: " + Inline(card.Key) + "\n\n")
+	}
+	if len(card.Acceptance) > 0 {
+		page.WriteString(strings.TrimPrefix(section("Acceptance", card.Acceptance), "\n") + "\n")
+	}
+	return page.String()
+}
+
+const trackerKey = lazy.Regexp(`^[\w#./-]+$`)
 
 // GroupPage writes the body of an epic's or milestone's pull request.
 func GroupPage(name, title, notes string) string {

@@ -208,6 +208,29 @@ if [ "$format" -ge 3 ]; then
 	git pf next -m 'The limit is 20'
 	PF_SESSION=reader git pf review approve -m 'The bound at size/size.js:6 is inclusive'
 	git pf finish
+
+	# A pull request gets a request for changes, which is then dismissed. The host is a stand-in.
+	git clone -q --bare . ../hosted.git
+	node "$sample/../ledgers/host.js" ../hosted.git | (
+		read -r port
+		trap 'node -e "fetch(process.argv[1])" "http://127.0.0.1:$port/stop"' EXIT
+		export GITEA_TOKEN=only-for-this-recording
+		git remote add hosted "http://127.0.0.1:$port/owner/shop.git"
+		git config remote.hosted.pushurl ../hosted.git
+		git config remote.pushDefault hosted
+		git config branch.main.remote hosted
+		printf 'review:\n  forge: true\nforge:\n  kind: gitea\n' >> .pf/config.yaml
+		git commit -qam 'chore: review on the host' --no-verify
+		git pf start 10 'Explain the limit' --points 1
+		echo 'Files may have 20 MB.' > limit.txt
+		git pf commit -t docs -m 'explain the limit' limit.txt
+		git pf next -m 'One line'
+		git pf review request
+		git pf sync hosted
+		git pf sync hosted
+		git switch -q main
+		git reset -q --hard HEAD~1
+	)
 fi
 
 exec >&3
