@@ -18,7 +18,7 @@ func finishFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "merge", Usage: "land it with a merge commit (the default)"},
 		&cli.BoolFlag{Name: "squash", Usage: "land it as one commit"},
-		&cli.BoolFlag{Name: "pr", Usage: "push the branch and ledger, and open its pull request; with no token, print the body"},
+		&cli.BoolFlag{Name: "pr", Usage: "push the branch and ledger for a pull request"},
 		&cli.BoolFlag{Name: "keep", Usage: "close it, and leave the branch"},
 		&cli.BoolFlag{Name: "discard", Usage: "give it up, and delete the branch"},
 		&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "discard without asking"},
