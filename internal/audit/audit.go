@@ -3,12 +3,14 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"gitpf/branching"
 	"gitpf/gitstate"
 	"gitpf/internal/check"
+	"gitpf/internal/forge"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
 )
@@ -55,6 +57,8 @@ type Report struct {
 	Problems   []Problem `json:"problems"`
 	Stories    []Covered `json:"stories"`
 	NotChecked []string  `json:"not_checked"`
+	// Pulls are covered by the host's word alone.
+	Pulls []CoveredPull `json:"pull_requests,omitempty"`
 	// Excused are the findings against stories that were approved under an earlier release's rules.
 	Excused []Problem `json:"excused,omitempty"`
 }
@@ -103,6 +107,12 @@ type Job struct {
 	MayBeBehind bool
 	// Rerun, if set, has each story's tests run again, and is told of that.
 	Rerun check.Observer
+	// Host reaches the host of Remote, and is called only if its word is needed. It is nil where there is none to ask.
+	Host   func(context.Context) (forge.Host, error)
+	Remote gitstate.Remote
+	// FindsPulls lets a pull request cover what no ledger does: a merged one, or an open one that Pulls names.
+	FindsPulls bool
+	Pulls      []int
 }
 
 // auditor is a Job under way.
@@ -118,6 +128,10 @@ type auditor struct {
 	// catalogs is keyed by the id of the workflows' folder.
 	catalogs map[gitstate.OID]policy.Catalog
 	scale    *branching.Scale
+	host     *witness
+	inquiry
+	// unanswered is the first question about the host that was left open.
+	unanswered error
 }
 
 // Run audits. An error means that it could not.
@@ -125,6 +139,7 @@ func (job Job) Run(ctx context.Context) (Report, error) {
 	a := &auditor{
 		Job: job, reported: map[Problem]bool{}, visited: map[gitstate.OID]bool{},
 		loose: map[gitstate.OID]bool{}, catalogs: map[gitstate.OID]policy.Catalog{}, scale: branching.NewScale(job.Repo),
+		host:   newWitness(ctx, job.Host),
 		report: Report{Problems: []Problem{}, Stories: []Covered{}, NotChecked: []string{}},
 	}
 	var err error
@@ -146,18 +161,20 @@ func (a *auditor) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := a.requireLedgers(all); err != nil {
+	if err := a.coverRange(all); err != nil {
 		return err
 	}
-	if err := a.cover(a.Start, a.Tip); err != nil {
-		return err
-	}
-	a.checkRecords(all)
+	a.checkRecords(a.withLedgers(all))
 	if a.Rerun != nil && a.Config.Test.Waived() {
 		a.Rerun, a.report.NotChecked = nil, append(a.report.NotChecked, "tests: test.command is none")
 	}
 	for i, span := range a.spans {
-		if err := a.checkSpan(ctx, span, a.spans[:i], all); err != nil {
+		if span.pull != nil {
+			err = a.checkPull(ctx, span)
+		} else {
+			err = a.checkSpan(ctx, span, a.spans[:i], all)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -167,7 +184,24 @@ func (a *auditor) run(ctx context.Context) (err error) {
 		}
 		a.report.NotChecked = append(a.report.NotChecked, "events that only the remote has: git pf audit --fetch")
 	}
-	return a.err
+	return cmp.Or(a.err, a.settle())
+}
+
+func (a *auditor) coverRange(all []gitstate.Commit) error {
+	if !a.FindsPulls {
+		if err := a.requireLedgers(all); err != nil {
+			return err
+		}
+		return a.cover(a.Start, a.Tip)
+	}
+	if err := a.coverWithPulls(); err != nil {
+		return err
+	}
+	// The host might have made a missing ledger needless.
+	if missing := a.requireLedgers(a.withLedgers(all)); missing != nil {
+		return cmp.Or(a.unanswered, missing)
+	}
+	return nil
 }
 
 func (a *auditor) problem(rule Rule, story string, commit gitstate.OID, format string, args ...any) {

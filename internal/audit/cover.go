@@ -7,9 +7,10 @@ import (
 	"gitpf/gitstate"
 )
 
-// span is content that approvals cover: one story's, or those of a squashed shared branch.
+// span is content that approvals cover: one story's, those of a squashed shared branch, or a pull request's.
 type span struct {
 	stories []*record
+	pull    *approvedPull
 	branching.Change
 	files []gitstate.FileChange
 	// after is the commit that the span follows, and onto the one that its line is merged into.
@@ -53,15 +54,22 @@ func (a *auditor) coverLine(from gitstate.OID, line []gitstate.Step, catchUps ma
 	catchesUp := func(step gitstate.Step) bool { return catchUps[step.ID].ID != "" }
 	var rest []loose
 	var current *record
-	search, end := a.finder().In(line), 0
+	search, end, hosted := a.finder().In(line), 0, a.askAbout(from, line)
 	for i := 0; i < len(line); {
+		if hosted.isTaken(i) {
+			if s, ends := hosted.spans[i]; ends {
+				a.spans = append(a.spans, s)
+			}
+			current, i = nil, i+1
+			continue
+		}
 		current = a.storyAt(line[i].Commit, current)
 		if len(line[i].Files) == 0 && !catchesUp(line[i]) {
 			i++
 			continue
 		}
-		// No story's run of commits reaches past a merge of the target.
-		for end = max(end, i); end < len(line) && !catchesUp(line[end]); {
+		// No story's run of commits reaches past a merge of the target, or into a pull request's.
+		for end = max(end, i); end < len(line) && !catchesUp(line[end]) && !hosted.isTaken(end); {
 			end++
 		}
 		length, err := a.coverPrefix(from, search, i, end)
@@ -76,9 +84,12 @@ func (a *auditor) coverLine(from gitstate.OID, line []gitstate.Step, catchUps ma
 			}
 			continue
 		}
+		wanted := len(a.wanted)
 		unexplained, err := a.coverMerge(line[i], catchUps[line[i].ID])
 		if err != nil {
 			return err
+		} else if len(a.wanted) > wanted {
+			a.wanted[line[i].ID] = true
 		}
 		if len(unexplained.Files) > 0 && len(catchUps) == 0 {
 			own, length, err := a.coverResolved(from, line, i)

@@ -40,6 +40,10 @@ func (a *auditor) explain(from gitstate.OID, rest []loose) error {
 		} else if covered || net.Digest().Files != "" && a.needingApproval(net.Files()) == "" {
 			continue
 		}
+		if a.surveying {
+			a.want(steps)
+			continue
+		}
 		a.reportLoose(r, steps)
 		var state story.State
 		if r != nil {
@@ -96,6 +100,9 @@ func (a *auditor) reportLoose(r *record, steps []gitstate.Step) {
 			continue
 		}
 		a.loose[step.ID] = true
+		if refused, found := a.refused[step.ID]; found {
+			a.problem(refused.Rule, "", refused.Commit, "%s", refused.Message)
+		}
 		what := commits.Shorten(step.Subject(), 50)
 		if isMerge(step) {
 			what = "beyond merging its parents, " + what

@@ -3,8 +3,10 @@ package audit
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"gitpf/gitstate"
+	"gitpf/internal/forge"
 	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
@@ -17,10 +19,15 @@ import (
 type Request struct {
 	Range                string
 	Fetch, Rerun, Strict bool
+	// Pulls names the open pull requests whose own check this is.
+	Pulls []int
 }
 
 // Run checks a range against the ledger and the policy at its start, and trusts no summary.
 func Run(ctx context.Context, p *project.Project, request Request) (Report, error) {
+	if slices.ContainsFunc(request.Pulls, func(number int) bool { return number < 1 }) {
+		return Report{}, refusal.BadUsage("--pull takes the number of a pull request").WithFix("git pf audit --pull 12 origin/main..HEAD")
+	}
 	if p.Repo.IsShallow() {
 		return Report{}, refusal.CannotCheck("SHALLOW", "this clone is shallow, and an audit needs its history").WithFix("%s", inspect.FetchCommand(p.Repo))
 	}
@@ -35,7 +42,7 @@ func Run(ctx context.Context, p *project.Project, request Request) (Report, erro
 	if err != nil {
 		return Report{}, err
 	}
-	job.Strict = request.Strict
+	job.Strict, job.Pulls = request.Strict, request.Pulls
 	// The audited branch must not choose which ledgers are fetched.
 	remote, err := trunk.Remote(p.Repo, "", job.Config)
 	switch {
@@ -75,7 +82,7 @@ func rangeOf(p *project.Project, written string) (inspect.Range, error) {
 	return trunk.ParseRange(p.Repo, string(tips[len(tips)-1]))
 }
 
-// NewJob takes the policy and the signers from start.
+// NewJob takes the policy, the signers and the host's settings from start.
 func NewJob(p *project.Project, start, tip gitstate.OID) (Job, error) {
 	job := Job{Repo: p.Repo, Ledgers: p.Store, Start: start, Tip: tip}
 	found, err := p.Repo.Lookup(gitstate.FileName(start, policy.ConfigPath))
@@ -87,6 +94,16 @@ func NewJob(p *project.Project, start, tip gitstate.OID) (Job, error) {
 	}
 	if err := job.Config.Allows(p.Version); err != nil {
 		return job, err
+	}
+	if job.FindsPulls = job.Config.Review.Forge; job.FindsPulls {
+		remote, noRemote := trunk.Remote(p.Repo, "", job.Config)
+		config := job.Config
+		job.Remote, job.Host = remote, func(ctx context.Context) (forge.Host, error) {
+			if noRemote != nil {
+				return nil, noRemote
+			}
+			return p.Host(ctx, remote, config)
+		}
 	}
 	job.Signers, err = policy.Signers(p.Repo, job.Config, start)
 	return job, err

@@ -19,6 +19,13 @@ func RequireLandable(ctx context.Context, p *project.Project, target, tip gitsta
 	if err != nil || !job.HasPolicy {
 		return err
 	}
+	if job.FindsPulls {
+		// What the host has merged is not this push's to answer for, as when a fork or a mirror catches up.
+		if job.Start, err = pastPublished(p.Repo, job); err != nil {
+			return err
+		}
+		job.FindsPulls = false
+	}
 	job.Listed = []Listed{}
 	if _, err := p.StoriesWhere(func(g project.Glance) bool {
 		job.Listed = append(job.Listed, Listed{Story: g.ID, ApprovedPaths: g.ApprovedPaths, Formerly: strings.Fields(g.Formerly)})
@@ -39,10 +46,26 @@ func RequireLandable(ctx context.Context, p *project.Project, target, tip gitsta
 	return report.Refusal()
 }
 
-// RequireSigned refuses an approval that the audit would not take.
+// pastPublished moves a job's start over the commits that the target on the host already has.
+func pastPublished(repo *gitstate.Repo, job Job) (gitstate.OID, error) {
+	published, err := repo.Lookup("refs/remotes/" + job.Remote.Name + "/" + job.Config.Branching.Target)
+	if published == "" {
+		return job.Start, err
+	}
+	shared, _ := repo.MergeBase(job.Tip, published) // With none, all is new.
+	if shared == "" {
+		return job.Start, nil
+	}
+	if later, err := repo.IsAncestor(job.Start, shared); !later {
+		return job.Start, err
+	}
+	return shared, nil
+}
+
+// RequireSigned refuses an approval that the audit would not take. For one from the host, the audit asks the host instead.
 func RequireSigned(p *project.Project, state story.State) error {
 	config, source, err := p.ConfigFor(state)
-	if err != nil || state.Approval == nil {
+	if err != nil || state.Approval == nil || state.Approval.Host != nil {
 		return err
 	}
 	signers, err := policy.Signers(p.Repo, config, source)

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -79,12 +80,15 @@ func (a *auditor) checkLedger(r *record, s span, earlier []span) error {
 func (a *auditor) checkApproval(r *record, s span) error {
 	approval := *r.Approval
 	selfReviewed := approval.SelfReviewed || r.SelfReview(approval, nil)
+	if approval.Host != nil {
+		approval.By, selfReviewed = cmp.Or(a.confirm(r, s), approval.By), false
+	}
 	a.report.Stories = append(a.report.Stories, Covered{Story: r.ID, Commit: s.last, Reviewer: approval.By, SelfReviewed: selfReviewed, Waivers: len(r.Waivers)})
 
 	if !r.InLastPhase() {
 		a.problem(Unapproved, r.ID, s.last, "story %s is in %s, and has that gate still to pass", r.ID, r.Phase)
 	}
-	if a.Signers != nil {
+	if a.Signers != nil && approval.Host == nil {
 		if signed, err := a.Repo.SignedBy(approval.Stored(), a.Signers); err != nil {
 			return err
 		} else if !signed {
@@ -107,16 +111,22 @@ func (a *auditor) checkSize(r *record, s span) error {
 	if slices.ContainsFunc(r.Workflow.Phases, func(p story.Phase) bool { return p.Checks(story.TestsFail) }) {
 		return nil
 	}
+	files, lines, err := a.sizeOf(s)
+	if isLarge(files, lines) {
+		a.problem(NoRed, r.ID, s.last, "story %s adds %d lines in %d files on the workflow %s, which has no red", r.ID, lines, files, r.Workflow.Name)
+	}
+	return err
+}
+
+func isLarge(files, lines int) bool { return files > largeFiles || lines > largeLines }
+
+func (a *auditor) sizeOf(s span) (files, lines int, err error) {
 	added, err := a.Repo.AddedLines(s.From, s.To)
-	files, lines := 0, 0
 	for name, count := range added {
 		prose := slices.Contains([]string{".md", ".rst", ".txt", ".adoc"}, strings.ToLower(path.Ext(name)))
 		if !prose && !verify.IsLockFile(name) {
 			files, lines = files+1, lines+count
 		}
 	}
-	if files > largeFiles || lines > largeLines {
-		a.problem(NoRed, r.ID, s.last, "story %s adds %d lines in %d files on the workflow %s, which has no red", r.ID, lines, files, r.Workflow.Name)
-	}
-	return err
+	return files, lines, err
 }

@@ -53,8 +53,8 @@ func (c Subject) commits() ([]gitstate.Commit, error) {
 	return c.Repo.Commits(c.Content.Commit, c.Content.Base)
 }
 
-// trailerWaivers reads each "Pf-Waive: RULE PATH reason" that fits a finding. The path "." is for a finding that has none.
-func (c Subject) trailerWaivers(findings []verify.Finding) ([]story.Waiver, error) {
+// TrailerWaivers reads each "Pf-Waive: RULE PATH reason" that fits a finding. The path "." is for a finding that has none.
+func (c Subject) TrailerWaivers(findings []verify.Finding) ([]story.Waiver, error) {
 	work, err := c.commits()
 	waivers := []story.Waiver{}
 	for _, commit := range work {

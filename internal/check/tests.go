@@ -94,7 +94,7 @@ func (c Subject) reportWith(more []verify.Finding, tested *story.Tested) (story.
 	if err != nil || c.Story.ID != "" {
 		return found, nil, err
 	}
-	waivers, err := c.trailerWaivers(found.Findings)
+	waivers, err := c.TrailerWaivers(found.Findings)
 	return story.NewReport(found.Report, c.Content.Commit, "", waivers), waivers, err
 }
 

@@ -104,7 +104,8 @@ func admitBranch(p *project.Project, update refUpdate, ledgers gitstate.Store) e
 	if err != nil {
 		return err
 	}
-	job.Ledgers = ledgers
+	// A server that runs this hook is the host, and has no pull requests. It takes no ledger's word for another host.
+	job.Ledgers, job.Host, job.FindsPulls = ledgers, nil, false
 	report, err := job.Run(context.Background())
 	return cmp.Or(err, report.Refusal())
 }
