@@ -146,6 +146,9 @@ func showIn[T any](s *session, format string, value T, run *story.Tests, report 
 		s.Text(ui.ReportPageWith(run, report))
 	case format == "github":
 		s.Text(ui.Annotations(report))
+		if failed := ui.AddToJobSummary(run, report); failed != nil {
+			s.Warn("the job summary is not written: %v", failed)
+		}
 	default:
 		human()
 	}
