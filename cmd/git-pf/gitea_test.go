@@ -3,6 +3,10 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -19,6 +23,7 @@ var giteaRepos sync.Map
 // cmdGitea does what people do on a real Gitea. They are owner, alice and bob, who may write, and carol.
 //
 //	start                      an empty repository at $GITEA_URL; $ALICE_TOKEN and so on; $GITEA_TOKEN is alice's, and git pushes with it
+//	front                      $GITEA_URL now leads through a proxy, whose API is down while the file $OUTAGE exists
 //	fork WHO                   at $FORK_URL
 //	allow WHO ACCESS           read, write, admin or none
 //	open WHO HEAD TITLE        a pull request for main; a fork's HEAD is WHO:BRANCH
@@ -52,6 +57,8 @@ func cmdGitea(ts *testscript.TestScript, args []string) {
 		return n
 	}
 	switch args[0] {
+	case "front":
+		frontGitea(ts)
 	case "fork":
 		ts.Setenv("FORK_URL", repo.Fork(word(1)).URL())
 	case "allow":
@@ -88,6 +95,23 @@ func cmdGitea(ts *testscript.TestScript, args []string) {
 	default:
 		ts.Fatalf("gitea has no verb %s", args[0])
 	}
+}
+
+func frontGitea(ts *testscript.TestScript) {
+	behind, err := url.Parse(ts.Getenv("GITEA_URL"))
+	ts.Check(err)
+	outage, proxy := ts.Getenv("WORK")+"/outage", httputil.NewSingleHostReverseProxy(&url.URL{Scheme: behind.Scheme, Host: behind.Host})
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, err := os.Stat(outage); err == nil && strings.HasPrefix(r.URL.Path, "/api/") {
+			w.Header().Set("Retry-After", "3600")
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	ts.Defer(front.Close)
+	ts.Setenv("GITEA_URL", front.URL+behind.Path)
+	ts.Setenv("OUTAGE", outage)
 }
 
 func startGitea(ts *testscript.TestScript) {
