@@ -33,6 +33,14 @@ func (a *auditor) ruleOnRecorded(r *record, s span) (ruling, error) {
 	if !a.isTarget(pull.Base) && (pull.Base != r.Target || a.Signers != nil) {
 		return ruling{rule: Unapproved, why: elsewhere(pull.Number, pull.Base)}, nil
 	}
+	if spent, err := a.bringsBack(s, func(tip gitstate.OID) (bool, error) {
+		if pull.Landed == "" || tip == "" {
+			return false, nil
+		}
+		return a.reaches(tip, pull.Landed)
+	}); spent || err != nil {
+		return ruling{rule: Stale, why: fmt.Sprintf("pull request %d was merged before this, so its approval is used up", pull.Number)}, err
+	}
 	after, landed := s.after, s.Change
 	// The changes of stories that were squashed together have been added up from their trees.
 	if len(s.stories) > 1 {

@@ -362,6 +362,21 @@ func TestALedgerIsNoWitnessForTheHost(t *testing.T) {
 	testkit.Equal(t, "down", m.audit(), "DOWN")
 }
 
+func TestALedgerCannotBorrowAnEarlierApproval(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t)
+	m.Git("switch", "-qc", "earlier")
+	m.Commit("notes.txt", "one\n")
+	earlier := m.propose()
+	m.review(earlier, reviewer, true)
+	m.merge(earlier, "squash")
+	m.Git("revert", "--no-edit", "HEAD")
+	m.start, m.pulls = m.ID("HEAD"), nil
+	m.merge(m.claim(), "squash")
+	m.pulls[0] = earlier
+	testkit.Equal(t, "problems", m.audit(), "stale")
+}
+
 func TestHooksPassNothingThatTheyCouldNotCheck(t *testing.T) {
 	t.Parallel()
 	m := newTeam(t)

@@ -23,10 +23,14 @@ func (a *auditor) unspent(r *record, s span) (*record, error) {
 
 // isSpent reports whether a span brings back a change that landed once and was undone.
 func (a *auditor) isSpent(r *record, s span) (bool, error) {
-	if landed, err := a.landedBefore(r, s, s.after); landed || err != nil || s.onto == s.after {
+	return a.bringsBack(s, func(tip gitstate.OID) (bool, error) { return a.landedBefore(r, s, tip) })
+}
+
+func (a *auditor) bringsBack(s span, landedBy func(tip gitstate.OID) (bool, error)) (bool, error) {
+	if landed, err := landedBy(s.after); landed || err != nil || s.onto == s.after {
 		return landed, err
 	}
-	if landed, err := a.landedBefore(r, s, s.onto); !landed || err != nil {
+	if landed, err := landedBy(s.onto); !landed || err != nil {
 		return false, err
 	}
 	// A stacked story still has the commits of its squashed parent, and they change nothing.
