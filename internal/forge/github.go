@@ -221,11 +221,11 @@ type gitHubEvent struct {
 func (e gitHubEvent) isWhole() bool { return e.Event != "" }
 
 type gitHubPush struct {
-	Before gitstate.OID
-	At     time.Time `json:"timestamp"`
+	Before, After gitstate.OID
+	At            time.Time `json:"timestamp"`
 }
 
-func (p gitHubPush) isWhole() bool { return p.Before.Valid() && !p.At.IsZero() }
+func (p gitHubPush) isWhole() bool { return p.Before.Valid() && p.After.Valid() && !p.At.IsZero() }
 
 // undoForcePushes is needed because GitHub may move an approval to the commit of a later force push.
 // The branch's own record of pushes says what was there at the time.
@@ -254,19 +254,17 @@ func (g *gitHub) undoForcePushes(ctx context.Context, pull Pull, reviews []Revie
 	return nil
 }
 
-// seenBefore trusts a review's own commit if the branch had it by then, since the reviewer's page may
-// have been behind. Otherwise the review was moved, from what the next push replaced.
+// seenBefore trusts a review's own commit unless that came with a later push.
+// Then the review was moved, from what the next push replaced.
 func seenBefore(review Review, pushes []gitHubPush) gitstate.OID {
 	next := slices.IndexFunc(pushes, func(push gitHubPush) bool { return !push.At.Before(review.At) })
 	switch {
-	case next < 0:
+	case next < 0 || strings.Trim(string(pushes[next].Before), "0") == "":
 		return ""
-	case slices.ContainsFunc(pushes[:next+1], func(push gitHubPush) bool { return push.Before == review.Saw }):
-		return review.Saw
-	case strings.Trim(string(pushes[next].Before), "0") == "":
-		return ""
+	case slices.ContainsFunc(pushes[next:], func(push gitHubPush) bool { return push.After == review.Saw }):
+		return pushes[next].Before
 	}
-	return pushes[next].Before
+	return review.Saw
 }
 
 func (g *gitHub) MayWrite(ctx context.Context, review Review) (bool, error) {

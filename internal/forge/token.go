@@ -38,13 +38,17 @@ func tokenVariables(address Address) (names []string, fix string) {
 	host := address.Site.Host
 	switch address.Kind {
 	case GitHub:
+		// As in gh, the usual two are for github.com. But in a job of Actions, GITHUB_TOKEN is its own server's.
 		usual, signIn := []string{"GH_TOKEN", "GITHUB_TOKEN"}, ", or run gh auth login --hostname "+host
+		actions := hostIn("GITHUB_SERVER_URL")
 		if publicKind(host) == GitHub {
+			if actions != "" && actions != host {
+				usual = usual[:1]
+			}
 			return usual, "set GH_TOKEN" + signIn
 		}
-		// As in gh, the usual two are for github.com. But a job of Actions has its own server's token there.
 		names = []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
-		if hostIn("GITHUB_SERVER_URL") == host {
+		if actions == host {
 			names = append(names, usual...)
 		}
 		return names, "set GH_ENTERPRISE_TOKEN" + signIn
