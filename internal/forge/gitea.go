@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"gitpf/gitstate"
@@ -20,8 +19,6 @@ type gitea struct {
 	permitted memo[Account, bool]
 	assignees memo[struct{}, []user]
 }
-
-const giteaDraft = "WIP: "
 
 type giteaPull struct {
 	Number             int
@@ -51,7 +48,7 @@ func (p giteaPull) pull() Pull {
 		Tip: commitOrNone(p.Head.SHA), Ref: fmt.Sprintf("refs/pull/%d/head", p.Number),
 	}
 	if p.Draft {
-		pull.Title = strings.TrimPrefix(p.Title, giteaDraft)
+		pull.Title = withoutMark(p.Title, "WIP:", "[WIP]")
 	}
 	if p.Merged {
 		pull.Landed = commitOrNone(p.Landed)
@@ -75,7 +72,7 @@ func (g *gitea) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
 		Base  string `json:"base,omitempty"`
 	}{Title: proposal.Title, Body: proposal.Body}
 	if proposal.Draft {
-		body.Title = giteaDraft + body.Title
+		body.Title = "WIP: " + body.Title
 	}
 	method, path := http.MethodPost, g.path("/pulls")
 	if pull, found := toUpdate(proposal, open); found {

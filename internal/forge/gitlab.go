@@ -37,8 +37,6 @@ type gitLabProject struct {
 
 func (p gitLabProject) isWhole() bool { return p.ID != 0 && p.Path != "" }
 
-const gitLabDraft = "Draft: "
-
 type gitLabPull struct {
 	IID                       int
 	URL                       string `json:"web_url"`
@@ -52,8 +50,7 @@ type gitLabPull struct {
 	SHA                       gitstate.OID
 	Merge                     gitstate.OID `json:"merge_commit_sha"`
 	Squash                    gitstate.OID `json:"squash_commit_sha"`
-	// Compared is not in a list's items.
-	Compared struct {
+	Compared                  struct {
 		Base gitstate.OID `json:"base_sha"`
 	} `json:"diff_refs"`
 }
@@ -80,7 +77,7 @@ func (g *gitLab) pull(ctx context.Context, p gitLabPull) (Pull, error) {
 		Title: p.Title, Body: p.Description, Onto: commitOrNone(p.Compared.Base),
 	}
 	if p.Draft {
-		pull.Title = strings.TrimPrefix(p.Title, gitLabDraft)
+		pull.Title = withoutMark(p.Title, "Draft:", "[Draft]", "(Draft)")
 	}
 	if pull.State == Merged {
 		// A fast-forward makes no commit.
@@ -110,7 +107,7 @@ func (g *gitLab) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
 		TargetProject int64  `json:"target_project_id,omitempty"`
 	}{Title: proposal.Title, Description: withoutQuickActions(proposal.Body)}
 	if proposal.Draft {
-		body.Title = gitLabDraft + body.Title
+		body.Title = "Draft: " + body.Title
 	}
 	open, found := toUpdate(proposal, pulls)
 	method, path := http.MethodPut, g.path("/merge_requests/%d", open.Number)
@@ -167,6 +164,7 @@ func (g *gitLab) listPulls(ctx context.Context, path string, filter url.Values) 
 	}
 	var pulls []Pull
 	for _, found := range all {
+		// Only this has diff_refs.
 		pull, err := g.Pull(ctx, found.IID)
 		if err != nil {
 			return nil, err

@@ -216,6 +216,15 @@ func TestGitLabApprovalGivenAgain(t *testing.T) {
 	}
 }
 
+func TestADraftsMarkIsNoPartOfItsTitle(t *testing.T) {
+	t.Parallel()
+	for _, title := range []string{"Draft: Retry", "draft:Retry", "[Draft] Retry", "(DRAFT) Retry", "Retry"} {
+		pull, err := (&gitLab{}).pull(t.Context(), gitLabPull{Title: title, Draft: true})
+		testkit.NoError(t, err)
+		testkit.Equal(t, title, pull.Title, "Retry")
+	}
+}
+
 func TestGitLabGetsNoQuickAction(t *testing.T) {
 	t.Parallel()
 	c, pull := localGitLab(t).proposed()

@@ -100,6 +100,16 @@ func toUpdate(proposal Proposal, pulls []Pull) (Pull, bool) {
 	return Pull{}, false
 }
 
+// withoutMark takes from a title the word that makes it a draft, which people type too.
+func withoutMark(title string, marks ...string) string {
+	for _, mark := range marks {
+		if len(title) >= len(mark) && strings.EqualFold(title[:len(mark)], mark) {
+			return strings.TrimSpace(title[len(mark):])
+		}
+	}
+	return title
+}
+
 // commitOrNone keeps whatever else a host calls a commit away from git's command line.
 func commitOrNone(id gitstate.OID) gitstate.OID {
 	if !id.Valid() {

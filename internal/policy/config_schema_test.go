@@ -69,7 +69,7 @@ func TestSchemaAndParserAgreeOnEveryKey(t *testing.T) {
 	validate := validator(t)
 	probes := []string{"word", "5", "0", "-1", "101", "1.5", "false", "off", "90s", "70%", `"200,000"`, "[a, b]", "[[a]]", "{}", "{no_such_key: 1}"}
 	// The parser judges these by rules that a schema cannot state, and may refuse more.
-	stricter := regexp.MustCompile(`^(requires|branching\.(target|.*_template)|commits\.prefix|routing\.complexity_thresholds\..*|grants\.deny\.tool)$`)
+	stricter := regexp.MustCompile(`^(requires|forge\.url|branching\.(target|.*_template)|commits\.prefix|routing\.complexity_thresholds\..*|grants\.deny\.tool)$`)
 	// It never reads a reason, and takes even a number for a tool's name.
 	laxer := regexp.MustCompile(`^{grants: {deny: ({reason: [\[{]|[-\d]|false)`)
 	for _, key := range configKeys {
