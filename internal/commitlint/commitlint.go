@@ -11,6 +11,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
+	"gitpf/internal/secret"
 	"gitpf/internal/text"
 )
 
@@ -72,6 +73,7 @@ func resolved(root string) (config commitlintConfig, ok bool) {
 	defer cancel()
 	command := exec.CommandContext(ctx, filepath.Join(root, "node_modules", ".bin", "commitlint"), "--print-config", "json")
 	command.Dir, command.WaitDelay = root, time.Second
+	command.Env = secret.WithoutHostTokens(command.Environ())
 	output, err := command.Output()
 	return config, err == nil && json.Unmarshal(output, &config) == nil
 }

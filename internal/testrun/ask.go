@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/secret"
 )
 
 //go:embed helpers
@@ -48,7 +49,7 @@ func (a *attempt) ask(files *scratch) (*request, error) {
 	q := &request{
 		scratch: files, project: project(a.place.dir), names: a.suite.Report == "" && !a.rejected,
 		root: a.place.root, trace: a.options.Trace, goSkip: a.goSkip,
-		command: a.suite.Command, env: slices.Clone(a.options.Env),
+		command: a.suite.Command, env: secret.WithoutHostTokens(a.options.Env),
 		additions: map[string]string{}, files: map[string]string{"restore.sh": ""},
 	}
 	for _, name := range a.options.Only {
