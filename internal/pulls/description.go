@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/secret"
@@ -25,6 +26,17 @@ func title(state story.State, config policy.Config, work []gitstate.Commit) stri
 		subject += " (" + key + ")"
 	}
 	return text.Unlinked(subject)
+}
+
+// staleNote keeps a draft's proof from passing for that of commits which it never saw.
+func staleNote(c check.Subject) string {
+	last, found := c.Story.LastReport()
+	if !found {
+		return ""
+	} else if current, _ := check.Current(c.Repo, *last.Content, c.Content); current {
+		return ""
+	}
+	return "**The evidence below is of " + last.Content.Commit.Short() + ". The files have changed since.**\n\n"
 }
 
 // updatedTitle keeps a title that someone reworded. Ours follows the commits' type, as from a draft of tests alone to a feature.

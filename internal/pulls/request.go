@@ -40,6 +40,8 @@ func AskForReview(ctx context.Context, p *project.Project, request Request) (Pro
 	proposal, err := propose(ctx, p, c, request)
 	if refusal.HasCode(proposal.Unasked, forge.CodeNoToken) {
 		return proposal, halfWay(c.Story, proposal.Unasked)
+	} else if unknown := refusal.From(proposal.Unasked); unknown != nil {
+		p.Observer.Warn("no pull request is opened: %s. Fix: %s", unknown.Message, unknown.Fix)
 	}
 	return proposal, err
 }
@@ -68,7 +70,7 @@ func propose(ctx context.Context, p *project.Project, c check.Subject, request R
 		return Proposal{}, err
 	}
 	state.Target = way.target
-	proposal := Proposal{State: state, Remote: way.from.Name, Body: request.Describe(state)}
+	proposal := Proposal{State: state, Remote: way.from.Name, Body: staleNote(c) + request.Describe(state)}
 	if state.Shared {
 		return proposal, nil
 	}
