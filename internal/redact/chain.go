@@ -77,14 +77,20 @@ func (c chain) first(id gitstate.OID) *version { return c.versions[id][0] }
 // repeats reports whether the chain holds an event both as it was and as it was redacted.
 func (c chain) repeats() bool { return len(c.stored) > len(c.ids) }
 
-// since returns the events that were written in the knowledge that one was redacted.
-func (c chain) since(redacted gitstate.OID) map[gitstate.OID]bool {
-	since := map[gitstate.OID]bool{}
-	for _, id := range c.ids {
-		v := c.first(id)
-		since[id] = slices.Contains(v.names(), redacted) || slices.ContainsFunc(v.follows, func(parent gitstate.OID) bool { return since[parent] })
+// unaware returns the events that do not follow every redaction of one.
+func (c chain) unaware(redacted gitstate.OID) map[gitstate.OID]bool {
+	unaware := map[gitstate.OID]bool{}
+	for _, record := range c.ids {
+		if !slices.Contains(c.first(record).names(), redacted) {
+			continue
+		}
+		follows := map[gitstate.OID]bool{}
+		for _, id := range c.ids {
+			follows[id] = id == record || slices.ContainsFunc(c.first(id).follows, func(parent gitstate.OID) bool { return follows[parent] })
+			unaware[id] = unaware[id] || !follows[id]
+		}
 	}
-	return since
+	return unaware
 }
 
 // choices lists the answers that pick an option, and so are no free text.

@@ -21,6 +21,14 @@ func (w Rewriter) Merge(ours, theirs gitstate.OID) (gitstate.OID, error) {
 		return "", nil
 	}
 	d := draftOf(chainOf(there, here))
+	// Nothing is written, let alone signed, for two sides that tell an event differently.
+	for _, id := range d.ids {
+		for _, other := range d.versions[id][1:] {
+			if err := w.requireAlike(d.first(id), other, *d.blanks[id]); err != nil {
+				return "", err
+			}
+		}
+	}
 	source := d.blankLateQuotes()
 	stored, err := w.write(d)
 	if err != nil {
@@ -63,7 +71,7 @@ func (d draft) blankLateQuotes() (source gitstate.OID) {
 	removed := map[gitstate.OID][]string{}
 	for id, versions := range d.versions {
 		for _, v := range versions {
-			for i, t := range v.texts[:min(len(v.texts), len(d.blanks[id].texts))] {
+			for i, t := range v.texts {
 				if d.blanks[id].texts[i] && t.value != story.Blank {
 					removed[id] = append(removed[id], t.value)
 				}
@@ -72,7 +80,8 @@ func (d draft) blankLateQuotes() (source gitstate.OID) {
 	}
 	for _, id := range d.ids {
 		if marked := len(d.marked); len(removed[id]) > 0 {
-			if d.blankQuotes(removed[id], d.since(id)); len(d.marked) > marked {
+			unaware := d.unaware(id)
+			if d.blankQuotes(removed[id], func(other gitstate.OID) bool { return unaware[other] }); len(d.marked) > marked {
 				source = cmp.Or(source, id)
 			}
 		}

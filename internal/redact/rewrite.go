@@ -44,19 +44,36 @@ func draftOf(c chain) draft {
 	return d
 }
 
-// blankQuotes blanks each text that quotes a removed one, but for those of the spared events.
-func (d draft) blankQuotes(removed []string, spared map[gitstate.OID]bool) {
+// blankQuotes blanks each text that quotes a removed one, in some events.
+func (d draft) blankQuotes(removed []string, in func(gitstate.OID) bool) {
 	for _, id := range d.ids {
-		if spared[id] {
+		if !in(id) {
 			continue
 		}
 		v, b := d.first(id), d.blanks[id]
-		b.title = b.title || quotes(v.title, removed)
 		for i, t := range v.texts {
 			if !b.texts[i] && !isChoice(t, d.choices) && (slices.Contains(removed, t.value) || quotes(t.value, removed)) {
 				b.texts[i], d.marked[id] = true, true
 			}
 		}
+	}
+}
+
+// blankTitles blanks a title in the trailers once every event that gave it has lost it.
+func (d draft) blankTitles() {
+	kept := map[string]bool{}
+	for id, versions := range d.versions {
+		for _, v := range versions {
+			for i, t := range v.texts {
+				if t.path == "start.title" || t.path == "card.title" {
+					kept[t.value] = kept[t.value] || !d.blanks[id].texts[i]
+				}
+			}
+		}
+	}
+	for id, b := range d.blanks {
+		stays, given := kept[d.first(id).title]
+		b.title = b.title || given && !stays
 	}
 }
 
@@ -67,6 +84,7 @@ func (d draft) record(event gitstate.OID) *story.Redaction {
 
 // write stores a draft, and maps each event to its commit. Of the commits that are as wanted already, the first is kept.
 func (w Rewriter) write(d draft) (map[gitstate.OID]gitstate.OID, error) {
+	d.blankTitles()
 	stored := map[gitstate.OID]gitstate.OID{}
 	for _, id := range d.ids {
 		v := d.first(id)
@@ -121,7 +139,7 @@ func (w Rewriter) blank(tip, event gitstate.OID, removed []string, reason string
 		return state, record, err
 	}
 	d := draftOf(c)
-	if d.blankQuotes(removed, nil); len(d.marked) == 0 {
+	if d.blankQuotes(removed, c.has); len(d.marked) == 0 {
 		return state, record, nil
 	}
 	stored, err := w.write(d)

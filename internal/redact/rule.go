@@ -75,16 +75,11 @@ func (r Rule) checkEvent(old, now *version, onRecord bool) error {
 	if old.ID == now.ID {
 		return nil
 	}
-	payload, message := old.with(now.blanks())
-	switch id := old.id.Short(); {
-	case old.Author != now.Author:
-		return r.refuse("event %s has another author", id)
-	case !slices.Equal(old.follows, now.follows):
-		return r.refuse("event %s has another place", id)
-	case !bytes.Equal(payload, now.Payload) || message != now.message:
-		return r.refuse("event %s is changed by more than blanks", id)
-	case !onRecord && !bytes.Equal(old.Payload, now.Payload):
-		return r.refuse("no record says that event %s is redacted", id)
+	if err := r.requireAlike(old, now, now.blanks()); err != nil {
+		return err
+	}
+	if !onRecord && !bytes.Equal(old.Payload, now.Payload) {
+		return r.refuse("no record says that event %s is redacted", old.id.Short())
 	}
 	if needed, err := r.isSignedApproval(old); !needed || err != nil {
 		return err
@@ -93,6 +88,21 @@ func (r Rule) checkEvent(old, now *version, onRecord bool) error {
 		return err
 	}
 	return r.refuse("approval %s is no longer signed by a key in review.signers", old.id.Short())
+}
+
+// requireAlike wants two versions of an event to be the same, once both have some blanks.
+func (r Rule) requireAlike(one, other *version, b blanks) error {
+	payload, message := one.with(b)
+	otherPayload, otherMessage := other.with(b)
+	switch id := one.id.Short(); {
+	case one.Author != other.Author:
+		return r.refuse("event %s has another author", id)
+	case !slices.Equal(one.follows, other.follows):
+		return r.refuse("event %s has another place", id)
+	case !bytes.Equal(payload, otherPayload) || message != otherMessage:
+		return r.refuse("event %s is changed by more than blanks", id)
+	}
+	return nil
 }
 
 func (r Rule) isSignedApproval(v *version) (bool, error) {
