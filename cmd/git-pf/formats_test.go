@@ -135,7 +135,11 @@ func (p project) requireWholeStories(format int) {
 		p.check(json.Unmarshal([]byte(p.git("pf", "log", id, "--json")), &log))
 		logged := map[string]json.RawMessage{}
 		for _, event := range log.Events {
-			logged[strings.Trim(string(member(event, "id")), `"`)] = event
+			stored := member(event, "rewritten_as")
+			if stored == nil {
+				stored = member(event, "id")
+			}
+			logged[strings.Trim(string(stored), `"`)] = event
 		}
 		for entry := range strings.FieldsSeq(p.git("rev-list", story.Ref(id))) {
 			event, payload := requireSurvives[story.Event](p, entry)

@@ -65,7 +65,7 @@ func Run(env Env, args []string) (status int) {
 
 func (s *session) app() *cli.App {
 	commands := slices.Concat(dailyCommands(s), storyCommands(s), verifyCommands(s), queryCommands(s),
-		teamCommands(s), []*cli.Command{redactCommand(s)}, groupCommands(s), backlogCommands(s), taskCommands(s), []*cli.Command{runCommand(s)}, checkpointCommands(s),
+		teamCommands(s), groupCommands(s), backlogCommands(s), taskCommands(s), []*cli.Command{runCommand(s)}, checkpointCommands(s),
 		agentCommands(s), roleCommands(s), transcriptCommands(s), adviceCommands(s), grantCommands(s), protocolCommands(s), importCommands(s), setupCommands(s), completionCommands(s), helpCommands(s))
 	prepare(commands, "git pf")
 	return &cli.App{

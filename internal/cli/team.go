@@ -31,6 +31,7 @@ func teamCommands(s *session) []*cli.Command {
 		{
 			Name: "rename", Usage: "give an unpublished story, or epics/ID, another id", ArgsUsage: "OLD NEW", Action: s.rename,
 		},
+		redactCommand(s),
 		{
 			Name: "worktree", Usage: "look after the stories' work trees",
 			Subcommands: []*cli.Command{

@@ -209,6 +209,8 @@ if [ "$format" -ge 3 ]; then
 	PF_SESSION=reader git pf review approve -m 'The bound at size/size.js:6 is inclusive'
 	git pf finish
 
+	PF_SESSION= git pf redact 8-2 "$(git log -1 --format=%H --grep='The limit is 20' refs/pf/stories/8-2)" --reason 'The limit is not public yet'
+
 	# A pull request gets a request for changes, which is then dismissed. The host is a stand-in.
 	git clone -q --bare . ../hosted.git
 	node "$sample/../ledgers/host.js" ../hosted.git | (
