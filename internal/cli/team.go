@@ -25,6 +25,7 @@ func teamCommands(s *session) []*cli.Command {
 				&cli.BoolFlag{Name: "fetch", Usage: "get the ledger first"},
 				&cli.BoolFlag{Name: "rerun", Usage: "run each story's tests again, red and green"},
 				&cli.BoolFlag{Name: "strict", Usage: "also fail waivers, self-review, and a large change without red"},
+				&cli.IntSliceFlag{Name: "pull", Usage: "count the host's approval of the open pull request `N`; may be repeated"},
 			},
 			Action: s.inProject(0, 1, doAudit),
 		},
@@ -60,7 +61,7 @@ func (s *session) rename(c *cli.Context) error {
 func doAudit(s *session, c *cli.Context, p *project.Project) error {
 	ctx, stop := interruptible(c)
 	defer stop()
-	report, err := audit.Run(ctx, p, audit.Request{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict")})
+	report, err := audit.Run(ctx, p, audit.Request{Range: c.Args().First(), Fetch: c.Bool("fetch"), Rerun: c.Bool("rerun"), Strict: c.Bool("strict"), Pulls: c.IntSlice("pull")})
 	if err != nil {
 		return err
 	}
@@ -80,6 +81,13 @@ func (s *session) showAudit(report audit.Report) {
 			facts = append(facts, ui.Counted(covered.Waivers, "waiver"))
 		}
 		s.Line("  %s story %s: %s", covered.Commit.Short(), covered.Story, strings.Join(facts, ", "))
+	}
+	for _, pull := range report.Pulls {
+		facts := "approved by " + pull.Reviewer
+		if pull.Waivers > 0 {
+			facts += ", " + ui.Counted(pull.Waivers, "waiver")
+		}
+		s.Line("  %s pull request %d: %s", pull.Commit.Short(), pull.Number, facts)
 	}
 	for _, excused := range report.Excused {
 		s.Mark(ui.Warning, "excused, since an earlier release approved it: %s", excused)
