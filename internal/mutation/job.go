@@ -13,12 +13,14 @@ import (
 // Job says what to mutate, and how to test it.
 type Job struct {
 	Repo *gitstate.Repo
-	// Tree is the tree or commit that Change leads to.
-	Tree gitstate.OID
+	// Change leads from BaseTree to Tree.
+	BaseTree, Tree gitstate.OID
 	// Commit is HEAD for tests that ask git. It may be "".
 	Commit gitstate.OID
 	Change verify.Change
 	Tests  policy.Test
+	// Checks may have the build that the tests need.
+	Checks []policy.Check
 	// Budget limits the whole job, with the unmutated run. Zero is no limit.
 	Budget time.Duration
 	// Progress, if set, is called on Run's goroutine.

@@ -62,7 +62,7 @@ func (o *Outcome) measure(ctx context.Context, job Job, mutants []verify.Mutant)
 		}
 	}
 	progress(0)
-	if obstacle, err := tests.settle(ctx, job.Repo); err != nil {
+	if obstacle, err := tests.settle(ctx, job); err != nil {
 		return err
 	} else if obstacle != "" {
 		o.Untried = len(mutants)

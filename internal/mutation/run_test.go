@@ -41,7 +41,7 @@ func project(t *testing.T, program, command string, content files) (testkit.Repo
 	repo := work.Open()
 	change, err := inspect.Between(repo, base, work.ID("HEAD"))
 	testkit.NoError(t, err)
-	return work, mutation.Job{Repo: repo, Tree: work.ID("HEAD^{tree}"), Change: change, Tests: policy.Test{Command: command}}
+	return work, mutation.Job{Repo: repo, BaseTree: work.ID("HEAD~^{tree}"), Tree: work.ID("HEAD^{tree}"), Change: change, Tests: policy.Test{Command: command}}
 }
 
 func snapshot(t *testing.T, dir string) files {
@@ -102,6 +102,18 @@ func TestNodeWorkspaceWithDependencies(t *testing.T) {
 	testkit.NoError(t, os.Symlink("../../packages/age", filepath.Join(work.Dir, "node_modules/@shop/age")))
 	work.Write("age.test.js", "uncommitted work")
 	expect(t, job, "1 killed, 1 survived, 0 unbuilt, 0 untried", "index.js:3 survived-mutant: no test fails when a boolean is flipped")
+}
+
+func TestAnOldBuildIsMadeAnewOrRefused(t *testing.T) {
+	const source = "exports.adult = (age) => age >= 18;\n"
+	_, job := project(t, "node", "node --test age.test.js", files{
+		"package.json": `{"name": "age", "main": "build/age.js"}`, "age.js": source, "build/age.js": source,
+		"age.test.js": nodeTest("assert(require('./build/age').adult(18));"),
+	})
+	_, err := run(t.Context(), t, job)
+	testkit.Refused(t, err, "STALE_BUILD")
+	job.Checks = []policy.Check{{Name: "build", Command: "mkdir -p build && cp age.js build/"}}
+	expect(t, job, "2 killed, 0 survived, 0 unbuilt, 0 untried", "")
 }
 
 func TestHangingMutantIsKilled(t *testing.T) {

@@ -1,6 +1,7 @@
 package mutation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"gitpf/gitstate"
 	"gitpf/internal/checkout"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -34,7 +34,9 @@ const (
 
 // bench runs the suites in a checkout.
 type bench struct {
-	there *checkout.Checkout
+	folder    *checkout.Folder
+	there     *checkout.Checkout
+	provision checkout.Provision
 	// files are the unmutated ones.
 	files  checkout.Files
 	tests  policy.Test
@@ -49,35 +51,41 @@ type timedSuite struct {
 }
 
 func newBench(ctx context.Context, job Job) (*bench, error) {
-	there, err := checkout.Of(job.Repo).Take(ctx)
-	return &bench{there: there, files: checkout.Files{Tree: job.Tree, Commit: job.Commit}, tests: job.Tests, loaded: map[string]bool{}}, err
+	folder := checkout.Of(job.Repo)
+	there, err := folder.Take(ctx)
+	return &bench{folder: folder, there: there, files: checkout.Files{Tree: job.Tree, Commit: job.Commit}, tests: job.Tests, loaded: map[string]bool{}}, err
 }
 
 // show is not cut short by the budget, which only the runs answer to.
 func (b *bench) show(ctx context.Context, written map[string][]byte) error {
 	files := b.files
-	files.Written = written
+	files.Written, files.Extras = written, b.provision.Extras
 	return b.there.Show(context.WithoutCancel(ctx), files)
 }
 
-// settle takes the baseline with the user's ignored settings, and if that fails with their build output too.
-func (b *bench) settle(ctx context.Context, repo *gitstate.Repo) (obstacle string, err error) {
-	settings, built, err := checkout.Of(repo).Extras()
-	if err != nil {
-		return "", err
+// settle takes the baseline, with what the proof would provide if the suites do not pass without it.
+func (b *bench) settle(ctx context.Context, job Job) (obstacle string, err error) {
+	if obstacle, err = b.baseline(ctx, checkout.Provision{}); obstacle == "" || err != nil || ctx.Err() != nil {
+		return obstacle, err
 	}
-	b.files.Extras = settings
-	if err := b.show(ctx, nil); err != nil {
-		return "", err
+	// Mutants need every suite to pass, so there are no degrees of trouble, and the last baseline is the best one's.
+	var failed error
+	best, err := b.folder.Provide(ctx, job.Checks, job.BaseTree, job.Tree, 1, func(more checkout.Provision) int {
+		if obstacle, failed = b.baseline(ctx, more); obstacle != "" || failed != nil {
+			return 1
+		}
+		return 0
+	})
+	return obstacle, cmp.Or(err, failed, best.RequireFresh())
+}
+
+// build runs the provision's build step, if it has one, on the files that are shown.
+func (b *bench) build(ctx context.Context) (built bool, err error) {
+	if b.provision.Build == "" {
+		return true, nil
 	}
-	if obstacle = b.baseline(ctx); obstacle == "" || len(built) == 0 || ctx.Err() != nil {
-		return obstacle, nil //nolint:nilerr // The obstacle says that the run was interrupted.
-	}
-	b.files.Extras, b.suites = slices.Concat(settings, built), nil
-	if err := b.show(ctx, nil); err != nil {
-		return "", err
-	}
-	return b.baseline(ctx), nil
+	result, err := b.run(ctx, policy.Suite{Command: b.provision.Build}, b.tests.Timeout, 0)
+	return result.ExitCode == 0, err
 }
 
 func (b *bench) run(ctx context.Context, suite policy.Suite, limit time.Duration, retries int) (testrun.Result, error) {
@@ -88,7 +96,18 @@ func (b *bench) run(ctx context.Context, suite policy.Suite, limit time.Duration
 }
 
 // baseline times the suites unmutated, or says why no mutant could be judged by them.
-func (b *bench) baseline(ctx context.Context) (obstacle string) {
+func (b *bench) baseline(ctx context.Context, provision checkout.Provision) (obstacle string, err error) {
+	b.provision, b.suites = provision, nil
+	if err := b.show(ctx, nil); err != nil {
+		return "", err
+	}
+	return b.timeSuites(ctx), nil
+}
+
+func (b *bench) timeSuites(ctx context.Context) (obstacle string) {
+	if built, err := b.build(ctx); ctx.Err() == nil && (err != nil || !built) {
+		return "the build fails in an unmutated copy"
+	}
 	for _, suite := range b.tests.AllSuites() {
 		result, err := b.run(ctx, suite, b.tests.Timeout, b.tests.Retries)
 		switch {
@@ -165,6 +184,14 @@ func unloadable(name string) []byte {
 func (b *bench) testWith(ctx context.Context, name string, content []byte) (fate, string, error) {
 	if err := b.show(ctx, map[string][]byte{name: content}); err != nil {
 		return untried, "", err
+	}
+	switch built, err := b.build(ctx); {
+	case err != nil && ctx.Err() != nil:
+		return untried, outOfTime, nil //nolint:nilerr // the caller tells the budget from a cancellation
+	case err != nil:
+		return untried, err.Error(), nil //nolint:nilerr // the next mutant may well build
+	case !built:
+		return unbuilt, "", nil
 	}
 	for _, suite := range b.covering(name) {
 		result, err := b.run(ctx, suite.Suite, suite.limit, 0)

@@ -140,7 +140,7 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 	defer b.Observer.Stopped()
 	// Packages share one build of a job's files, as they do in their own workspace.
 	s, shares := b.packages.of(suite)
-	shares = shares && s.Base.Command != "" && b.provision.build != ""
+	shares = shares && s.Base.Command != "" && b.provision.Build != ""
 	isBuilt := b.built && shares
 	if b.built = false; !isBuilt {
 		err = b.show(ctx, j)
@@ -160,8 +160,8 @@ func (b *Bench) execute(ctx context.Context, j job, suite policy.Suite) (result 
 		ScratchDir: filepath.Join(logs, "runs"), Progress: b.Observer.Progress, Outside: b.Repo.Root, SkipLint: !j.lint, AllowDeprecated: j.appeal,
 		Trace: b.there.Scratch,
 	}
-	if b.provision.build != "" && !isBuilt {
-		built, err := testrun.Run(ctx, testrun.Suite{Command: b.provision.build}, options)
+	if b.provision.Build != "" && !isBuilt {
+		built, err := testrun.Run(ctx, testrun.Suite{Command: b.provision.Build}, options)
 		if err != nil || built.ExitCode != 0 {
 			result.Result, result.BuildFailed = built, true
 			return result, err
@@ -193,7 +193,7 @@ func (b *Bench) show(ctx context.Context, j job) (err error) {
 			return err
 		}
 	}
-	j.files.Extras = b.provision.extras
+	j.files.Extras = b.provision.Extras
 	if j.probes == nil {
 		return b.there.Show(ctx, j.files)
 	}
@@ -207,8 +207,8 @@ func (b *Bench) show(ctx context.Context, j job) (err error) {
 func (b *Bench) Command(ctx context.Context, content story.Content, command string) (testrun.Result, error) {
 	j := job{files: headOf(content), suites: []policy.Suite{{Name: "command", Command: command}}, lint: true, again: true}
 	run, err := b.run(ctx, j)
-	if (err != nil || run[0].ExitCode != 0) && ctx.Err() == nil && b.provision.isBare() && b.mayProvide() && b.choose(content, nil) == nil {
-		if _, _ = b.runBase(ctx, content); !b.provision.isBare() { // The base is run only to find what it needs.
+	if (err != nil || run[0].ExitCode != 0) && ctx.Err() == nil && b.provision.IsBare() && b.mayProvide() && b.choose(content, nil) == nil {
+		if _, _ = b.runBase(ctx, content); !b.provision.IsBare() { // The base is run only to find what it needs.
 			run, err = b.run(ctx, j)
 		}
 	}

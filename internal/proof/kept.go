@@ -44,7 +44,7 @@ func (b *Bench) keptFor(j job, suite policy.Suite) (kept, error) {
 		return kept{}, err
 	}
 	key := sha256.New()
-	fmt.Fprintf(key, "%q %q %q %q %d %q %s\n", suite.Dir, suite.Command, suite.Report, b.Config.Test.Quarantine, b.Config.Test.Retries, b.provision.build, stamp)
+	fmt.Fprintf(key, "%q %q %q %q %d %q %s\n", suite.Dir, suite.Command, suite.Report, b.Config.Test.Quarantine, b.Config.Test.Retries, b.provision.Build, stamp)
 	if j.appeal {
 		fmt.Fprintln(key, "appeal")
 	}
@@ -83,12 +83,12 @@ func (b *Bench) keptAbout(j job, files []string) (about kept, err error) {
 
 // stamp stands for the dependencies, the copied files and the environment.
 func (b *Bench) stamp() (stamp string, err error) {
-	extras := strings.Join(b.provision.extras, "\x00")
+	extras := strings.Join(b.provision.Extras, "\x00")
 	if b.stamps == nil {
 		b.stamps = map[string]string{}
 	}
 	if b.stamps[extras] == "" {
-		b.stamps[extras], err = b.folder().Stamp(b.provision.extras)
+		b.stamps[extras], err = b.folder().Stamp(b.provision.Extras)
 	}
 	return b.stamps[extras], err
 }

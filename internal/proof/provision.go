@@ -4,74 +4,27 @@ import (
 	"context"
 	"slices"
 
-	"gitpf/internal/policy"
+	"gitpf/internal/checkout"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
-	"gitpf/internal/workspace"
 )
 
-// provision is what a checkout gets besides the committed files and the dependencies. Only
-// the base decides on it, so a change cannot lean on a file that no commit holds.
+// provision is what the checkout gets. Only the base decides on it, so a change cannot lean on a file that no commit holds.
 type provision struct {
-	// extras are ignored paths of the user's.
-	extras []string
-	// build is the project's build step, run before the tests.
-	build string
-	// stale are the extras that were built from source which the change edits.
-	stale []string
+	checkout.Provision
 	// tried is set once the base has been asked.
 	tried bool
 }
 
-func (p provision) isBare() bool { return len(p.extras) == 0 && p.build == "" }
-
-// provisions lists what could be added, the least first.
-func (b *Bench) provisions(rebuild workspace.Rebuild) []provision {
-	const triedSingly = 3
-	settings, built, _ := b.folder().Extras() // Without them, the run itself says what is missing.
-	var all []provision
-	if len(settings) > 1 && len(settings) <= triedSingly {
-		for _, one := range settings {
-			all = append(all, provision{extras: []string{one}})
-		}
-	}
-	if len(settings) > 0 {
-		all = append(all, provision{extras: settings})
-	}
-	build := ""
-	if at := slices.IndexFunc(b.Config.Checks, func(c policy.Check) bool { return c.Name == "build" }); at >= 0 {
-		build = b.Config.Checks[at].Command
-		all = append(all, provision{extras: settings, build: build})
-	}
-	if len(rebuild.Reached) > 0 {
-		fresh := slices.DeleteFunc(slices.Concat(settings, built), func(path string) bool { return slices.Contains(rebuild.Reached, path) })
-		if len(fresh) > len(settings) {
-			all = append(all, provision{extras: fresh})
-		}
-		if rebuild.Command != "" {
-			all = append(all, provision{extras: fresh, build: rebuild.Command})
-		}
-		if build != "" && len(fresh) > len(settings) {
-			all = append(all, provision{extras: fresh, build: build})
-		}
-	}
-	if len(built) > 0 {
-		all = append(all, provision{extras: slices.Concat(settings, built), stale: rebuild.Stale})
-	}
-	return all
-}
-
-// requireFresh refuses what the base has shown that it needs, if that would stand in for the changed source.
 func (p provision) requireFresh() error {
-	if !p.tried || len(p.stale) == 0 {
+	if !p.tried {
 		return nil
 	}
-	return refusal.CannotCheck("STALE_BUILD", "the tests need %s from your folder, which may not be built from the files under test, and no build script makes it anew", listed(p.stale)).
-		WithFix("give the package a build script that works on a fresh checkout, or add a check named build to .pf/config.yaml")
+	return p.RequireFresh()
 }
 
 func (b *Bench) mayProvide() bool {
-	return !b.provision.tried && len(b.Config.Test.AllSuites()) > 0 && len(b.provisions(workspace.Rebuild{})) > 0
+	return !b.provision.tried && len(b.Config.Test.AllSuites()) > 0 && b.folder().MayProvide(b.Config.Checks)
 }
 
 // runBase runs the base's own tests, and on the first call finds what they need.
@@ -84,22 +37,14 @@ func (b *Bench) runBase(ctx context.Context, content story.Content) (Run, error)
 		return run, err
 	}
 	trial := job{files: whole.files, purpose: "on the base, with more of the project's set-up", only: run.failingFiles()}
-	_, built, _ := b.folder().Extras() // Without them, none is copied.
-	rebuild, unread := workspace.RebuildFor(b.Repo, content.BaseTree, content.Tree, built)
+	best, unread := b.folder().Provide(ctx, b.Config.Checks, content.BaseTree, content.Tree, worst, func(more checkout.Provision) int {
+		b.provision.Provision = more
+		return trouble(b.run(ctx, trial))
+	})
 	if unread != nil {
 		return nil, unread
 	}
-	var best provision
-	for _, b.provision = range b.provisions(rebuild) {
-		if now := trouble(b.run(ctx, trial)); now < worst {
-			best, worst = b.provision, now
-		}
-		if worst == 0 || ctx.Err() != nil {
-			break
-		}
-	}
-	best.tried = true
-	if b.provision = best; best.isBare() {
+	if b.provision = (provision{Provision: best, tried: true}); best.IsBare() {
 		return run, err
 	}
 	return b.run(ctx, whole)
@@ -125,5 +70,5 @@ func trouble(run Run, err error) (weight int) {
 func (b *Bench) leftOut() []string {
 	settings, built, _ := b.folder().Extras() // Only a hint is at stake.
 	status, _ := b.Repo.Status()
-	return slices.DeleteFunc(slices.Concat(status.Untracked, settings, built), func(path string) bool { return slices.Contains(b.provision.extras, path) })
+	return slices.DeleteFunc(slices.Concat(status.Untracked, settings, built), func(path string) bool { return slices.Contains(b.provision.Extras, path) })
 }

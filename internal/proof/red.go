@@ -90,7 +90,7 @@ func (p *prover) redOf(ctx context.Context, only []string) (red Redness, err err
 	if _, err := p.baseRun(ctx); err != nil {
 		return red, err
 	}
-	if !p.provision.isBare() {
+	if !p.provision.IsBare() {
 		red.Run, err = p.run(ctx, j)
 	}
 	if err != nil {

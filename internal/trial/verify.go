@@ -91,7 +91,8 @@ func Mutate(ctx context.Context, p *project.Project, request VerifyRequest, budg
 		}
 	}
 	outcome, err := mutation.Run(ctx, mutation.Job{
-		Repo: p.Repo, Tree: c.Content.Tree, Commit: c.Content.Commit, Change: verifiable(c), Tests: c.Config.Test, Budget: budget, Progress: progress,
+		Repo: p.Repo, BaseTree: c.Content.BaseTree, Tree: c.Content.Tree, Commit: c.Content.Commit, Change: verifiable(c),
+		Tests: c.Config.Test, Checks: c.Config.Checks, Budget: budget, Progress: progress,
 	})
 	found := verify.EmptyReport().With(outcome.Findings)
 	found.NotChecked = append(found.NotChecked, outcome.NotChecked...)
