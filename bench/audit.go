@@ -47,7 +47,7 @@ func (a auditedRange) build(l *lab) call {
 			r.addCommits(a.commits/a.stories, func(int) string { return "story" + id + ".txt" })
 		}
 		r.pf("next", "-m", "done").run()
-		r.pf("review", "approve", "-m", "read shared.txt:1").run()
+		r.pf("review", "approve", "-m", fmt.Sprintf("read shared.txt:%d and story%s.txt:1", 3*i+1, id)).run()
 		r.git("switch", "-q", "main").run()
 	}
 	for i := range a.stories {

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"time"
+
+	"gitpf/internal/sessions"
 )
 
 type options struct {
@@ -122,4 +124,8 @@ func (l *lab) install() {
 	l.env = append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"XDG_CACHE_HOME="+filepath.Join(l.dir, "cache"), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=dev", "GIT_AUTHOR_EMAIL=dev@example.com", "GIT_COMMITTER_NAME=dev", "GIT_COMMITTER_EMAIL=dev@example.com")
+	// An agent's session could not approve the stories that it makes.
+	for _, name := range sessions.Variables() {
+		l.env = append(l.env, name+"=")
+	}
 }

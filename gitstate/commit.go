@@ -11,9 +11,9 @@ type Commit struct {
 	ID      OID
 	Tree    OID
 	Parents []OID
-	// Author is "Name <email>".
-	Author  string
-	Message string
+	// Author and Committer are "Name <email>".
+	Author, Committer string
+	Message           string
 }
 
 // Subject returns the message's first line.
@@ -42,6 +42,8 @@ func parseCommit(found object) Commit {
 			commit.Parents = append(commit.Parents, OID(value))
 		case "author":
 			commit.Author = withoutDate(value)
+		case "committer":
+			commit.Committer = withoutDate(value)
 		}
 	}
 	return commit

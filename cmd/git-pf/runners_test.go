@@ -67,7 +67,7 @@ func cmdStory(ts *testscript.TestScript, args []string) {
 	requireText(ts, "stdout", "on to review (tests: 2 passed")
 	requireProof(ts, *name, *lines)
 
-	pf(ts, "review", "approve", "-m", "The test covers "+strings.Join(code, ":1 and ")+":1")
+	pf(ts, "review", "approve", "-m", "The test covers "+strings.Join(code, ":1-99 and ")+":1-99")
 	pf(ts, "finish")
 	pf(ts, "status", "5-2", "--json")
 	cmdJSON(ts, []string{"status", "done"})

@@ -49,6 +49,7 @@ type Covered struct {
 	Reviewer     string       `json:"reviewer"`
 	SelfReviewed bool         `json:"self_reviewed"`
 	Waivers      int          `json:"waivers"`
+	Emergency    *Hotfix      `json:"emergency,omitempty"`
 }
 
 // Report is an audit's outcome.
@@ -81,6 +82,8 @@ func (r Rule) Remedy() string {
 	switch r {
 	case Uncovered:
 		return `take the commits through a story: git pf start "TITLE" --here`
+	case Emergency:
+		return "have what landed reviewed: git pf review ID"
 	case Forged:
 		return "drop that commit, and let git pf record the step"
 	case Finding:

@@ -28,6 +28,8 @@ type record struct {
 	story.State
 	approved *branching.Approved
 	damage   error
+	// late is the approval of what landed in an emergency.
+	late *story.Event
 }
 
 // Listed is what an audit finds a story by.
@@ -70,7 +72,7 @@ func (l *ledgers) load(ids []string) []*record {
 				l.err = err
 			}
 			state.ID = id
-			l.loaded[id] = &record{State: state, approved: state.Approved(), damage: err}
+			l.loaded[id] = recordOf(state, err)
 		}
 		records[i] = l.loaded[id]
 	}

@@ -1,9 +1,11 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"gitpf/branching"
 	"gitpf/internal/gate"
 	"gitpf/internal/story"
 )
@@ -16,7 +18,7 @@ func illegalMove(state story.State) string {
 		if event.Void() {
 			continue
 		}
-		if phases := state.Workflow.Phases; event.Kind == story.Finished && !entered[phases[len(phases)-1].Name] {
+		if phases := state.Workflow.Phases; event.Kind == story.Finished && !event.Landing.Emergency && !entered[phases[len(phases)-1].Name] {
 			return fmt.Sprintf("event %s finishes before the last gate", event.ID.Short())
 		}
 		if event.To == "" {
@@ -61,18 +63,35 @@ func faultOf(event story.Event, state story.State, entered map[string]bool) stri
 }
 
 // unearnedPasses has each gate judge the evidence on record, and describes the passes that it refuses.
-func (a *auditor) unearnedPasses(state story.State) (faults []string, err error) {
+func (a *auditor) unearnedPasses(state story.State, s span) (faults []string, err error) {
+	landed := story.Content{Tree: s.To, BaseTree: s.From, Digest: branching.DigestOf(s.files)}
+	var unread error
 	err = state.Replay(a.Ledgers, func(seen story.State, event story.Event) {
 		phase, _ := state.Workflow.Phase(event.Phase)
+		var reading gate.Reading
+		// What an earlier approval saw does not land.
+		if event.Verdict == story.Approved && (event.IsLate() || event.ID == state.Approval.ID) && unread == nil {
+			if reading, unread = reread(a.Repo, seen, event, landed); !reading.Known && event.Cited != nil {
+				a.report.NotChecked = append(a.report.NotChecked, "the lines that the approval of story "+state.ID+" cites: its files are not in this clone")
+			}
+		}
+		if event.IsLate() {
+			evidence := gate.Recorded(story.Gate{}, event, false)
+			evidence.Reading = reading
+			if err := gate.RequireSound(seen, evidence); err != nil {
+				faults = append(faults, fmt.Sprintf("event %s is no sound approval: %v", event.ID.Short(), err))
+			}
+			return
+		}
 		// A story that was found merged had no gate here.
 		if event.Kind == story.Finished && event.Evidence != nil {
 			phase.Gate = new(gate.Finishing())
 		}
-		if phase.Gate == nil {
+		if phase.Gate == nil || event.Kind == story.Finished && event.Landing.Emergency {
 			return
 		}
 		judge, evidence := gate.Of(phase.Gate.Kind), gate.Recorded(*phase.Gate, event, a.Config.Test.Waived())
-		if state.Approval != nil && event.ID == state.Approval.ID {
+		if evidence.Reading = reading; state.Approval != nil && event.ID == state.Approval.ID {
 			evidence.Format = a.formatOf(state)
 		}
 		switch verdict := judge.Judge(seen, evidence); {
@@ -82,7 +101,7 @@ func (a *auditor) unearnedPasses(state story.State) (faults []string, err error)
 			faults = append(faults, fmt.Sprintf("event %s goes to %s, though its gate leads to %s", event.ID.Short(), event.To, verdict.To))
 		}
 	})
-	return faults, err
+	return faults, cmp.Or(err, unread)
 }
 
 // formatOf says whose rules a story is held to: those of the format that it was approved in, so that history which passed still does.

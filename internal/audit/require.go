@@ -62,17 +62,25 @@ func pastPublished(repo *gitstate.Repo, job Job) (gitstate.OID, error) {
 	return shared, nil
 }
 
-// RequireSigned refuses an approval that the audit would not take. For one from the host, the audit asks the host instead.
-func RequireSigned(p *project.Project, state story.State) error {
+// IsSigned reports whether a key in review.signers signed an event of a story, or the policy names none.
+func IsSigned(p *project.Project, state story.State, event gitstate.OID) (bool, error) {
 	config, source, err := p.ConfigFor(state)
-	if err != nil || state.Approval == nil || state.Approval.Host != nil {
-		return err
+	if err != nil {
+		return false, err
 	}
 	signers, err := policy.Signers(p.Repo, config, source)
 	if err != nil || signers == nil {
-		return err
+		return err == nil, err
 	}
-	if signed, err := p.Repo.SignedBy(state.Approval.Stored(), signers); signed || err != nil {
+	return p.Repo.SignedBy(event, signers)
+}
+
+// RequireSigned refuses an approval that the audit would not take. For one from the host, the audit asks the host instead.
+func RequireSigned(p *project.Project, state story.State) error {
+	if state.Approval == nil || state.Approval.Host != nil {
+		return nil
+	}
+	if signed, err := IsSigned(p, state, state.Approval.Stored()); signed || err != nil {
 		return err
 	}
 	return refusal.New("NOT_SIGNED", "the approval is not signed by a key in review.signers").

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/gate"
 	"gitpf/internal/redact"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -29,6 +30,12 @@ func (a *auditor) checkSpan(ctx context.Context, s span, earlier []span, all []g
 			a.problem(Stale, r.ID, s.last, "the change of story %s landed before and was undone, so its approval is used up", r.ID)
 		} else {
 			r, s.stories[i] = usable, usable
+		}
+		if r.Emergency != nil {
+			if err := errors.Join(a.checkLedger(r, s, earlier), a.checkEmergency(r, s)); err != nil || len(s.stories) == 1 {
+				return err
+			}
+			continue
 		}
 		if err := errors.Join(a.checkLedger(r, s, earlier), a.checkApproval(r, s)); err != nil {
 			return err
@@ -64,7 +71,7 @@ func (a *auditor) checkLedger(r *record, s span, earlier []span) error {
 	} else if err != nil {
 		return err
 	}
-	faults, err := a.unearnedPasses(r.State)
+	faults, err := a.unearnedPasses(r.State, s)
 	if fault := illegalMove(r.State); fault != "" {
 		faults = []string{fault}
 	}
@@ -79,9 +86,12 @@ func (a *auditor) checkLedger(r *record, s span, earlier []span) error {
 
 func (a *auditor) checkApproval(r *record, s span) error {
 	approval := *r.Approval
-	selfReviewed := approval.SelfReviewed || r.SelfReview(approval, nil)
+	selfReviewed, err := isSelfReview(a.Repo, r.State, approval)
+	if approval.SelfReviewed = selfReviewed; err != nil {
+		return err
+	}
 	if approval.Host != nil {
-		approval.By, selfReviewed = cmp.Or(a.confirm(r, s), approval.By), false
+		approval.By, selfReviewed, approval.SelfReviewed = cmp.Or(a.confirm(r, s), approval.By), false, false
 	}
 	a.report.Stories = append(a.report.Stories, Covered{Story: r.ID, Commit: s.last, Reviewer: approval.By, SelfReviewed: selfReviewed, Waivers: len(r.Waivers)})
 
@@ -95,7 +105,7 @@ func (a *auditor) checkApproval(r *record, s span) error {
 			a.problem(Unapproved, r.ID, s.last, "the approval of story %s is not signed by a key in review.signers", r.ID)
 		}
 	}
-	if selfReviewed && (a.Strict || a.Config.Review.Independent) {
+	if selfReviewed && a.Strict || gate.RequireIndependent(r.State, a.Config.Review.Independence(), approval) != nil {
 		a.problem(SelfReview, r.ID, s.last, "story %s was approved by who wrote it", r.ID)
 	}
 	if !a.Strict {

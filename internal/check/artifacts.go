@@ -107,7 +107,7 @@ func (c Subject) unscouted(plan, scouted string) ([]string, error) {
 		}
 	}
 	fromRoot := strings.NewReplacer(filepath.ToSlash(c.Repo.Root)+"/", " ").Replace
-	for word := range strings.FieldsFuncSeq(fromRoot(strings.Join(texts, "\n")), func(r rune) bool { return r != '.' && !inPath(r) }) {
+	for word := range strings.FieldsFuncSeq(fromRoot(strings.Join(texts, "\n")), func(r rune) bool { return r != '.' && !story.InPath(r) }) {
 		// A plain word, such as build, is prose even where a file has that name.
 		if word = strings.TrimPrefix(strings.TrimRight(word, "."), "./"); strings.ContainsAny(word, "./") {
 			named[word] = true
@@ -115,5 +115,5 @@ func (c Subject) unscouted(plan, scouted string) ([]string, error) {
 	}
 	paths, err := c.Repo.Paths(c.Content.BaseTree)
 	scouted = fromRoot(scouted)
-	return slices.DeleteFunc(paths, func(name string) bool { return !named[name] || len(citedLines(scouted, name)) > 0 }), err
+	return slices.DeleteFunc(paths, func(name string) bool { return !named[name] || story.Names(scouted, name) }), err
 }

@@ -24,8 +24,9 @@ type Subject struct {
 	Files []gitstate.FileChange
 	// Fresh reuses no result of an earlier command.
 	Fresh bool
-	// Said is what a reviewer wrote, and Merged the commit that would land.
+	// Said and Met are what a reviewer wrote, and Merged is the commit that would land.
 	Said   string
+	Met    []story.Reply
 	Merged gitstate.OID
 }
 

@@ -1,97 +1,149 @@
 package check
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
+	"gitpf/internal/inspect"
+	"gitpf/internal/proof"
+	"gitpf/internal/secret"
+	"gitpf/internal/story"
+	"gitpf/internal/testrun"
+	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
-// citation looks for a line that exists in a changed file. A file that has no
-// lines to name (deleted, empty, binary) is cited by its path alone.
-func (c Subject) citation(_ context.Context, e *gate.Evidence) error {
+// citation reads the change, and finds in it the places that the reviewer's words name.
+func (c Subject) citation(_ context.Context, e *gate.Evidence) (err error) {
+	if e.Reading, err = c.Read(e.Reviewer); err != nil {
+		return err
+	}
+	all := e.Reading.Citable
+	mentions := func(said string) []story.Place {
+		return all.Mentions(strings.ReplaceAll(said, filepath.ToSlash(c.Repo.Root)+"/", " "))
+	}
 	said := c.Said
 	for _, finding := range e.Findings {
 		said += "\n" + finding.String()
 	}
-	said = strings.ReplaceAll(said, filepath.ToSlash(c.Repo.Root)+"/", " ")
-	wrong := gate.Citation{Missing: true}
-	for _, change := range c.work() {
-		wrong.Changed = append(wrong.Changed, change.Path())
-		cited := citedLines(said, change.Path())
-		if len(cited) == 0 {
-			continue
+	for _, reply := range c.Met {
+		met := story.Met{Criterion: reply.Criterion, Test: reply.Text}
+		// A test's id may hold its file, but no line.
+		places := slices.DeleteFunc(mentions(reply.Text), func(place story.Place) bool { return place.Line == 0 && !all.Has(place) })
+		if len(places) > 0 {
+			met.Test, met.At = "", &places[max(0, slices.IndexFunc(places, all.Has))]
 		}
-		lines, err := c.countLines(change.New)
-		if err != nil {
-			return err
-		}
-		for _, line := range cited {
-			if lines == 0 || line >= 1 && line <= lines {
-				return nil
-			}
-			if line > lines {
-				wrong.Beyond, wrong.End = fmt.Sprintf("%s:%d", change.Path(), line), lines
-			}
-		}
+		e.Met, said = append(e.Met, met), said+"\n"+reply.Text
 	}
-	e.Citation = wrong
+	e.Reading.Mentioned = mentions(said)
+	if at := slices.IndexFunc(e.Reading.Mentioned, all.Weightiest().Has); at >= 0 {
+		e.Cited = &e.Reading.Mentioned[at]
+	}
 	return nil
 }
 
-// citedLines returns the line of each mention of a file, or 0 where none is given.
-// A mention may leave out leading folders.
-func citedLines(text, name string) []int {
-	var lines []int
-	for more := true; more; _, name, more = strings.Cut(name, "/") {
-		for from := 0; ; {
-			at := strings.Index(text[from:], name)
-			if at < 0 {
-				break
-			}
-			before, after := strings.TrimSuffix(text[:from+at], "./"), text[from+at+len(name):]
-			from += at + len(name)
-			previous, _ := utf8.DecodeLastRuneInString(before)
-			next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "."))
-			if !inPath(previous) && !inPath(next) {
-				lines = append(lines, leadingLine(after))
-			}
-		}
+// Read gathers what the files say of an approval.
+func (c Subject) Read(approval story.Event) (reading gate.Reading, err error) {
+	if reading.Since, err = c.Mendings(approval); err != nil || approval.Host != nil {
+		return reading, err
 	}
-	return lines
+	reading.Citable, err = c.Citable()
+	reading.Known = true
+	return reading, err
 }
 
-func inPath(r rune) bool {
-	return unicode.IsLetter(r) && !unicode.Is(unicode.Han, r) || unicode.IsDigit(r) || strings.ContainsRune("/_-", r)
+// Citable lists the changed lines, outside the story's folder.
+func (c Subject) Citable() (story.Citables, error) {
+	ranks, err := c.ranks(c.Content.BaseTree, c.Content.Tree, c.Files)
+	if err != nil {
+		return nil, err
+	}
+	var all story.Citables
+	for _, change := range c.work() {
+		before, beforeErr := c.citableText(change.Old)
+		after, afterErr := c.citableText(change.New)
+		if err := cmp.Or(beforeErr, afterErr); err != nil {
+			return nil, err
+		}
+		file := story.Citable{Path: change.Path(), Rank: ranks[change.Path()], Length: countLines(after)}
+		written, beside := text.ChangedLines(before, after)
+		if file.Rank > story.Prose {
+			code := strings.Split(verify.WithoutComments(file.Path, []byte(after)), "\n")
+			file.Code = slices.DeleteFunc(slices.Clone(written), func(line int) bool { return isBlank(code, line) })
+			file.Writes, file.Code = len(file.Code) > 0, inOrder(file.Code, beside)
+		}
+		file.Changed = inOrder(written, beside)
+		all = append(all, file)
+	}
+	return all, nil
 }
 
-// leadingLine reads ":41", ":L41" or "#L41".
-func leadingLine(after string) int {
-	if !strings.HasPrefix(after, ":") && !strings.HasPrefix(after, "#L") {
+func inOrder(a, b []int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
+
+func isBlank(lines []string, line int) bool {
+	return line <= len(lines) && strings.TrimSpace(lines[line-1]) == ""
+}
+
+func countLines(content string) int {
+	if content == "" {
 		return 0
 	}
-	digits := strings.TrimPrefix(after[1:min(len(after), 12)], "L")
-	line, _ := strconv.Atoi(digits[:len(digits)-len(strings.TrimLeft(digits, "0123456789"))])
-	return line
+	return strings.Count(strings.TrimSuffix(content, "\n"), "\n") + 1
 }
 
-// countLines gives 0 for a file that has no lines to cite.
-func (c Subject) countLines(file gitstate.File) (int, error) {
+// ranks says what kind of edit each file of a change has had.
+func (c Subject) ranks(from, to gitstate.OID, files []gitstate.FileChange) (map[string]story.Rank, error) {
+	parts, err := verify.Split(inspect.Of(c.Repo, from, to, files))
+	ranks := map[string]story.Rank{}
+	for _, part := range parts {
+		if path := cmp.Or(part.NewPath, part.OldPath); part.Code && !part.Inert {
+			ranks[path] = story.ProductCode
+		} else if part.Code || part.Test || part.Inline {
+			ranks[path] = story.TestCode
+		}
+	}
+	return ranks, err
+}
+
+// citableText gives "" for a file that has no lines to cite.
+func (c Subject) citableText(file gitstate.File) (string, error) {
 	if !file.IsRegular() {
-		return 0, nil
+		return "", nil
 	}
 	data, err := c.Repo.Blob(string(file.ID), verify.MaxFileSize)
-	if errors.Is(err, gitstate.ErrTooLarge) || len(data) == 0 && err == nil || bytes.IndexByte(data, 0) >= 0 {
-		return 0, nil
+	if errors.Is(err, gitstate.ErrTooLarge) || slices.Contains(data, 0) {
+		return "", nil
 	}
-	return bytes.Count(bytes.TrimSuffix(data, []byte("\n")), []byte("\n")) + 1, err
+	return string(data), err
+}
+
+// shown lists the tests that are given as evidence, and that passed wherever the run had them.
+func shown(run proof.Run, answers []story.Met) (names []string) {
+	for _, met := range answers {
+		passed, failed := false, false
+		for _, suite := range run {
+			for _, test := range suite.Tests {
+				if met.Test != "" && isCalled(test, met.Test) {
+					passed, failed = passed || test.Outcome == testrun.Passed, failed || test.Outcome == testrun.Failed
+				}
+			}
+		}
+		if passed && !failed {
+			names = append(names, met.Test)
+		}
+	}
+	return names
+}
+
+func isCalled(test testrun.Test, name string) bool {
+	return len(test.Path) > 0 && slices.ContainsFunc([]string{test.Name(), test.ID(), test.File + "::" + test.Name(), test.Path[len(test.Path)-1]},
+		func(known string) bool { return secret.Fits(name, known) })
 }

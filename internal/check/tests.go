@@ -25,6 +25,8 @@ type Proved struct {
 	Output, Unnamed []string
 	// Waivers are those that the commits of a change without a story ask for.
 	Waivers []story.Waiver
+
+	head proof.Run
 }
 
 // tests gathers all that green asks for.
@@ -46,6 +48,7 @@ func (c Subject) tests(ctx context.Context, e *gate.Evidence) error {
 	}
 	e.Tests, e.Report, e.NotChecked = proved.Tests, proved.Report.ForLedger(), append(e.NotChecked, proved.Unnamed...)
 	e.Failure, e.Blocking, e.Output = proved.Failure, proved.Report.Gaps, proved.Output
+	e.Shown = shown(proved.head, e.Met)
 	return nil
 }
 
@@ -69,7 +72,7 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	if err != nil {
 		return Proved{}, err
 	}
-	proved := Proved{Output: result.Output, Unnamed: result.Head.Unnamed("that the story's tests ran")}
+	proved := Proved{head: result.Head, Output: result.Output, Unnamed: result.Head.Unnamed("that the story's tests ran")}
 	if proved.Report, proved.Waivers, err = c.reportWith(ofRuns, &result.Tested); err != nil {
 		return Proved{}, err
 	}

@@ -42,7 +42,7 @@ func cardFlags() []cli.Flag {
 		&cli.StringFlag{Name: "type", Usage: "its `TYPE`, such as feature, fix, docs or refactor"},
 		&cli.StringSliceFlag{Name: "tag", Usage: "a `TAG`; may be repeated"},
 		&cli.StringFlag{Name: "priority", Usage: "its `PRIORITY`, from P0, the most urgent, to P3"},
-		&cli.StringSliceFlag{Name: "acceptance", Usage: "an acceptance `CRITERION`; may be repeated"},
+		acceptanceFlag(),
 		&cli.StringSliceFlag{Name: "depends-on", Usage: "the `ID` of a story that comes first; may be repeated"},
 		&cli.StringFlag{Name: "key", Usage: "its `KEY` in an outside tracker"},
 		&cli.StringFlag{Name: "epic", Usage: "the `ID` of its epic"},

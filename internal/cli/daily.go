@@ -23,7 +23,7 @@ func dailyCommands(s *session) []*cli.Command {
 				&cli.StringFlag{Name: "type", Usage: "its `TYPE`, such as feature, fix, docs or refactor"},
 				&cli.StringSliceFlag{Name: "tag", Usage: "a `TAG`; may be repeated"},
 				&cli.StringFlag{Name: "epic", Usage: "the `ID` of its epic"},
-				scopeFlag(), mustHavesFlag(),
+				acceptanceFlag(), scopeFlag(), mustHavesFlag(),
 				&cli.StringFlag{Name: "onto", Usage: "stack it on the story with this `BRANCH` or id"},
 				&cli.BoolFlag{Name: "here", Usage: "adopt the branch that is checked out, with its work"},
 				&cli.BoolFlag{Name: "worktree", Usage: "give it a work tree of its own"},
@@ -57,6 +57,10 @@ func dailyCommands(s *session) []*cli.Command {
 	}
 }
 
+func acceptanceFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "acceptance", Usage: "an acceptance `CRITERION`; may be repeated"}
+}
+
 func routeFlag() cli.Flag {
 	return &cli.StringFlag{Name: "on", Usage: "take the phase's route for `EVENT`"}
 }
@@ -68,7 +72,7 @@ func doStart(s *session, c *cli.Context, p *project.Project) error {
 	}
 	request := flow.StartRequest{
 		MustHaves: mustHaves, Onto: c.String("onto"), Here: c.Bool("here"), Worktree: c.Bool("worktree"),
-		Title: c.Args().Get(c.NArg() - 1), Epic: c.String("epic"), Scope: c.StringSlice("scope"),
+		Title: c.Args().Get(c.NArg() - 1), Epic: c.String("epic"), Scope: c.StringSlice("scope"), Acceptance: texts(c, "acceptance"),
 		Request: policy.Request{Workflow: c.String("workflow"), Type: c.String("type"), Tags: c.StringSlice("tag"), Points: c.Int("points")},
 	}
 	if c.NArg() == 2 {

@@ -21,6 +21,7 @@ func finishFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "pr", Usage: "push the branch and ledger for a pull request"},
 		&cli.BoolFlag{Name: "keep", Usage: "close it, and leave the branch"},
 		&cli.BoolFlag{Name: "discard", Usage: "give it up, and delete the branch"},
+		&cli.StringFlag{Name: "emergency", Usage: "for a person: land it now, past its gates, for this `REASON`; it then owes a review"},
 		&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "discard without asking"},
 	}
 }
@@ -45,6 +46,12 @@ func doFinish(s *session, c *cli.Context, p *project.Project) error {
 	if err != nil {
 		return err
 	}
+	if c.IsSet("emergency") {
+		if mode == story.Discard || mode == story.PullRequest {
+			return refusal.BadUsage("--emergency lands the story, and --%s does not", mode).WithFix("git pf finish --emergency REASON, with --merge, --squash or --keep")
+		}
+		return s.showLanding(flow.Emergency(p, storyID(c), mode, c.String("emergency")))
+	}
 	if mode == story.Discard {
 		result, err := flow.Discard(p, storyID(c), s.confirm(c))
 		if err != nil {
@@ -60,7 +67,10 @@ func doFinish(s *session, c *cli.Context, p *project.Project) error {
 	if mode == story.PullRequest {
 		return s.propose(ctx, c, p, pulls.Finish)
 	}
-	result, err := flow.Finish(ctx, p, storyID(c), mode)
+	return s.showLanding(flow.Finish(ctx, p, storyID(c), mode))
+}
+
+func (s *session) showLanding(result project.Result, err error) error {
 	if err != nil {
 		return err
 	}

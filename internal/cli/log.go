@@ -46,6 +46,11 @@ func doLog(s *session, c *cli.Context, p *project.Project) error {
 			if event.Text != "" {
 				what += ": " + commits.Shorten(event.Text, excerptLength)
 			}
+			for _, waiver := range event.Waivers {
+				if waiver.Reason != event.Text {
+					what += " · waiver " + commits.Shorten(waiver.String(), excerptLength)
+				}
+			}
 			rows[i] = ui.Row{Symbol: ui.EventSymbol(event), Cells: []string{event.At.Local().Format("2006-01-02 15:04"), event.Story, event.Agent, what}}
 		}
 		s.Table(rows)

@@ -22,7 +22,7 @@ type preflightJSON struct {
 
 func doPreflight(s *session, c *cli.Context, p *project.Project) error {
 	// Who gives a verdict's text must not take exit 0 for a verdict that was recorded.
-	if slices.ContainsFunc([]string{"m", "file", "finding", "on"}, c.IsSet) {
+	if slices.ContainsFunc([]string{"m", "file", "finding", "met", "unmet", "on"}, c.IsSet) {
 		return needsSubcommand("git pf review", c.Command.Subcommands)
 	}
 	flight, err := report.Preflight(p, storyID(c))

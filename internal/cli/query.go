@@ -77,6 +77,9 @@ func tallies(summary story.Summary) []string {
 	if summary.Waivers > 0 {
 		parts = append(parts, ui.Counted(summary.Waivers, "waiver"))
 	}
+	if summary.OwesReview {
+		parts = append(parts, "owes a review")
+	}
 	if summary.SelfReviewed {
 		parts = append(parts, "self-reviewed")
 	}

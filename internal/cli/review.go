@@ -25,7 +25,7 @@ func reviewCommand(s *session) *cli.Command {
 		return orMistypedVerdict(c, doPreflight(s, c, p))
 	})
 	command.Subcommands = []*cli.Command{
-		s.verdictCommand("approve", "approve, citing a path:line of the change", story.Approved),
+		s.verdictCommand("approve", "approve, citing a changed path:line", story.Approved),
 		s.verdictCommand("reject", "send the story back", story.Rejected),
 		requestCommand(s),
 	}
@@ -33,12 +33,18 @@ func reviewCommand(s *session) *cli.Command {
 }
 
 func (s *session) verdictCommand(name, usage string, wanted story.Verdict) *cli.Command {
-	return &cli.Command{
+	command := &cli.Command{
 		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE",
 		Flags: append(textFlags("what you checked and found"), routeFlag(), fromFlag("pan-verdict block or Reviewer Assessment"),
 			&cli.StringSliceFlag{Name: "finding", Usage: "a `FINDING`, as 'P1 path:line text'; may be repeated"}),
 		Action: s.inProject(0, 0, func(s *session, c *cli.Context, p *project.Project) error { return s.judge(c, p, wanted) }),
 	}
+	if wanted != story.Rejected {
+		command.Flags = append(command.Flags,
+			&cli.StringSliceFlag{Name: "met", Usage: "answer acceptance criterion N as `'N EVIDENCE'`: a test that passed, or a changed path:line; may be repeated"},
+			&cli.StringSliceFlag{Name: "unmet", Usage: "waive acceptance criterion N as `'N REASON'`; may be repeated"})
+	}
+	return command
 }
 
 func (s *session) judge(c *cli.Context, p *project.Project, wanted story.Verdict) error {
@@ -62,6 +68,7 @@ func fromFlag(what string) cli.Flag {
 func (s *session) reviewRequest(c *cli.Context, wanted story.Verdict) (flow.ReviewRequest, error) {
 	text, err := s.text(c)
 	request := flow.ReviewRequest{Story: storyID(c), Verdict: wanted, Text: text, Findings: c.StringSlice("finding"), On: c.String("on")}
+	request.Met, request.Unmet = c.StringSlice("met"), c.StringSlice("unmet")
 	if err != nil || !c.IsSet("from") {
 		return request, err
 	}

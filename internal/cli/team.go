@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gitpf/commits"
 	"gitpf/branching"
 	"gitpf/internal/audit"
 	"gitpf/internal/project"
@@ -74,6 +75,12 @@ func doAudit(s *session, c *cli.Context, p *project.Project) error {
 func (s *session) showAudit(report audit.Report) {
 	for _, covered := range report.Stories {
 		facts := []string{"approved by " + covered.Reviewer}
+		if hotfix := covered.Emergency; hotfix != nil {
+			if hotfix.OwesReview {
+				facts[0] = "owes a review"
+			}
+			facts = append(facts, "landed in an emergency by "+hotfix.By+": "+commits.Shorten(hotfix.Reason, excerptLength))
+		}
 		if covered.SelfReviewed {
 			facts = append(facts, "self-reviewed")
 		}

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/refusal"
+	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -53,11 +55,11 @@ func Play(printer *ui.Printer, run Runner) error {
 	return s.showLog()
 }
 
-// isolate keeps the user's repository, settings and identity out of this process's gits.
+// isolate keeps the user's repository, settings, identity and agent session out of this process's gits.
 func isolate(cache string) error {
 	var errs []error
 	for _, entry := range os.Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" || slices.Contains(sessions.Variables(), name) {
 			errs = append(errs, os.Unsetenv(name))
 		}
 	}

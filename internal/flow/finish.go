@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -29,11 +30,16 @@ func Finish(ctx context.Context, p *project.Project, id string, mode story.Mode)
 		if err != nil {
 			return project.Result{}, err
 		}
+		pass := func(against check.Subject, merged gitstate.OID) (story.Event, error) {
+			event, err := passFinishing(ctx, p, c, against, merged)
+			event.Landing = &story.Landing{}
+			return event, err
+		}
 		if c.Story.Shared || mode == story.Keep {
-			result, err := closeInPlace(ctx, p, c, mode)
+			result, err := closeInPlace(p, c, mode, pass)
 			return result, returnToInterrupted(p, c.Story, err)
 		}
-		result, err := land(ctx, p, c, mode)
+		result, err := land(p, c, mode, pass)
 		if refusal.HasCode(err, codeNoChange) {
 			return share.CloseIfLanded(p, c.Story, err)
 		}
@@ -75,7 +81,7 @@ func readyToFinish(ctx context.Context, p *project.Project, id string) (check.Su
 	if _, stale, err := p.StaleReview(state, c.Content); err != nil {
 		return c, err
 	} else if !stale {
-		return c, audit.RequireSigned(p, state)
+		return c, cmp.Or(audit.RequireSigned(p, state), audit.RequireSound(p, c))
 	}
 	if state, _, err = expire(p, state); err != nil {
 		return c, err
@@ -84,7 +90,10 @@ func readyToFinish(ctx context.Context, p *project.Project, id string) (check.Su
 		WithFix(story.ApproveCommand)
 }
 
-func land(ctx context.Context, p *project.Project, c check.Subject, mode story.Mode) (project.Result, error) {
+// clearance lets a commit land, and returns the finish whose Landing the caller completes.
+type clearance func(against check.Subject, merged gitstate.OID) (story.Event, error)
+
+func land(p *project.Project, c check.Subject, mode story.Mode, pass clearance) (project.Result, error) {
 	state := c.Story
 	target := trunk.Of(p.Repo, state)
 	before, err := p.Repo.Lookup(gitstate.BranchRef(target))
@@ -103,11 +112,11 @@ func land(ctx context.Context, p *project.Project, c check.Subject, mode story.M
 	if err != nil {
 		return project.Result{}, err
 	}
-	event, err := passFinishing(ctx, p, c, against, commit)
+	event, err := pass(against, commit)
 	if err != nil {
 		return project.Result{}, err
 	}
-	event.Landing = &story.Landing{Mode: mode, Commit: commit}
+	event.Landing.Mode, event.Landing.Commit = mode, commit
 	result, err := p.Record(state, event, func(w *journal.Write, _ project.Result) error {
 		if now, err := p.Repo.Lookup(gitstate.BranchRef(target)); err != nil {
 			return err

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"context"
 
 	"gitpf/gitstate"
 	"gitpf/internal/check"
@@ -14,7 +13,7 @@ import (
 )
 
 // closeInPlace finishes a story and moves no branch: its work is where it belongs, or is to stay where it is.
-func closeInPlace(ctx context.Context, p *project.Project, c check.Subject, mode story.Mode) (project.Result, error) {
+func closeInPlace(p *project.Project, c check.Subject, mode story.Mode, pass clearance) (project.Result, error) {
 	state := c.Story
 	if state.Shared && mode == story.Squash {
 		return project.Result{}, refusal.New("SHARED_BRANCH", "story %s shares %s, so its commits stay as they are", state.ID, state.Branch).WithFix("git pf finish")
@@ -24,11 +23,11 @@ func closeInPlace(ctx context.Context, p *project.Project, c check.Subject, mode
 			return project.Result{}, err
 		}
 	}
-	event, err := passFinishing(ctx, p, c, c, c.Content.Commit)
+	event, err := pass(c, c.Content.Commit)
 	if err != nil {
 		return project.Result{}, err
 	}
-	event.Landing = &story.Landing{Mode: story.Keep}
+	event.Landing.Mode = story.Keep
 	return p.Record(state, event, project.WithHandoff(c.Config, state.Title))
 }
 

@@ -42,7 +42,7 @@ func try(ctx context.Context, p *project.Project, c check.Subject, e *gate.Evide
 // checked, or only waits for somebody, is no attempt.
 func failedAttempt(p *project.Project, c check.Subject, e gate.Evidence, cause error) error {
 	refused := refusal.From(cause)
-	if refused == nil || refused.Kind != refusal.Refused || refusal.HasCode(cause, gate.CodeNeedsAssertion, gate.CodeNeedsVerdict) ||
+	if refused == nil || refused.Kind != refusal.Refused || refusal.HasCode(cause, gate.CodeNeedsAssertion, gate.CodeNeedsVerdict, gate.CodeRejectionStands, gate.CodeNotMet) ||
 		repeatsAttempt(p, c.Story, c.Content) {
 		return cause
 	}

@@ -136,6 +136,11 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 		return project.Result{}, err
 	}
 	c.Story = state
+	if next, _ := state.Workflow.Phase(to); next.Checks(story.Approval) {
+		if err := c.RequireMended(); err != nil {
+			return project.Result{}, err
+		}
+	}
 	e, route := gate.Evidence{Content: c.Content}, ""
 	if guard := state.Current().Gate; guard != nil {
 		e.Guard = *guard

@@ -20,6 +20,7 @@ import (
 // opening is all that is decided about a story before it is recorded.
 type opening struct {
 	description string
+	acceptance  []string
 	id          string
 	start       story.Start
 	config      policy.Config

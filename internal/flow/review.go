@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"gitpf/branching"
@@ -21,6 +22,8 @@ type ReviewRequest struct {
 	Text    string
 	// Findings are written as "P1 path:line text".
 	Findings []string
+	// Met and Unmet answer the acceptance criteria, as "N EVIDENCE" and "N REASON".
+	Met, Unmet []string
 	// On picks a route, as in NextRequest.
 	On string
 }
@@ -28,9 +31,11 @@ type ReviewRequest struct {
 // Review records a verdict, bound to the content that it saw. An approval that
 // meets failing tests is recorded as a rejection, and refused.
 func Review(ctx context.Context, p *project.Project, request ReviewRequest) (project.Result, error) {
-	findings, err := request.findings()
-	if err != nil {
+	if _, err := request.findings(); err != nil {
 		return project.Result{}, err
+	}
+	if state, err := p.Story(request.Story); err == nil && state.Emergency != nil {
+		return reviewLate(ctx, p, state, request)
 	}
 	state, err := currentStory(p, request.Story)
 	if err != nil {
@@ -52,29 +57,19 @@ func Review(ctx context.Context, p *project.Project, request ReviewRequest) (pro
 	if err != nil {
 		return project.Result{}, err
 	}
-	selfReviewed, err := selfReview(p, c)
+	h, err := hear(p, c, request)
 	if err != nil {
 		return project.Result{}, err
 	}
-	h := hearing{Subject: c, findings: findings, selfReviewed: selfReviewed}
 	if request.Verdict == story.Rejected {
 		return recordVerdict(p, h, story.Rejected, phase.Rework, request.Text, gate.Evidence{Evidence: story.Evidence{Gate: phase.Gate.Type}})
 	}
 	return approve(ctx, p, h, request)
 }
 
-// hearing is a story before its reviewer, with what any verdict on it records.
-type hearing struct {
-	check.Subject
-	findings     []story.Finding
-	selfReviewed bool
-}
-
 func recordVerdict(p *project.Project, h hearing, verdict story.Verdict, to, text string, e gate.Evidence) (project.Result, error) {
-	e.Content = h.Content
-	event := e.Into(p.NewEvent(h.Story, story.Judged, text))
-	event.Verdict, event.To, event.Findings = verdict, to, h.findings
-	event.SelfReviewed, event.Tasks = h.selfReviewed, tasks.ForFindings(h.Story, h.findings)
+	event := h.event(p, verdict, text, e)
+	event.To, event.Tasks = to, tasks.ForFindings(h.Story, h.findings)
 	return p.Record(h.Story, event, project.WithHandoff(h.Config, text))
 }
 
@@ -87,15 +82,16 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 	if err := requireReviewerOnly(p, h.Subject); err != nil {
 		return project.Result{}, err
 	}
-	if h.selfReviewed && h.Config.Review.Independent {
-		return project.Result{}, refusal.New("SELF_REVIEW", "the policy wants an independent review, and this identity and session wrote the change").
-			WithFix("have another person, or another agent session, run git pf review approve")
+	e, err := h.evidence()
+	if err != nil {
+		return project.Result{}, err
 	}
-	e := gate.Evidence{Guard: *phase.Gate, Approves: true, Findings: h.findings}
-	h.Said = request.Text
+	e.Guard = *phase.Gate
 	_, err = try(ctx, p, h.Subject, &e)
 	if refusal.HasCode(err, gate.CodeTestsFailing) {
 		failing := refusal.From(err)
+		e.Cited, e.Met = nil, nil
+		e.Waivers = slices.DeleteFunc(e.Waivers, func(w story.Waiver) bool { return w.Kind == story.UnmetCriterion })
 		if _, err := recordVerdict(p, h, story.Rejected, phase.Rework, "Rejected by the gate: "+failing.Message+"\n\n"+request.Text, e); err != nil {
 			return project.Result{}, err
 		}
@@ -107,9 +103,7 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 	if h.Content.Weight, err = branching.NewScale(p.Repo).Weigh(h.Files); err != nil {
 		return project.Result{}, err
 	}
-	if key, _ := p.Repo.Setting("user.signingkey"); key.Value != "" && (h.Config.Review.Signers != "" || len(h.Config.Review.SignerLines) > 0) {
-		p.Repo.AlwaysSign()
-	}
+	signIfAsked(p, h.Subject)
 	result, err := recordVerdict(p, h, story.Approved, to, request.Text, e)
 	if err != nil {
 		return result, err
@@ -120,9 +114,15 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 	return result, nil
 }
 
+func signIfAsked(p *project.Project, c check.Subject) {
+	if key, _ := p.Repo.Setting("user.signingkey"); key.Value != "" && (c.Config.Review.Signers != "" || len(c.Config.Review.SignerLines) > 0) {
+		p.Repo.AlwaysSign()
+	}
+}
+
 func (r ReviewRequest) findings() ([]story.Finding, error) {
 	const usage = `git pf review approve|reject -m "what you checked, at path:line"`
-	for _, text := range []string{r.Text, r.Text + strings.Join(r.Findings, "")} {
+	for _, text := range []string{r.Text, r.Text + strings.Join(slices.Concat(r.Findings, r.Met, r.Unmet), "")} {
 		if err := project.CheckText(text, "verdict", usage); err != nil {
 			return nil, err
 		}

@@ -42,7 +42,12 @@ func RejectFromHost(p *project.Project, h Heard) (story.State, error) {
 
 // ApproveFromHost passes a story's review, if all that its gate asks beside the verdict holds.
 func ApproveFromHost(ctx context.Context, p *project.Project, h Heard) (story.State, error) {
-	e := gate.Evidence{Approves: true, OnHost: true}
+	e := gate.Evidence{Approves: true, OnHost: true, Reviewer: story.Event{Format: story.Format, Verdict: story.Approved, By: h.Review.Login, Host: &h.Review}}
+	reading, err := h.Read(e.Reviewer)
+	if err != nil {
+		return h.Story, err
+	}
+	e.Reading = reading
 	to, err := h.pass(ctx, p, &e)
 	if err != nil {
 		return h.Story, err

@@ -24,6 +24,7 @@ import (
 type StartRequest struct {
 	ID, Title   string
 	Description string
+	Acceptance  []string
 	Epic        string
 	Scope       []string
 	MustHaves   *verify.MustHaves
@@ -54,7 +55,7 @@ func Start(ctx context.Context, p *project.Project, request StartRequest) (start
 	if err != nil {
 		return started, err
 	}
-	o := opening{id: cmp.Or(request.ID, project.NewID()), planned: planned.Tip, elsewhere: request.Worktree, description: request.Description}
+	o := opening{id: cmp.Or(request.ID, project.NewID()), planned: planned.Tip, elsewhere: request.Worktree, description: request.Description, acceptance: request.Acceptance}
 	if err := request.check(o.id); err != nil {
 		return started, err
 	}
@@ -122,7 +123,7 @@ func (r StartRequest) check(id string) error {
 	if r.Points < 0 {
 		return refusal.BadUsage("points cannot be negative").WithFix("--points 3")
 	}
-	if err := project.CheckGlobs(r.Scope); err != nil {
+	if err := cmp.Or(project.CheckGlobs(r.Scope), project.CheckOptionalText(strings.Join(r.Acceptance, ""), "criterion")); err != nil {
 		return err
 	}
 	if r.Epic != "" {
@@ -164,8 +165,8 @@ func begin(p *project.Project, o opening) (project.Result, error) {
 	first := o.start.Workflow.Phases[0]
 	event := p.NewEvent(story.State{}, story.Started, o.start.Title)
 	event.Start, event.Content, event.Agent, event.To = &o.start, &content, first.Agent, first.Name
-	if o.description != "" {
-		event.Card = &story.Card{Description: o.description}
+	if o.description != "" || len(o.acceptance) > 0 {
+		event.Card = &story.Card{Description: o.description, Acceptance: o.acceptance}
 	}
 	if first.IsSetup() {
 		event.Phase, event.To = first.Name, first.Next

@@ -37,6 +37,10 @@ type Evidence struct {
 	// OnHost means that the verdict was given on the host, whose reviewer need cite nothing.
 	OnHost   bool
 	Findings []story.Finding
+	// Reviewer is the approval, of which only who gives it is read.
+	Reviewer story.Event
+	Cited    *story.Place
+	Met      []story.Met
 
 	Observed
 }
@@ -48,10 +52,10 @@ type Observed struct {
 	// Blocking has the report's gaps with their source lines.
 	Blocking []verify.Finding
 	// Output is from the policy's checks that failed.
-	Output   []string
-	Red      Red
-	Citation Citation
-	Folder   Folder
+	Output  []string
+	Red     Red
+	Reading Reading
+	Folder  Folder
 }
 
 // Recorded returns the evidence that an event holds.
@@ -59,6 +63,7 @@ func Recorded(guard story.Gate, event story.Event, noTestCommand bool) Evidence 
 	e := Evidence{
 		Guard: guard, Format: event.Format, NoTestCommand: noTestCommand, Waivers: event.Waivers, Lock: event.Lock,
 		Approves: event.Kind == story.Judged && event.Verdict == story.Approved, Findings: event.Findings, OnHost: event.Host != nil,
+		Reviewer: event, Cited: event.Cited, Met: event.Met,
 	}
 	if event.Evidence != nil {
 		e.Evidence = *event.Evidence
@@ -72,6 +77,7 @@ func Recorded(guard story.Gate, event story.Event, noTestCommand bool) Evidence 
 // Into puts the evidence into the event that records a pass.
 func (e Evidence) Into(event story.Event) story.Event {
 	event.Content, event.Evidence, event.Waivers, event.Lock = &e.Content, &e.Evidence, e.Waivers, e.Lock
+	event.Cited, event.Met = e.Cited, e.Met
 	return event
 }
 

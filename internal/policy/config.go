@@ -9,6 +9,7 @@ import (
 
 	"gitpf/branching"
 	"gitpf/internal/refusal"
+	"gitpf/internal/story"
 )
 
 // Where policy lives, from the repository's root.
@@ -105,13 +106,19 @@ type Verify struct {
 
 // Review says who may approve.
 type Review struct {
-	Independent bool
+	// Independent refuses every self-review. Unless it is set to false, an agent's is refused anyway.
+	Independent, AgentsMaySelfReview bool
 	// Forge makes a review on the host a verdict.
 	Forge bool
 	// Signers is the path of an allowed-signers file; SignerLines is such a
 	// file's lines, given in place. At most one of them is set.
 	Signers     string
 	SignerLines []string
+}
+
+// Independence says who may not approve their own work.
+func (r Review) Independence() story.Independence {
+	return story.Independence{OfAll: r.Independent, OfAgents: !r.AgentsMaySelfReview}
 }
 
 // Audit names what needs no approval.

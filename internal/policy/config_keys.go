@@ -86,7 +86,7 @@ var configKeys = []configKey{
 	{"verify", aSection, "", "", "How findings count."},
 	{"verify.scope", aText, "warn", "warn block", "What a change outside the story's scope does."},
 	{"review", aSection, "", "", "Who may approve."},
-	{"review.independent", aSwitch, "false", "", "Whether a self-review is refused."},
+	{"review.independent", aSwitch, "", "", "true refuses every self-review, and false none. Unset, only an agent's is refused."},
 	{"review.signers", someTexts, "", "", "The path of a committed SSH allowed-signers file, or a list of its lines. Only these keys can approve."},
 	{"review.forge", aSwitch, "false", "", "Whether a review of the pull request on the host is a verdict."},
 	{"forge", aSection, "", "", "The repository's host, where the remote's address does not tell."},

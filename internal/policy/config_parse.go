@@ -211,6 +211,7 @@ func readPrefix(f field) string {
 
 func readReview(f field) Review {
 	review := Review{Independent: f.get("independent").asSwitch(), Forge: f.get("forge").asSwitch()}
+	review.AgentsMaySelfReview = !f.get("independent").asBool(true)
 	if signers := f.get("signers"); signers.kind == list {
 		review.SignerLines = signers.asTexts()
 	} else {

@@ -24,6 +24,15 @@ func (p *Project) Examine(state story.State) (c check.Subject, err error) {
 	return c, err
 }
 
+// ExamineLanded is Examine for what a story landed in an emergency, whose branch may be gone.
+func (p *Project) ExamineLanded(state story.State) (c check.Subject, err error) {
+	c = check.Subject{Repo: p.Repo, Observer: p.Observer, Story: state}
+	if c.Config, _, err = p.ConfigFor(state); err != nil {
+		return c, err
+	}
+	return c.AsLanded()
+}
+
 // ChangeOf lists a story's changed files, and digests them.
 func (p *Project) ChangeOf(state story.State) (story.Content, []gitstate.FileChange, error) {
 	content, err := p.Content(state)

@@ -64,7 +64,7 @@ func (p *Project) Config(target string) (policy.Config, gitstate.OID, error) {
 
 // ConfigFor reads the policy that rules a story. On a shared branch, which may be the target, that is the base's.
 func (p *Project) ConfigFor(state story.State) (policy.Config, gitstate.OID, error) {
-	if !state.Shared {
+	if !state.Shared || state.Emergency != nil {
 		return p.Config(cmp.Or(state.Trunk, state.Target))
 	}
 	content, err := p.Content(state)

@@ -23,7 +23,10 @@ type version struct {
 
 func (v *version) isRewritten() bool { return v.id != v.ID }
 
-func (v *version) approves() bool { return v.event.Verdict == story.Approved }
+// approves is so of an emergency landing too, whose signature stands for an approval's.
+func (v *version) approves() bool {
+	return v.event.Verdict == story.Approved || v.event.Landing != nil && v.event.Landing.Emergency
+}
 
 // names lists the events that this one records as redacted.
 func (v *version) names() []gitstate.OID {

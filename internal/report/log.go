@@ -60,7 +60,9 @@ func Log(p *project.Project, request LogRequest) ([]story.Event, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(events, func(e story.Event) bool {
-		return !anyOf(request.Kinds, string(e.Kind)) || !anyOf(request.Verdicts, string(e.Verdict)) || !anyOf(request.Agents, e.Agent) ||
+		// A waiver may be part of another event, as a bypass is.
+		ofKind := anyOf(request.Kinds, string(e.Kind)) || len(e.Waivers) > 0 && anyOf(request.Kinds, string(story.Waived))
+		return !ofKind || !anyOf(request.Verdicts, string(e.Verdict)) || !anyOf(request.Agents, e.Agent) ||
 			request.Since != nil && e.At.Before(since) || request.Until != nil && !e.At.Before(until)
 	}), nil
 }

@@ -17,7 +17,9 @@ func Preflight(p *project.Project, id string) (story.Preflight, error) {
 		return story.Preflight{}, err
 	}
 	QuoteProof(p.Repo, state)
-	if state.Status != story.Open {
+	if state.OwesReview() {
+		return preflightOfLanded(p, state)
+	} else if state.Status != story.Open {
 		return story.NewPreflight(state), nil
 	}
 	p.WarnIfBehind(state)
@@ -30,6 +32,30 @@ func Preflight(p *project.Project, id string) (story.Preflight, error) {
 		return story.Preflight{}, err
 	}
 	return preflightOf(p, c)
+}
+
+func preflightOfLanded(p *project.Project, state story.State) (story.Preflight, error) {
+	flight := story.NewPreflight(state)
+	c, err := p.ExamineLanded(state)
+	if err != nil {
+		return flight, err
+	}
+	flight.Content, flight.Files = &c.Content, changedFiles(c.Files)
+	report, err := c.VerifyAsLastRun()
+	if err != nil {
+		return flight, err
+	}
+	flight.Report = &report
+	flight.Cite, err = placeToCite(c)
+	return flight, err
+}
+
+func placeToCite(c check.Subject) (*story.Place, error) {
+	all, err := c.Citable()
+	if len(all) == 0 {
+		return nil, err
+	}
+	return new(all.Weightiest().First()), nil
 }
 
 func preflightOf(p *project.Project, c check.Subject) (flight story.Preflight, err error) {
@@ -51,7 +77,11 @@ func preflightOf(p *project.Project, c check.Subject) (flight story.Preflight, e
 	if err != nil {
 		return flight, err
 	}
-	flight.Report = &report
+	if flight.Report = &report; flight.InReview {
+		if flight.Cite, err = placeToCite(c); err != nil {
+			return flight, err
+		}
+	}
 	for i := range flight.Proofs {
 		if flight.Proofs[i].Hold, err = c.Hold(flight.Proofs[i].Proof, report); err != nil {
 			return flight, err

@@ -23,6 +23,9 @@ func Advise(summary Summary, worked bool) Advice {
 	by := func(step, command string, also ...string) Advice {
 		return Advice{Step: summary.Owner + " " + step, Command: command, Also: also}
 	}
+	if summary.OwesReview {
+		return summary.adviseOwed()
+	}
 	if summary.waitsForTasks() {
 		return Advice{Step: "work through the open tasks, a commit each", Command: "git pf task list",
 			Also: []string{"git pf commit -t feat -m TEXT --task ID PATH", "git pf task done ID"}}

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,12 +10,13 @@ import (
 	"gitpf/gitstate"
 )
 
-// Approved returns the change that the story's approval covers, or nil.
+// Approved returns the change that the story's approval covers, or that it landed in an emergency, or nil.
 func (s State) Approved() *branching.Approved {
-	if s.Approval == nil || s.Status == Abandoned {
+	leave := cmp.Or(s.Emergency, s.Approval)
+	if leave == nil || s.Status == Abandoned {
 		return nil
 	}
-	content := s.Approval.Content
+	content := leave.Content
 	return &branching.Approved{Change: content.Change(), Digest: content.Digest, Weight: content.Weight, Owns: s.IsNamedBy}
 }
 

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -152,7 +153,8 @@ func (s State) Edit(event Event, card Card, fields []Field) Event {
 func (s *State) begin(event Event) {
 	s.Start, s.Began = *event.Start, &event
 	if event.Card != nil {
-		s.Card.Description = event.Card.Description
+		s.Card.Description = cmp.Or(event.Card.Description, s.Card.Description)
+		s.Card.Acceptance = slices.Concat(s.Card.Acceptance, Without(event.Card.Acceptance, s.Card.Acceptance))
 	}
 	s.Card.Title, s.Card.Points, s.Card.Type, s.Card.Tags, s.Card.Epic = s.Title, s.Points, s.Type, s.Tags, s.Epic
 }

@@ -43,6 +43,9 @@ func (s *State) apply(event Event) error {
 		s.Formerly = slices.Concat(s.Formerly, []string{s.Last().Story})
 	}
 	s.Tip, s.Events = event.Stored(), append(s.Events, event)
+	if s.takesLate(event) {
+		s.judgeLate(event)
+	}
 	// Done is final, but another tool's word for it gives way to a start in another clone.
 	if s.Status == Done && (s.HasBegun() || event.Kind != Started && event.Kind != Imported) || event.overruled || event.void {
 		return nil
@@ -105,6 +108,9 @@ func (s *State) apply(event Event) error {
 		s.Status = Abandoned
 	case Finished:
 		s.Status, s.Phase, s.Landing = Done, s.Workflow.Phases[len(s.Workflow.Phases)-1].Name, event.Landing
+		if event.Landing.Emergency {
+			s.Emergency, s.Approval = &event, nil
+		}
 	case Widened:
 		s.Scope = slices.Concat(s.Scope, event.Scope)
 	case Proposed:
@@ -156,7 +162,7 @@ func (s *State) admit(event Event) error {
 			workflow = event.Start.Workflow
 		}
 	case Judged:
-		complete, moves = event.Content != nil && (event.Verdict == Approved || event.Verdict == Rejected), true
+		complete, moves = event.Content != nil && (event.Verdict == Approved || event.Verdict == Rejected), s.Status != Done || !event.IsLate()
 	case Moved:
 		complete, moves = event.Content != nil && event.Evidence != nil, true
 	case Reopened:
@@ -181,7 +187,7 @@ func (s *State) admit(event Event) error {
 	case Vouched, Attempted:
 		complete = event.Content != nil && event.Evidence != nil
 	case Finished:
-		complete = event.Landing != nil && (event.Landing.Commit == "" || event.Landing.Commit.Valid())
+		complete = event.Landing != nil && (event.Landing.Commit == "" || event.Landing.Commit.Valid()) && (!event.Landing.Emergency || event.Content != nil)
 	case Amended:
 		complete = event.Content != nil && event.Lock != nil
 	case Renamed, Assessed, Waived, Widened, Paused, Resumed, WasDropped, Tasked, Checkpointed, Decided:

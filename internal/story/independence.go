@@ -5,25 +5,56 @@ import (
 	"strings"
 )
 
-// SelfReview reports whether a verdict comes from who wrote the change: from one
-// of its authors' git identities, and from one of their agent sessions. The authors
-// are those who passed the story's other gates, and those given.
+// VerdictFormat is the first storage format whose verdicts cite a changed line, answer the criteria and respect a rejection.
+const VerdictFormat = 3
+
+// Independence is who the policy keeps from approving their own work.
+type Independence struct{ OfAll, OfAgents bool }
+
+// SelfReview reports whether a verdict comes from who wrote the change: from the agent session that did,
+// or from one of its authors' git identities and one of their sessions. The authors are those given,
+// and those who passed the story's other gates, unless they only adopted the work.
 func (s State) SelfReview(verdict Event, commitAuthors []string) bool {
-	sameIdentity, sameSession, sessionKnown := false, false, false
-	for _, author := range commitAuthors {
-		sameIdentity = sameIdentity || email(author) == email(verdict.By)
+	if verdict.Host != nil {
+		return false
 	}
+	sameIdentity := slices.ContainsFunc(commitAuthors, func(author string) bool { return email(author) == email(verdict.By) })
+	sameSession, sessionKnown := false, false
 	for _, event := range s.Events {
 		if event.ID == verdict.ID {
 			break
 		}
 		// Passing these gates takes no writing.
-		if from, _ := s.Workflow.Phase(event.Phase); event.Kind == Moved && !slices.ContainsFunc([]GateKind{QuickLook, GoAhead, PlanChecklist}, from.Checks) {
-			sameIdentity = sameIdentity || email(event.By) == email(verdict.By)
-			sameSession, sessionKnown = sameSession || event.Session == verdict.Session, true
+		if from, _ := s.Workflow.Phase(event.Phase); event.Kind != Moved || slices.ContainsFunc([]GateKind{QuickLook, GoAhead, PlanChecklist}, from.Checks) {
+			continue
 		}
+		if s.IsAgentsVerdict(verdict) && event.Session == verdict.Session && event.Content.Tree != s.Began.Content.Tree {
+			return true
+		}
+		sameIdentity = sameIdentity || !s.Adopted() && email(event.By) == email(verdict.By)
+		sameSession, sessionKnown = sameSession || event.Session == verdict.Session, true
 	}
 	return sameIdentity && (sameSession || !sessionKnown)
+}
+
+// Adopted reports whether the story began on a branch that had work already.
+func (s State) Adopted() bool {
+	return s.HasBegun() && s.Began.Content.Tree != s.Began.Content.BaseTree
+}
+
+// HoldsToRules reports whether a verdict is held to the rules of VerdictFormat. No earlier release
+// reads that format, so one that follows such an event is, whatever it says of itself.
+func (s State) HoldsToRules(verdict Event) bool {
+	before := s.Events
+	if at := slices.IndexFunc(before, func(e Event) bool { return e.ID == verdict.ID }); at >= 0 {
+		before = before[:at]
+	}
+	return verdict.Format >= VerdictFormat || slices.ContainsFunc(before, func(e Event) bool { return e.Format >= VerdictFormat })
+}
+
+// IsAgentsVerdict reports whether an agent session gave a verdict, under rules that hold that against it.
+func (s State) IsAgentsVerdict(verdict Event) bool {
+	return verdict.Session != "" && s.HoldsToRules(verdict)
 }
 
 func email(identity string) string {

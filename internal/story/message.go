@@ -39,6 +39,9 @@ func (e Event) Headline() string {
 		}
 		return e.Phase + " done, on to " + e.To
 	case Judged:
+		if e.IsLate() {
+			return string(e.Verdict) + " after its landing"
+		}
 		if e.Verdict == Rejected {
 			return e.Phase + " rejected, back to " + e.To
 		}
@@ -91,6 +94,9 @@ func (e Event) Headline() string {
 	case Renamed:
 		return "renamed"
 	case Finished:
+		if e.Landing != nil && e.Landing.Emergency {
+			return "finished in an emergency"
+		}
 		if e.Landing == nil || e.Landing.Mode == Keep {
 			return "finished"
 		}

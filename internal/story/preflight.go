@@ -31,6 +31,16 @@ type Preflight struct {
 	Report    *Report  `json:"verify,omitempty"`
 	Since     *Since   `json:"since,omitempty"`
 	Unchecked []string `json:"not_checked"`
+	// Reworded has the title and the description as they were at the start, where they differ now.
+	Reworded []Rewording `json:"reworded"`
+	// Cite is a changed place that an approval could name.
+	Cite *Place `json:"cite,omitempty"`
+}
+
+// Rewording is what a part of the request said before.
+type Rewording struct {
+	Field Field  `json:"field"`
+	Was   string `json:"was"`
 }
 
 // HeldProof is a proof, with what it says of the branch as it is now.
@@ -121,7 +131,7 @@ type Since struct {
 func NewPreflight(s State) Preflight {
 	dossier := s.Dossier()
 	flight := Preflight{
-		State: s, InReview: s.Status == Open && s.Current().Checks(Approval), Round: 1,
+		State: s, InReview: s.Status == Open && s.Current().Checks(Approval) || s.OwesReview(), Round: 1, Reworded: s.reworded(),
 		Statements: dossier.Statements, Waivers: dossier.Waivers,
 		Files: []ChangedFile{}, Uncommitted: []string{}, Proofs: []HeldProof{}, Unchecked: []string{},
 	}
@@ -159,6 +169,22 @@ func (s State) ReviewAhead() (string, bool) {
 	return "", false
 }
 
+func (s State) reworded() []Rewording {
+	found := []Rewording{}
+	began := slices.IndexFunc(s.Events, func(e Event) bool { return e.Kind == Started && !e.void })
+	var then State
+	for _, event := range s.Events[:began+1] {
+		_ = then.apply(event) // These events have been folded before.
+	}
+	if began >= 0 && then.Card.Title != s.Card.Title {
+		found = append(found, Rewording{TitleField, then.Card.Title})
+	}
+	if began >= 0 && then.Card.Description != s.Card.Description {
+		found = append(found, Rewording{DescriptionField, then.Card.Description})
+	}
+	return found
+}
+
 func (s State) editedAfter(id gitstate.OID) []Field {
 	fields := []Field{}
 	for _, event := range s.Events[slices.IndexFunc(s.Events, func(e Event) bool { return e.ID == id })+1:] {
@@ -181,11 +207,18 @@ func (s State) LastHandedOn() (Content, bool) {
 // Advise names the verdict's commands, where the story takes one.
 func (f Preflight) Advise() Advice {
 	advice := f.State.Advise(false)
+	approve := f.State.ApproveWith("path:line")
+	if f.Cite != nil {
+		approve = f.State.ApproveWith(f.Cite.String())
+	}
 	switch {
+	case f.State.OwesReview():
+		named := " --story " + f.State.ID
+		advice.Command, advice.Also = approve+named, []string{rejectCommand + named}
 	case f.Elsewhere:
 		return Advice{Step: "take the story up here", Command: "git pf resume " + f.State.ID, Also: []string{}}
 	case advice.Command == preflightCommand:
-		advice.Command, advice.Also = advice.Also[0], advice.Also[1:]
+		advice.Command, advice.Also = approve, advice.Also[1:]
 	}
 	return advice
 }

@@ -61,6 +61,8 @@ type State struct {
 	Pull *Pull
 	// Landing is set once the story is done.
 	Landing *Landing
+	// Emergency is the finish, if that went past the gates. Approval is then one that came after it.
+	Emergency *Event
 	// Formerly lists the ids that the story had before.
 	Formerly []string
 	Events   []Event

@@ -59,6 +59,8 @@ type Summary struct {
 	OpenTasks    int      `json:"open_tasks,omitempty"`
 	// Pull is the address of the story's pull request.
 	Pull string `json:"pull_request,omitempty"`
+	// OwesReview is set on a story that landed in an emergency, until it is approved.
+	OwesReview bool `json:"owes_review,omitempty"`
 	// Imported names the tool whose word the status is, for a story that has not begun here.
 	Imported string `json:"imported,omitempty"`
 	// Skipped lists the earlier phases that a route went round.
@@ -78,7 +80,7 @@ func (s State) Summary() Summary {
 		Branch: s.Branch, Target: s.Target, Rejections: s.Rejections, Status: s.Status, Points: s.Points,
 		Epic: s.Epic, Waivers: len(s.Waivers), Step: s.step(), Phases: s.Workflow.PhaseNames(),
 		Milestone: s.Milestone, Shared: s.Shared, Formerly: s.Formerly, Skipped: s.skipped(),
-		Type: s.Type, Priority: s.Card.Priority, Key: s.Card.Key, OpenTasks: len(s.OpenTasks()),
+		Type: s.Type, Priority: s.Card.Priority, Key: s.Card.Key, OpenTasks: len(s.OpenTasks()), OwesReview: s.OwesReview(),
 		Tags: splitTags(strings.Join(s.Tags, ",")), DependsOn: slices.Collect(slices.Values(s.Card.DependsOn)),
 	}
 	if !s.HasBegun() {
@@ -91,7 +93,7 @@ func (s State) Summary() Summary {
 		summary.Pull = s.Pull.URL
 	}
 	if approved := s.Approved(); approved != nil {
-		summary.ApprovedPaths, summary.SelfReviewed = approved.Digest.Paths, s.Approval.SelfReviewed
+		summary.ApprovedPaths, summary.SelfReviewed = approved.Digest.Paths, s.Approval != nil && s.Approval.SelfReviewed
 	}
 	if s.Approval != nil && s.Status == Open && s.InLastPhase() {
 		summary.ApprovedTree = s.Approval.Content.Tree
@@ -193,7 +195,7 @@ func (s Summary) trailers() commits.Trailers {
 		With("Pf-Points", count(s.Points)).With(EpicKey, s.Epic).With("Pf-Rejections", count(s.Rejections)).
 		With("Pf-Waivers", count(s.Waivers)).With("Pf-Approved-Tree", string(s.ApprovedTree)).
 		With("Pf-Approved-Paths", s.ApprovedPaths).With("Pf-Self-Reviewed", flag(s.SelfReviewed)).With(MilestoneKey, s.Milestone).
-		With("Pf-Shared", flag(s.Shared)).With("Pf-Formerly", strings.Join(s.Formerly, " ")).
+		With("Pf-Owes-Review", flag(s.OwesReview)).With("Pf-Shared", flag(s.Shared)).With("Pf-Formerly", strings.Join(s.Formerly, " ")).
 		With("Pf-Type", s.Type).With("Pf-Tags", strings.Join(s.Tags, ",")).With("Pf-Priority", s.Priority).
 		With("Pf-Depends-On", strings.Join(s.DependsOn, " ")).With("Pf-Key", s.Key).With("Pf-Open-Tasks", count(s.OpenTasks)).
 		With("Pf-Pull-Request", s.Pull).With("Pf-Imported", s.Imported).With("Pf-Skipped", strings.Join(s.Skipped, " "))
@@ -225,7 +227,7 @@ func Summarize(store gitstate.Store, tip gitstate.Tip) (Summary, error) {
 		Status: Status(t.Get("Pf-Status")), Points: count("Pf-Points"), Epic: t.Get(EpicKey), Waivers: count("Pf-Waivers"),
 		Step: Step(t.Get("Pf-Step")), Phases: strings.Fields(t.Get("Pf-Phases")), ApprovedTree: gitstate.OID(t.Get("Pf-Approved-Tree")),
 		ApprovedPaths: t.Get("Pf-Approved-Paths"), SelfReviewed: t.Get("Pf-Self-Reviewed") != "", Milestone: t.Get(MilestoneKey),
-		Shared: t.Get("Pf-Shared") != "", Formerly: slices.Collect(strings.FieldsSeq(t.Get("Pf-Formerly"))),
+		OwesReview: t.Get("Pf-Owes-Review") != "", Shared: t.Get("Pf-Shared") != "", Formerly: slices.Collect(strings.FieldsSeq(t.Get("Pf-Formerly"))),
 		Type: t.Get("Pf-Type"), Tags: splitTags(t.Get("Pf-Tags")), Priority: t.Get("Pf-Priority"), Key: t.Get("Pf-Key"),
 		DependsOn: slices.Collect(strings.FieldsSeq(t.Get("Pf-Depends-On"))), OpenTasks: count("Pf-Open-Tasks"),
 		Pull: t.Get("Pf-Pull-Request"), Imported: t.Get("Pf-Imported"), Partial: format == 1, Skipped: slices.Collect(strings.FieldsSeq(t.Get("Pf-Skipped"))),

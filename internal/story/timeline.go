@@ -20,14 +20,14 @@ type Stay struct {
 	resting bool
 }
 
-// Counted lists the events that count: not a rival start's, no overruled approval, and none after the finish.
+// Counted lists the events that count: not a rival start's, no overruled approval, and after the finish
+// only the verdicts on an emergency.
 func (s State) Counted() []Event {
 	var events []Event
+	finished := false
 	for _, event := range s.Events {
-		if !event.void && !event.overruled {
-			if events = append(events, event); event.Kind == Finished {
-				break
-			}
+		if !event.void && !event.overruled && (!finished || s.takesLate(event)) {
+			events, finished = append(events, event), finished || event.Kind == Finished
 		}
 	}
 	return events

@@ -57,6 +57,11 @@ func Complete(ctx context.Context, p *project.Project, request Request) (project
 	if err != nil {
 		return project.Result{}, err
 	}
+	if task.Finding != "" {
+		if err := c.RequireMended(task); err != nil {
+			return project.Result{}, err
+		}
+	}
 	checked := false
 	if task.Check != "" {
 		if err := requireTrusted(p, []string{task.Check}, request.Consent); err != nil {
@@ -163,7 +168,7 @@ func revert(p *project.Project, c check.Subject, task story.Task, made []gitstat
 func ForFindings(state story.State, findings []story.Finding) []story.Task {
 	var tasks []story.Task
 	for _, finding := range findings {
-		text := strings.TrimPrefix(finding.String(), finding.Priority+" ")
+		text := finding.TaskText()
 		if finding.Blocks() && !slices.ContainsFunc(slices.Concat(state.OpenTasks(), tasks), func(t story.Task) bool { return t.Text == text }) {
 			tasks = append(tasks, story.Task{Item: newItem(text), Finding: finding.Priority})
 		}

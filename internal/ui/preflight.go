@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -51,6 +52,8 @@ func (s preflight) standing() {
 	switch state := s.State; {
 	case s.Stale:
 		s.uncut(Warning, "the approval is stale: the files changed after it")
+	case state.OwesReview():
+		s.uncut(Warning, "owes a review: %s landed it in an emergency: %s", state.Emergency.By, flowed(state.Emergency.Text))
 	case state.Status == story.Planned:
 		s.uncut(Pending, "not yet in review: the story has not begun")
 	case state.Status != story.Open:
@@ -81,7 +84,16 @@ func (s preflight) request() {
 	for _, fact := range facts {
 		s.text("", "  %-*s  %s", width, fact.name, flowed(fact.text))
 	}
-	for _, demands := range requestLists(s.State) {
+	for _, edit := range s.Reworded {
+		s.uncut(Warning, "the %s was edited after the start, and was: %s", edit.Field, cmp.Or(flowed(edit.Was), "empty"))
+	}
+	lists := requestLists(s.State)
+	// An approval answers the criteria, which come first, by number.
+	lists[0].texts = nil
+	for i, criterion := range s.State.Card.Acceptance {
+		lists[0].texts = append(lists[0].texts, fmt.Sprintf("%d. %s", i+1, criterion))
+	}
+	for _, demands := range lists {
 		if len(demands.texts) > 0 {
 			s.heading("%s", demands.heading)
 			list(s.screen, demands.texts, max(s.items, fewestDemands), "of these", func(text string) { s.item(demands.symbol, flowed(text)) })

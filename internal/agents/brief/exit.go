@@ -95,8 +95,8 @@ func (w *writer) gateSteps() []string {
 	case phase.Checks(story.TestsPass):
 		return []string{"Make the tests pass (`git pf test run`), with the locked ones unchanged, and commit: `git pf commit -t TYPE -m TEXT PATH`.", assess, leave}
 	case phase.Checks(story.Approval) && w.hasChange():
-		return []string{"Give your verdict, which is your assessment and runs the gate: `" + story.ApproveCommand + "`, " +
-			"or `git pf review reject -m TEXT --finding 'P1 path:line text'`. A P0 or P1 finding rules an approval out."}
+		return []string{"Give your verdict, which is your assessment and runs the gate: `" + w.state.ApproveWith("path:line") + "`, " +
+			"or `git pf review reject -m TEXT --finding 'P1 path:line text'`. A P0 or P1 finding rules an approval out. The session that wrote the change does not approve it."}
 	case phase.Checks(story.Approval), phase.Checks(story.Asserted):
 		return []string{"Commit any work, and assess: `" + story.AssessCommand + "`.", assertion(*phase.Gate), leave}
 	}

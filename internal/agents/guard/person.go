@@ -9,9 +9,9 @@ import (
 // pfCommand is a call of git pf.
 type pfCommand struct {
 	// words are the command, its subcommand and its operands, without flags.
-	words []shell.Word
-	story *shell.Word
-	help  bool
+	words           []shell.Word
+	story           *shell.Word
+	help, emergency bool
 }
 
 func (c pfCommand) word(i int) string {
@@ -34,6 +34,7 @@ func readPf(command shell.Command) (pf pfCommand, isPf bool) {
 		pending := flag
 		flag = ""
 		name, value, joined := strings.Cut(strings.TrimLeft(arg.Text, "-"), "=")
+		pf.emergency = pf.emergency || name == "emergency" && strings.HasPrefix(arg.Text, "-")
 		switch {
 		case pending == "story":
 			pf.story = &args[i]
@@ -85,6 +86,8 @@ func (s Setting) forPerson(pf pfCommand) *Objection {
 		return deny("Only your host runs `git pf agent hook`. To see where the story stands, run `git pf status`; to try a grant, `git pf grant check`.")
 	case command == "redact":
 		return deny("`git pf redact` is for a person, in their own terminal. Tell them which event holds the secret (`git pf log`), and that it must be rotated.")
+	case command == "finish" && pf.emergency:
+		return deny("`git pf finish --emergency` is for a person, in their own terminal. Say why the story cannot wait, and end your turn.")
 	case command == "resume" && s.resumesBlocked(pf):
 		instead = "The story is blocked: tell the person what you tried and what failed (`git pf log`)."
 	case instead == "":

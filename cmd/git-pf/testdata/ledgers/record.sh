@@ -132,13 +132,15 @@ git -C ../other pf sync
 PF_SESSION=reader git pf review reject -m 'It never says why' --finding 'P2 upload.sh:7 silent failure'
 git pf sync
 git pf next -m 'The caller reports it'
-PF_SESSION=reader git pf review approve -m 'The loop at upload.sh:4 is bounded'
+set --
+if [ "$format" -ge 3 ]; then set -- --met '1 upload.sh:4'; fi
+PF_SESSION=reader git pf review approve -m 'The loop at upload.sh:4 is bounded' "$@"
 echo '# It tries three times.' >> upload.sh
 git pf commit -t docs -m 'say how often' upload.sh
 refused git pf finish
 git pf reopen --to green --reason 'Test the new comment too'
 git pf next -m 'Only a comment changed'
-PF_SESSION=reader git pf review approve -m 'The comment at upload.sh:9 is true'
+PF_SESSION=reader git pf review approve -m 'The comment at upload.sh:9 is true, and so is upload.sh:4' "$@"
 git pf finish
 
 if [ "$format" -ge 2 ]; then
