@@ -46,7 +46,7 @@ func dailyCommands(s *session) []*cli.Command {
 		reviewCommand(s),
 		{
 			Name: "finish", Usage: "land the approved story on its target", ArgsUsage: "[ID]",
-			Flags:  append(finishFlags(), storyFlag()),
+			Flags:  append(finishFlags(), emergencyFlag(), storyFlag()),
 			Action: s.inProject(0, 1, doFinish),
 		},
 		{

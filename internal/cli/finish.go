@@ -21,9 +21,12 @@ func finishFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "pr", Usage: "push the branch and ledger for a pull request"},
 		&cli.BoolFlag{Name: "keep", Usage: "close it, and leave the branch"},
 		&cli.BoolFlag{Name: "discard", Usage: "give it up, and delete the branch"},
-		&cli.StringFlag{Name: "emergency", Usage: "for a person: land it now, past its gates, for this `REASON`; it then owes a review"},
 		&cli.BoolFlag{Name: "yes", Aliases: []string{"y"}, Usage: "discard without asking"},
 	}
+}
+
+func emergencyFlag() cli.Flag {
+	return &cli.StringFlag{Name: "emergency", Usage: "for a person: land it now, past its gates, for this `REASON`; it then owes a review"}
 }
 
 func finishMode(c *cli.Context) (story.Mode, error) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"gitpf/commits"
 	"gitpf/branching"
+	"gitpf/commits"
 	"gitpf/internal/audit"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
