@@ -39,7 +39,7 @@ func TestJudge(t *testing.T) {
 		{"an approval", story.Approval, approving, ""},
 		{"no verdict", story.Approval, passing, CodeNeedsVerdict},
 		{"with a P1", story.Approval, with(approving, func(e *Evidence) { e.Findings = []story.Finding{{Priority: "P1"}} }), "BLOCKING_FINDING"},
-		{"with no citation", story.Approval, with(approving, func(e *Evidence) { e.Citation = Citation{Missing: true, Changed: []string{"a"}} }), "NO_CITATION"},
+		{"with no citation", story.Approval, with(approving, func(e *Evidence) { e.Reviewer.Format = story.Format }), "NO_CITATION"},
 		{"nothing committed", story.Committed, Evidence{}, "NO_CHANGE"},
 		{"nobody's word", story.Asserted, passing, CodeNeedsAssertion},
 		{"no go", story.GoAhead, passing, "NO_GO_AHEAD"},

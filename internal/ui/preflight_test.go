@@ -49,7 +49,7 @@ func TestAPreflightFitsOneScreen(t *testing.T) {
 		if rows > usualRows {
 			t.Errorf("size %d takes %d rows:\n%s", size, rows, text)
 		}
-		for _, kept := range []string{"✗ z.go", "reopened, back to red", "○ two", "--full"} {
+		for _, kept := range []string{"✗ z.go", "reopened, back to red", "○ 2. two", "--full"} {
 			if !strings.Contains(text, kept) {
 				t.Errorf("size %d lacks %q:\n%s", size, kept, text)
 			}
