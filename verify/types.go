@@ -76,3 +76,6 @@ func InScope(patterns []string, path string) bool {
 
 // IsLockFile reports whether a package manager writes the file.
 func IsLockFile(path string) bool { return review.IsLockFile(path) }
+
+// BlockIf is Block where a rule is certain, and else Warn.
+func BlockIf(certain bool) Severity { return review.BlockIf(certain) }

@@ -6,9 +6,8 @@ package verify
 import (
 	"cmp"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"gitpf/verify/internal/mutate"
 	"gitpf/verify/internal/review"
@@ -104,26 +103,20 @@ func scan(change Change, repo *review.Repository, visit func(*review.File)) erro
 		file.Loaded = isLoaded(file)
 		visit(file)
 	}
-	queue := make(chan FileChange)
-	failures := make([]error, runtime.GOMAXPROCS(0))
-	var workers sync.WaitGroup
-	for worker := range failures {
-		workers.Go(func() {
-			for changed := range queue {
-				failures[worker] = cmp.Or(failures[worker], loader.visit(changed, show))
-			}
-		})
+	var failure atomic.Pointer[error]
+	review.InParallel(change.Files, func(changed FileChange) {
+		if err := loader.visit(changed, show); err != nil {
+			failure.CompareAndSwap(nil, &err)
+		}
+	})
+	if err := failure.Load(); err != nil {
+		return *err
 	}
-	for _, changed := range change.Files {
-		queue <- changed
-	}
-	close(queue)
-	workers.Wait()
-	return cmp.Or(cmp.Or(failures...), repo.Err())
+	return repo.Err()
 }
 
 func (l loader) visit(changed FileChange, visit func(*review.File)) (err error) {
-	// A panic in a goroutine would get past every caller's recover.
+	// A panic's report names the file.
 	defer func() {
 		if failure := recover(); failure != nil {
 			err = fmt.Errorf("checking %s: %v", cmp.Or(changed.NewPath, changed.OldPath), failure)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gitpf/internal/lazy"
+	"gitpf/internal/testrun"
 	"gitpf/internal/text"
 )
 
@@ -85,8 +86,10 @@ func readLCOV(data []byte, r *reading) error {
 }
 
 func readCobertura(data []byte, r *reading) error {
-	decoder := xml.NewDecoder(bytes.NewReader(text.UTF8(data)))
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	decoder, err := testrun.NewXMLDecoder(bytes.NewReader(text.UTF8(data)))
+	if err != nil {
+		return err
+	}
 	for {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
@@ -99,21 +102,12 @@ func readCobertura(data []byte, r *reading) error {
 			err = decoder.DecodeElement(&source, &element)
 			r.sources = append(r.sources, strings.TrimSpace(source))
 		case "class":
-			r.open(attribute(element, "filename"))
+			r.open(testrun.XMLAttribute(element, "filename"))
 		case "line":
-			err = r.line(attribute(element, "number"), attribute(element, "hits"))
+			err = r.line(testrun.XMLAttribute(element, "number"), testrun.XMLAttribute(element, "hits"))
 		}
 		if err != nil {
 			return err
 		}
 	}
-}
-
-func attribute(element xml.StartElement, name string) string {
-	for _, one := range element.Attr {
-		if one.Name.Local == name {
-			return one.Value
-		}
-	}
-	return ""
 }

@@ -37,7 +37,12 @@ func (p *prover) knockOut(ctx context.Context) error {
 		}
 		return spent == 0 || spent+cost <= budget
 	}
-	try := func(function int, only []string) (fate, bool, error) {
+	// try counts what comes of one knock-out. It is in doubt where only some tests ran, and none noticed.
+	try := func(function int, only []string, cost time.Duration) (inDoubt bool, err error) {
+		if !affords(cost) {
+			counts.Untried, outOfTime = counts.Untried+1, true
+			return false, nil
+		}
 		result, run, err := p.tryKnockOut(ctx, function, only)
 		// One hang must not use up the budget that decides a block.
 		if hungBefore || !run.hung() {
@@ -45,49 +50,40 @@ func (p *prover) knockOut(ctx context.Context) error {
 			spent += last
 		}
 		hungBefore = hungBefore || run.hung()
-		return result, run.isNarrowed() && !run.hung(), err
-	}
-	// The change's own tests are the likeliest to notice, and the cheapest to ask. All tests are asked before blaming.
-	var doubtful []int
-	for _, function := range p.entered() {
-		if !affords(last) {
-			counts.Untried, outOfTime = counts.Untried+1, true
-			continue
-		}
-		switch result, narrowed, err := try(function, own); {
+		switch {
 		case err != nil:
-			return p.unanswered(ctx, "whether the tests notice wrong answers", err)
+			return false, err
 		case result == noticed:
 			counts.Noticed++
-		case narrowed:
-			doubtful = append(doubtful, function)
+		case only != nil && run.isNarrowed() && !run.hung():
+			return true, nil
 		case result == unnoticed:
 			missed = append(missed, p.probes.Functions[function])
 		default:
 			counts.Untried++
+		}
+		return false, nil
+	}
+	// The change's own tests are the likeliest to notice, and the cheapest to ask. All tests are asked before blaming.
+	const question = "whether the tests notice wrong answers"
+	var doubtful []int
+	for _, function := range p.entered() {
+		if inDoubt, err := try(function, own, last); err != nil {
+			return p.unanswered(ctx, question, err)
+		} else if inDoubt {
+			doubtful = append(doubtful, function)
 		}
 	}
 	for _, function := range doubtful {
-		if !affords(p.result.Head.duration()) {
-			counts.Untried, outOfTime = counts.Untried+1, true
-			continue
-		}
-		switch result, _, err := try(function, nil); {
-		case err != nil:
-			return p.unanswered(ctx, "whether the tests notice wrong answers", err)
-		case result == noticed:
-			counts.Noticed++
-		case result == unnoticed:
-			missed = append(missed, p.probes.Functions[function])
-		default:
-			counts.Untried++
+		if _, err := try(function, nil, p.result.Head.duration()); err != nil {
+			return p.unanswered(ctx, question, err)
 		}
 	}
 	if counts.Unnoticed = len(missed); outOfTime {
 		p.notChecked("", "whether the tests notice a wrong answer of every changed function: proof.budget gives that more time")
 	}
 	for _, function := range missed {
-		p.report(uncheckedResult.At(blockIf(p.Claims && counts.Noticed == 0 && !outOfTime), function.Path, function.Line,
+		p.report(uncheckedResult.At(verify.BlockIf(p.Claims && counts.Noticed == 0 && !outOfTime), function.Path, function.Line,
 			"the tests still pass when "+function.Name+"() gives a wrong answer, or does nothing"))
 	}
 	return nil

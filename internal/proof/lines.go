@@ -116,12 +116,12 @@ func (p *prover) countLines(ctx context.Context) error {
 		return err
 	}
 	for _, gap := range gaps {
-		gap.Severity = blockIf(slices.Contains(held, gap.Path))
+		gap.Severity = verify.BlockIf(slices.Contains(held, gap.Path))
 		p.report(gap)
 	}
 	for _, name := range files {
 		if t := byFile[name]; short && p.isUnderShare(t.Lines) && !slices.ContainsFunc(gaps, func(gap verify.Finding) bool { return gap.Path == name }) {
-			p.report(neverRun.At(blockIf(slices.Contains(held, name) && p.fallsShort(byFile, held)), name, t.firstUnrun,
+			p.report(neverRun.At(verify.BlockIf(slices.Contains(held, name) && p.fallsShort(byFile, held)), name, t.firstUnrun,
 				fmt.Sprintf("the tests run %d of its %d changed lines", t.Run, t.Changed)))
 		}
 	}

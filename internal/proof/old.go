@@ -177,13 +177,13 @@ func (p *prover) reportEdited(test, successor testrun.Test, newFailsWithout bool
 	}
 	message := test.Name() + " fails on the new code as it was, and "
 	if !newFailsWithout {
-		p.report(loosened.At(blockIf(!gone), path, line, message+loose))
+		p.report(loosened.At(verify.BlockIf(!gone), path, line, message+loose))
 		return err
 	}
 	message, afterRed := message+changed, p.editedAfterRed(f, edit)
 	if afterRed {
 		message += ", by an edit after red"
 	}
-	p.report(behaviourChanged.At(blockIf((p.Keeps || afterRed) && !gone), path, line, message))
+	p.report(behaviourChanged.At(verify.BlockIf((p.Keeps || afterRed) && !gone), path, line, message))
 	return err
 }

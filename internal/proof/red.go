@@ -4,7 +4,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"gitpf/internal/story"
 	"gitpf/internal/testrun"
@@ -160,9 +159,7 @@ func (p *prover) lacksDeclared(run Run) bool {
 // bringsScript reports whether a suite's command names a test file that the base lacks, so that it could not pass there.
 func (p *prover) bringsScript(suite int) bool {
 	s := p.Config.Test.AllSuites()[suite]
-	return slices.ContainsFunc(strings.Fields(s.Command), func(word string) bool {
-		return slices.ContainsFunc(p.tests, func(f part) bool { return f.Old.Path == "" && f.New.Path == path.Join(s.Dir, word) })
-	})
+	return slices.ContainsFunc(p.tests, func(f part) bool { return f.Old.Path == "" && s.Names(f.New.Path) })
 }
 
 func (p *prover) ownUnbuilt(suite SuiteResult) bool {

@@ -62,13 +62,6 @@ func Rules() []verify.Rule {
 	return []verify.Rule{failing, unproven, loosened, behaviourChanged, leftTheRun, neverRun, uncheckedResult, checkFailed}
 }
 
-func blockIf(certain bool) verify.Severity {
-	if certain {
-		return verify.Block
-	}
-	return verify.Warn
-}
-
 // wants is false for a rule that the policy turns off, whose runs are then spared.
 func (p *prover) wants(rule verify.Rule) bool { return p.Config.Proof.Rules[rule.ID] != "off" }
 

@@ -55,7 +55,7 @@ func (p *prover) findUnrun(ctx context.Context) error {
 		p.noteMissing(a)
 		if unrunFile {
 			fixed := slices.ContainsFunc(a.newTests, func(t verify.Test) bool { return !t.Dynamic })
-			p.report(leftTheRun.At(blockIf(!apart && fixed), a.New.Path, a.newTests[0].Line, "no test command runs this new test file"))
+			p.report(leftTheRun.At(verify.BlockIf(!apart && fixed), a.New.Path, a.newTests[0].Line, "no test command runs this new test file"))
 		}
 	}
 	return nil

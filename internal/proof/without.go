@@ -190,6 +190,6 @@ func (p *prover) reportUnproven(ctx context.Context) error {
 	if len(p.result.Tested.Tests) > 0 {
 		message += ": the new and edited ones pass on the old code too"
 	}
-	p.report(unproven.At(blockIf(len(tested) > 0), slices.Concat(tested, testable, []string{code[0].Path()})[0], 0, message))
+	p.report(unproven.At(verify.BlockIf(len(tested) > 0), slices.Concat(tested, testable, []string{code[0].Path()})[0], 0, message))
 	return nil
 }

@@ -34,7 +34,7 @@ type junitProblem struct {
 
 // readJUnit reads one JUnit document, or several in a row.
 func readJUnit(found *findings, where place, source io.Reader) error {
-	decoder, err := newXMLDecoder(source)
+	decoder, err := NewXMLDecoder(source)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func readJUnit(found *findings, where place, source io.Reader) error {
 			}
 			isJUnit = isJUnit || name == "testsuite" || name == "testsuites"
 			if name == "error" || name == "failure" {
-				found.failOutside(strings.TrimSuffix("the report has an error outside any test: "+firstLine(attribute(element, "message")), ": "))
+				found.failOutside(strings.TrimSuffix("the report has an error outside any test: "+firstLine(XMLAttribute(element, "message")), ": "))
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func readJUnit(found *findings, where place, source io.Reader) error {
 
 func suitePath(parents []xml.StartElement) (path string) {
 	for _, parent := range parents {
-		path += attribute(parent, "name") + "\x00" + attribute(parent, "hostname") + "\x00"
+		path += XMLAttribute(parent, "name") + "\x00" + XMLAttribute(parent, "hostname") + "\x00"
 	}
 	return path
 }
@@ -90,15 +90,6 @@ func suitePath(parents []xml.StartElement) (path string) {
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return strings.TrimSpace(line)
-}
-
-func attribute(element xml.StartElement, name string) string {
-	for _, attr := range element.Attr {
-		if attr.Name.Local == name {
-			return attr.Value
-		}
-	}
-	return ""
 }
 
 func (c junitCase) outcome() (Outcome, string) {
@@ -119,8 +110,8 @@ func (c junitCase) outcome() (Outcome, string) {
 func (c junitCase) read(found *findings, where place, parents []xml.StartElement) (Test, bool) {
 	var suites []string
 	for _, parent := range parents {
-		c.File = cmp.Or(c.File, attribute(parent, "file"))
-		if name := attribute(parent, "name"); parent.Name.Local == "testsuite" && name != "" {
+		c.File = cmp.Or(c.File, XMLAttribute(parent, "file"))
+		if name := XMLAttribute(parent, "name"); parent.Name.Local == "testsuite" && name != "" {
 			suites = append(suites, strings.TrimPrefix(name, where.root))
 		}
 	}

@@ -1,7 +1,6 @@
 package testrun
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -19,21 +18,16 @@ var npm = runner{
 	},
 }
 
-type packageJSON struct {
-	PackageManager string
-	Scripts        map[string]string
-}
+func (p project) packageJSON() PackageJSON { return ParsePackageJSON(p.read("package.json")) }
 
-// packageJSON is empty where the file is missing or broken.
-func (p project) packageJSON() (manifest packageJSON) {
-	_ = json.Unmarshal(p.read("package.json"), &manifest)
-	return manifest
+func (p project) packageManager(manifest PackageJSON) string {
+	return manifest.Manager(func(file string) bool { return p.first(file) != "" })
 }
 
 func detectTestScript(p project) Detection {
 	manifest := p.packageJSON()
-	script := strings.TrimSpace(manifest.Scripts["test"])
-	if script == "" || strings.Contains(script, "no test specified") {
+	script := manifest.Script("test")
+	if script == "" {
 		return Detection{}
 	}
 	manager := p.packageManager(manifest)
@@ -66,18 +60,4 @@ func detectNamedScript(p project) Detection {
 		return Detection{}
 	}
 	return Detection{Command: p.packageManager(manifest) + " run " + refusal.ShellWord(names[0]), Because: "package.json has a " + names[0] + " script"}
-}
-
-func (p project) packageManager(manifest packageJSON) string {
-	switch named, _, _ := strings.Cut(manifest.PackageManager, "@"); {
-	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, named):
-		return named
-	case p.first("pnpm-lock.yaml") != "":
-		return "pnpm"
-	case p.first("yarn.lock") != "":
-		return "yarn"
-	case p.first("bun.lock", "bun.lockb") != "":
-		return "bun"
-	}
-	return "npm"
 }

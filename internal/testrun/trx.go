@@ -45,7 +45,7 @@ type trxResult struct {
 const dotnetSources = "**/*.{cs,fs,vb}"
 
 func readTRX(found *findings, where place, source io.Reader) error {
-	decoder, err := newXMLDecoder(source)
+	decoder, err := NewXMLDecoder(source)
 	if err != nil {
 		return err
 	}

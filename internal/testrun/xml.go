@@ -18,8 +18,8 @@ const (
 	xmlReference = lazy.Regexp(`&#(?:\d+|x[[:xdigit:]]+);`)
 )
 
-// newXMLDecoder reads XML as runners write it: with whatever bytes the tests printed, which XML forbids.
-func newXMLDecoder(source io.Reader) (*xml.Decoder, error) {
+// NewXMLDecoder reads XML as runners write it: with whatever bytes the tests printed, which XML forbids.
+func NewXMLDecoder(source io.Reader) (*xml.Decoder, error) {
 	content, err := io.ReadAll(source)
 	if err != nil {
 		return nil, err
@@ -61,4 +61,14 @@ func resolveForbidden(reference string) string {
 		return string(rune(code))
 	}
 	return reference
+}
+
+// XMLAttribute gives the value of an element's attribute, or "".
+func XMLAttribute(element xml.StartElement, name string) string {
+	for _, attr := range element.Attr {
+		if attr.Name.Local == name {
+			return attr.Value
+		}
+	}
+	return ""
 }

@@ -3,12 +3,12 @@ package workspace
 import (
 	"encoding/json"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/testrun"
 	"gitpf/internal/text"
 )
 
@@ -16,28 +16,6 @@ import (
 var npmPackages = kind{
 	name: "npm", manifests: "package.json pnpm-workspace.yaml", sources: ".js .jsx .mjs .cjs .ts .tsx .mts .cts",
 	members: npmMembers, describe: describeNpm, imports: npmImports,
-}
-
-type packageJSON struct {
-	Name, PackageManager string
-	Scripts              map[string]string
-	// Workspaces is a list, or for yarn a table with one.
-	Workspaces                                                            json.RawMessage
-	Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]string
-}
-
-// packageJSON is empty where the file is missing or broken.
-func (t *tree) packageJSON(dir string) (manifest packageJSON) {
-	_ = json.Unmarshal(t.read(dir, "package.json"), &manifest)
-	return manifest
-}
-
-// script leaves out the placeholder that npm init writes.
-func (m packageJSON) script(name string) string {
-	if strings.Contains(m.Scripts[name], "no test specified") {
-		return ""
-	}
-	return strings.TrimSpace(m.Scripts[name])
 }
 
 // npmPatterns lists the globs of the workspace that a folder heads.
@@ -51,21 +29,13 @@ func (t *tree) npmPatterns(dir string) []string {
 	return listed.Packages
 }
 
-func (t *tree) packageManager(dir string) string {
-	switch named, _, _ := strings.Cut(t.packageJSON(dir).PackageManager, "@"); {
-	case slices.Contains(managers(), named):
-		return named
-	case t.has(dir, "pnpm-workspace.yaml") || t.has(dir, "pnpm-lock.yaml"):
-		return "pnpm"
-	case t.has(dir, "yarn.lock"):
-		return "yarn"
-	case t.has(dir, "bun.lock") || t.has(dir, "bun.lockb"):
-		return "bun"
-	}
-	return "npm"
+func (t *tree) packageJSON(dir string) testrun.PackageJSON {
+	return testrun.ParsePackageJSON(t.read(dir, "package.json"))
 }
 
-func managers() []string { return []string{"npm", "pnpm", "yarn", "bun"} }
+func (t *tree) packageManager(dir string) string {
+	return t.packageJSON(dir).Manager(func(file string) bool { return t.has(dir, file) })
+}
 
 func npmMembers(t *tree, dir string) []Package {
 	patterns := t.npmPatterns(dir)

@@ -112,7 +112,7 @@ func inOrder(some, all []Package) (dirs []string) {
 // buildCommand serves the base and the head alike, of which only one may have a script. A package without one is built by the nearest around it.
 func buildCommand(trees []*tree, dirs []string) string {
 	builds := func(dir string) bool {
-		return slices.ContainsFunc(trees, func(t *tree) bool { return t.packageJSON(dir).script("build") != "" })
+		return slices.ContainsFunc(trees, func(t *tree) bool { return t.packageJSON(dir).Script("build") != "" })
 	}
 	var steps []string
 	for _, dir := range dirs {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"gitpf/internal/testrun"
 	"gitpf/internal/text"
 )
 
@@ -22,7 +23,7 @@ type rootScript struct {
 	filters []string
 }
 
-func readRootScript(manifest packageJSON) rootScript {
+func readRootScript(manifest testrun.PackageJSON) rootScript {
 	steps := stepsOf(manifest, "test", nil)
 	root := rootScript{script: "test"}
 	var handOvers int
@@ -44,8 +45,8 @@ func readRootScript(manifest packageJSON) rootScript {
 }
 
 // leavesTo reports whether a member's tests are a suite of their own.
-func (r rootScript) leavesTo(member packageJSON, dir string) bool {
-	script := member.script(r.script)
+func (r rootScript) leavesTo(member testrun.PackageJSON, dir string) bool {
+	script := member.Script(r.script)
 	if script == "" || r.covers || r.runner != "" && strings.Fields(script)[0] == r.runner {
 		return false
 	}
@@ -65,14 +66,14 @@ func (r rootScript) leavesTo(member packageJSON, dir string) bool {
 }
 
 // stepsOf lists the commands that a script comes to. The build and the lint are left out, since they are the policy's checks.
-func stepsOf(manifest packageJSON, name string, callers []string) (steps [][]string) {
-	for _, script := range []string{manifest.script("pre" + name), manifest.script(name), manifest.script("post" + name)} {
+func stepsOf(manifest testrun.PackageJSON, name string, callers []string) (steps [][]string) {
+	for _, script := range []string{manifest.Script("pre" + name), manifest.Script(name), manifest.Script("post" + name)} {
 		for step := range strings.SplitSeq(script, "&&") {
 			words := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(step))
 			called := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "run" })
 			switch {
 			case len(words) == 0:
-			case len(called) != 2 || !slices.Contains(managers(), called[0]) || manifest.script(called[1]) == "" || slices.Contains(callers, called[1]):
+			case len(called) != 2 || !testrun.IsPackageManager(called[0]) || manifest.Script(called[1]) == "" || slices.Contains(callers, called[1]):
 				steps = append(steps, words)
 			case called[1] != "build" && called[1] != "lint":
 				steps = append(steps, stepsOf(manifest, called[1], append(callers, name))...)

@@ -98,7 +98,7 @@ func (t *tree) hasTests(p Package) bool {
 	case &crates:
 		return true // They stand among the code.
 	case &npmPackages:
-		if t.packageJSON(p.Dir).script("test") != "" {
+		if t.packageJSON(p.Dir).Script("test") != "" {
 			return true
 		}
 	}
