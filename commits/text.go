@@ -49,11 +49,11 @@ func Shorten(text string, limit int) string {
 	return string(runes)
 }
 
-// Quote returns the start of users' text as a defused, wrapped block quotation.
+// Quote returns the start of users' text as a defused, wrapped block quotation that closes no issue.
 // It masks secrets first, since wrapping would take them apart.
 func Quote(text string) string {
 	var lines []string
-	for paragraph := range strings.Lines(replacePrefixDash(strings.TrimSpace(secret.Mask(text)), lookalikeDash)) {
+	for paragraph := range strings.Lines(replacePrefixDash(Unclosing(strings.TrimSpace(secret.Mask(text))), lookalikeDash)) {
 		lines = append(lines, wrap(paragraph)...)
 		if len(lines) > quoteMaxLines {
 			lines = append(lines[:quoteMaxLines], "…")

@@ -29,6 +29,7 @@ func scriptCommands() map[string]func(*testscript.TestScript, bool, []string) {
 		"tokens":  command("tokens N", 1, cmdTokens),
 		"gitea":   command("gitea VERB [ARG...]", 1, cmdGitea),
 		"serve":   command("serve FOLDER", 1, cmdServe),
+		"host":    command("host FOLDER", 1, cmdHost),
 	}
 }
 

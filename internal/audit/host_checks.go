@@ -112,7 +112,7 @@ func (a *auditor) storyShown(pull *approvedPull) (story.State, error) {
 		r := pull.stories[0]
 		for _, event := range slices.Backward(r.Events) {
 			if !event.At.After(pull.review.At) {
-				return story.LoadAt(a.Ledgers, r.ID, event.ID)
+				return story.LoadAt(a.Ledgers, r.ID, event.Stored())
 			}
 		}
 	}

@@ -3,9 +3,11 @@ package check
 import (
 	"cmp"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gitpf/gitstate"
 	"gitpf/internal/gate"
@@ -122,7 +124,7 @@ func (c Subject) mending(rejection story.Event) (mending gate.Mending, err error
 		return mending, err
 	}
 	for _, finding := range rejection.Findings {
-		if onCode, err := c.isOnCode(finding, *rejection.Content); err != nil {
+		if onCode, err := c.asksForCode(finding, *rejection.Content, edits); err != nil {
 			return mending, err
 		} else if onCode && finding.Blocks() {
 			mending.Untouched = append(mending.Untouched, finding)
@@ -135,7 +137,43 @@ func changesMode(edit gitstate.FileChange) bool {
 	return edit.Old.Path != "" && edit.New.Path != "" && (edit.Old.Mode != edit.New.Mode || !edit.New.IsRegular())
 }
 
-// isOnCode is false for prose, for a comment, and for a finding with no place, which may ask for either.
+// asksForCode takes a finding with no place to be on the code of a change that has any,
+// unless it names a file of prose that was then edited. A redacted one may have named it.
+func (c Subject) asksForCode(finding story.Finding, seen story.Content, edits []gitstate.FileChange) (bool, error) {
+	if finding.Path != "" {
+		return c.isOnCode(finding, seen)
+	} else if finding.Text == story.Blank {
+		return false, nil
+	}
+	for _, edit := range edits {
+		if edit.New.Path == "" || !namesFile(finding.Text, edit.New.Path) {
+			continue
+		}
+		if ranks, err := c.ranks(c.Content.BaseTree, c.Content.Tree, []gitstate.FileChange{{New: edit.New}}); len(ranks) == 0 {
+			return false, err
+		}
+	}
+	files, err := c.Repo.Diff(seen.BaseTree, seen.Tree)
+	if err != nil {
+		return false, err
+	}
+	ranks, err := c.ranks(seen.BaseTree, seen.Tree, files)
+	return len(ranks) > 0, err
+}
+
+// namesFile also knows a file such as README.md without its extension.
+func namesFile(said, file string) bool {
+	name := path.Base(file)
+	if stem := strings.TrimSuffix(name, path.Ext(name)); stem != strings.ToLower(stem) && stem == strings.ToUpper(stem) {
+		name = stem
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(said, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("/:;,()`'\"", r) }), func(word string) bool {
+		word = strings.TrimRight(word, ".!?")
+		return strings.EqualFold(word, name) || word == path.Base(file)
+	})
+}
+
+// isOnCode is false for prose, and for a comment.
 func (c Subject) isOnCode(finding story.Finding, seen story.Content) (bool, error) {
 	file, err := c.fileIn(seen.Tree, finding.Path)
 	if file.Path == "" || c.Story.IsArtifact(file.Path) {

@@ -51,7 +51,7 @@ func doLog(s *session, c *cli.Context, p *project.Project) error {
 					what += " · waiver " + commits.Shorten(waiver.String(), excerptLength)
 				}
 			}
-			rows[i] = ui.Row{Symbol: ui.EventSymbol(event), Cells: []string{event.At.Local().Format("2006-01-02 15:04"), event.Story, event.Agent, what}}
+			rows[i] = ui.Row{Symbol: ui.EventSymbol(event), Cells: []string{event.ID.Short(), event.At.Local().Format("2006-01-02 15:04"), event.Story, event.Agent, what}}
 		}
 		s.Table(rows)
 	})

@@ -7,7 +7,7 @@ import (
 	"gitpf/internal/story"
 )
 
-// inherit gives a story that adopts an abandoned one's work that story's lock, waivers and open findings.
+// inherit gives a story that adopts an abandoned one's work that story's lock, waivers, open findings and standing rejections.
 func inherit(p *project.Project, start *story.Event) error {
 	content := start.Content
 	if content.Tree == content.BaseTree {
@@ -44,7 +44,7 @@ func inherit(p *project.Project, start *story.Event) error {
 	if last.ID == "" {
 		return nil
 	}
-	start.Waivers = last.Waivers
+	start.Waivers, start.Start.Inherited = last.Waivers, last.ObjectionsToHandOn()
 	start.Tasks = slices.DeleteFunc(last.OpenTasks(), func(task story.Task) bool { return task.Finding == "" })
 	for i := range start.Tasks {
 		start.Tasks[i].ID = ""
@@ -53,8 +53,8 @@ func inherit(p *project.Project, start *story.Event) error {
 		start.Lock = &last.Lock
 		start.Lock.On = last.LockedOn
 	}
-	if start.Lock != nil || len(start.Waivers)+len(start.Tasks) > 0 {
-		p.Observer.Warn("this work was story %s's, whose locked tests, waivers and open findings come with it", last.ID)
+	if start.Lock != nil || len(start.Waivers)+len(start.Tasks)+len(start.Start.Inherited) > 0 {
+		p.Observer.Warn("this work was story %s's, whose locked tests, waivers, rejections and open findings come with it", last.ID)
 	}
 	return nil
 }

@@ -275,6 +275,10 @@ func (g *gitHub) MayWrite(ctx context.Context, review Review) (bool, error) {
 		found, err := permissionOf(ctx, g.client, review.By)
 		if answered(err, http.StatusNotFound, "is not a user") {
 			return false, nil
+		} else if answered(err, http.StatusForbidden, "") {
+			// As for an outside contributor, whom no second try would help.
+			return false, refusal.CannotCheck(CodeNoToken, "this token may not ask who can write to %s, so no review can be counted", g.address).
+				WithFix("leave it to a maintainer, or use a token with push access")
 		}
 		return found.letsWrite(review.By), err
 	})

@@ -42,7 +42,7 @@ func requireExamples(state story.State) error {
 	}
 	for _, task := range state.OpenTasks() {
 		// An example that was redacted must not fail the audit of a gate that saw it.
-		if task.Finding != "" || task.Action == story.Blank || codeExample.MatchString(task.Action) {
+		if task.Finding != "" || state.LostExample(task) || codeExample.MatchString(task.Action) {
 			continue
 		}
 		refused := refusal.New("NO_EXAMPLE", "task %s has no code example: %.60s", task.ID, task.Text)

@@ -3,13 +3,13 @@ package pulls
 import (
 	"strings"
 
+	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/secret"
 	"gitpf/internal/story"
-	"gitpf/internal/text"
 )
 
 const (
@@ -25,7 +25,7 @@ func title(state story.State, config policy.Config, work []gitstate.Commit) stri
 	if key := state.Card.Key; !strings.Contains(subject, key) {
 		subject += " (" + key + ")"
 	}
-	return text.Unlinked(subject)
+	return commits.Unlinked(subject)
 }
 
 // staleNote keeps a draft's proof from passing for that of commits which it never saw.

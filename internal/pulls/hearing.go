@@ -93,7 +93,7 @@ func (h *hearing) findPull(ctx context.Context, host forge.Host, head forge.Bran
 		return nil
 	}
 	h.pull = pulls[at]
-	after, err := remember(h.p, h.state, h.pull)
+	after, err := remember(h.p, h.config, h.state, h.pull)
 	if err == nil {
 		h.state = after
 	}
@@ -110,7 +110,7 @@ func (h *hearing) verdictsOf(review forge.Review) []story.Event {
 }
 
 func (h *hearing) dropRejections(context.Context) (err error) {
-	for _, event := range h.state.Counted() {
+	for _, event := range h.state.WithInherited() {
 		if event.Verdict != story.Rejected || event.Host == nil || event.Host.Pull != h.pull.Number || h.state.Withdrawn(event) || h.stands(event, h.objections) {
 			continue
 		}

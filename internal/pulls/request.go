@@ -7,6 +7,7 @@ import (
 	"gitpf/internal/check"
 	"gitpf/internal/flow"
 	"gitpf/internal/forge"
+	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/share"
@@ -91,7 +92,7 @@ func propose(ctx context.Context, p *project.Project, c check.Subject, request R
 		return proposal, halfWay(state, err)
 	}
 	proposal.Pull, proposal.Opened = &pull, opened
-	if proposal.State, err = remember(p, state, pull); err != nil || proposal.State.Tip == state.Tip {
+	if proposal.State, err = remember(p, c.Config, state, pull); err != nil || proposal.State.Tip == state.Tip {
 		return proposal, err
 	}
 	return proposal, share.Publish(p, way.from, ledgers[:1], false)
@@ -121,8 +122,8 @@ func openOrUpdate(ctx context.Context, host forge.Host, wanted forge.Proposal) (
 }
 
 // remember records a story's pull request, unless the ledger has it.
-func remember(p *project.Project, state story.State, pull forge.Pull) (story.State, error) {
-	link := story.Pull{Number: pull.Number, URL: linkOrNothing(pull.URL)}
+func remember(p *project.Project, config policy.Config, state story.State, pull forge.Pull) (story.State, error) {
+	link := story.Pull{Number: pull.Number, URL: linkOrNothing(pull.URL), Unheeded: !config.Review.Forge}
 	if state.Pull != nil && *state.Pull == link {
 		return state, nil
 	}

@@ -97,7 +97,7 @@ func find(state story.State, written string) (gitstate.OID, error) {
 	})
 	if len(found) != 1 {
 		// What was written is not repeated: it may be the secret, given in place of its event.
-		return "", refusal.New("NO_EVENT", "EVENT must be the start of one event's id, and fits %d of story %s", len(found), state.ID).WithFix("git pf log %s --json", state.ID)
+		return "", refusal.New("NO_EVENT", "EVENT must be the start of one event's id, and fits %d of story %s", len(found), state.ID).WithFix("git pf log %s shows the ids", state.ID)
 	}
 	return found[0].ID, nil
 }

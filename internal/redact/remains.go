@@ -74,7 +74,7 @@ func excerpts(message string, removed []string, redaction story.Redaction) bool 
 	namesEvent := slices.ContainsFunc(append([]gitstate.OID{redaction.Event}, redaction.Copies...), func(id gitstate.OID) bool {
 		return strings.Contains(message, string(id))
 	})
-	message = unwrapped(message)
+	message = commits.Unclosing(unwrapped(message)) // An earlier release quoted it as it was.
 	return slices.ContainsFunc(removed, func(text string) bool {
 		start := unwrapped(commits.Quote(text))
 		start = start[:min(len(start), enough)]

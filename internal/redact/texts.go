@@ -13,6 +13,7 @@ import (
 const freeText = " text start.title findings.text waivers.reason import.history plan.objective" +
 	" card.title card.description card.acceptance was.title was.description was.acceptance" +
 	" start.must_haves.truths plan.must_haves.truths evidence.report.human_verification" +
+	" start.objections.text start.objections.findings.text" +
 	" tasks.text tasks.action tasks.check tasks.verify tasks.done_when outcomes.answer" +
 	" checkpoints.text checkpoints.detail checkpoints.commands checkpoints.url" +
 	" checkpoints.options.name checkpoints.options.pros checkpoints.options.cons" +

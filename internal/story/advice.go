@@ -46,7 +46,7 @@ func Advise(summary Summary, worked bool) Advice {
 		}
 		return by("makes the tests pass and commits, then runs", NextCommand, `git pf commit -t feat -m TEXT PATH`, "git pf test run")
 	case Review:
-		if summary.Pull != "" {
+		if summary.Pull != "" && !summary.PullUnheeded {
 			return by("gives a verdict in the pull request, which "+RequestCommand+" updates; then", "git pf sync", RequestCommand, preflightCommand, ApproveCommand)
 		}
 		return by("reads the change and gives a verdict", preflightCommand, ApproveCommand, rejectCommand)

@@ -171,6 +171,8 @@ type Start struct {
 	Trunk string `json:"trunk,omitempty"`
 	// Folder holds the story's artifacts, if its gates read any.
 	Folder string `json:"folder,omitempty"`
+	// Inherited has the rejections that stood in the abandoned story whose work this one adopts.
+	Inherited []Objection `json:"objections,omitempty"`
 }
 
 // Evidence is what a gate found.

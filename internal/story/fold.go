@@ -224,7 +224,7 @@ func (c Content) valid() bool {
 func (s Start) valid() bool {
 	badBranch := func(name string) bool { return name != "" && !gitstate.ValidBranch(name) }
 	badID := func(id string) bool { return id != "" && CheckID(id) != nil }
-	return s.Branch != "" && s.Target != "" && (s.Folder == "" || fs.ValidPath(s.Folder)) &&
+	return s.Branch != "" && s.Target != "" && (s.Folder == "" || fs.ValidPath(s.Folder)) && !slices.ContainsFunc(s.Inherited, Objection.invalid) &&
 		!slices.ContainsFunc([]string{s.Branch, s.Target, s.Onto, s.Trunk}, badBranch) &&
 		!slices.ContainsFunc([]string{s.Parent, s.Interrupts, s.Epic, s.Milestone}, badID)
 }

@@ -11,6 +11,8 @@ import (
 type Pull struct {
 	Number int    `json:"number"`
 	URL    string `json:"url"`
+	// Unheeded means that review.forge was off, so that its reviews are no verdicts.
+	Unheeded bool `json:"unheeded,omitempty"`
 }
 
 // HostReview names a review on the host. It is only the ledger's word: the audit asks the host.

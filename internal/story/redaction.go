@@ -3,6 +3,7 @@ package story
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gitpf/gitstate"
@@ -28,6 +29,14 @@ func Identify(entry gitstate.Entry) (id gitstate.OID, message string) {
 		return gitstate.OID(first), strings.TrimRight(message[:line], "\n")
 	}
 	return entry.ID, message
+}
+
+// LostExample reports whether a task's action is Blank in an event that a redaction wrote, and not as its author typed it.
+func (s State) LostExample(task Task) bool {
+	isBlank := func(t Task) bool { return t.Action == Blank }
+	return isBlank(task) && slices.ContainsFunc(s.Events, func(e Event) bool {
+		return e.RewrittenAs != "" && slices.ContainsFunc(e.Tasks, func(t Task) bool { return isBlank(t) && t.Text == task.Text })
+	})
 }
 
 // Stored returns the ledger commit that holds the event now.

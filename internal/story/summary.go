@@ -59,6 +59,8 @@ type Summary struct {
 	OpenTasks    int      `json:"open_tasks,omitempty"`
 	// Pull is the address of the story's pull request.
 	Pull string `json:"pull_request,omitempty"`
+	// PullUnheeded is that pull request's Unheeded.
+	PullUnheeded bool `json:"-"`
 	// OwesReview is set on a story that landed in an emergency, until it is approved.
 	OwesReview bool `json:"owes_review,omitempty"`
 	// Imported names the tool whose word the status is, for a story that has not begun here.
@@ -90,7 +92,7 @@ func (s State) Summary() Summary {
 		}
 	}
 	if s.Pull != nil {
-		summary.Pull = s.Pull.URL
+		summary.Pull, summary.PullUnheeded = s.Pull.URL, s.Pull.Unheeded
 	}
 	if approved := s.Approved(); approved != nil {
 		summary.ApprovedPaths, summary.SelfReviewed = approved.Digest.Paths, s.Approval != nil && s.Approval.SelfReviewed
@@ -198,7 +200,8 @@ func (s Summary) trailers() commits.Trailers {
 		With("Pf-Owes-Review", flag(s.OwesReview)).With("Pf-Shared", flag(s.Shared)).With("Pf-Formerly", strings.Join(s.Formerly, " ")).
 		With("Pf-Type", s.Type).With("Pf-Tags", strings.Join(s.Tags, ",")).With("Pf-Priority", s.Priority).
 		With("Pf-Depends-On", strings.Join(s.DependsOn, " ")).With("Pf-Key", s.Key).With("Pf-Open-Tasks", count(s.OpenTasks)).
-		With("Pf-Pull-Request", s.Pull).With("Pf-Imported", s.Imported).With("Pf-Skipped", strings.Join(s.Skipped, " "))
+		With("Pf-Pull-Request", s.Pull).With("Pf-Pull-Unheeded", flag(s.PullUnheeded)).
+		With("Pf-Imported", s.Imported).With("Pf-Skipped", strings.Join(s.Skipped, " "))
 }
 
 // Summarize reads the summary at a ledger's tip. Where the message holds none
@@ -230,6 +233,7 @@ func Summarize(store gitstate.Store, tip gitstate.Tip) (Summary, error) {
 		OwesReview: t.Get("Pf-Owes-Review") != "", Shared: t.Get("Pf-Shared") != "", Formerly: slices.Collect(strings.FieldsSeq(t.Get("Pf-Formerly"))),
 		Type: t.Get("Pf-Type"), Tags: splitTags(t.Get("Pf-Tags")), Priority: t.Get("Pf-Priority"), Key: t.Get("Pf-Key"),
 		DependsOn: slices.Collect(strings.FieldsSeq(t.Get("Pf-Depends-On"))), OpenTasks: count("Pf-Open-Tasks"),
-		Pull: t.Get("Pf-Pull-Request"), Imported: t.Get("Pf-Imported"), Partial: format == 1, Skipped: slices.Collect(strings.FieldsSeq(t.Get("Pf-Skipped"))),
+		Pull: t.Get("Pf-Pull-Request"), PullUnheeded: t.Get("Pf-Pull-Unheeded") != "",
+		Imported: t.Get("Pf-Imported"), Partial: format == 1, Skipped: slices.Collect(strings.FieldsSeq(t.Get("Pf-Skipped"))),
 	}, nil
 }

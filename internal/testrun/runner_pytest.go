@@ -10,6 +10,7 @@ import (
 
 	"gitpf/internal/lazy"
 	"gitpf/internal/refusal"
+	"gitpf/internal/secret"
 )
 
 var pytest = runner{
@@ -131,7 +132,9 @@ func pythonManager(p project) string {
 
 func pythonOnPath(module string) string {
 	for _, python := range []string{"python3", "python"} {
-		if exec.Command(python, "-c", "import "+module).Run() == nil {
+		// With -c, a module of that name in the project is the one that runs.
+		probe := exec.Command(python, "-c", "import "+module)
+		if probe.Env = secret.WithoutHostTokens(os.Environ()); probe.Run() == nil {
 			return python
 		}
 	}

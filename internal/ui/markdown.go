@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"gitpf/commits"
 	"gitpf/internal/story"
-	"gitpf/internal/text"
 )
 
 const timeLayout = "2006-01-02 15:04:05Z"
@@ -64,7 +64,7 @@ func Statements(state story.State) string {
 		}
 		fmt.Fprintf(&said, "\n### %s (%s)\n\n", Inline(statement.Headline), Inline(statement.Agent))
 		for line := range strings.Lines(strings.TrimSpace(Clean(statement.Text))) {
-			said.WriteString(strings.TrimSpace("> "+text.Unlinked(quoted.Replace(line))) + "\n")
+			said.WriteString(strings.TrimSpace("> "+commits.Unlinked(quoted.Replace(line))) + "\n")
 		}
 		for i, finding := range story.Noted(statement.Findings) {
 			if i == 0 {
@@ -88,5 +88,5 @@ func Statements(state story.State) string {
 
 // Inline keeps text on its line and in its table cell, and from being markup, a link or a mention.
 func Inline(words string) string {
-	return strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", "[", `\[`, "`", "\\`", "*", `\*`).Replace(text.Unlinked(oneLine(words)))
+	return strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", "[", `\[`, "`", "\\`", "*", `\*`).Replace(commits.Unlinked(oneLine(words)))
 }

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"gitpf/commits"
 	"gitpf/internal/lazy"
 	"gitpf/internal/story"
-	"gitpf/internal/text"
 )
 
 // PullRequest writes the body of a story's pull request: its proof, what was run, what was said, and what was waived.
@@ -15,7 +15,7 @@ func PullRequest(state story.State) string {
 	fmt.Fprintf(&page, "# Story %s: %s\n\n", state.ID, Inline(state.Title))
 	last, reported := state.LastReport()
 	if reported {
-		page.WriteString(text.Unclosing(proofSection(last.Evidence.Tests, last.Evidence.Report.Proof)))
+		page.WriteString(commits.Unclosing(proofSection(last.Evidence.Tests, last.Evidence.Report.Proof)))
 	}
 	page.WriteString(askedSection(state.Card))
 	page.WriteString("## Evidence\n\n| Step | By | Verify |\n|---|---|---|\n")

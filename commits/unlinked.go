@@ -1,4 +1,4 @@
-package text
+package commits
 
 import "gitpf/internal/lazy"
 
@@ -8,7 +8,7 @@ const joiner = "\u2060"
 const (
 	mentionSign   = lazy.Regexp(`(^|[^\pL\pN])(@)([\pL\pN_])`)
 	referenceSign = lazy.Regexp(`(?i)([#!]|\bGH-)(\d)`)
-	closingWord   = lazy.Regexp(`(?i)\b(cl|f|re|im)((?:os|ix|solv|open|plement)(?:e|es|ed|s|ing)?:?\s+(?:issues?\s+)?\S*(?:#\d|/issues/\d|/work_items/\d|[A-Z]-\d))`)
+	closingWord   = lazy.Regexp(`(?i)\b(cl|f|re|im)((?:os|ix|solv|open|plement)(?:e|es|ed|s|ing)?:?\s+(?:issues?\s+)?\S*(?:[#!]\d|/issues/\d|/work_items/\d|[A-Z]-\d))`)
 )
 
 // Unlinked keeps a text from mentioning a person, referring to an issue or closing one, when a host shows it.

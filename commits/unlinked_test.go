@@ -1,4 +1,4 @@
-package text
+package commits
 
 import (
 	"strings"
@@ -17,5 +17,11 @@ func TestUnlinked(t *testing.T) {
 		if got := strings.ReplaceAll(Unlinked(given), joiner, "·"); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestQuoteClosesNoIssue(t *testing.T) {
+	if got, want := strings.ReplaceAll(Quote("Fixes #1, closes !2"), joiner, "·"), "> F·ixes #1, cl·oses !2\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
