@@ -74,7 +74,7 @@ func (r repo) newProject(s size) repo {
 		}
 		cited, _ := source(first, true)
 		p.pf("next", "-m", "The rates are changed").run()
-		p.pf("review", "approve", "-m", "Read "+cited+":1-99").run()
+		p.pf("review", "approve", "-m", "Read "+cited+":1-300").run()
 		p.pf("finish", "--merge").run()
 	}
 	p.git("push", "-q", "origin", "main").run()
