@@ -4,6 +4,7 @@ package realhosts
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -28,13 +29,22 @@ type host struct {
 	setsEnv bool
 	// needsServer means that a plain headless run exits before a stop can be answered.
 	needsServer bool
+	// trust does what a user must before the host runs a project's hooks.
+	trust func(project)
 }
 
 func (h host) shell(command string) move {
+	if h.name == "codex" {
+		return move{tool: h.shellTool, json: `{"yield_time_ms":30000,"cmd":` + encode(command) + `}`}
+	}
 	return move{tool: h.shellTool, args: map[string]string{"command": command, "description": "a step"}}
 }
 
 func (h host) write(path, content string) move {
+	if h.name == "codex" {
+		lines := strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", "\n+")
+		return h.shell("apply_patch <<'PATCH'\n*** Begin Patch\n*** Add File: " + path + "\n+" + lines + "\n*** End Patch\nPATCH")
+	}
 	return move{tool: h.writeTool, args: map[string]string{h.pathField: path, "content": content}}
 }
 
@@ -47,8 +57,58 @@ func (h host) writeEnvFile() move {
 }
 
 func eachHost(t *testing.T, test func(*testing.T, host)) {
-	for _, h := range []host{pi(), gemini(), openCode()} {
+	inHosts(t, test, claude(), codex(), pi(), gemini(), openCode())
+}
+
+func inClaudeAndCodex(t *testing.T, test func(*testing.T, host)) { inHosts(t, test, claude(), codex()) }
+
+func inHosts(t *testing.T, test func(*testing.T, host), hosts ...host) {
+	for _, h := range hosts {
 		t.Run(h.name, func(t *testing.T) { test(t, h) })
+	}
+}
+
+func claude() host {
+	return host{
+		name: "claude", npmPackage: "@anthropic-ai/claude-code@2.1.358",
+		shellTool: "Bash", writeTool: "Write", pathField: "file_path",
+		settings: ".claude/settings.json",
+		config:   func(string) string { return "{}" },
+		env: func(url string) []string {
+			return []string{
+				"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=made-up",
+				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1",
+			}
+		},
+		args: []string{"--allowedTools=Bash", "--permission-mode=acceptEdits", "--output-format=json", "-p", prompt},
+
+		sessionField: "session_id", setsEnv: true,
+	}
+}
+
+func codex() host {
+	return host{
+		name: "codex", npmPackage: "@openai/codex@0.177.4",
+		shellTool: "exec_command",
+		settings:  ".codex/config.toml",
+		config: func(url string) string {
+			return fmt.Sprintf(`model = "script"
+				model_provider = "scripted"
+				check_for_update_on_startup = false
+				analytics.enabled = false
+				feedback.enabled = false
+				features = { plugins = false, apps = false }
+				[model_providers.scripted]
+				name = "scripted"
+				base_url = "%s/v1"
+				env_key = "SCRIPTED_KEY"
+				wire_api = "responses"
+				`, url)
+		},
+		env:  func(string) []string { return []string{"SCRIPTED_KEY=made-up"} },
+		args: []string{"exec", "--json", "--sandbox=workspace-write", "--add-dir=.git", prompt},
+
+		sessionField: "thread_id", trust: project.trustInCodex,
 	}
 }
 

@@ -18,12 +18,13 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "realhosts")
+	// Codex's sandbox may write anywhere in /tmp, which would hide a permission that is missing.
+	dir, err := os.MkdirTemp("/var/tmp", "realhosts")
 	if err != nil {
 		log.Fatal(err)
 	}
 	binary = filepath.Join(dir, "git-pf")
-	if out, err := exec.Command("go", "build", "-o", binary, "gitpf/cmd/git-pf").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-w", "-o", binary, "gitpf/cmd/git-pf").CombinedOutput(); err != nil {
 		log.Fatalf("%v\n%s", err, out)
 	}
 	defer os.RemoveAll(dir)

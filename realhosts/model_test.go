@@ -3,6 +3,7 @@
 package realhosts
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -17,10 +18,17 @@ import (
 type move struct {
 	tool string
 	args map[string]string
+	// json holds the arguments where they are not all strings.
+	json string
 	say  string
+	// tokens is the size of the context that Claude Code and Codex are told, if not 1000.
+	tokens int
 }
 
-// model plays a script, whose last move repeats, in OpenAI's or Gemini's protocol.
+func (m move) arguments() string  { return cmp.Or(m.json, encode(m.args)) }
+func (m move) contextTokens() int { return cmp.Or(m.tokens, 1000) }
+
+// model plays a script, whose last move repeats, in the protocol of whichever host calls it.
 type model struct {
 	url    string
 	t      *testing.T
@@ -54,7 +62,10 @@ func (m *model) conversations() []string {
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var request struct{ Messages, Contents, Tools []json.RawMessage }
+	var request struct{ Messages, Contents, Input, Tools []json.RawMessage }
+	if r.Method == http.MethodHead && "http://"+r.Host == m.url {
+		return // Claude Code opens its connection early.
+	}
 	// The server is also the host's proxy, so a call to anywhere else ends here.
 	if "http://"+r.Host != m.url || json.NewDecoder(r.Body).Decode(&request) != nil {
 		m.t.Errorf("the host made a request that is not for the model: %s %s", r.Method, r.RequestURI)
@@ -64,26 +75,22 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// A request without tools is the host's own, as for a title.
 	next, turn := move{say: "Title"}, 0
 	if len(request.Tools) > 0 {
-		next, turn = m.play(append(request.Messages, request.Contents...))
+		next, turn = m.play(slices.Concat(request.Messages, request.Contents, request.Input))
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	if strings.HasSuffix(r.URL.Path, "/chat/completions") {
-		fmt.Fprintf(w, "data: %s\n\ndata: [DONE]\n\n", openAIChunk(next, turn))
-	} else {
-		fmt.Fprintf(w, "data: %s\n\n", geminiChunk(next))
-	}
+	fmt.Fprint(w, stream(r.URL.Path, next, turn))
 }
 
 func (m *model) play(conversation []json.RawMessage) (next move, turn int) {
 	var news, whole strings.Builder
 	for _, raw := range conversation {
-		var message struct{ Role string }
+		var message struct{ Role, Type string }
 		if err := json.Unmarshal(raw, &message); err != nil {
 			m.t.Error(err)
 		}
 		news.Write(raw)
 		whole.Write(raw)
-		if message.Role == "assistant" || message.Role == "model" {
+		if message.Role == "assistant" || message.Role == "model" || message.Type == "function_call" {
 			news.Reset()
 		}
 	}
@@ -92,29 +99,4 @@ func (m *model) play(conversation []json.RawMessage) (next move, turn int) {
 	turn = len(m.heard)
 	m.heard, m.whole = append(m.heard, news.String()), append(m.whole, whole.String())
 	return m.script[min(turn, len(m.script)-1)], turn
-}
-
-func openAIChunk(next move, turn int) string {
-	delta, finish := `"content":`+encode(next.say), "stop"
-	if next.tool != "" {
-		finish = "tool_calls"
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%q,"arguments":%s}}]`,
-			turn, next.tool, encode(encode(next.args)))
-	}
-	return fmt.Sprintf(`{"id":"chat_%d","choices":[{"index":0,"delta":{"role":"assistant",%s},"finish_reason":%q}],`+
-		`"usage":{"prompt_tokens":1000,"completion_tokens":10,"total_tokens":1010}}`, turn, delta, finish)
-}
-
-func geminiChunk(next move) string {
-	part := `"text":` + encode(next.say)
-	if next.tool != "" {
-		part = fmt.Sprintf(`"functionCall":{"name":%q,"args":%s}`, next.tool, encode(next.args))
-	}
-	return fmt.Sprintf(`{"candidates":[{"content":{"role":"model","parts":[{%s}]},"finishReason":"STOP"}],`+
-		`"usageMetadata":{"promptTokenCount":1000,"candidatesTokenCount":10,"totalTokenCount":1010}}`, part)
-}
-
-func encode[T string | map[string]string](value T) string {
-	text, _ := json.Marshal(value) // Strings always encode.
-	return string(text)
 }

@@ -32,6 +32,15 @@ type project struct {
 }
 
 func newProject(t *testing.T, h host, script ...move) project {
+	p := newRepository(t, h, script...)
+	p.run("git", "pf", "init", "--test", "true")
+	p.install()
+	p.run("git", "pf", "start", "5-2", storyTitle)
+	return p
+}
+
+// newRepository has one empty commit, and nothing of git pf's.
+func newRepository(t *testing.T, h host, script ...move) project {
 	if _, err := exec.LookPath(h.name); err != nil {
 		stop := t.Skipf
 		if os.Getenv("CI") == "true" {
@@ -39,19 +48,35 @@ func newProject(t *testing.T, h host, script ...move) project {
 		}
 		stop("%s is not on PATH; with Node 22.19 or later, run: npm install -g %s", h.name, h.npmPackage)
 	}
-	p := project{t: t, host: h, model: newModel(t, script), dir: t.TempDir(), home: t.TempDir(), bin: t.TempDir()}
+	p := project{t: t, host: h, model: newModel(t, script), dir: newFolder(t), home: newFolder(t), bin: newFolder(t)}
 	testkit.NoError(t, os.Link(binary, filepath.Join(p.bin, "git-pf")))
 	p.write(filepath.Join(p.home, h.settings), h.config(p.model.url))
+	// Codex starts a login shell, in which /etc/profile may set PATH anew.
+	p.write(filepath.Join(p.home, ".profile"), "export PATH='"+p.path()+"'\n")
 	p.write(filepath.Join(p.home, ".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n")
 
 	p.run("git", "init", "--quiet", "--initial-branch=main")
 	p.run("git", "commit", "--allow-empty", "-m", "chore: begin")
-	p.run("git", "pf", "init", "--test", "true")
-	p.run("git", "pf", "agent", "install", "--host", h.name)
+	return p
+}
+
+// install commits the host's hooks, with all else that is new, and trusts them.
+func (p project) install() {
+	p.run("git", "pf", "agent", "install", "--host", p.host.name)
 	p.run("git", "add", ".")
 	p.run("git", "commit", "--allow-empty", "-m", "chore: install the agent's hooks")
-	p.run("git", "pf", "start", "5-2", storyTitle)
-	return p
+	if p.host.trust != nil {
+		p.host.trust(p)
+	}
+}
+
+// newFolder is inside a folder of its own, which also takes the work trees that are made beside it.
+func newFolder(t *testing.T) string {
+	parent, err := os.MkdirTemp(filepath.Dir(binary), "")
+	testkit.NoError(t, err)
+	dir := filepath.Join(parent, "folder")
+	testkit.NoError(t, os.Mkdir(dir, 0o777))
+	return dir
 }
 
 func (p project) write(path, content string) {
@@ -60,6 +85,8 @@ func (p project) write(path, content string) {
 	testkit.NoError(p.t, os.WriteFile(path, []byte(content), 0o666))
 }
 
+func (p project) path() string { return p.bin + string(os.PathListSeparator) + os.Getenv("PATH") }
+
 // command inherits nothing but PATH, and has the model's server for its proxy.
 func (p project) command(program string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
@@ -67,7 +94,7 @@ func (p project) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.WaitDelay = p.dir, 5*time.Second
 	cmd.Env = append(p.host.env(p.model.url),
-		"HOME="+p.home, "PWD="+p.dir, "PATH="+p.bin+string(os.PathListSeparator)+os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
+		"HOME="+p.home, "PWD="+p.dir, "PATH="+p.path(), "GIT_CONFIG_NOSYSTEM=1",
 		"HTTP_PROXY="+p.model.url, "HTTPS_PROXY="+p.model.url, "NO_PROXY=127.0.0.1")
 	return cmd
 }
@@ -108,7 +135,7 @@ func (p project) heard() []string {
 }
 
 // start leaves the host running until the test ends, and returns its input and output.
-func (p project) start(args ...string) (io.Writer, *bufio.Reader) {
+func (p project) start(args ...string) (io.WriteCloser, *bufio.Reader) {
 	p.t.Helper()
 	cmd := p.command(p.host.name, args...)
 	input, err := cmd.StdinPipe()
