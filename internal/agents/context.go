@@ -39,6 +39,11 @@ func (h *hook) contextUse() contextUse {
 		use, _ = transcript.ContextUse(path)
 		use.Window = cmp.Or(h.Window, use.Window)
 	}
+	// Not every event states it, and a subagent may have another model.
+	if h.Agent == "" {
+		h.session.Window = cmp.Or(h.Window, h.session.Window)
+		use.Window = cmp.Or(use.Window, h.session.Window)
+	}
 	return measure(use, h.session.Model, h.program.Window(), h.standing.Settings.Context.For(h.program.Name()))
 }
 

@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"slices"
 
 	"gitpf/internal/agents/host"
@@ -23,6 +24,7 @@ func Handoff(p *project.Project, agent string) (marker.Command, error) {
 	}
 	settings, session := standing.Settings, callingSession(p)
 	read, known := transcript.ContextUse(session.Transcript)
+	read.Window = cmp.Or(read.Window, session.Window)
 	program, _ := host.Named(session.Host) // With no session there is no transcript either.
 	use := measure(read, session.Model, program.Window(), settings.Context.For(session.Host))
 	return marker.Handoff{

@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"gitpf/internal/agents/host"
@@ -19,7 +20,9 @@ type Installed struct {
 	host.Change
 	// Commands are the files of roles that were written or removed.
 	Commands []string `json:"commands"`
-	Window   int      `json:"context_window,omitempty"`
+	// Guides are the other files that were: the reviewer subagent, and AGENTS.md.
+	Guides []string `json:"guides"`
+	Window int      `json:"context_window,omitempty"`
 }
 
 // Install puts the hook into a host's settings, and the roles among its commands.
@@ -30,17 +33,18 @@ func Install(p *project.Project, program host.Host, window int) (Installed, erro
 		return installed, refusal.BadUsage("the window cannot be negative").WithFix("--context-window 200000")
 	}
 	settings, err := p.Settings()
-	if err != nil {
+	// The hook needs no policy, but a window has nowhere else to go.
+	unruled := window == 0 && refusal.HasCode(err, policy.CodeNotInitialized)
+	if err != nil && !unruled {
 		return installed, err
 	}
 	if installed.Change, err = program.Install(p.Repo.Root); err != nil {
 		return installed, err
 	}
-	var roles []string
-	for _, entry := range role.List(p.Files()) {
-		roles = append(roles, entry.Name)
+	if err := installed.setCommands(p, program, roleNames(p.Files())); err != nil {
+		return installed, err
 	}
-	if err := installed.setCommands(p, program, roles); err != nil {
+	if err := installed.setGuides(p.Repo.Root, program, true); err != nil || unruled {
 		return installed, err
 	}
 	context, key := settings.Context, "window"
@@ -72,6 +76,9 @@ func Uninstall(p *project.Project, program host.Host) (Installed, error) {
 	if err == nil {
 		err = removed.setCommands(p, program, nil)
 	}
+	if err == nil {
+		err = removed.setGuides(p.Repo.Root, program, false)
+	}
 	return removed, err
 }
 
@@ -80,3 +87,21 @@ func (i *Installed) setCommands(p *project.Project, program host.Host, roles []s
 	i.Commands, i.Notes = change.Files, append(i.Notes, change.Notes...)
 	return err
 }
+
+// setGuides keeps the section of AGENTS.md for as long as any host has the hook.
+func (i *Installed) setGuides(root string, program host.Host, wanted bool) error {
+	reviewer, reviewerErr := program.SetReviewer(root, wanted)
+	section, sectionErr := host.SetInstructions(root, len(host.InstalledIn(root)) > 0)
+	i.Guides, i.Notes = append(append([]string{}, reviewer.Files...), section.Files...), append(i.Notes, reviewer.Notes...)
+	return cmp.Or(reviewerErr, sectionErr)
+}
+
+func roleNames(files fs.FS) (names []string) {
+	for _, entry := range role.List(files) {
+		names = append(names, entry.Name)
+	}
+	return names
+}
+
+// Marketplace gives the files of Claude Code's plugin, with the built-in roles.
+func Marketplace() map[string]string { return host.Marketplace(roleNames(nil)) }

@@ -17,7 +17,7 @@ import (
 
 // beforeTool spends a grant last, when nothing else stands in the call's way.
 func (h *hook) beforeTool() (host.Reply, error) {
-	objection := guard.Check(h.guardSetting(), h.Call)
+	objection := h.objection()
 	if objection != nil && !objection.AskPerson {
 		return deny(objection.Reason), nil
 	}
@@ -40,6 +40,7 @@ func (h *hook) beforeTool() (host.Reply, error) {
 	case mayAllow && err == nil && outcome.Decision == scope.Allow:
 		reply.Decision, reply.Reason = host.Allow, coveredByGrant
 	}
+	h.announceVerdicts()
 	for _, command := range h.ownCommands() {
 		_ = h.store.Announce(command, sessions.Caller{Session: h.Session, Agent: h.Agent}) // The event then names no caller.
 	}
@@ -66,6 +67,7 @@ func (h *hook) guardSetting() guard.Setting {
 			state, err := h.project.Story(h.standing.Story.Story)
 			return check.LockInForce(state), err
 		},
+		LockIn: h.lockIn,
 		IsBlocked: func(id string) bool {
 			state, err := h.project.Story(id)
 			return err == nil && state.Blocked()
@@ -98,6 +100,7 @@ func (h *hook) afterTool() (host.Reply, error) {
 	for _, command := range h.ownCommands() {
 		h.store.Withdraw(command)
 	}
+	h.announceVerdicts()
 	h.logForPartner()
 	var refundErr error
 	if h.Failed {

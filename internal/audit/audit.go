@@ -48,6 +48,7 @@ type Covered struct {
 	Commit       gitstate.OID `json:"commit"`
 	Reviewer     string       `json:"reviewer"`
 	SelfReviewed bool         `json:"self_reviewed"`
+	Subagent     string       `json:"subagent,omitempty"`
 	Waivers      int          `json:"waivers"`
 	Emergency    *Hotfix      `json:"emergency,omitempty"`
 }

@@ -50,9 +50,14 @@ func doInstallAgent(s *session, c *cli.Context, p *project.Project) error {
 	}
 	return show(s, installed, func() {
 		s.showHostChange(installed, "installed in", "is installed already")
-		s.Mark(ui.Done, "context.window is %d; for a model with another size, give --context-window N", installed.Window)
+		if installed.Window > 0 {
+			s.Mark(ui.Done, "context.window is %d, unless the host states its own; for another size, give --context-window N", installed.Window)
+		}
 		if len(installed.Commands) > 0 {
 			s.Mark(ui.Done, "updated %s in %s, to commit; call a role as in %s", ui.Counted(len(installed.Commands), "role command"), program.CommandsDir(), program.Call())
+		}
+		if len(installed.Guides) > 0 {
+			s.Mark(ui.Done, "updated %s, to commit", strings.Join(installed.Guides, " and "))
 		}
 		if len(installed.Files) > 0 {
 			s.Mark(ui.Pending, "commit %s, so that other work trees and clones have the hook too", strings.Join(installed.Files, " and "))
@@ -71,6 +76,9 @@ func doUninstallAgent(s *session, c *cli.Context, p *project.Project) error {
 	}
 	return show(s, removed, func() {
 		s.showHostChange(removed, "removed from", "is not installed")
+		if len(removed.Guides) > 0 {
+			s.Mark(ui.Done, "removed git pf's text from %s", strings.Join(removed.Guides, " and "))
+		}
 		if len(removed.Commands) > 0 {
 			s.Mark(ui.Done, "removed %s from %s", ui.Counted(len(removed.Commands), "role command"), program.CommandsDir())
 		}

@@ -33,13 +33,14 @@ type Env struct {
 type session struct {
 	Env
 	*ui.Printer
+	args    []string
 	json    bool
 	project *project.Project
 }
 
 // Run runs a command line, without the program's name, and returns the exit status.
 func Run(env Env, args []string) (status int) {
-	s := &session{Env: env, Printer: ui.New(env.Stdout, env.Stderr)}
+	s := &session{Env: env, args: args, Printer: ui.New(env.Stdout, env.Stderr)}
 	defer func() {
 		if failure := recover(); failure != nil {
 			status = s.fail(refusal.Internal(failure))
@@ -142,6 +143,7 @@ func (s *session) inRepository(least, most int, body action) cli.ActionFunc {
 		s.project.Person = s.aside(s.project)
 		if words := strings.Fields(c.Command.HelpName); len(words) > 2 {
 			s.project.Command = words[2]
+			s.project.FindReviewer(s.args)
 			if err := s.project.AdmitAdviser(strings.Join(words[3:], " ")); err != nil {
 				return err
 			}

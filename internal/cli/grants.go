@@ -23,6 +23,7 @@ func grantCommands(s *session) []*cli.Command {
 	request := []cli.Flag{
 		toolFlag, text("scope", "a command `PATTERN`, a path glob or a host name"),
 		text("type", "the `TYPE`: once, session or always"), text("reason", "`TEXT` that says why it is needed"), only,
+		&cli.BoolFlag{Name: "lift-sandbox", Usage: "also allow the call outside the host's sandbox"},
 	}
 	call := func(more ...cli.Flag) []cli.Flag {
 		return append([]cli.Flag{toolFlag, text("input", "the command, path or URL, as `TEXT`"), text("session", "the `ID` of the session that calls")}, more...)
@@ -71,6 +72,7 @@ func (s *session) requestGrant(granted bool) cli.ActionFunc {
 
 func (s *session) readRequest(c *cli.Context) (grants.Request, error) {
 	request := grants.Request{Tool: tool.Name(c.String("tool")), Scope: c.String("scope"), Reason: c.String("reason"), Type: grants.Type(c.String("type"))}
+	request.LiftsSandbox = c.Bool("lift-sandbox")
 	if c.NArg() > 0 {
 		if c.Args().First() != "-" || request != (grants.Request{}) {
 			return request, refusal.BadUsage("a request comes either by flags or on stdin").WithFix("%s - < FILE", c.Command.HelpName)
@@ -91,6 +93,9 @@ func grantCells(g grants.Grant) []string {
 	lasts := string(g.Type)
 	if g.Session != "" {
 		lasts += " in " + g.Session
+	}
+	if g.LiftsSandbox {
+		lasts += ", outside the sandbox"
 	}
 	return []string{g.ID, string(g.Status), g.Rule().String(), lasts, g.Reason}
 }

@@ -83,6 +83,8 @@ func (s *session) showAudit(report audit.Report) {
 		}
 		if covered.SelfReviewed {
 			facts = append(facts, "self-reviewed")
+		} else if covered.Subagent != "" {
+			facts = append(facts, "reviewed by "+covered.Subagent)
 		}
 		if covered.Waivers > 0 {
 			facts = append(facts, ui.Counted(covered.Waivers, "waiver"))

@@ -28,6 +28,11 @@ func Assert(p *project.Project, id, text string, holds bool) (project.Result, er
 		}
 		guard = *exit
 	}
+	if holds {
+		if err := requireJudge(p, c, guard); err != nil {
+			return project.Result{}, err
+		}
+	}
 
 	event := p.NewEvent(state, story.Vouched, text)
 	event.Content, event.Evidence = &c.Content, &story.Evidence{Gate: guard.Type, Asserted: true}

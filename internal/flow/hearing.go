@@ -32,7 +32,13 @@ func hear(p *project.Project, c check.Subject, request ReviewRequest) (hearing, 
 		return hearing{}, err
 	}
 	c.Said, c.Met = request.Text, met
-	reviewer := story.Event{Format: story.Format, Verdict: request.Verdict, By: identity, Session: p.Caller().Session}
+	if request.Verdict == story.Approved {
+		if err := requireWroteNone(p, c); err != nil {
+			return hearing{}, err
+		}
+	}
+	caller := p.Caller()
+	reviewer := story.Event{Format: story.Format, Verdict: request.Verdict, By: identity, Session: caller.Session, AgentID: caller.Agent, ByReviewer: caller.Reviewer}
 	reviewer.SelfReviewed = c.Story.SelfReview(reviewer, authors)
 	findings, err := c.Locate(findings)
 	return hearing{c, reviewer, findings, unmet}, err

@@ -68,7 +68,7 @@ func RequireIndependent(state story.State, wanted story.Independence, approval s
 			WithFix("have another person, or another agent session, run git pf review approve")
 	case approval.SelfReviewed && wanted.OfAgents && state.IsAgentsVerdict(approval):
 		return refusal.New(CodeSelfReview, "this agent session wrote the change, and so cannot approve it").
-			WithFix("end your turn: a person, a new agent session or git pf run gives the verdict")
+			WithFix("start the pf-reviewer subagent, if you have it; or end your turn: a person, a new agent session or git pf run gives the verdict")
 	}
 	return nil
 }

@@ -87,6 +87,9 @@ func (e Event) message() commits.Message {
 	m := commits.Message{Subject: "grant " + string(e.Kind), Trailers: commits.Trailers{}.With("Pf-Event", "grant-"+string(e.Kind))}
 	if len(e.Grants) == 1 {
 		m.Subject, m.Body = m.Subject+" "+e.Grants[0].ID, commits.Quote(e.Grants[0].Reason)
+		if e.Grants[0].LiftsSandbox {
+			m.Subject += ", outside the sandbox"
+		}
 	}
 	for _, g := range e.Grants {
 		m.Trailers = m.Trailers.With("Pf-Grant", g.ID).With("Pf-Tool", string(g.Tool)).With("Pf-Scope", g.Scope).With("Pf-Grant-Type", string(g.Type))

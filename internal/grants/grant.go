@@ -39,6 +39,8 @@ type Request struct {
 	Type   Type      `json:"grant_type"`
 	// Session is the only one in which it holds, or empty for all.
 	Session string `json:"session"`
+	// LiftsSandbox lets it allow a call that the host then runs outside its sandbox.
+	LiftsSandbox bool `json:"lifts_sandbox,omitempty"`
 }
 
 // Rule is what the request would allow.

@@ -36,7 +36,7 @@ func (r Request) Checked() (Request, error) { return r.checked(nil) }
 func (r Request) checked(notText []string) (Request, error) {
 	r = Request{
 		Tool: tool.Named(string(r.Tool)), Scope: strings.TrimSpace(r.Scope), Reason: strings.TrimSpace(r.Reason),
-		Type: Type(strings.ToLower(strings.TrimSpace(string(r.Type)))), Session: strings.TrimSpace(r.Session),
+		Type: Type(strings.ToLower(strings.TrimSpace(string(r.Type)))), Session: strings.TrimSpace(r.Session), LiftsSandbox: r.LiftsSandbox,
 	}
 	var faults []string
 	sound := func(field, value string, limit int) bool {
@@ -74,6 +74,9 @@ func (r Request) checked(notText []string) (Request, error) {
 		faults = append(faults, fmt.Sprintf("grant_type %.40q is none of once, session, always", r.Type))
 	}
 	sound("session", r.Session, maxName)
+	if slices.Contains(notText, "lifts_sandbox") {
+		faults = append(faults, "lifts_sandbox is neither true nor false")
+	}
 	if len(faults) > 0 {
 		return r, invalid("%s", strings.Join(faults, "; "))
 	}
@@ -142,5 +145,8 @@ func (f fields) request() (r Request, notText []string) {
 		return value
 	}
 	r = Request{Tool: tool.Name(text("tool")), Scope: text("scope"), Reason: text("reason"), Type: Type(text("grant_type")), Session: text("session")}
+	if raw, given := f["lifts_sandbox"]; given && json.Unmarshal(raw, &r.LiftsSandbox) != nil {
+		notText = append(notText, "lifts_sandbox")
+	}
 	return r, notText
 }

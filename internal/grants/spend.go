@@ -53,11 +53,14 @@ func (l *Ledger) spendOf(call tool.Call, session string) spend {
 
 // Judge decides on a call and changes nothing. An allow holds only once the grants in cost are spent.
 func (l *Ledger) Judge(use Use) (outcome scope.Outcome, cost []Grant) {
-	allow := slices.Clone(use.Presets)
+	var allow []tool.Rule
+	if !use.Call.Unsandboxed {
+		allow = slices.Clone(use.Presets)
+	}
 	var once []Grant
 	for _, g := range l.last.State.Live {
 		switch {
-		case !g.holdsIn(use.Session):
+		case !g.holdsIn(use.Session), use.Call.Unsandboxed && !g.LiftsSandbox:
 		case g.Type == Once:
 			once = append(once, g)
 		default:

@@ -163,6 +163,9 @@ func describeGate(f field) *story.Gate {
 	return &guard
 }
 
+// GatePath is where the file that says how to judge a gate would be.
+func GatePath(guard story.Gate) string { return GatesDir + "/" + strings.ToLower(guard.File) + ".md" }
+
 func readGateFile(f field) string {
 	if f.asText() == "" {
 		return ""

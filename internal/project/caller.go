@@ -66,8 +66,14 @@ func (p *Project) Caller() Caller {
 	if p.ActsFor != "" {
 		return Caller{Session: p.ActsFor}
 	}
+	if p.reviewer.Reviewer {
+		return p.reviewer
+	}
 	return sessions.Of(p.Repo).Caller(p.Command)
 }
+
+// FindReviewer finds out whether the hook saw a reviewer subagent run git pf with these arguments.
+func (p *Project) FindReviewer(args []string) { p.reviewer = sessions.Of(p.Repo).TakeVerdict(args) }
 
 // Consent shows commands to a person, and reports whether they may run. With nobody to ask it says no.
 type Consent func(commands []string) bool

@@ -23,9 +23,10 @@ type Project struct {
 	Command string
 	Person  Person
 	// ActsFor is the agent session in whose name events are recorded, if not the caller's.
-	ActsFor string
-	Store   gitstate.Store
-	doubted map[gitstate.OID]bool
+	ActsFor  string
+	Store    gitstate.Store
+	reviewer Caller
+	doubted  map[gitstate.OID]bool
 }
 
 // Open finds the project that holds dir. The caller must Close it.
@@ -73,7 +74,7 @@ func (p *Project) NewEvent(state story.State, kind story.Kind, text string) stor
 	caller := p.Caller()
 	return story.Event{
 		Kind: kind, At: time.Now().UTC().Truncate(time.Millisecond), Agent: state.Current().Agent,
-		Session: caller.Session, AgentID: caller.Agent, Phase: state.Phase, Text: text,
+		Session: caller.Session, AgentID: caller.Agent, ByReviewer: caller.Reviewer, Phase: state.Phase, Text: text,
 	}
 }
 

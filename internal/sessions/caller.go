@@ -21,6 +21,8 @@ type Caller struct {
 	Session string `json:"session"`
 	// Agent is a subagent's id.
 	Agent string `json:"agent,omitempty"`
+	// Reviewer means that this is the reviewer subagent, which the hook keeps from writing.
+	Reviewer bool `json:"reviewer,omitempty"`
 }
 
 type announcement struct {
@@ -56,7 +58,8 @@ func (s Store) Caller(command string) Caller {
 		session = cmp.Or(session, os.Getenv(name))
 	}
 	announced, found := read[announcement](s.announcementPath(command))
-	if found && time.Since(announced.At) < announcementLife && (session == "" || session == announced.Session) {
+	// In Codex a subagent's variable holds its own id.
+	if found && time.Since(announced.At) < announcementLife && (session == "" || session == announced.Session || session == announced.Agent) {
 		return announced.Caller
 	}
 	return Caller{Session: session}

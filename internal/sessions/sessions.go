@@ -27,6 +27,10 @@ type Session struct {
 	Model      string    `json:"model,omitempty"`
 	Seen       time.Time `json:"seen"`
 	Welcomed   bool      `json:"welcomed,omitempty"`
+	// Window is the size of the context that the host last stated.
+	Window int `json:"window,omitempty"`
+	// Reviewer names the reviewer subagent, if the session is sure to have it.
+	Reviewer string `json:"reviewer,omitempty"`
 	// Found is the story's place when the session first met it.
 	Found Place `json:"found,omitzero"`
 	// WarnedAt is the context use, in percent, of the last warning.
@@ -79,6 +83,7 @@ func (s Store) Save(session Session) error { return write(s.path(session.ID), se
 
 // Remove forgets a session.
 func (s Store) Remove(id string) error {
+	_ = os.RemoveAll(s.reviewersPath(id)) // What stays is never read again.
 	if err := os.Remove(s.path(id)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

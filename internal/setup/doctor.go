@@ -22,6 +22,8 @@ type Check struct {
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
 	Fix    string `json:"fix,omitempty"`
+	// Waits means that nothing is broken, but Fix may be still to do.
+	Waits bool `json:"waits,omitempty"`
 	// Ability is set where the check is about one of the proof's questions. Fix is then the step that would add it.
 	*Ability
 }

@@ -77,6 +77,8 @@ type Event struct {
 	Session string    `json:"session,omitempty"`
 	// AgentID is the host's id of a subagent within the session.
 	AgentID string `json:"agent_id,omitempty"`
+	// ByReviewer means that the agent hook knew it for the read-only reviewer subagent.
+	ByReviewer bool `json:"by_reviewer,omitempty"`
 	// Phase is where the story was; To is where the event put it.
 	Phase string `json:"phase,omitempty"`
 	To    string `json:"to,omitempty"`

@@ -27,6 +27,8 @@ type Statement struct {
 	Verdict      Verdict   `json:"verdict,omitempty"`
 	Findings     []Finding `json:"findings"`
 	SelfReviewed bool      `json:"self_reviewed,omitempty"`
+	// Subagent says whose reviewer subagent gave a verdict.
+	Subagent string `json:"subagent,omitempty"`
 	// Content is what a verdict saw.
 	Content *Content `json:"content,omitempty"`
 }
@@ -68,7 +70,7 @@ func (s State) Dossier() Dossier {
 		if event.Kind == Assessed && !d.endsWith(event) || event.Kind == Judged || (event.Kind == Reopened || event.Kind == Paused) && event.Text != "" {
 			d.Statements = append(d.Statements, Statement{
 				Origin: origin, Kind: event.Kind, Headline: event.Headline(), Text: event.Text, Verdict: event.Verdict,
-				Findings: append([]Finding{}, event.Findings...), SelfReviewed: event.SelfReviewed, Content: event.Content,
+				Findings: append([]Finding{}, event.Findings...), SelfReviewed: event.SelfReviewed, Subagent: s.Subagent(event), Content: event.Content,
 			})
 		}
 		if proof, found := s.proofIn(event, origin); found {

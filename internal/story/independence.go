@@ -14,9 +14,15 @@ type Independence struct{ OfAll, OfAgents bool }
 // SelfReview reports whether a verdict comes from who wrote the change: from the agent session that did,
 // or from one of its authors' git identities and one of their sessions. The authors are those given,
 // and those who passed the story's other gates, unless they only adopted the work.
+// The reviewer subagent answers for itself alone, and not for its session.
 func (s State) SelfReview(verdict Event, commitAuthors []string) bool {
 	if verdict.Host != nil {
 		return false
+	}
+	if s.IsSubagentsVerdict(verdict) {
+		return slices.ContainsFunc(s.Events, func(e Event) bool {
+			return e.Kind == Moved && e.Session == verdict.Session && e.AgentID == verdict.AgentID
+		})
 	}
 	sameIdentity := slices.ContainsFunc(commitAuthors, func(author string) bool { return email(author) == email(verdict.By) })
 	sameSession, sessionKnown := false, false
@@ -55,6 +61,22 @@ func (s State) HoldsToRules(verdict Event) bool {
 // IsAgentsVerdict reports whether an agent session gave a verdict, under rules that hold that against it.
 func (s State) IsAgentsVerdict(verdict Event) bool {
 	return verdict.Session != "" && s.HoldsToRules(verdict)
+}
+
+// IsSubagentsVerdict reports whether the reviewer subagent gave a verdict.
+func (s State) IsSubagentsVerdict(verdict Event) bool {
+	return verdict.ByReviewer && verdict.AgentID != "" && s.IsAgentsVerdict(verdict)
+}
+
+// Subagent says whose subagent gave a verdict, or gives "".
+func (s State) Subagent(verdict Event) string {
+	switch {
+	case !s.IsSubagentsVerdict(verdict):
+		return ""
+	case slices.ContainsFunc(s.Events, func(e Event) bool { return e.Kind == Moved && e.Session == verdict.Session }):
+		return "a subagent of the author's session"
+	}
+	return "a subagent of another session"
 }
 
 func email(identity string) string {

@@ -59,9 +59,9 @@ func (s State) Objections(approval Event) []Event {
 	return standing
 }
 
-// speaksFor reports whether two verdicts are one reviewer's. A person speaks for their agents too.
+// speaksFor reports whether two verdicts are one reviewer's. A person speaks for their agents too, and a reviewer subagent only for itself.
 func (e Event) speaksFor(earlier Event) bool {
-	sameSession := e.Session == "" || e.Session == earlier.Session || e.Host != nil
+	sameSession := e.Session == "" || e.Session == earlier.Session && (!e.ByReviewer || e.AgentID == earlier.AgentID) || e.Host != nil
 	return (e.Host == nil) == (earlier.Host == nil) && email(e.By) == email(earlier.By) && sameSession
 }
 

@@ -25,6 +25,8 @@ type Call struct {
 	// Paths are the files to read.
 	Paths []string
 	URLs  []string
+	// Unsandboxed means that the host would run the call outside its sandbox, if it is allowed.
+	Unsandboxed bool `json:",omitempty"`
 	// Unread means that the input was not of the shape that the tool is known to take.
 	Unread bool
 }

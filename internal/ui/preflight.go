@@ -163,6 +163,8 @@ func (s preflight) statement(statement story.Statement) {
 	who := statement.Agent + ", " + statement.Headline
 	if statement.SelfReviewed {
 		who += " (self-reviewed)"
+	} else if statement.Subagent != "" {
+		who += " (" + statement.Subagent + ")"
 	}
 	if text := strings.TrimSpace(statement.Text); s.whole && strings.Contains(text, "\n") {
 		s.uncut("", "  %s:", who)

@@ -26,6 +26,8 @@ func PullRequest(state story.State) string {
 		by, verified := event.Agent, ""
 		if event.SelfReviewed {
 			by += ", self-reviewed"
+		} else if subagent := state.Subagent(event); subagent != "" {
+			by += ", " + subagent
 		}
 		if event.Evidence != nil && event.Evidence.Report != nil {
 			verified = event.Evidence.Report.Tally()

@@ -43,6 +43,8 @@ func (p *Printer) StoryReport(s report.Story) {
 			by := verdict.By
 			if verdict.SelfReviewed {
 				by += " (self-reviewed)"
+			} else if verdict.Subagent != "" {
+				by += " (" + verdict.Subagent + ")"
 			}
 			p.Mark(EventSymbol(story.Event{Verdict: verdict.Verdict}), "%s by %s: %s", verdict.Verdict, by, commits.Shorten(verdict.Text, reportExcerpt))
 		}

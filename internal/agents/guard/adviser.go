@@ -11,16 +11,12 @@ import (
 // CheckAdviser is Check for a tandem partner or a consultant, which shares another agent's work tree.
 func CheckAdviser(setting Setting, call tool.Call) *Objection {
 	script := shell.Read(call.Command, call.Dir)
-	edits := slices.Clone(call.Edits)
-	for _, write := range script.Writes {
-		edits = append(edits, write.Edit)
-	}
 	p := openProject(setting)
 	inProject := func(edit tool.Edit) bool {
 		at := p.locate(call.Dir, edit).resolved.absolute
 		return holds(p.root, at) || holds(at, p.root)
 	}
-	if call.Tool == tool.Write || script.UnknownWrites || slices.ContainsFunc(edits, inProject) || slices.ContainsFunc(script.Commands, changesRepository) {
+	if call.Tool == tool.Write || script.UnknownWrites || slices.ContainsFunc(editsOf(call, script), inProject) || slices.ContainsFunc(script.Commands, changesRepository) {
 		return deny("You advise, and may not edit, commit or move the story. Say what should change, and leave the change to the phase's owner.")
 	}
 	return Check(setting, call)

@@ -2,19 +2,21 @@ package guard
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"gitpf/gitstate"
+	"gitpf/internal/sessions"
 	"gitpf/internal/shell"
 )
 
-// environment holds the variables of a command line that bear on git's hooks or notes.
+// environment holds the variables of a command line that bear on git's hooks or notes, or name the session.
 type environment map[string]shell.Word
 
 const maxVariables = 256
 
 func (e environment) set(name string, value shell.Word) {
-	bears := name == gitstate.NestedVariable || strings.HasPrefix(name, "GIT_CONFIG_") ||
+	bears := name == gitstate.NestedVariable || strings.HasPrefix(name, "GIT_CONFIG_") || slices.Contains(sessions.Variables(), name) ||
 		listed("GIT_NOTES_REF HUSKY HUSKY_SKIP_HOOKS LEFTHOOK LEFTHOOK_EXCLUDE SKIP", name)
 	if bears && len(e) < maxVariables {
 		e[name] = value

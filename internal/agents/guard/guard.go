@@ -2,6 +2,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,6 +18,8 @@ type Setting struct {
 	Protected, Also, Except []string
 	// Lock returns the active story's gate.LockInForce. It may be slow.
 	Lock func() (story.Lock, error)
+	// LockIn is Lock for the work tree at another root.
+	LockIn func(root string) (story.Lock, error)
 	// IsBlocked takes "" for the active story.
 	IsBlocked func(story string) bool
 }
@@ -39,17 +42,21 @@ func Check(setting Setting, call tool.Call) *Objection {
 	case call.Command != "":
 		// A plain command line reads alike in PowerShell.
 		script := shell.Read(call.Command, call.Dir)
-		// Codex applies a patch that is handed to its shell.
-		edits := slices.Clone(call.Edits)
-		for _, write := range script.Writes {
-			edits = append(edits, write.Edit)
-		}
-		if objection := setting.checkEdits(call.Dir, edits); objection != nil {
+		if objection := setting.checkEdits(call.Dir, editsOf(call, script)); objection != nil {
 			return objection
 		}
 		return setting.checkCommands(script.Commands, mentionsLedger(call.Command))
 	}
 	return nil
+}
+
+// editsOf has the call's own too, since Codex applies a patch that is handed to its shell.
+func editsOf(call tool.Call, script shell.Script) []tool.Edit {
+	edits := slices.Clone(call.Edits)
+	for _, write := range script.Writes {
+		edits = append(edits, write.Edit)
+	}
+	return edits
 }
 
 func (s Setting) checkEdits(dir string, edits []tool.Edit) *Objection {
@@ -64,7 +71,7 @@ func (s Setting) checkEdits(dir string, edits []tool.Edit) *Objection {
 			return objection
 		}
 	}
-	if objection := s.breaksLock(changes); objection != nil {
+	if objection := cmp.Or(s.breaksLock(changes), p.breaksOtherLock(changes)); objection != nil {
 		return objection
 	}
 	return breaksShape(changes)
@@ -75,7 +82,7 @@ func (s Setting) checkCommands(commands []shell.Command, ledgerMentioned bool) (
 	for _, command := range commands {
 		exported.takeExports(command)
 		if pf, isPf := readPf(command); isPf {
-			objection := s.forPerson(pf)
+			objection := cmp.Or(posesAsAnother(exported.with(command.Env)), s.forPerson(pf))
 			if objection != nil && !objection.AskPerson {
 				return objection
 			}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,7 @@ const amend = "Make the code pass it. If the test itself is wrong, first run `gi
 // breaksLock denies a change after which a locked test that is whole now would not be.
 // A test that differs already may be edited, or else it could not be restored.
 func (s Setting) breaksLock(changes []change) *Objection {
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return !c.mayTouchTests() })
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c change) bool { return strings.HasPrefix(c.resolved.relative, "../") || !c.mayTouchTests() })
 	if len(changes) == 0 || s.Lock == nil {
 		return nil
 	}
@@ -47,11 +48,45 @@ func (s Setting) breaksLock(changes []change) *Objection {
 	return nil
 }
 
+// breaksOtherLock holds a change in another work tree, beside this one or within it, to the story there.
+func (p p) breaksOtherLock(changes []change) *Objection {
+	judged := []string{"", p.root}
+	for _, c := range changes {
+		if p.LockIn == nil || !c.mayTouchTests() {
+			continue
+		}
+		root := workTreeOf(c.resolved.absolute)
+		if slices.Contains(judged, root) {
+			continue
+		}
+		judged = append(judged, root)
+		there := slices.Clone(changes)
+		for i := range there {
+			there[i].resolved = placeFrom(root, there[i].resolved.absolute)
+		}
+		other := Setting{Root: root, Lock: func() (story.Lock, error) { return p.LockIn(root) }}
+		if objection := other.breaksLock(there); objection != nil {
+			return objection
+		}
+	}
+	return nil
+}
+
+// workTreeOf returns the root of the nearest work tree above a path, or "".
+func workTreeOf(path string) string {
+	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return ""
+}
+
 // mayTouchTests is the cheap question that spares most calls the ledger.
 func (c change) mayTouchTests() bool {
 	name := c.resolved.relative
 	switch {
-	case c.Appends, strings.HasPrefix(name, "../"):
+	case c.Appends:
 		return false
 	case c.isFolder:
 		return c.Removes

@@ -48,7 +48,7 @@ func readPf(command shell.Command) (pf pfCommand, isPf bool) {
 			pf.words = append(pf.words, arg)
 		case joined && name == "story":
 			pf.story = &shell.Word{Text: value, Dynamic: arg.Dynamic}
-		case !joined && !listed("json yes", name):
+		case !joined && !listed("json yes lift-sandbox", name):
 			flag = name
 		}
 	}

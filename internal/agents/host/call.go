@@ -1,10 +1,12 @@
 package host
 
 import (
+	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"strings"
 
+	"gitpf/internal/refusal"
 	"gitpf/internal/tool"
 )
 
@@ -61,6 +63,9 @@ func (d dialect) call(name, id, dir string, input json.RawMessage) tool.Call {
 		if d.folder != "" {
 			call.Dir = within(dir, optional[string](args, d.folder))
 		}
+		if lifts := optional[bool](args, "dangerouslyDisableSandbox"); lifts != nil {
+			call.Unsandboxed = *lifts
+		}
 	case "write", "write_file", "edit", "multiedit", "replace", "strreplace":
 		call.Tool, call.Edits = tool.Write, named(d.edit(strings.ToLower(name), args))
 	case "notebookedit":
@@ -81,11 +86,35 @@ func (d dialect) call(name, id, dir string, input json.RawMessage) tool.Call {
 	case "web_fetch":
 		call.URLs = promptedURLs(args)
 	default:
+		if call.Command = commandIn(args); call.Command != "" {
+			call.Dir = within(dir, optional[string](args, "workdir", "cwd"))
+		}
+		// Claude Code holds a monitor's command to the rules for Bash.
+		if name == "Monitor" && call.Command != "" {
+			call.Tool = tool.Bash
+		}
 		args.wrong = name == ""
 	}
 	absolute, err := filepath.Abs(call.Dir)
 	call.Dir, call.Unread = absolute, args.wrong || err != nil
 	return call
+}
+
+// commandIn knows a tool that runs a shell by its input, whatever its name: a command line,
+// the words of one, or what is typed into a running shell.
+func commandIn(args *arguments) string {
+	for _, name := range []string{"command", "cmd", "chars"} {
+		if line := optional[string](args, name); line != nil {
+			return *line
+		}
+		if words := optional[[]string](args, name); words != nil {
+			for i, word := range *words {
+				(*words)[i] = cmp.Or(refusal.ShellWord(word), "''")
+			}
+			return strings.Join(*words, " ")
+		}
+	}
+	return ""
 }
 
 func within(dir string, folder *string) string {

@@ -8,10 +8,15 @@ import (
 func claude() Host {
 	return Host{
 		name: "claude", window: 200_000, decode: decodeClaude, encode: encodeClaude, envFile: "CLAUDE_ENV_FILE",
-		hooks:    settings{path: ".claude/settings.json", host: "claude", perSecond: 1, events: claudeEvents()},
+		hooks:    claudeSettings(),
 		commands: markdownCommands(".claude/commands"),
-		note:     "Start a new Claude Code session to load the hooks. `claude --bare` skips them.",
+		reviewer: claudeReviewer(),
+		note:     "Claude Code runs a project's hooks only in a trusted folder: start a new session here, and accept if it asks. `claude --bare` skips them.",
 	}
+}
+
+func claudeSettings() settings {
+	return settings{path: ".claude/settings.json", host: "claude", perSecond: 1, events: claudeEvents()}
 }
 
 func claudeEvents() events {
@@ -37,6 +42,9 @@ func decodeClaude(input []byte) (Event, error) {
 	}
 	if err := json.Unmarshal(input, &in); err != nil {
 		return Event{}, err
+	}
+	if isSecondDelivery(in.Name) {
+		return Event{Name: in.Name}, nil
 	}
 	if in.CursorVersion != "" || in.Conversation != "" || cursorEvents().moment(in.Name) != "" {
 		return decodeCursorAsClaude(input)

@@ -14,7 +14,8 @@ func codex() Host {
 		name: "codex", window: 272_000, decode: decodeCodex, encode: encodeCodex,
 		hooks:    settings{path: ".codex/hooks.json", host: "codex", perSecond: 1, events: codexEvents()},
 		commands: skills(".agents/skills", "$pf-dev"),
-		note:     "Codex skips new or changed hooks until you trust them: run /hooks in Codex.",
+		reviewer: codexReviewer(),
+		note:     "Codex runs no hook that is new or changed until you trust it: start codex here, trust the folder, then trust git pf's hooks in /hooks.",
 	}
 }
 
@@ -37,8 +38,10 @@ func decodeCodex(input []byte) (Event, error) {
 	event := in.event(codexEvents().moment(in.Name), claudeTools())
 	event.CanAllow = event.Moment == Permission
 	event.CanAsk = event.Moment == Permission
+	// What Codex is allowed here, it runs outside its sandbox.
+	event.Call.Unsandboxed = event.Moment == Permission
 	// Codex itself applies a patch that is handed to its shell.
-	if event.Call.Tool == tool.Bash && appliesPatch(event.Call) {
+	if event.Call.Command != "" && appliesPatch(event.Call) {
 		event.Call.Edits, _ = readPatch(event.Call.Command)
 	}
 	return event, nil

@@ -87,8 +87,14 @@ func (h Host) SetCommands(root string, roles []string) (Change, error) {
 		}
 		wanted[strings.Replace(h.commands.path, "*", role, 1)] = h.commands.text(role)
 	}
+	return h.commands.set(root, wanted, change)
+}
+
+// set gives each file its wanted text, and removes those that have none.
+func (c commands) set(root string, wanted map[string]string, change Change) (Change, error) {
+	tree := os.DirFS(root)
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		text, ours := h.commands.ours(tree, name)
+		text, ours := c.ours(tree, name)
 		if _, err := fs.Lstat(tree, name); err == nil && !ours {
 			if wanted[name] != "" {
 				change.Notes = append(change.Notes, name+" is your own and stays; remove it and install again to get git pf's")

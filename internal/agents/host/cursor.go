@@ -18,7 +18,7 @@ func cursor() Host {
 	return Host{
 		name: "cursor", window: 200_000, decode: decodeCursor, encode: encodeCursor, hooks: cursorSettings(),
 		commands: skills(".cursor/skills", "/pf-dev"),
-		note:     "Cursor runs a project's hooks only in a trusted workspace.",
+		note:     "Cursor runs a project's hooks only in a trusted workspace: open this folder in Cursor, and trust it.",
 	}
 }
 

@@ -26,6 +26,8 @@ type Event struct {
 	Session string
 	// Agent is set within a subagent.
 	Agent string
+	// Reviewer means that the host names that subagent as our reviewer.
+	Reviewer bool
 	// Dir is the agent's working folder, and may be empty.
 	Dir        string
 	Transcript string

@@ -11,7 +11,7 @@ func gemini() Host {
 		name: "gemini", window: 1_048_576, decode: decodeGemini, encode: encodeGemini,
 		hooks:    settings{path: ".gemini/settings.json", host: "gemini", perSecond: 1000, events: geminiEvents()},
 		commands: tomlCommands(".gemini/commands"),
-		note:     "Gemini CLI runs a project's hooks only in a trusted folder.",
+		note:     "Gemini CLI runs a project's hooks only in a trusted folder: start gemini here and trust it, or use /permissions.",
 	}
 }
 

@@ -24,6 +24,8 @@ type Host struct {
 	deniesByStatus bool
 	hooks          installer
 	commands       commands
+	// reviewer is the zero value where the host does not tell its hooks which subagent is at work.
+	reviewer subagent
 	// note says what a person must still do after an install.
 	note string
 }
@@ -55,6 +57,9 @@ func Named(name string) (Host, error) {
 
 // Name is the value of --host.
 func (h Host) Name() string { return h.name }
+
+// Note says what a person must do before the host runs the hook.
+func (h Host) Note() string { return h.note }
 
 // Window is the usual size of the host's context, in tokens.
 func (h Host) Window() int { return h.window }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -65,6 +67,12 @@ func InstalledIn(root string) []string {
 		}
 	}
 	return names
+}
+
+// HooksDigest tells one version of the host's hook file from the next, which may need trust again.
+func (h Host) HooksDigest(root string) string {
+	data, _ := readIn(root, h.hooks.file())
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text.Decode(data))))
 }
 
 // maxFile is the most bytes of a host's file that are read.
@@ -132,6 +140,9 @@ func removeFile(root, name string) error {
 	path := filepath.Join(root, name)
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		// The link is somebody's. An empty object is valid both as settings and as a script.
+		if filepath.Ext(name) == ".md" {
+			return replaceFile(path, nil)
+		}
 		return replaceFile(path, []byte("{}\n"))
 	}
 	err := os.Remove(path)

@@ -22,6 +22,7 @@ type payload struct {
 	Input           json.RawMessage `json:"tool_input"`
 	LastMessage     string          `json:"last_assistant_message"`
 	SentBack        bool            `json:"stop_hook_active"`
+	Context         json.RawMessage `json:"context_window"`
 }
 
 func (p payload) event(moment Moment, tools dialect) Event {
@@ -29,7 +30,16 @@ func (p payload) event(moment Moment, tools dialect) Event {
 		Moment: moment, Name: p.Name, Session: p.Session, Agent: p.Agent, Dir: p.Dir,
 		Transcript: p.Transcript, Model: p.Model, Call: p.call(moment, tools),
 		LastMessage: p.LastMessage, SentBack: p.SentBack,
+		Window: p.window(), Reviewer: p.Agent != "" && (p.AgentType == ReviewerName || p.AgentType == pluginReviewer),
 	}
+}
+
+// window is 0 unless the host states one. No event is lost over a field of another shape.
+func (p payload) window() int {
+	if size := optional[int](readArguments(p.Context), "context_window_size"); size != nil {
+		return max(0, *size)
+	}
+	return 0
 }
 
 func (p payload) call(moment Moment, tools dialect) tool.Call {

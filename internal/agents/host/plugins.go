@@ -32,7 +32,7 @@ func pi() Host {
 		name: "pi", window: 200_000, decode: decodePi, encode: encodeForPlugin, deniesByStatus: true,
 		hooks:    plugin{path: ".pi/extensions/git-pf.ts", source: piSource},
 		commands: markdownCommands(".pi/prompts"),
-		note:     "Restart pi to load the extension, and trust the project if pi asks.",
+		note:     "pi loads a project's extension only once you trust the project: restart pi here, and accept if it asks.",
 	}
 }
 

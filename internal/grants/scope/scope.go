@@ -122,6 +122,12 @@ func (j *judge) call(call tool.Call) {
 	case tool.Write, tool.Read, tool.WebFetch:
 	default:
 		j.need(name, func(scope string) bool { return scope == everything })
+		if call.Command != "" {
+			// What is denied in Bash is denied in any shell.
+			shell := judge{root: j.root, dir: j.dir, deny: j.deny}
+			shell.call(tool.Call{Tool: tool.Bash, Command: call.Command})
+			j.denied = append(j.denied, shell.denied...)
+		}
 	}
 	for _, edit := range call.Edits {
 		j.refusePath(tool.Write, edit.Path, edit.Removes)

@@ -1,13 +1,16 @@
-// Command generate writes the files that follow from the command tree and the config's keys
+// Command generate writes the files that follow from the command tree and the config's keys, and Claude Code's plugin,
 // into the repository whose root is its argument.
 package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"gitpf/internal/agents"
+	"gitpf/internal/agents/host"
 	"gitpf/internal/cli"
 )
 
@@ -31,6 +34,7 @@ func files() map[string]string {
 	for _, command := range program.Commands {
 		all[manPath(command)] = commandMan(program, command)
 	}
+	maps.Copy(all, agents.Marketplace())
 	return all
 }
 
@@ -52,6 +56,9 @@ func write(root string) error {
 		if err := os.Remove(page); err != nil {
 			return err
 		}
+	}
+	if err := os.RemoveAll(filepath.Join(root, host.PluginDir)); err != nil {
+		return err
 	}
 	for path, content := range files() {
 		path = filepath.Join(root, path)
