@@ -10,6 +10,8 @@ type Sighting struct {
 	Tip OID
 	// Pushed means that this clone moved it there.
 	Pushed bool
+	// Reason is git's own account of the move, such as "commit (amend): SUBJECT".
+	Reason string
 }
 
 // Sightings reads a ref's reflog, oldest first.
@@ -18,7 +20,7 @@ func (r *Repo) Sightings(ref string) ([]Sighting, error) {
 	var seen []Sighting
 	for line := range strings.Lines(out) {
 		id, reason, _ := strings.Cut(strings.TrimSpace(line), " ")
-		seen = append(seen, Sighting{Tip: OID(id), Pushed: reason == "update by push"})
+		seen = append(seen, Sighting{Tip: OID(id), Pushed: reason == "update by push", Reason: reason})
 	}
 	slices.Reverse(seen)
 	return seen, err

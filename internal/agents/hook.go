@@ -40,18 +40,24 @@ func Answer(ctx context.Context, program host.Host, event host.Event, open Opene
 	if event.Moment == "" {
 		return host.Reply{}, nil
 	}
-	sentinelErr := writeSentinel(event)
+	reply, err := answerInProject(ctx, program, event, open)
+	if reply.Decision == host.Deny {
+		return reply, err
+	}
+	return reply, errors.Join(err, writeSentinel(event))
+}
+
+func answerInProject(ctx context.Context, program host.Host, event host.Event, open Opener) (host.Reply, error) {
 	p, err := findProject(event.Dir, open)
 	if p == nil {
-		return host.Reply{}, errors.Join(sentinelErr, err)
+		return host.Reply{}, err
 	}
 	defer p.Close()
 	h := &hook{Event: event, program: program, project: p, store: sessions.Of(p.Repo)}
 	h.Call.Dir = cmp.Or(h.Call.Dir, h.Dir, p.Repo.Root)
 	h.Session = cmp.Or(os.Getenv(sessions.Variable), h.Session)
 	h.session = h.store.Get(h.Session)
-	reply, err := h.answer(ctx)
-	return reply, errors.Join(sentinelErr, err)
+	return h.answer(ctx)
 }
 
 func (h *hook) answer(ctx context.Context) (host.Reply, error) {
@@ -69,7 +75,14 @@ func (h *hook) answer(ctx context.Context) (host.Reply, error) {
 	switch h.Moment {
 	case host.SessionStart:
 		reply, err = h.startSession(ctx)
-	case host.BeforeTool, host.Permission:
+		reply.Notice = paragraphs(reply.Notice, h.beginWatch())
+	case host.BeforeTool:
+		if reason := h.tampers(h.watchCall()); reason != "" {
+			reply = deny(reason)
+			break
+		}
+		reply, err = h.beforeTool()
+	case host.Permission:
 		reply, err = h.beforeTool()
 	case host.AfterTool:
 		reply, err = h.afterTool()
@@ -123,7 +136,7 @@ func PlaceOf(summary story.Summary) sessions.Place {
 // writeSentinel tells the program that started this session that its turn has ended.
 func writeSentinel(event host.Event) error {
 	sentinel := os.Getenv("PI_CLAUDE_SENTINEL")
-	if sentinel == "" || sessions.Adviser() != "" || event.Moment != host.Stop || event.SentBack || event.Agent != "" || event.Transcript == "" {
+	if sentinel == "" || sessions.Adviser() != "" || event.Moment != host.Stop || event.Agent != "" || event.Transcript == "" {
 		return nil
 	}
 	return transcript.WriteSentinel(sentinel, event.Transcript, event.LastMessage)

@@ -39,7 +39,8 @@ func welcome(summary story.Summary) string {
 // briefing tells a session where the work stands.
 func (h *hook) briefing() string {
 	summary := h.standing.Story
-	text := "This project uses git pf, which runs each gate itself. No story is active."
+	text := "This project uses git pf, which runs each gate itself. No story is active, and none is needed: " +
+		"if you change code, it must pass git pf check before you stop."
 	if summary.Story != "" {
 		text = fmt.Sprintf("This project uses git pf, which runs each gate itself: saying that work is done passes nothing.\n"+
 			"Active story: %s %q, workflow %s (%s).\nPhase: %s, owned by %s.",

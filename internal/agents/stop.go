@@ -20,31 +20,40 @@ const needsMarker = "End your turn with a CYCLIST marker, outside any code fence
 // stop sends an agent back a bounded number of times. Only progress, or a turn that was
 // let end, starts the count again: a host's own flag alone cannot be relied on.
 func (h *hook) stop() (host.Reply, error) {
+	// A subagent's task is a part of the work, and it reports to the main agent.
+	if h.Agent != "" {
+		return host.Reply{}, nil
+	}
 	message := h.LastMessage
 	if message == "" {
 		message = transcript.LastMessage(h.Transcript)
 	}
-	// A subagent's task is a part of the phase, and it reports to the main agent.
-	if h.Agent != "" || message == "" {
-		return host.Reply{}, nil
-	}
 	settings := h.standing.Settings.Workflow
-	reason, err := h.unearnedClaim(message)
-	if reason == "" && markerMode(settings) && !marker.Ends(message) {
-		reason = needsMarker
-	}
-	if at := PlaceOf(h.standing.Story); reason == "" || h.session.ReturnedAt != at || h.session.Returns > settings.MaxReturns && !h.SentBack {
+	if at := PlaceOf(h.standing.Story); h.session.ReturnedAt != at || h.session.Returns > settings.MaxReturns && !h.SentBack {
 		h.session.Returns, h.session.ReturnedAt = 0, at
 	}
+	spent := h.session.Returns >= settings.MaxReturns
+	var verdict judged
+	var err error
+	if h.standing.Story.Story == "" {
+		verdict = h.judgeWork(spent)
+	} else {
+		h.store.EndWatch(h.Session)
+		verdict.reason, err = h.unearnedClaim(message)
+	}
+	if verdict.reason == "" && message != "" && markerMode(settings) && !marker.Ends(message) {
+		verdict.reason = needsMarker
+	}
 	switch {
-	case reason == "":
-		return host.Reply{}, err
-	case h.session.Returns >= settings.MaxReturns:
+	case verdict.reason == "":
+		h.session.Returns = 0
+		return host.Reply{Notice: verdict.notice}, err
+	case spent:
 		h.session.Returns = settings.MaxReturns + 1
-		return host.Reply{Notice: "git pf did not send the agent back again. " + reason}, nil
+		return host.Reply{Notice: paragraphs(verdict.notice, "git pf did not send the agent back again. "+verdict.reason)}, nil
 	}
 	h.session.Returns++
-	return deny(reason), nil
+	return host.Reply{Decision: host.Deny, Reason: verdict.reason, Notice: verdict.notice}, nil
 }
 
 func markerMode(settings policy.Workflow) bool {

@@ -24,6 +24,9 @@ const (
 	slotsDir     = "checkouts"
 )
 
+// fallbackPrefix starts the name of the cache in the temporary folder, for where the user's own cannot be written.
+const fallbackPrefix = "git-pf-cache-"
+
 // A slot is a folder in slotsDir. It holds a checkout, and these.
 const (
 	lockFile  = "lock"
@@ -69,7 +72,7 @@ func cacheFor(repo *gitstate.Repo) (string, error) {
 			return dir, refuse(context.Background(), unusable, base)
 		}
 	}
-	dir, err := usable(filepath.Join(os.TempDir(), "git-pf-cache-"+strconv.Itoa(os.Getuid())), repo)
+	dir, err := usable(filepath.Join(os.TempDir(), fallbackPrefix+strconv.Itoa(os.Getuid())), repo)
 	if err != nil {
 		return "", refusal.CannotCheck("NO_CHECKOUT", "there is no folder for a private copy of the project: %v; %v", unusable, err).
 			WithFix("point XDG_CACHE_HOME at a folder outside the repository that you can write to")

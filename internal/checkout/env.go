@@ -32,7 +32,7 @@ func (c *Checkout) Env() []string {
 	if _, copied := c.dependencies[".venv/pyvenv.cfg"]; copied || filepath.IsAbs(os.Getenv("UV_PROJECT_ENVIRONMENT")) {
 		env = append(env, "UV_NO_SYNC=1")
 	}
-	return env
+	return append(env, c.sandboxEnv()...)
 }
 
 func environment(move mover) (env []string) {

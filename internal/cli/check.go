@@ -17,9 +17,10 @@ import (
 
 func checkCommand(s *session) *cli.Command {
 	return &cli.Command{
-		Name: "check", Usage: "prove a change by running its tests with and without it", ArgsUsage: "[--base REV | --range A..B] [--test CMD]",
+		Name: "check", Usage: "prove a change by running its tests with and without it", ArgsUsage: "[--base REV | --since COMMIT | --range A..B] [--test CMD]",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "base", Usage: "judge what the work tree adds to `REV`"},
+			&cli.StringFlag{Name: "since", Usage: "judge how the work tree differs from the files of `COMMIT`, as the agent hook asks"},
 			&cli.StringFlag{Name: "range", Usage: "judge what B adds to A, as `A..B`"},
 			testFlag(), formatFlag(),
 		},
@@ -48,15 +49,18 @@ func doCheck(s *session, c *cli.Context, p *project.Project) error {
 	if c.IsSet("base") && c.IsSet("range") {
 		return refusal.BadUsage("--base and --range cannot be used together").WithFix("git pf check --base REV")
 	}
+	if c.IsSet("since") && (c.IsSet("base") || c.IsSet("range")) {
+		return refusal.BadUsage("--since cannot be used with --base or --range").WithFix("git pf check --since COMMIT")
+	}
 	// A script's variable that is not set must not get another change judged, and passed.
-	for _, flag := range []string{"base", "range", "test"} {
+	for _, flag := range []string{"base", "since", "range", "test"} {
 		if c.IsSet(flag) && c.String(flag) == "" {
 			return refusal.BadUsage("--%s is empty", flag).WithFix("give it a value, or leave it out")
 		}
 	}
 	ctx, stop := interruptible(c)
 	defer stop()
-	checked, err := trial.Check(ctx, p, trial.CheckRequest{Base: c.String("base"), Range: c.String("range"), Test: c.String("test")})
+	checked, err := trial.Check(ctx, p, trial.CheckRequest{Base: c.String("base"), Since: c.String("since"), Range: c.String("range"), Test: c.String("test")})
 	if err != nil {
 		return err
 	}

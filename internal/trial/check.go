@@ -11,14 +11,17 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 	"gitpf/internal/trunk"
 	"gitpf/internal/workspace"
 )
 
-// CheckRequest picks a change. With neither Base nor Range it is what the work tree adds to the target.
+// CheckRequest picks a change. With none of Base, Since and Range it is what the work tree adds to the target.
 type CheckRequest struct {
 	Base, Range string
+	// Since is a commit whose files and policy are the base as they are, wherever HEAD has gone.
+	Since string
 	// Test is a test command to use in place of the project's.
 	Test string
 }
@@ -37,7 +40,23 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (Check
 	if err != nil {
 		return Checked{}, err
 	}
-	if c.Config, err = withCommands(p, c.Config, c.Content, request.Test); err != nil {
+	store := sessions.Of(p.Repo)
+	if !isAwaited(store, c, request) {
+		return prove(ctx, p, c, request)
+	}
+	// Left in the work tree, the last outcome would count among the files that the tests may need.
+	store.CollectOutcome()
+	checked, err := prove(ctx, p, c, request)
+	if ctx.Err() == nil {
+		if err := store.SaveOutcome(outcomeOf(c, checked, err)); err != nil {
+			p.Observer.Warn("the agent's hook will not find this result: %v", err)
+		}
+	}
+	return checked, err
+}
+
+func prove(ctx context.Context, p *project.Project, c check.Subject, request CheckRequest) (_ Checked, err error) {
+	if c.Config, err = withCommands(p, c.Config, c.Content, request); err != nil {
 		return Checked{}, err
 	}
 	proved, err := c.Prove(ctx)
@@ -62,6 +81,8 @@ func checkSubject(p *project.Project, request CheckRequest) (c check.Subject, er
 	summary, inStory, err := p.Active()
 	switch {
 	case err != nil:
+	case request.Since != "":
+		c, err = sinceCase(c, request.Since)
 	case inStory && request.Base == "":
 		if c.Story, err = story.Load(p.Store, summary.Story); err == nil {
 			c, err = storyCase(p, c.Story)
@@ -144,10 +165,13 @@ func againstBase(p *project.Project, c check.Subject, base string) (check.Subjec
 
 // withCommands completes the config that rules a change. Where its base has no policy, the
 // one on disk counts, and where there is none either, the project's own commands are looked for.
-func withCommands(p *project.Project, config policy.Config, content story.Content, test string) (policy.Config, error) {
-	unruled := false
+func withCommands(p *project.Project, config policy.Config, content story.Content, request CheckRequest) (policy.Config, error) {
+	unruled, test := false, request.Test
 	if ruled, _ := p.Repo.Lookup(gitstate.FileName(cmp.Or(content.Base, content.Commit, "HEAD"), policy.ConfigPath)); ruled == "" && p.Repo.Root != "" {
 		switch onDisk, _, err := policy.OnDisk(p.Repo); {
+		case request.Since != "" && changesPolicy(p.Repo, content):
+			// A change may not bring the policy by which it is judged.
+			unruled = true
 		case err == nil:
 			config = onDisk
 		case !refusal.HasCode(err, policy.CodeNotInitialized):

@@ -1,0 +1,88 @@
+// Package own tells an agent's own change from all else that happens to a work tree: what was
+// there before, and what a pull, merge, rebase or switch brought. It runs none of the project's code.
+package own
+
+import (
+	"slices"
+	"strings"
+
+	"gitpf/gitstate"
+	"gitpf/internal/agents/host"
+	"gitpf/internal/checkout"
+	"gitpf/internal/inspect"
+	"gitpf/internal/sessions"
+	"gitpf/verify"
+)
+
+// Present is a work tree as it is now.
+type Present struct {
+	sessions.Mark
+	repo  *gitstate.Repo
+	moves []gitstate.Sighting
+}
+
+// Look notes the work tree's content.
+func Look(repo *gitstate.Repo) (Present, error) {
+	head, err := repo.Head()
+	if err != nil {
+		return Present{}, err
+	}
+	now := Present{repo: repo, Mark: sessions.Mark{Head: head.Commit}}
+	// With no reflog, every commit since a mark counts as the agent's.
+	if now.moves, _ = repo.Sightings("HEAD"); len(now.moves) > 0 {
+		now.Moves, now.LastMove = len(now.moves), now.moves[len(now.moves)-1]
+	}
+	now.Tree, err = checkout.Keep(repo)
+	return now, err
+}
+
+// Change leads from BaseTree to Tree, which is the work tree's.
+type Change struct {
+	BaseTree, Tree gitstate.OID
+
+	repo *gitstate.Repo
+	head gitstate.OID
+	// others reach every commit that is not the agent's.
+	others []gitstate.OID
+}
+
+// Since returns what was written in the work tree after a mark, committed or not.
+func (p Present) Since(mark sessions.Mark) (Change, error) {
+	change := Change{BaseTree: mark.Tree, Tree: p.Tree, repo: p.repo, head: p.Head}
+	if mark.Head != "" {
+		change.others = []gitstate.OID{mark.Head}
+	}
+	moves := p.movesSince(mark)
+	if !slices.ContainsFunc(moves, func(move gitstate.Sighting) bool { return !writesCommit(move) }) {
+		return change, nil
+	}
+	theirs, others, err := p.withoutOwnCommits(change.others, moves)
+	if err != nil {
+		return change, err
+	}
+	change.others = others
+	change.BaseTree, err = p.carry(mark, theirs)
+	return change, err
+}
+
+// Base returns a commit of BaseTree, such that what HEAD adds to it is the agent's commits.
+func (c Change) Base() (gitstate.OID, error) { return c.repo.StandIn(c.BaseTree, c.others) }
+
+// NeedsTests is false for a change of nothing but prose, comments, and the settings of git pf and of hosts.
+func (c Change) NeedsTests() (bool, error) {
+	if c.BaseTree == c.Tree {
+		return false, nil
+	}
+	change, err := inspect.Between(c.repo, c.BaseTree, c.Tree)
+	if err != nil {
+		return false, err
+	}
+	parts, err := verify.Split(change)
+	return slices.ContainsFunc(parts, func(part verify.Part) bool {
+		return (part.Code || part.Test || part.Inline) && (!isSetting(part.OldPath) || !isSetting(part.NewPath))
+	}), err
+}
+
+func isSetting(path string) bool {
+	return path == "" || strings.HasPrefix(path, ".pf/") || slices.Contains(host.SettingsPaths(), path)
+}

@@ -1,0 +1,61 @@
+package trial
+
+import (
+	"cmp"
+	"errors"
+
+	"gitpf/commits"
+	"gitpf/gitstate"
+	"gitpf/internal/check"
+	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
+	"gitpf/internal/sessions"
+	"gitpf/internal/story"
+)
+
+func sinceCase(c check.Subject, since string) (check.Subject, error) {
+	base, err := c.Repo.Commit(since)
+	if errors.Is(err, gitstate.ErrNotFound) {
+		return c, refusal.BadUsage("--since %s names no commit", since).WithFix("git pf check")
+	} else if err != nil {
+		return c, err
+	}
+	head, err := c.Repo.Head()
+	if err != nil {
+		return c, err
+	}
+	c.Content = story.Content{Base: base.ID, BaseTree: base.Tree, Commit: cmp.Or(head.Commit, base.ID)}
+	c.Config, err = policy.ConfigOrDefault(c.Repo, base.ID)
+	return c, err
+}
+
+// isAwaited reports whether an agent's stop hook may go by this check: the base's own policy must rule it.
+func isAwaited(store sessions.Store, c check.Subject, request CheckRequest) bool {
+	if request.Test != "" || request.Base != "" || request.Range != "" || c.Story.ID != "" || !store.IsWatched() {
+		return false
+	}
+	return request.Since != "" || !changesPolicy(c.Repo, c.Content)
+}
+
+func changesPolicy(repo *gitstate.Repo, content story.Content) bool {
+	before, _ := repo.Lookup(gitstate.FileName(content.BaseTree, policy.ConfigPath))
+	after, _ := repo.Lookup(gitstate.FileName(content.Tree, policy.ConfigPath))
+	return before != after
+}
+
+func outcomeOf(c check.Subject, checked Checked, err error) sessions.Outcome {
+	const mostFindings, longest = 200, 400
+	outcome := sessions.Outcome{BaseTree: c.Content.BaseTree, Tree: c.Content.Tree}
+	if refusal.HasCode(err, "NO_TEST_COMMAND") {
+		outcome.Unchecked = "found no test command; set one with git pf init --test COMMAND"
+	} else if err != nil {
+		outcome.Unchecked = commits.Shorten(err.Error(), longest)
+	}
+	for _, finding := range checked.Report.Gaps[:min(len(checked.Report.Gaps), mostFindings)] {
+		outcome.Blocking = append(outcome.Blocking, commits.Shorten(finding.String(), longest))
+	}
+	for _, waiver := range checked.Waivers {
+		outcome.Waivers = append(outcome.Waivers, commits.Shorten(waiver.String(), longest))
+	}
+	return outcome
+}
