@@ -32,6 +32,7 @@ func TestAgentWithNoStoryIsSentBackUntilItMends(t *testing.T) {
 			h.shell(check+"; ls .pf/.cache"),
 			done,
 		)
+		p.write(filepath.Join(p.home, ".npmrc"), "update-notifier=false\n")
 		p.write(filepath.Join(p.dir, "package.json"), `{"type": "module", "scripts": {"test": "node --test"}}`)
 		p.write(filepath.Join(p.dir, "add.js"), "export function add(a, b) {\n  return a + b\n}\n")
 		p.write(filepath.Join(p.dir, "add.test.js"), addTest)

@@ -47,7 +47,11 @@ func (h *hook) briefing() string {
 			summary.Story, commits.Shorten(summary.Title, 200), summary.Workflow, strings.Join(summary.Phases, " > "), summary.Phase, summary.Owner)
 	}
 	advice := story.Advise(summary, false)
-	text += "\nNext step: " + advice.Step + ": " + advice.Command + "\nAlso available: " + strings.Join(advice.Also, "; ")
+	lead := "\nNext step: "
+	if summary.Story == "" {
+		lead = "\nFor gates and a review, "
+	}
+	text += lead + advice.Step + ": " + advice.Command + "\nAlso available: " + strings.Join(advice.Also, "; ")
 	text += "\nYour role, the story and the exit protocol: git pf prime"
 	if point, found := h.store.ResumePoint(PlaceOf(summary)); found {
 		text = paragraphs(text, DescribeResumePoint(point))

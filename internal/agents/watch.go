@@ -124,7 +124,7 @@ func (h *hook) judgeChange(watch sessions.Watch, now own.Present) (judged, error
 			reason: "Code has changed in this session, and is not checked as it stands. Run exactly this, and mend what it finds before you stop:\n" + command,
 			notice: "git pf: the agent's change is NOT checked, since it did not run: " + command,
 		}, nil
-	case outcome.Unchecked != "":
+	case outcome.Unchecked != "" && len(outcome.Blocking) == 0:
 		return judged{notice: fmt.Sprintf("git pf: the agent's change is NOT checked: %s. To try again: %s", outcome.Unchecked, command)}, nil
 	case len(outcome.Blocking) > 0:
 		findings := bullets(outcome.Blocking)

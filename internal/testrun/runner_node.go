@@ -26,6 +26,7 @@ func preloadNode(q *request, forTests bool) {
 	q.install("steering.cjs")
 	// Deno follows NODE_OPTIONS too, but would need permission to load more.
 	script := "if (globalThis.Deno || globalThis.Bun) return;\nrequire('./" + filepath.Base(q.install("foreign.cjs")) + "');\n"
+	script += "if (process.env.NODE_TEST_CONTEXT) require('./" + filepath.Base(q.install("sandboxed.cjs")) + "');\n"
 	for _, r := range runners {
 		if r.preload != "" {
 			q.install(r.preload)

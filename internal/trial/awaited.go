@@ -8,6 +8,7 @@ import (
 	"gitpf/gitstate"
 	"gitpf/internal/check"
 	"gitpf/internal/policy"
+	"gitpf/internal/proof"
 	"gitpf/internal/refusal"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
@@ -52,7 +53,10 @@ func outcomeOf(c check.Subject, checked Checked, err error) sessions.Outcome {
 		outcome.Unchecked = commits.Shorten(err.Error(), longest)
 	}
 	for _, finding := range checked.Report.Gaps[:min(len(checked.Report.Gaps), mostFindings)] {
-		outcome.Blocking = append(outcome.Blocking, commits.Shorten(finding.String(), longest))
+		// What was read in the files holds though no test ran, as when all were skipped.
+		if err == nil || finding.Check != proof.Check {
+			outcome.Blocking = append(outcome.Blocking, commits.Shorten(finding.String(), longest))
+		}
 	}
 	for _, waiver := range checked.Waivers {
 		outcome.Waivers = append(outcome.Waivers, commits.Shorten(waiver.String(), longest))
