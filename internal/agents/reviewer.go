@@ -2,6 +2,7 @@ package agents
 
 import (
 	"io"
+	"os"
 	"strings"
 
 	"gitpf/gitstate"
@@ -39,6 +40,13 @@ func (h *hook) announceVerdicts() {
 		} else {
 			h.store.WithdrawVerdict(args)
 		}
+	}
+}
+
+// noteReviewer keeps which subagent the session has. An agent that git pf started has none: the next agent reviews.
+func (h *hook) noteReviewer() {
+	if os.Getenv(sessions.AgentVariable) == "" {
+		h.session.Reviewer = h.program.Reviewer(h.Event, h.project.Repo.Root)
 	}
 }
 

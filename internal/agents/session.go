@@ -17,7 +17,9 @@ import (
 
 func (h *hook) startSession(ctx context.Context) (host.Reply, error) {
 	h.session.WarnedAt = 0
-	reply := host.Reply{Context: h.briefing()}
+	h.noteTrust()
+	h.noteReviewer()
+	reply := host.Reply{Context: paragraphs(h.briefing(), h.reviewerHint())}
 	if !h.session.Welcomed {
 		h.session.Welcomed, reply.Notice = true, welcome(h.standing.Story)
 	}

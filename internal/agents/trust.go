@@ -21,9 +21,9 @@ func (h *hook) noteTrust() {
 	}
 }
 
-// HasRunHook reports whether the host has run its hooks, as they are now, in this clone. Hosts keep
+// hasRunHook reports whether the host has run its hooks, as they are now, in this clone. Hosts keep
 // trust in private formats, and skip a hook in silence, so only a run shows it.
-func HasRunHook(p *project.Project, program host.Host) bool {
+func hasRunHook(p *project.Project, program host.Host) bool {
 	_, err := os.Stat(heardPath(p, program))
 	return err == nil
 }
@@ -36,7 +36,7 @@ func ExamineHosts(p *project.Project) (checks []setup.Check) {
 	for _, name := range host.InstalledIn(p.Repo.Root) {
 		program, _ := host.Named(name)
 		check := setup.Check{Name: name, OK: true, Detail: "has run the agent hook"}
-		if !HasRunHook(p, program) {
+		if !hasRunHook(p, program) {
 			check.Detail, check.Fix, check.Waits = "has not run the agent hook, as it is now, in this clone", program.Note(), true
 		}
 		checks = append(checks, check)

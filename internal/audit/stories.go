@@ -93,7 +93,9 @@ func (a *auditor) checkApproval(r *record, s span) error {
 	if approval.Host != nil {
 		approval.By, selfReviewed, approval.SelfReviewed = cmp.Or(a.confirm(r, s), approval.By), false, false
 	}
-	a.report.Stories = append(a.report.Stories, Covered{Story: r.ID, Commit: s.last, Reviewer: approval.By, SelfReviewed: selfReviewed, Waivers: len(r.Waivers)})
+	a.report.Stories = append(a.report.Stories, Covered{
+		Story: r.ID, Commit: s.last, Reviewer: approval.By, SelfReviewed: selfReviewed, Subagent: r.Subagent(approval), Waivers: len(r.Waivers),
+	})
 
 	if !r.InLastPhase() {
 		a.problem(Unapproved, r.ID, s.last, "story %s is in %s, and has that gate still to pass", r.ID, r.Phase)

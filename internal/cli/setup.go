@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gitpf/internal/agents"
 	"gitpf/internal/agents/host"
 	"gitpf/internal/demo"
 	"gitpf/internal/githooks"
@@ -159,6 +160,7 @@ func doDoctor(s *session, c *cli.Context, p *project.Project) error {
 	if err != nil {
 		return err
 	}
+	checks = append(checks, agents.ExamineHosts(p)...)
 	healthy := !slices.ContainsFunc(checks, func(check setup.Check) bool { return !check.OK })
 	err = show(s, doctorJSON{healthy, checks}, func() {
 		var rows []ui.Row
@@ -166,7 +168,7 @@ func doDoctor(s *session, c *cli.Context, p *project.Project) error {
 			row := ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Detail}}
 			if !check.OK {
 				row = ui.Row{Symbol: ui.Failed, Cells: []string{check.Name, check.Detail + ". Fix: " + check.Fix}}
-			} else if check.Ability != nil && check.Fix != "" {
+			} else if check.Waits || check.Ability != nil && check.Fix != "" {
 				row = ui.Row{Symbol: ui.Pending, Cells: []string{check.Name, check.Detail + ". Next: " + check.Fix}}
 			}
 			rows = append(rows, row)

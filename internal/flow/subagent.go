@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"io/fs"
 	"path"
 	"slices"
 
@@ -50,8 +49,16 @@ func requireJudge(p *project.Project, c check.Subject, guard story.Gate) error {
 		return nil
 	}
 	judge, file := store.Get(caller.Session).Reviewer, policy.GatePath(guard)
-	if _, err := fs.Stat(p.Files(), file); judge == "" || err != nil {
-		return nil //nolint:nilerr // A gate need not have a file.
+	if judge == "" {
+		return nil
+	}
+	// The target's copy counts, so that a story cannot delete the file to judge itself.
+	_, source, err := p.ConfigFor(c.Story)
+	if err != nil {
+		return err
+	}
+	if found, err := p.Repo.Files(source, file); len(found) == 0 || err != nil {
+		return err
 	}
 	return refusal.New(gate.CodeSelfReview, "the gate %s has a file, and who did the work does not judge it", guard.Type).
 		WithFix("have the subagent %s judge %s, or a person run %s", judge, file, story.AssertCommand)

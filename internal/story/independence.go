@@ -73,10 +73,15 @@ func (s State) Subagent(verdict Event) string {
 	switch {
 	case !s.IsSubagentsVerdict(verdict):
 		return ""
-	case slices.ContainsFunc(s.Events, func(e Event) bool { return e.Kind == Moved && e.Session == verdict.Session }):
+	case s.MovedBy(verdict.Session):
 		return "a subagent of the author's session"
 	}
 	return "a subagent of another session"
+}
+
+// MovedBy reports whether an agent session passed one of the story's gates.
+func (s State) MovedBy(session string) bool {
+	return slices.ContainsFunc(s.Events, func(e Event) bool { return e.Kind == Moved && e.Session == session })
 }
 
 func email(identity string) string {

@@ -56,6 +56,10 @@ func (w *writer) exitSteps() (steps []string) {
 	if head, err := w.project.Repo.Head(); state.Paused || err == nil && head.Branch != state.Branch {
 		steps = append(steps, "Take the story up: "+resume+".")
 	}
+	if w.leavesReview() {
+		return append(steps, reviewStep(w.reviewer()))
+	}
+	steps = append(steps, w.judgeSteps()...)
 	if len(state.DueCheckpoints()) > 0 {
 		steps = append(steps, "A checkpoint is due, and the gate waits for it. A person answers it, never you.")
 	}
@@ -73,7 +77,7 @@ func (w *writer) exitSteps() (steps []string) {
 		}
 	}
 	steps = append(steps, w.gateSteps()...)
-	if w.Headless || state.InLastPhase() {
+	if w.Headless || state.InLastPhase() || w.project.Caller().Agent != "" {
 		return append(steps, "End your turn.")
 	}
 	return append(steps, w.markerStep())
@@ -115,6 +119,9 @@ func assertion(gate story.Gate) string {
 func (w *writer) markerStep() string {
 	phase, workflow := w.state.Current(), w.state.Workflow
 	next, _ := workflow.Phase(phase.Next)
+	if reviewer := w.reviewer(); reviewer != "" && len(phase.Routes) == 0 && next.Checks(story.Approval) {
+		return reviewStep(reviewer)
+	}
 	command := "`git pf handoff marker " + name(next.Agent) + "`"
 	if len(phase.Routes) > 0 {
 		command = "`git pf handoff marker AGENT`, for the owner of the new phase"

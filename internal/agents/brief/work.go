@@ -59,7 +59,7 @@ func (w *writer) phase() ([]section, error) {
 			continue
 		}
 		asked.entries = append(asked.entries, given(labelled("Gate "+gate.Type, gate.Condition), labelled("The gate runs", gate.Command))...)
-		path := policy.GatesDir + "/" + strings.ToLower(gate.File) + ".md"
+		path := policy.GatePath(*gate)
 		if gate.Kind != story.Asserted || !fs.ValidPath(path) {
 			continue
 		}

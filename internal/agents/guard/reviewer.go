@@ -33,7 +33,8 @@ func exceedsReview(command shell.Command) bool {
 	pf, isPf := readPf(command)
 	switch _, isVerdict := verdictOf(command); {
 	case !isPf:
-	case isVerdict, pf.word(0) == "check", pf.word(0) == "test" && pf.word(1) == "run", pf.word(0) == "review" && pf.word(1) != "request":
+	case isVerdict, pf.word(0) == "check", pf.word(0) == "test" && pf.word(1) == "run", pf.word(0) == "review" && pf.word(1) != "request",
+		pf.word(0) == "handoff" && pf.word(1) == "marker":
 		return false
 	case pf.word(0) == "commit" && len(pf.words) > 1:
 		return slices.ContainsFunc(pf.words[1:], func(path shell.Word) bool { return path.Dynamic || filepath.Base(path.Text) != story.ReviewFile })

@@ -59,8 +59,9 @@ func (h Host) SetReviewer(root string, wanted bool) (Change, error) {
 }
 
 // Reviewer names the subagent that a session which starts now is sure to have, or gives "".
-func (h Host) Reviewer(root string) string {
-	if !h.reviewer.dependable {
+func (h Host) Reviewer(start Event, root string) string {
+	// Cursor runs Claude Code's hooks too, and names no subagent to them.
+	if !h.reviewer.dependable || cursorEvents().moment(start.Name) != "" {
 		return ""
 	} else if fromPlugin() {
 		return pluginReviewer
