@@ -5,6 +5,7 @@ import (
 
 	"gitpf/internal/agents/brief"
 	"gitpf/internal/project"
+	"gitpf/internal/sessions"
 )
 
 func primeCommand(s *session) *cli.Command {
@@ -16,7 +17,9 @@ func primeCommand(s *session) *cli.Command {
 }
 
 func doPrime(s *session, c *cli.Context, p *project.Project) error {
-	primed, err := brief.Prime(p, brief.Request{Agent: c.Args().First(), Story: c.String("story"), Full: c.Bool("full")})
+	primed, err := brief.Prime(p, brief.Request{
+		Agent: c.Args().First(), Story: c.String("story"), Full: c.Bool("full"), Headless: sessions.Of(p.Repo).IsHeadless(),
+	})
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitpf/commits"
+	"gitpf/internal/agents/role"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
@@ -94,7 +95,7 @@ func (s *session) showEvidence(evidence story.Evidence) {
 func (s *session) showPhaseBrief(state story.State) {
 	phase := state.Current()
 	if phase.Instructions != "" {
-		s.Text(strings.TrimSpace(phase.Instructions) + "\n")
+		s.Text(strings.TrimSpace(role.ForCompany(phase.Instructions, false)) + "\n")
 	}
 	if entry, pending := state.PendingEntryGate(); pending && entry.Condition != "" {
 		s.Mark(ui.Pending, "to assert: %s", strings.TrimSpace(entry.Condition))

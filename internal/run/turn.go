@@ -84,7 +84,8 @@ func (d *driver) job(state story.State) (launch.Job, error) {
 		Shift:   sessions.Shift{Story: d.id, Phase: phase.Name, Agent: phase.Agent, Session: launch.NewSession()},
 		Timeout: d.Timeout, Interactive: d.Interactive && phase.Interactive,
 	}
-	primed, err := brief.Prime(d.project, brief.Request{Agent: phase.Agent, Story: d.id, Full: true, Headless: !job.Interactive})
+	job.Headless = !job.Interactive
+	primed, err := brief.Prime(d.project, brief.Request{Agent: phase.Agent, Story: d.id, Full: true, Headless: job.Headless})
 	if err != nil {
 		return job, err
 	}

@@ -22,6 +22,8 @@ type Shift struct {
 	Session string `json:"session"`
 	// From is the commit that the agent found.
 	From gitstate.OID `json:"from,omitempty"`
+	// Headless means that nobody reads the agent's questions.
+	Headless bool `json:"headless,omitempty"`
 }
 
 // Env tells the agent its shift.
@@ -57,4 +59,10 @@ func (s Store) Shift() (Shift, bool) {
 		unlock()
 	}
 	return shift, errors.Is(err, gitstate.ErrBusy)
+}
+
+// IsHeadless reports whether this process works for a shift that no person attends.
+func (s Store) IsHeadless() bool {
+	shift, found := s.LastShift()
+	return found && shift.Headless && shift.Session == os.Getenv(Variable)
 }

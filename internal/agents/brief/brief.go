@@ -132,7 +132,7 @@ func (w *writer) sections() ([]section, error) {
 	if err != nil {
 		return nil, err
 	}
-	return slices.Concat(w.request(), phase, inputs, []section{w.tasks()}, w.history(), review,
+	return slices.Concat(w.request(), phase, []section{w.redTests(), w.proof()}, inputs, []section{w.tasks()}, w.history(), review,
 		[]section{grants, w.resumePoint(), w.exit(), w.unattended()}), nil
 }
 
@@ -165,7 +165,7 @@ func (w *writer) role() ([]section, error) {
 	case err != nil:
 		return nil, err
 	default:
-		own.entries = []string{page.Text}
+		own.entries = []string{role.ForCompany(page.Text, w.Headless)}
 	}
 	persona, err := assignment.Personal(w.project, w.work.Config.Persona)
 	if err != nil {

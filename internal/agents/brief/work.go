@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/agents/role"
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
 	"gitpf/internal/refusal"
@@ -25,12 +26,20 @@ func (w *writer) request() []section {
 	}
 	return []section{
 		{title: "Story", weight: 6, more: more, entries: given(lines(state.Title, state.Card.Description), labelled("Objective", objective))},
-		{title: "Acceptance criteria", weight: 8, more: more, entries: state.Card.Acceptance},
+		{title: "Acceptance criteria", weight: 8, more: more, entries: numbered(state.Card.Acceptance)},
 		{title: "Scope", weight: 2, more: more, entries: given(strings.Join(state.Scope, ", "))},
 		{title: "Must-haves", weight: 4, more: w.command("verify wiring"), entries: w.mustHaves()},
 		{title: "Epic", weight: 5, more: "git pf epic show " + refusal.ShellWord(epic.ID), entries: given(
 			lines(labelled(epic.ID, epic.Title), labelled("Goal", epic.Goal)), epic.Context, labelled("Success", strings.Join(epic.Criteria, "; ")))},
 	}
+}
+
+// numbered gives the criteria the numbers by which a verdict answers them.
+func numbered(criteria []string) (entries []string) {
+	for i, criterion := range criteria {
+		entries = append(entries, fmt.Sprintf("%d. %s", i+1, criterion))
+	}
+	return entries
 }
 
 func (w *writer) mustHaves() []string {
@@ -52,7 +61,7 @@ func (w *writer) mustHaves() []string {
 // phase is what the workflow asks of this phase, and what stands in its way.
 func (w *writer) phase() ([]section, error) {
 	phase := w.state.Current()
-	asked := section{title: "This phase", weight: 6, entries: given(phase.Instructions), more: "git pf workflow show " + name(w.state.Workflow.Name)}
+	asked := section{title: "This phase", weight: 6, entries: given(role.ForCompany(phase.Instructions, w.Headless)), more: "git pf workflow show " + name(w.state.Workflow.Name)}
 	var files []section
 	for _, gate := range []*story.Gate{phase.EntryGate, phase.Gate} {
 		if gate == nil {

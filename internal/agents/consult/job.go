@@ -38,7 +38,7 @@ func (a Adviser) Job(p *project.Project, state story.State, program launch.Progr
 		Shift: sessions.Shift{Story: state.ID, Phase: state.Phase, Agent: part.Name, Session: launch.NewSession()},
 		Model: resolved.Model, Env: []string{"PF_TIER=" + string(a.Tier), sessions.AdviserVariable + "=" + a.Kind},
 		Brief: fmt.Sprintf("%s\n\n## The story\n\n%s\n## Your task\n\nThis time you only advise, whatever your role says above. "+
-			"Read what you need, but edit nothing, commit nothing and record nothing in the story.\n\n%s\n", part.Text, describe(state), a.Task),
+			"Read what you need, but edit nothing, commit nothing and record nothing in the story.\n\n%s\n", role.ForCompany(part.Text, true), describe(state), a.Task),
 	}, err
 }
 
@@ -53,7 +53,7 @@ func describe(state story.State) string {
 		fmt.Fprintf(&text, "- %s\n", commits.Shorten(criterion, 300))
 	}
 	if state.Status == story.Open {
-		fmt.Fprintf(&text, "It is in %s, which %s owns. %s\n", state.Phase, state.Current().Agent, state.Current().Instructions)
+		fmt.Fprintf(&text, "It is in %s, which %s owns. %s\n", state.Phase, state.Current().Agent, role.ForCompany(state.Current().Instructions, true))
 	}
 	fmt.Fprintf(&text, "`git pf log %s` shows what has happened so far.\n", state.ID)
 	return text.String()

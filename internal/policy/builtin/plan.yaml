@@ -21,7 +21,8 @@ workflow:
       agent: planner
       interactive: true
       instructions: |
-        Work out with the user what is wanted. Compare two or three approaches, then run a premortem: it has failed, so why?
+        With a person: Work out together what is wanted.
+        Compare two or three approaches, then run a premortem: it has failed, so why?
         For facts, git pf consult scout QUESTION, or git pf consult researcher QUESTION.
         Commit {folder}/plan.md and no code. Give each task a code example in a fence: git pf task add TEXT --action TEXT,
         or <task><name>…</name><files>…</files><action>…</action></task> in plan.md.
