@@ -29,6 +29,7 @@ type Config struct {
 	Branching Branching
 	Commits   Commits
 	Worktree  Worktree
+	Server    Server
 	Verify    Verify
 	Review    Review
 	Forge     Forge
@@ -146,6 +147,12 @@ func (t Test) IsAuto() bool { return t.Command == AutoCommand }
 
 // Waived reports whether the project has declared that it has no tests to run.
 func (t Test) Waived() bool { return t.Command == noCommand }
+
+// WithoutSuites gives the same settings, with no tests to run.
+func (t Test) WithoutSuites() Test {
+	t.Command, t.Report, t.Suites = noCommand, "", nil
+	return t
+}
 
 // AllSuites lists everything to run: the command, as the suite "default", then the suites.
 func (t Test) AllSuites() []Suite {

@@ -37,6 +37,7 @@ func ParseConfig(data []byte) (Config, []string, error) {
 			Prefix:  readPrefix(commits.get("prefix")),
 		},
 		Worktree: Worktree{Setup: top.get("worktree").get("setup").asText()},
+		Server:   readServer(top.get("server")),
 		Verify:   Verify{Scope: top.get("verify").get("scope").asChoice()},
 		Review:   readReview(top.get("review")),
 		Forge:    readForge(top.get("forge")),

@@ -32,6 +32,7 @@ func TestConfigAsPeopleSaveIt(t *testing.T) {
 		Commits:   Commits{Scope: "story", Prefix: "chore"},
 		Verify:    Verify{Scope: "warn"},
 		Workflow:  Workflow{MaxReturns: 3},
+		Server:    Server{Timeout: time.Minute},
 		Plan:      Plan{Dir: PlansDir},
 		Models:    Models{Profile: "balanced"},
 		Routing:   Routing{Strategy: "static", MaxEscalations: 1, DowngradeMax: 2, UpgradeMin: 6},

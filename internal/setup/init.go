@@ -18,6 +18,7 @@ import (
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/story"
+	"gitpf/internal/testrun"
 	"gitpf/internal/text"
 	"gitpf/internal/trunk"
 	"gitpf/internal/workspace"
@@ -33,6 +34,8 @@ type InitRequest struct {
 // Setup says what Init or Uninstall did.
 type Setup struct {
 	Config policy.Config
+	// AddedServer means that the server's command was detected just now.
+	AddedServer bool
 	// TestsBecause is the evidence for a test command that was detected.
 	TestsBecause string
 	// AddedChecks means that the policy's checks were detected just now.
@@ -104,6 +107,7 @@ func writeConfig(p *project.Project, request InitRequest, head gitstate.Head, se
 	if err != nil {
 		return err
 	}
+	data, setup.AddedServer = policy.WithServer(data, testrun.DetectServer(p.Repo.Root))
 	config, warnings, err := policy.ParseConfig(data)
 	for _, warning := range warnings {
 		p.Observer.Warn("%s", warning)

@@ -86,10 +86,28 @@ func (r ResolveRequest) target(state story.State) (story.Checkpoint, error) {
 	case len(due) == 0:
 		return story.Checkpoint{}, refusal.New("NO_CHECKPOINT", "no checkpoint of story %s is due", state.ID).WithFix("git pf checkpoint list")
 	case len(due) > 1 && r.Answer != nil:
-		return story.Checkpoint{}, refusal.New("WHICH_CHECKPOINT", "%d checkpoints are due, and none is named", len(due)).WithFix("%s", resolveCommand(due[0]))
+		return r.among(due)
 	default:
 		return due[0], nil
 	}
+}
+
+// among finds the one checkpoint that the answer closes. It never advises one that the answer is not for.
+func (r ResolveRequest) among(due []story.Checkpoint) (story.Checkpoint, error) {
+	closed := slices.DeleteFunc(slices.Clone(due), func(checkpoint story.Checkpoint) bool {
+		given, err := readAnswer(checkpoint, *r.Answer)
+		return err != nil || len(given.issues) > 0 || r.Selects && checkpoint.Type != story.Decision
+	})
+	if len(closed) == 1 {
+		return closed[0], nil
+	} else if len(closed) > 1 {
+		due = closed
+	}
+	refused := refusal.New("WHICH_CHECKPOINT", "%d checkpoints are due, and none is named", len(due)).WithFix("git pf checkpoint resolve ID ANSWER")
+	for _, checkpoint := range due {
+		refused.Details = append(refused.Details, describeCheckpoint(checkpoint)+" is a "+string(checkpoint.Type))
+	}
+	return story.Checkpoint{}, refused
 }
 
 func alreadyClosed(checkpoint story.Checkpoint) error {

@@ -12,9 +12,13 @@ import (
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/testrun"
 )
 
-const urlPatience = 10 * time.Second
+const (
+	urlPatience  = 10 * time.Second
+	codeNoAnswer = "URL_NOT_ANSWERING"
+)
 
 // automation lists what a checkpoint would do on this machine, as a person is asked to trust it.
 func automation(checkpoint story.Checkpoint) []string {
@@ -24,48 +28,61 @@ func automation(checkpoint story.Checkpoint) []string {
 	return append(slices.Clip(checkpoint.Commands), checkpoint.URL)
 }
 
-// requireWorking refuses a human-verify that is not worth a person's look yet: the
-// tasks before it must be closed, its commands succeed, and its URL answer.
-func requireWorking(ctx context.Context, p *project.Project, state story.State, checkpoint story.Checkpoint) error {
+// prepare refuses a human-verify that is not worth a person's look yet: the tasks before it must be
+// closed, its commands succeed, and its URL answer. The caller stops the server, if one had to be started.
+func prepare(ctx context.Context, p *project.Project, state story.State, checkpoint story.Checkpoint) (*testrun.Server, error) {
 	if checkpoint.Type != story.HumanVerify {
-		return nil
+		return nil, nil
 	}
 	if !slices.ContainsFunc(state.DueCheckpoints(), func(c story.Checkpoint) bool { return c.Key == checkpoint.Key }) {
-		return refusal.New("CHECKPOINT_NOT_DUE", "%s comes after tasks that are open", describeCheckpoint(checkpoint)).WithFix("git pf task list")
+		return nil, refusal.New("CHECKPOINT_NOT_DUE", "%s comes after tasks that are open", describeCheckpoint(checkpoint)).WithFix("git pf task list")
 	}
 	if len(automation(checkpoint)) == 0 {
-		return nil
+		return nil, nil
 	}
 	if !state.HasBegun() {
-		return refusal.New("CHECKPOINT_NOT_DUE", "%s checks work that has not begun", describeCheckpoint(checkpoint)).WithFix("git pf start %s", state.ID)
+		return nil, refusal.New("CHECKPOINT_NOT_DUE", "%s checks work that has not begun", describeCheckpoint(checkpoint)).WithFix("git pf start %s", state.ID)
 	}
 	if err := p.RequireOnBranch(state.ID, state.Branch); err != nil {
-		return err
+		return nil, err
 	}
 	if err := requireTrusted(p, automation(checkpoint), p.Person.Consent); err != nil {
-		return err
+		return nil, err
 	}
 	config, _, err := p.ConfigFor(state)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	notReady := describeCheckpoint(checkpoint) + " is not ready for a person"
 	runner := check.Here{Repo: p.Repo, Config: policy.Test{Timeout: config.Test.Timeout}, Observer: p.Observer}
 	for _, command := range checkpoint.Commands {
 		err := runner.Command(ctx, notReady+": its command", command)
 		if refusal.HasCode(err, "COMMAND_FAILED") {
-			return refusal.From(err).WithFix("mend what it reports, then git pf checkpoint list")
+			return nil, refusal.From(err).WithFix("mend what it reports, then git pf checkpoint list")
 		} else if err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if checkpoint.URL == "" {
-		return nil
+		return nil, nil
 	}
-	if err := visit(ctx, checkpoint.URL); err != nil {
-		return refusal.New("URL_NOT_ANSWERING", "%s: %v", notReady, err).WithFix("start or mend the server, then git pf checkpoint list")
+	silence, fix := visit(ctx, checkpoint.URL), "start or mend the server, then git pf checkpoint list"
+	switch needed := needsServer(checkpoint.URL, silence); {
+	case silence == nil || ctx.Err() != nil:
+		return nil, ctx.Err()
+	case needed && config.Server.Command != "":
+		return serve(ctx, p, config.Server, checkpoint.URL, notReady)
+	case needed:
+		fix += "; with server.command in " + policy.ConfigPath + " on " + state.Target + ", git pf starts it"
 	}
-	return nil
+	return nil, refusal.New(codeNoAnswer, "%s: %v", notReady, silence).WithFix("%s", fix)
+}
+
+// requireWorking is prepare for when nobody is about to look.
+func requireWorking(ctx context.Context, p *project.Project, state story.State, checkpoint story.Checkpoint) error {
+	started, err := prepare(ctx, p, state, checkpoint)
+	started.Stop()
+	return err
 }
 
 // visit follows no redirect, since only the address itself was trusted. A page

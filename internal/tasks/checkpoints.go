@@ -71,12 +71,26 @@ func checkCheckpoint(c story.Checkpoint) error {
 }
 
 // OfferCheckpoint shows a due checkpoint once its automation works, and records the
-// answer if one is typed. Without one, the result is zero.
+// answer if one is typed. Without one, the result is zero. A server that was started for it is up while the person is asked.
 func OfferCheckpoint(ctx context.Context, p *project.Project, state story.State, checkpoint story.Checkpoint) (project.Result, error) {
-	if err := requireWorking(ctx, p, state, checkpoint); err != nil {
+	started, err := prepare(ctx, p, state, checkpoint)
+	if err != nil {
 		return project.Result{}, err
+	} else if started == nil {
+		return ask(p, state, checkpoint)
 	}
-	return ask(p, state, checkpoint)
+	defer started.Stop()
+	p.Observer.Done("the server (%s) answers at %s", started.Command, checkpoint.URL)
+	result, err := ask(p, state, checkpoint)
+	switch {
+	case ctx.Err() != nil:
+	case started.HasEnded():
+		p.Observer.Warn("%s meanwhile", started.Ending())
+		p.Observer.Relay(started.LastOutput())
+	case !result.Recorded():
+		p.Observer.Warn("the server stops now. To see the page, a person runs git pf checkpoint resolve %s on a terminal, which serves it until they answer", checkpoint.ID)
+	}
+	return result, err
 }
 
 func ask(p *project.Project, state story.State, checkpoint story.Checkpoint) (project.Result, error) {
