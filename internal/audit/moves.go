@@ -91,6 +91,7 @@ func (a *auditor) unearnedPasses(state story.State, s span) (faults []string, er
 			return
 		}
 		judge, evidence := gate.Of(phase.Gate.Kind), gate.Recorded(*phase.Gate, event, a.Config.Test.Waived())
+		evidence.OnlyDocuments = state.OnlyDocuments(s.files)
 		if evidence.Reading = reading; state.Approval != nil && event.ID == state.Approval.ID {
 			evidence.Format = a.formatOf(state)
 		}

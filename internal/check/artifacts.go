@@ -19,6 +19,8 @@ import (
 type Artifact struct {
 	Path, Text string
 	ID         gitstate.OID
+	// whole is Text with the blank lines before it, which count in a line's number.
+	whole string
 }
 
 // ReadArtifact reads a path of a tree.
@@ -32,7 +34,8 @@ func ReadArtifact(repo *gitstate.Repo, tree gitstate.OID, path string) (Artifact
 	if errors.Is(err, gitstate.ErrTooLarge) {
 		return artifact, refusal.New("TOO_LARGE", "%s is over %d MB", path, peers.MaxFile>>20).WithFix("shorten it, and commit")
 	}
-	if artifact.Text = strings.TrimSpace(peers.Text(data)); artifact.Text != "" {
+	artifact.whole = peers.Text(data)
+	if artifact.Text = strings.TrimSpace(artifact.whole); artifact.Text != "" {
 		artifact.ID = files[0].ID
 	}
 	return artifact, err
@@ -60,6 +63,8 @@ func (c Subject) folder(_ context.Context, e *gate.Evidence) (err error) {
 		e.Artifacts.Scout, err = c.written(story.ScoutFile, &e.Folder)
 	case story.PlanWritten:
 		err = c.planAndContext(e)
+	case story.BriefWritten, story.ResearchWritten, story.RoadmapWritten:
+		err = c.document(e)
 	case story.GoAhead:
 		var same bool
 		same, err = Current(c.Repo, *cmp.Or(c.Story.Entered.Content, &c.Content), c.Content)

@@ -49,6 +49,7 @@ func all() []Check {
 	return []Check{
 		{gate.CheckRed, Subject.red}, {gate.CheckTests, Subject.tests}, {gate.CheckMerged, Subject.merged},
 		{gate.CheckCommand, Subject.command}, {gate.CheckCitation, Subject.citation}, {gate.CheckFolder, Subject.folder},
+		{gate.CheckRoadmap, Subject.roadmap},
 	}
 }
 

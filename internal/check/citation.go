@@ -65,7 +65,11 @@ func (c Subject) Citable() (story.Citables, error) {
 		return nil, err
 	}
 	var all story.Citables
-	for _, change := range c.work() {
+	work := c.work()
+	if c.Story.Workflow.BeginsProject() {
+		work = c.Files
+	}
+	for _, change := range work {
 		before, beforeErr := c.citableText(change.Old)
 		after, afterErr := c.citableText(change.New)
 		if err := cmp.Or(beforeErr, afterErr); err != nil {

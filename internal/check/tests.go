@@ -54,6 +54,9 @@ func (c Subject) tests(ctx context.Context, e *gate.Evidence) error {
 
 // Prove runs the proof, verify and the policy's checks on the change.
 func (c Subject) Prove(ctx context.Context) (Proved, error) {
+	if c.Story.OnlyDocuments(c.Files) {
+		c.Config.Test = c.Config.Test.WithoutSuites()
+	}
 	change, err := c.change()
 	if err := cmp.Or(err, c.RequireSuites()); err != nil {
 		return Proved{}, err
@@ -169,8 +172,12 @@ func (c Subject) RequireSuites() error {
 	return refusal.CannotCheck("NO_TEST_COMMAND", "no test command is set in %s", policy.ConfigPath).WithFix("%s", fix)
 }
 
-// waiveTests records that the project has declared itself without tests.
+// waiveTests records why no test runs, if none does. A new project's documents need none, and that is no waiver.
 func (c Subject) waiveTests(e *gate.Evidence) bool {
+	if e.OnlyDocuments = c.Story.OnlyDocuments(c.Files); e.OnlyDocuments {
+		e.NotChecked = append(e.NotChecked, "tests: only the project's documents changed")
+		return true
+	}
 	if !c.Config.Test.Waived() {
 		return false
 	}

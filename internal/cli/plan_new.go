@@ -8,6 +8,7 @@ import (
 	"gitpf/internal/flow"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/setup"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -16,6 +17,7 @@ func planNewCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "new", Usage: "start a story that is scouted, planned with you, and then built", ArgsUsage: "NAME",
 		Flags: slices.Concat(messageFlags("what you want"), []cli.Flag{
+			&cli.BoolFlag{Name: "project", Usage: "plan a new project: a brief, research and a roadmap, which enters the backlog"},
 			&cli.StringFlag{Name: "skip-scout", Usage: "go straight to the planner, as a waiver with this `REASON`"},
 		}, runFlags()),
 		Action: s.inProject(1, 1, doNewPlan),
@@ -28,7 +30,7 @@ type newPlanJSON struct {
 }
 
 func doNewPlan(s *session, c *cli.Context, p *project.Project) (err error) {
-	request := flow.PlanRequest{Name: c.Args().First()}
+	request := flow.PlanRequest{Name: c.Args().First(), Project: c.Bool("project")}
 	if request.Wish, err = s.text(c); err != nil {
 		return err
 	}
@@ -44,6 +46,14 @@ func doNewPlan(s *session, c *cli.Context, p *project.Project) (err error) {
 	if runs {
 		// A mistyped flag should leave no story behind.
 		if _, err := s.runOptions(c, p); err != nil {
+			return err
+		}
+	}
+	if err := request.Check(); err != nil {
+		return err
+	}
+	if request.Project {
+		if err := setup.InitIfEmpty(p); err != nil {
 			return err
 		}
 	}
@@ -66,7 +76,7 @@ func doNewPlan(s *session, c *cli.Context, p *project.Project) (err error) {
 	return show(s, newPlanJSON{resultJSON{Summary: state.Summary(), Event: result.Event, Next: advice}, state.Folder}, func() {
 		announce()
 		s.Banner(state.Phase)
-		s.Text(state.Current().Instructions + "\n")
+		s.showPhaseBrief(state)
 		s.NextUp(advice)
 	})
 }

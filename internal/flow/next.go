@@ -150,7 +150,14 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 	}
 	event := e.Into(p.NewEvent(state, story.Moved, ""))
 	event.To, event.Waivers = cmp.Or(route, to), append(event.Waivers, skippedScout(state, to, assessment(state))...)
-	return p.Record(state, event, project.WithHandoff(c.Config, assessment(state)))
+	if err := takeRoadmap(p, c, event.To); err != nil {
+		return project.Result{}, err
+	}
+	result, err := p.Record(state, event, project.WithHandoff(c.Config, assessment(state)))
+	if err == nil {
+		offerTemplate(p, result.State)
+	}
+	return result, err
 }
 
 // importPlan takes the committed plan.md into the story, before the gate that judges its tasks.

@@ -55,10 +55,11 @@ func place(p *project.Project, o *opening, request StartRequest, workflow policy
 		return refusal.New("ON_TARGET", "--here adopts a work branch, and this is the target").WithFix("git switch -c BRANCH, or leave --here out")
 	case request.Here && head.Branch != start.Target:
 		start.Branch = head.Branch
-	case request.Onto != "" || strategy == branching.Story:
+	// A new project has no epic or milestone yet whose branch it could share.
+	case request.Onto != "" || strategy == branching.Story || workflow.BeginsProject() && strategy != branching.None:
 		template := o.config.Branching.Template(branching.Story)
 		// A plan's id is made from its title.
-		if workflow.Has(story.PlanWritten) && o.id == branching.Slug(start.Title) {
+		if workflow.Has(story.PlanWritten, story.RoadmapWritten) && o.id == branching.Slug(start.Title) {
 			template = strings.Replace(template, "{story}-{slug}", "{story}", 1)
 		}
 		start.Branch, err = project.BranchName(template, names)

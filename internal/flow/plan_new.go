@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"gitpf/branching"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
 
@@ -20,23 +22,33 @@ type PlanRequest struct {
 	Name, Wish string
 	// SkipScout is the reason for going straight to the planner, or nil.
 	SkipScout *string
+	// Project asks for a new project's brief and roadmap, in place of a change.
+	Project bool
 }
 
-// NewPlan starts a story that is scouted and planned before it is built.
+// Check refuses a request that is wrong in any repository.
+func (r PlanRequest) Check() error {
+	err := cmp.Or(project.CheckTitle(r.Name, `git pf plan new NAME -m "what you want"`), project.CheckOptionalText(r.Wish, "wish"))
+	switch {
+	case err != nil || r.SkipScout == nil:
+		return err
+	case r.Project:
+		return refusal.BadUsage("a new project has no scout to skip").WithFix("leave --skip-scout out")
+	}
+	return project.CheckText(*r.SkipScout, "reason", `--skip-scout "one line in a known file"`)
+}
+
+// NewPlan starts a story that is scouted and planned before it is built, or one that plans a project.
 func NewPlan(ctx context.Context, p *project.Project, request PlanRequest) (project.Result, error) {
-	if err := project.CheckTitle(request.Name, `git pf plan new NAME -m "what you want"`); err != nil {
+	if err := request.Check(); err != nil {
 		return project.Result{}, err
 	}
-	if err := project.CheckOptionalText(request.Wish, "wish"); err != nil {
-		return project.Result{}, err
-	}
-	if request.SkipScout != nil {
-		if err := project.CheckText(*request.SkipScout, "reason", `--skip-scout "one line in a known file"`); err != nil {
-			return project.Result{}, err
-		}
+	workflow := "plan"
+	if request.Project {
+		workflow = "project"
 	}
 	started, err := Start(ctx, p, StartRequest{
-		ID: branching.Slug(request.Name), Title: request.Name, Description: strings.TrimSpace(request.Wish), Request: policy.Request{Workflow: "plan"},
+		ID: branching.Slug(request.Name), Title: request.Name, Description: strings.TrimSpace(request.Wish), Request: policy.Request{Workflow: workflow},
 	})
 	if err != nil {
 		return project.Result{}, err
@@ -61,7 +73,7 @@ func NewPlan(ctx context.Context, p *project.Project, request PlanRequest) (proj
 
 // giveFolder names the folder of a story whose gates read artifacts, and puts it in the instructions.
 func (o *opening) giveFolder() {
-	if !o.start.Workflow.Has(story.ScoutContext, story.PlanWritten, story.PlanChecklist) {
+	if !o.start.Workflow.Has(story.ScoutContext, story.PlanWritten, story.PlanChecklist, story.BriefWritten, story.ResearchWritten, story.RoadmapWritten) {
 		return
 	}
 	o.start.Folder = path.Join(o.config.Plan.Dir, time.Now().Format(time.DateOnly)+"-"+o.id)

@@ -110,7 +110,10 @@ func recordStart(p *project.Project, o opening) (result project.Result, err erro
 		result, err = begin(p, o)
 		return err
 	})
-	if tests := o.config.Test; err == nil && len(tests.AllSuites()) == 0 && !tests.Waived() {
+	if err == nil && !o.elsewhere {
+		offerTemplate(p, result.State)
+	}
+	if tests := o.config.Test; err == nil && len(tests.AllSuites()) == 0 && !tests.Waived() && !o.start.Workflow.BeginsProject() {
 		p.Observer.Warn("no test command is set, so no gate can run tests. Fix: %s", result.State.ChangePolicy(story.SetTestCommand))
 	}
 	return result, err

@@ -17,6 +17,7 @@ const (
 	CheckCommand  = "command"
 	CheckCitation = "citation"
 	CheckFolder   = "folder"
+	CheckRoadmap  = "roadmap"
 )
 
 // Evidence is what is known of one try at a gate.
@@ -26,6 +27,8 @@ type Evidence struct {
 	Pending []string
 	// NoTestCommand means that the policy declares the project to be without tests.
 	NoTestCommand bool
+	// OnlyDocuments means that the change is a new project's documents, which no test could judge.
+	OnlyDocuments bool
 
 	// The event that records the try holds these. Its Format says which rules it is held to.
 	Format int

@@ -16,6 +16,8 @@ type Folder struct {
 	Outside []string
 	// MovedOn means that the change is no longer the one with which the phase began.
 	MovedOn bool
+	// Faults are those of a new project's documents, each with its path and line.
+	Faults []string
 }
 
 func requireArtifact(state story.State, name string, id gitstate.OID) error {

@@ -28,6 +28,7 @@ func all() []Gate {
 	return []Gate{
 		testsFail(), testsPass(), approval(), command(), committed(), bookkeeping(), asserted(), finishing(),
 		quickLook(), scoutContext(), planWritten(), goAhead(), planChecklist(),
+		briefWritten(), researchWritten(), roadmapWritten(),
 	}
 }
 

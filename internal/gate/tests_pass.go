@@ -55,7 +55,7 @@ func judgeRun(state story.State, e Evidence) Verdict {
 	switch {
 	case e.Failure != nil:
 		return refuse(e.Failure)
-	case e.Tests == nil && !e.waivesTests(state):
+	case e.Tests == nil && !e.waivesTests(state) && !e.OnlyDocuments:
 		return noTestRun()
 	case e.Tests != nil && (e.Tests.Failed > 0 || e.Tests.BuildFailed):
 		return refuse(refusal.New(CodeTestsFailing, "tests are failing: %s", e.Tests).WithFix("make them pass (git pf test run), and commit"))

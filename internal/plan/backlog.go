@@ -112,7 +112,7 @@ func checkCard(p *project.Project, id string, card story.Card) (story.Card, erro
 }
 
 func requireNoCycle(p *project.Project, id string, dependsOn []string) error {
-	cycle := Cycle(func(other string) []string {
+	cycle := story.Cycle(func(other string) []string {
 		if other == id {
 			return dependsOn
 		}

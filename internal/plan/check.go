@@ -86,7 +86,7 @@ func cycles(subjects []Subject, dependsOn map[string][]string) []Fault {
 		if !s.Judged || !stuck[s.ID] {
 			continue
 		}
-		cycle := Cycle(func(id string) []string { return dependsOn[id] }, s.ID)
+		cycle := story.Cycle(func(id string) []string { return dependsOn[id] }, s.ID)
 		for _, id := range cycle {
 			delete(stuck, id)
 		}

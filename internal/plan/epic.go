@@ -6,6 +6,7 @@ import (
 
 	"gitpf/internal/peers"
 	"gitpf/internal/refusal"
+	"gitpf/internal/story"
 )
 
 // ParseTier reads a model tier, or the name of a model that stands for one.
@@ -42,7 +43,7 @@ func RefuseCycle(id string, added []string, epics []Group) error {
 		note(epic.ID, epic.DependsOn)
 	}
 	note(id, added)
-	cycle := Cycle(func(key string) []string { return needs[key] }, Epic.Key(id))
+	cycle := story.Cycle(func(key string) []string { return needs[key] }, Epic.Key(id))
 	if cycle == nil {
 		return nil
 	}

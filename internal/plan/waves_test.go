@@ -35,7 +35,7 @@ func TestIDAfter(t *testing.T) {
 func TestCycle(t *testing.T) {
 	needs := map[string][]string{"a": {"x", "b"}, "b": {"c"}, "c": {"a"}, "d": {"a"}, "e": {"e"}}
 	for from, want := range map[string]string{"a": "a b c a", "d": "", "e": "e e", "x": ""} {
-		if got := strings.Join(plan.Cycle(func(id string) []string { return needs[id] }, from), " "); got != want {
+		if got := strings.Join(story.Cycle(func(id string) []string { return needs[id] }, from), " "); got != want {
 			t.Errorf("from %s got %q, want %q", from, got, want)
 		}
 	}

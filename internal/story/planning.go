@@ -29,6 +29,8 @@ type Artifacts struct {
 	Scout  gitstate.OID `json:"scout_context,omitempty"`
 	Plan   gitstate.OID `json:"plan,omitempty"`
 	Review gitstate.OID `json:"review,omitempty"`
+	// Document is the one of a new project's documents that the gate is about.
+	Document gitstate.OID `json:"document,omitempty"`
 }
 
 // Has reports whether some phase has a gate of one of the kinds.
@@ -103,13 +105,15 @@ func (s *State) askGoAhead() {
 	if !s.Current().Checks(GoAhead) {
 		return
 	}
-	detail := "Read the tasks: git pf task list"
-	if s.Folder != "" {
+	detail, onGo := "Read the tasks: git pf task list", "Start the work"
+	if s.Workflow.BeginsProject() {
+		detail, onGo = "Read "+BriefFile+" and "+RoadmapFile+" in "+s.Folder, "Enter the roadmap in the backlog"
+	} else if s.Folder != "" {
 		detail = "Read " + s.Artifact(PlanFile) + ", and the tasks: git pf task list"
 	}
 	s.takeItems(Event{Checkpoints: []Checkpoint{{
 		Item: Item{Key: KeyOf(string(GoAhead), strconv.Itoa(asked)), Text: "Go ahead with the plan?"},
 		Type: Decision, Detail: detail, AlwaysAsk: true, goAhead: true,
-		Options: []Option{{ID: Go, Name: "Start the work"}, {ID: OnRevise, Name: "Back to the planner"}},
+		Options: []Option{{ID: Go, Name: onGo}, {ID: OnRevise, Name: "Back to the planner"}},
 	}}})
 }

@@ -91,7 +91,7 @@ func autoAdvance(ctx context.Context, p *project.Project, state story.State) (st
 // RequireClosed refuses open tasks in a phase that says the work is complete.
 func RequireClosed(state story.State) error {
 	open, phase := state.OpenTasks(), state.Current()
-	if len(open) == 0 || !phase.Checks(story.TestsPass) && !phase.Checks(story.Approval) && !state.InLastPhase() {
+	if len(open) == 0 || !phase.Checks(story.TestsPass) && !phase.Checks(story.RoadmapWritten) && !phase.Checks(story.Approval) && !state.InLastPhase() {
 		return nil
 	}
 	const shown = 10

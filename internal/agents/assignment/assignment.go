@@ -2,7 +2,6 @@
 package assignment
 
 import (
-	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -90,7 +89,7 @@ func (c committedFiles) Open(name string) (_ fs.File, err error) {
 // ContentOf returns the two ends of an open story's change as it is now.
 func ContentOf(p *project.Project, state story.State) (story.Content, error) { return p.Content(state) }
 
-// Inputs reads the scout's context and the plan from the story's branch, which need not be checked out.
+// Inputs reads the scout's context and the plan, or a new project's documents, from the story's branch, which need not be checked out.
 func Inputs(p *project.Project, state story.State) ([]check.Artifact, error) {
 	if state.Folder == "" {
 		return nil, nil
@@ -99,7 +98,13 @@ func Inputs(p *project.Project, state story.State) ([]check.Artifact, error) {
 	if err != nil || tip == "" {
 		return nil, err
 	}
-	context, contextErr := check.ReadArtifact(p.Repo, tip, state.Artifact(story.ScoutFile))
-	plan, planErr := check.ReadArtifact(p.Repo, tip, state.Artifact(story.PlanFile))
-	return []check.Artifact{context, plan}, cmp.Or(contextErr, planErr)
+	var artifacts []check.Artifact
+	for _, name := range []string{story.ScoutFile, story.PlanFile, story.BriefFile, story.ResearchFile, story.RoadmapFile} {
+		artifact, err := check.ReadArtifact(p.Repo, tip, state.Artifact(name))
+		if err != nil {
+			return nil, err
+		}
+		artifacts = append(artifacts, artifact)
+	}
+	return artifacts, nil
 }

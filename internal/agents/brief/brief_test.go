@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -110,6 +111,36 @@ func TestBriefHasMustHavesAdviceAndDueCheckpoints(t *testing.T) {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from:\n%s", want, text)
 		}
+	}
+}
+
+func TestAHeadlessAgentIsNotToldToAsk(t *testing.T) {
+	for _, request := range []flow.PlanRequest{{Name: "retries", SkipScout: new("small")}, {Name: "recipes", Project: true}} {
+		p := started(t, "Build it.")
+		must(flow.NewPlan(t.Context(), p, request))
+		for _, headless := range []bool{false, true} {
+			text := must(Prime(p, Request{Headless: headless})).Text
+			talks := regexp.MustCompile(`one question at a time|guide questioning|Work out together|Talk the idea`).FindAllString(text, -1)
+			if headless && len(talks) > 0 || !headless && len(talks) != 3 || strings.Contains(text, "as written") != headless || strings.Contains(text, "With a person") {
+				t.Errorf("headless %t:\n%s", headless, text)
+			}
+		}
+	}
+}
+
+func TestBriefHasRedsTestsAndTheProof(t *testing.T) {
+	w := must(newWriter(started(t, "Build it."), Request{}))
+	w.state.Lock.Tests = []story.LockedTest{{File: "up_test.go"}, {File: "up_test.go"}}
+	w.state.Reds = []story.Event{{Evidence: &story.Evidence{Tests: &story.Tests{Failing: []story.Test{{Group: "up", Name: "TestRetry"}}}}}}
+	found := verify.EmptyReport().With([]verify.Finding{
+		{Rule: "todo", Severity: verify.Warn, Path: "a.go", Line: 1, Message: "a note is left"},
+		{Rule: "never-run", Severity: verify.Block, Path: "up.go", Line: 9, Message: "no test runs Wait", Fix: "call it from a test"},
+	})
+	report := story.Report{Report: found, Proof: &story.Tested{Tests: []story.OwnTest{{Name: "TestIdle", WithoutChange: "passed"}}}}
+	w.state.Events = append(w.state.Events, story.Event{Kind: story.Attempted, Content: w.state.Began.Content, Evidence: &story.Evidence{Report: &report}})
+	const want = `(?s)leave them unchanged.\n\n> Locked in: up_test.go\n\n> up TestRetry\n\n## The proof.*> Blocks: up.go:9.*no test runs Wait.*> Fix: call it from a test.*TestIdle.*> Look at: a.go:1`
+	if text := must(w.brief()).Text; !regexp.MustCompile(want).MatchString(text) {
+		t.Error(text)
 	}
 }
 
