@@ -43,7 +43,7 @@ func choose(f facts) Resolution {
 	r := Resolution{Agent: f.role, Profile: f.models.Profile, Provider: f.venue.provider, Host: f.venue.host}
 	pinned, id := f.override()
 	switch {
-	case f.asked != "":
+	case f.asked != "" && f.models.Profile != quality:
 		id = ""
 		r.step("pin", f.asked, "the caller asks for it")
 	case pinned != "":
@@ -117,7 +117,6 @@ func (r *Resolution) escalate(f facts) {
 	if retries == 0 {
 		return
 	}
-	room := max(0, tierIn(quality, f.role).rank()-r.Tier.rank())
-	r.step("escalation", r.Tier.moved(min(retries, f.routing.MaxEscalations, room)),
+	r.step("escalation", r.Tier.moved(min(retries, f.routing.MaxEscalations)),
 		"failed attempts %d, rejections %d; routing.max_escalations is %d", f.failures, f.rejections, f.routing.MaxEscalations)
 }

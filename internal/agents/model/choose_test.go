@@ -27,7 +27,7 @@ func TestEveryCell(t *testing.T) {
 		{[]string{"planner", "executor", "dev", "tea", "worker", "/pf-Dev"}, [3]Tier{Reasoning, Reasoning, Mid}},
 		{[]string{"researcher", "plan-checker", "Plan Checker", "pan-plan-checker"}, [3]Tier{Reasoning, Mid, Fast}},
 		{[]string{"verifier", "reviewer", "mapper", "scout"}, [3]Tier{Reasoning, Reasoning, Fast}},
-		{[]string{"sm", "translator"}, [3]Tier{Mid, Mid, Mid}},
+		{[]string{"sm", "architect", "tech-writer", "translator"}, [3]Tier{Reasoning, Mid, Mid}},
 	} {
 		for _, name := range row.roles {
 			for i, profile := range []string{"quality", "balanced", "budget"} {
@@ -57,6 +57,7 @@ func TestOrder(t *testing.T) {
 		want         Tier
 	}{
 		{"the caller beats an override", pinned, facts{asked: Mid}, Mid},
+		{"but not the quality profile", "models: {profile: quality}", facts{asked: Fast}, Reasoning},
 		{"an override beats all else", pinned + routed, facts{epic: Mid, size: large, hints: huge, failures: 2}, Fast},
 		{"the epic beats the rest", routed, facts{epic: Fast, size: large, hints: huge, rejections: 2}, Fast},
 		{"static ignores size", "", facts{size: large}, Mid},
@@ -78,8 +79,8 @@ func TestOrder(t *testing.T) {
 		{"escalation is capped", cheap, facts{failures: 2, rejections: 2}, Mid},
 		{"failures and rejections add up", cheap + "routing: {max_escalations: 5}", facts{failures: 1, rejections: 1}, Reasoning},
 		{"escalation is off", cheap + "routing: {max_escalations: 0}", facts{failures: 2}, Fast},
-		{"not above quality", "", facts{role: "sm", failures: 2}, Mid},
-		{"nor down to it", "", facts{role: "sm", hints: huge, failures: 2}, Reasoning},
+		{"any role escalates", "", facts{role: "sm", failures: 2}, Reasoning},
+		{"reasoning is the ceiling", "", facts{role: "sm", hints: huge, failures: 2}, Reasoning},
 	} {
 		if c.facts.role == "" {
 			c.facts.role = "researcher"

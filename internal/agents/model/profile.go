@@ -54,12 +54,13 @@ func table() []row {
 }
 
 func tierIn(profile, name string) Tier {
+	tiers := [3]Tier{Reasoning, Mid, Mid}
 	for _, row := range table() {
 		if row.role == name {
-			return row.tiers[slices.Index(Profiles(), profile)]
+			tiers = row.tiers
 		}
 	}
-	return Mid
+	return tiers[slices.Index(Profiles(), profile)]
 }
 
 // roleOf knows a role in any spelling, and by the name that PAN has for it.
