@@ -31,7 +31,7 @@ type Imports struct {
 // revives nothing that was spent or revoked. session is for session grants that name none.
 func (l *Ledger) Import(settings *Settings, session string) (Imports, error) {
 	done := Imports{Imported: []Grant{}, Skipped: []Skipped{}}
-	entries, err := settings.list("grants")
+	entries, err := settings.grantEntries()
 	if err != nil {
 		return done, err
 	}
@@ -61,6 +61,30 @@ func (l *Ledger) Import(settings *Settings, session string) (Imports, error) {
 		done.Imported = append(done.Imported, g)
 	}
 	return done, nil
+}
+
+// grantEntries reads permissions.grants: a list of requests, or Pennyfarthing's map from a tool to the scopes that it may always use.
+func (s *Settings) grantEntries() ([]hujson.Value, error) {
+	found := s.root.Find("/permissions/grants")
+	if found == nil || found.Value.Kind() != '{' {
+		return s.list("grants")
+	}
+	member := func(name string, value hujson.ValueTrimmed) hujson.ObjectMember {
+		return hujson.ObjectMember{Name: hujson.Value{Value: hujson.String(name)}, Value: hujson.Value{Value: value}}
+	}
+	var entries []hujson.Value
+	for _, tool := range found.Value.(*hujson.Object).Members {
+		scopes := []hujson.Value{tool.Value}
+		if list, isList := tool.Value.Value.(*hujson.Array); isList {
+			scopes = list.Elements
+		}
+		for _, scope := range scopes {
+			entries = append(entries, hujson.Value{Value: &hujson.Object{Members: []hujson.ObjectMember{
+				member("tool", tool.Name.Value), member("scope", scope.Value), member("grant_type", hujson.String(string(Always))),
+			}}})
+		}
+	}
+	return entries, nil
 }
 
 func (l *Ledger) checkNew(r Request, mark string) error {
