@@ -71,7 +71,8 @@ func readPlan(p *project.Project, path string) (peers.Story, error) {
 	for _, leftover := range append(read.Undecoded(), file.Leftovers...) {
 		p.Observer.Warn("%s:%d: %s", leftover.Path, leftover.Line, leftover.Reason)
 	}
-	return file.Story, file.CheckAutoSelect()
+	err = cmp.Or(file.CheckAutoSelect(), awaitRecordedPhases(p, &file))
+	return file.Story, err
 }
 
 // storyFor picks the story that a plan names, if it exists; else the active one, unless

@@ -45,6 +45,15 @@ func CheckPlans(p *project.Project, dir string, paths []string) (CheckReport, er
 	if err != nil {
 		return CheckReport{}, err
 	}
+	known := members{}
+	for _, s := range subjects {
+		known.add(s.ID, s.Card.Epic)
+	}
+	for at := range subjects {
+		if unmet := known.awaitPhases(&subjects[at].File); subjects[at].Judged {
+			warnOfPhases(p, subjects[at].File, unmet)
+		}
+	}
 	epics, err := All(p.Store, Epic)
 	for _, epic := range epics {
 		files.require(epic.ID, epic.Requirements)

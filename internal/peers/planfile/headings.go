@@ -1,14 +1,45 @@
 package planfile
 
 import (
+	"slices"
 	"strings"
 
+	"gitpf/internal/lazy"
 	"gitpf/internal/peers"
 )
 
-// headedTasks reads tasks that are written as headings, "### Task 1: Name", as if they were tags.
-// A part such as "**Verify:** …" or "#### Verify" stands for the tag of that name.
+var (
+	numberedTask   = lazy.Regexp(`(?i)^task +#?(?:\d[\w.-]*?|[a-z])(?: *[(\[][^)\]]*[)\]])?(?:\s*:\s*|\s*[.—–-]\s+|$)`)
+	stepNumber     = lazy.Regexp(`(?i)^(?:task *:|(?:step +|t)?\d[\d.]*\s*[:.)—–-])\s+`)
+	checkpointKind = lazy.Regexp(`checkpoint:[a-z-]+`)
+)
+
+// headedTasks reads tasks that are written as headings, as if they were tags: those like "### Task 1: Name",
+// or in a plan with none, the headings right under "Tasks".
 func headedTasks(page string) []*element {
+	if tasks := tasksUnder(page, numberedTask, func(line peers.Line) bool { return line.Level > 1 && numberedTask.MatchString(titleOf(line)) }); len(tasks) > 0 {
+		return tasks
+	}
+	list := 0
+	return tasksUnder(page, stepNumber, func(line peers.Line) bool {
+		if line.Level > 0 && (list == 0 || line.Level <= list) {
+			if list = 0; slices.Contains([]string{"tasks", "implementation tasks", "task breakdown"}, peers.Word(line.Title)) {
+				list = line.Level
+			}
+			return false
+		}
+		label, _ := partOf(line)
+		return list > 0 && line.Level == list+1 && label == ""
+	})
+}
+
+func titleOf(line peers.Line) string {
+	return strings.TrimSpace(strings.ReplaceAll(line.Title, "**", ""))
+}
+
+// tasksUnder makes a task of each heading that opens one, and takes its number off.
+// A part such as "**Verify:** …" or "#### Verify" stands for the tag of that name.
+func tasksUnder(page string, number lazy.Regexp, opens func(peers.Line) bool) []*element {
 	var tasks []*element
 	var task, part *element
 	level, end := 0, -1
@@ -20,10 +51,13 @@ func headedTasks(page string) []*element {
 		start := end + 1
 		end = start + len(line.Text)
 		switch label, rest := partOf(line); {
-		case line.Level > 1 && taskNumber.MatchString(line.Title):
+		case opens(line):
 			task, level = &element{name: "task", line: line.Number, start: end}, line.Level
 			tasks = append(tasks, task)
-			task.children = []*element{{name: "name", inner: line.Title}}
+			task.children = []*element{{name: "name", inner: number.ReplaceAllString(titleOf(line), "")}}
+			if kind := checkpointKind.FindString(line.Title); kind != "" {
+				task.attributes = "type=" + kind
+			}
 			begin("action", end)
 		case level == 0:
 			continue

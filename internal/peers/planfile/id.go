@@ -24,9 +24,12 @@ var (
 	// sluggedPlan is a plan after its epic's folder name: 02-login/01.
 	sluggedPlan = lazy.Regexp(`^` + epicID + `-[a-z][\w.-]*?[-/](?:plan-)?(\d\d[a-z]?)$`)
 	leadingID   = lazy.Regexp(`^(?:phase[-_ ]?)?` + epicID + thenSlug)
-	onlyPlan    = lazy.Regexp(`^` + planID + `(?:$| )`)
-	quickID     = lazy.Regexp(`^\d{6}-[a-z0-9]{3}\b`)
-	planWord    = lazy.Regexp(`^plan[-_ ]?|[-_]plan(?:\.md)?$|\.md$`)
+	// wholePhase is "Phase 2", with or without its title, or its folder's name.
+	wholePhase   = lazy.Regexp(`^(?:phase[-_ ]?)?` + epicID + `(?:$|[-_][a-z]|:| +[^\d\s,&])`)
+	phaseAndPlan = lazy.Regexp(`^phase[-_ ]?` + epicID + `(?:[-/]|[-/, ]+plan[-_ ]?)` + planID + thenSlug)
+	onlyPlan     = lazy.Regexp(`^` + planID + `(?:$| )`)
+	quickID      = lazy.Regexp(`^\d{6}-[a-z0-9]{3}\b`)
+	planWord     = lazy.Regexp(`^plan[-_ ]?|[-_]plan(?:\.md)?$|\.md$`)
 )
 
 // IsPlan reports whether a file is named as a plan is.
@@ -84,9 +87,11 @@ func (f *File) dependency(written string) string {
 	}
 	lower = planWord.ReplaceAllString(lower, "")
 	id := quickID.FindString(lower)
-	match := epicAndPlan.FindStringSubmatch(lower)
-	if match == nil {
-		match = sluggedPlan.FindStringSubmatch(lower)
+	var match []string
+	for _, form := range []lazy.Regexp{epicAndPlan, sluggedPlan, phaseAndPlan} {
+		if match == nil {
+			match = form.FindStringSubmatch(lower)
+		}
 	}
 	switch number := onlyPlan.FindStringSubmatch(lower); {
 	case id != "":

@@ -22,6 +22,8 @@ type File struct {
 	peers.Story
 	Leftovers []peers.Leftover
 	Lines     Lines
+	// Phases are those that depends_on names as a whole. The caller knows their stories.
+	Phases []string
 }
 
 // Lines says where things stand in the file, and is zero for what it lacks.
@@ -128,6 +130,8 @@ func (f *File) takeFrontmatter(front planyaml.Value) {
 	for _, written := range front.Get("dependson").Words() {
 		if id := f.dependency(written); id != "" {
 			f.Card.DependsOn = append(f.Card.DependsOn, id)
+		} else if phase := wholePhase.FindStringSubmatch(strings.ToLower(written)); phase != nil {
+			f.Phases = peers.Distinct(append(f.Phases, phase[1]))
 		} else if !saysNothing(written) {
 			f.leave(f.Lines.DependsOn, "depends_on has %q, which names no plan", written)
 		}

@@ -156,9 +156,11 @@ func TestIDs(t *testing.T) {
 	}
 	same(t, slices.ContainsFunc([]string{"02-01-SUMMARY.md", "02-PLAN-CHECK.md", "floorplan.md", "plan.md/x"}, IsPlan), false)
 
-	file := mustParse(t, "02-02-PLAN.md", "---\ntype: execute\ndepends_on: [Phase 1, PROJ-7, none, 2.10-08]\n---\n")
+	file := mustParse(t, "02-02-PLAN.md", "---\ntype: execute\ndepends_on: [Phase 1, PROJ-7, none, 2.10-08, 03-search, Phase 4 (Billing), Phases 5-6]\n---\n")
 	same(t, file.Card, story.Card{Title: "Plan 02-02", Epic: "02", Workflow: "trivial", DependsOn: []string{"PROJ-7", "02.10-08"}})
-	same(t, file.Leftovers, []peers.Leftover{{Path: "02-02-PLAN.md", Line: 3, Reason: `depends_on has "Phase 1", which names no plan`}})
+	same(t, file.Leftovers, []peers.Leftover{{Path: "02-02-PLAN.md", Line: 3, Reason: `depends_on has "Phases 5-6", which names no plan`}})
+	same(t, file.Phases, []string{"1", "03", "4"})
+	same(t, mustParse(t, "02-02-PLAN.md", "---\ndepends_on: [Phase 1 Plan 3, phase-01-04]\n---\n").Card.DependsOn, []string{"01-03", "01-04"})
 }
 
 func TestMarkdownPlans(t *testing.T) {

@@ -67,6 +67,27 @@ func TestTasksAsHeadings(t *testing.T) {
 	}
 }
 
+func TestOtherFormsOfHeadedTasks(t *testing.T) {
+	for plan, want := range map[string]string{
+		"### **Task 1: Greet**\n### Task 02-01-2 — Leave\n### Task 3\nWave.\n### Task A (auto): Rest\n### Task list\n### Task 1 notes\n": "Greet|Leave|Wave|Rest",
+		"## Tasks\n### 1. Greet\n#### Steps\n### Step 2: Leave\n### Wave\n### Verification\n## Notes\n### 3. No task\n":                  "Greet|Leave|Wave",
+		"## Tasks\n### Wave 1\n#### Task 1: Greet\n### Wave 2\n#### Task 2: Leave\n":                                                     "Greet|Leave",
+		"## Context\n### 1. History\n": "",
+	} {
+		var names []string
+		for _, task := range readSaved(t, plan).Tasks {
+			names = append(names, task.Text)
+		}
+		if got := strings.Join(names, "|"); got != want {
+			t.Errorf("%q has the tasks %q, not %q", plan, got, want)
+		}
+	}
+	file := readSaved(t, "### Task 1: Greet\n### Task 2 (checkpoint:human-verify): Look\nOpen the page.\n")
+	if len(file.Tasks) != 1 || len(file.Checkpoints) != 1 || !strings.Contains(file.Checkpoints[0].Detail, "Open the page.") {
+		t.Errorf("the tasks are %+v, and the checkpoints %+v", file.Tasks, file.Checkpoints)
+	}
+}
+
 func TestPartsThatWouldFillTheMemoryAreRefused(t *testing.T) {
 	long := strings.Repeat("a\n", maxPart/2+1)
 	for _, plan := range []string{

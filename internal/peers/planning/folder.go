@@ -94,7 +94,7 @@ func (r *reader) readPlan(name string) *draft {
 	r.keep(file)
 	r.find.Leftovers = append(r.find.Leftovers, plan.Leftovers...)
 	plan.Import = story.Import{Sources: []string{name}, Status: story.Planned}
-	return &draft{Story: plan.Story}
+	return &draft{Story: plan.Story, awaited: plan.Phases}
 }
 
 func cut(text string) string {

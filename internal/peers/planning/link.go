@@ -21,12 +21,15 @@ func (r *reader) link(drafts []*draft, phases *phaseIndex) {
 		phase *phase
 		key   string
 	}
-	ids, placed := register{}, map[place]*draft{}
+	ids, placed, members := register{}, map[place]*draft{}, map[*phase][]string{}
 	for _, d := range drafts {
 		if at := (place{d.phase, keyOf(d.ID)}); placed[at] == nil {
 			placed[at] = d
 		}
 		d.ID = ids.take(d.ID, d.apart)
+		if d.phase != nil && d.Import.Status != story.Abandoned {
+			members[d.phase] = append(members[d.phase], d.ID)
+		}
 	}
 	for _, d := range drafts {
 		written := d.Card.DependsOn
@@ -42,6 +45,13 @@ func (r *reader) link(drafts []*draft, phases *phaseIndex) {
 				d.Card.DependsOn = append(d.Card.DependsOn, other.ID)
 			} else if other == nil && d.Import.Status == story.Planned {
 				r.find.Leave(d.Import.Sources[0], 0, "%s depends on %s, which was not found", d.ID, id)
+			}
+		}
+		for _, number := range d.awaited {
+			if other := phases.seenFrom(d.phase, number); other != d.phase && len(members[other]) > 0 {
+				d.Card.DependsOn = append(d.Card.DependsOn, members[other]...)
+			} else if d.Import.Status == story.Planned && (other == nil || other.Status != story.Done) {
+				r.find.Leave(d.Import.Sources[0], 0, "%s depends on phase %s, which is its own or has no plans yet", d.ID, number)
 			}
 		}
 		d.Card.DependsOn = peers.Distinct(d.Card.DependsOn)

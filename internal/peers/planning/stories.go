@@ -17,6 +17,8 @@ const maxTitle = 120
 type draft struct {
 	peers.Story
 	phase *phase
+	// awaited are the phases that it depends on as a whole.
+	awaited []string
 	// apart is the word that its id gets if it clashes.
 	apart string
 }
