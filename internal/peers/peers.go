@@ -65,7 +65,7 @@ type Story struct {
 	Import story.Import
 }
 
-// Setting is a key of the config, such as branching.strategy, with its value as YAML.
+// Setting is a key of the config, such as branching.strategy, with its value as YAML. checks.NAME is that check's command.
 type Setting struct {
 	Key, Value string
 	Source     string

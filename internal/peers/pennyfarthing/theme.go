@@ -2,7 +2,6 @@ package pennyfarthing
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"gitpf/internal/peers"
@@ -16,12 +15,9 @@ func ThemeDirs() []string {
 
 // readTheme carries over the chosen theme alone, since the stock has dozens.
 func (r *reader) readTheme() {
-	at := slices.IndexFunc(r.Settings, func(s peers.Setting) bool { return s.Key == "persona.theme" })
-	if at < 0 {
-		return
-	}
+	theme := strings.Trim(r.ValueOf(themeKey), `"`)
 	for _, name := range r.list("*.y*ml", ThemeDirs()...) {
-		if !strings.EqualFold(stem(name), strings.Trim(r.Settings[at].Value, `"`)) {
+		if !strings.EqualFold(stem(name), theme) {
 			continue
 		}
 		if file, ok := r.Load(r.fsys, name); ok {

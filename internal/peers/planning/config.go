@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gitpf/internal/lazy"
 	"gitpf/internal/peers"
 	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
 	"gitpf/internal/text"
 )
 
@@ -21,30 +24,64 @@ type counterpart struct {
 	theirs []string
 }
 
-func counterparts() []counterpart {
-	role := func(name string, agents ...string) counterpart {
+func counterparts(values map[string]json.RawMessage) []counterpart {
+	// step is GSD's name for the kind of work, whose model counts where the agent has none.
+	role := func(name, step string, agents ...string) counterpart {
 		c := counterpart{ours: "models.overrides." + name}
 		for _, agent := range agents {
 			c.theirs = append(c.theirs, "model_overrides.pan-"+agent, "model_overrides.gsd-"+agent, "model_overrides."+agent)
 		}
+		if step != "" {
+			c.theirs = append(c.theirs, "models."+step)
+		}
 		return c
 	}
-	return []counterpart{
+	same := func(key string, others ...string) counterpart {
+		return counterpart{key, append([]string{key}, others...)}
+	}
+	all := []counterpart{
+		{"test.command", []string{"workflow.test_command"}},
+		{"test.timeout", []string{"workflow.test_gate_timeout"}},
+		{"checks.build", []string{"workflow.build_command"}},
 		{"branching.strategy", []string{"branching_strategy", "git.branching_strategy"}},
+		{"branching.target", []string{"base_branch", "git.base_branch"}},
 		{"branching.phase_template", []string{"phase_branch_template", "git.phase_branch_template"}},
 		{"branching.milestone_template", []string{"milestone_branch_template", "git.milestone_branch_template"}},
 		{"workflow.auto_advance", []string{"auto_advance", "workflow.auto_advance"}},
+		{"context.window", []string{"context_window"}},
+		{"context.warn", []string{"hooks.context_warnings"}},
 		{"models.profile", []string{"model_profile"}},
-		role("planner", "planner"),
-		role("dev", "executor"),
-		role("researcher", "phase-researcher", "project-researcher"),
-		role("plan-checker", "plan-checker"),
-		role("reviewer", "reviewer", "code-reviewer", "verifier"),
-		role("scout", "codebase-mapper", "document_code"),
-		{"routing.strategy", []string{"routing.strategy"}},
-		{"routing.provider", []string{"routing.provider"}},
+		role("planner", "planning", "planner"),
+		role("dev", "execution", "executor"),
+		role("researcher", "research", "phase-researcher", "project-researcher"),
+		role("plan-checker", "", "plan-checker"),
+		role("reviewer", "verification", "reviewer", "code-reviewer", "verifier"),
+		role("scout", "", "codebase-mapper", "document_code"),
+		role("tech-writer", "", "doc-writer"),
+		same("routing.strategy"),
+		same("routing.provider", "model_policy.provider"),
+		same("routing.max_escalations", "dynamic_routing.max_escalations"),
 	}
+	// The thresholds may not overlap while only one is set, and the other has its default.
+	thresholds := []counterpart{same(downgradeMax), same("routing.complexity_thresholds.upgrade_min")}
+	defaults, _, _ := policy.ParseConfig(nil)
+	if lower, _ := strconv.Atoi(string(values[downgradeMax])); lower >= defaults.Routing.UpgradeMin {
+		slices.Reverse(thresholds)
+	}
+	all = append(all, thresholds...)
+	for _, host := range [][2]string{{"claude", "anthropic"}, {"codex", "openai"}, {"gemini", "google"}} {
+		for _, alias := range []string{"opus", "sonnet", "haiku"} {
+			c := counterpart{ours: "models.providers." + host[1] + "." + peers.TierOf(alias)}
+			for _, table := range []string{"model_policy.runtime_tiers.", "model_profile_overrides."} {
+				c.theirs = append(c.theirs, table+host[0]+"."+alias, table+host[0]+"."+alias+".model")
+			}
+			all = append(all, c)
+		}
+	}
+	return all
 }
+
+const downgradeMax = "routing.complexity_thresholds.downgrade_max"
 
 func (r *reader) readConfig(name string) {
 	if name == "" {
@@ -63,22 +100,19 @@ func (r *reader) readConfig(name string) {
 		return
 	}
 	r.keep(file)
-	for _, c := range counterparts() {
-		taken := ""
+	resolveSwitches(values)
+	for _, c := range counterparts(values) {
 		for _, key := range c.theirs {
 			raw, set := values[key]
 			if !set {
 				continue
 			}
 			delete(values, key)
-			switch value, valid := yamlOf(c.ours, raw); {
-			case !valid:
-				r.find.Leave(name, 0, "%s: %s cannot be %.60s", key, c.ours, strings.Join(strings.Fields(string(raw)), " "))
-			case taken == "":
-				taken = value
-				r.find.Settings = append(r.find.Settings, peers.Setting{Key: c.ours, Value: value, Source: name})
-			case taken != value:
+			value, taken := yamlOf(c.ours, raw, path.Dir(path.Dir(name))), r.find.ValueOf(c.ours)
+			if taken != "" && taken != value {
 				r.find.Leave(name, 0, "%s: another key has set %s to %s", key, c.ours, taken)
+			} else if taken == "" && !r.find.Set(peers.Setting{Key: c.ours, Value: value, Source: name}) {
+				r.find.Leave(name, 0, "%s: %s cannot be %.60s", key, c.ours, strings.Join(strings.Fields(string(raw)), " "))
 			}
 		}
 	}
@@ -87,44 +121,58 @@ func (r *reader) readConfig(name string) {
 	}
 }
 
-// flatten names the values of the first two levels, as git.branching_strategy. A null is no value.
+// resolveSwitches rewrites the switches that stand for a value of ours.
+func resolveSwitches(values map[string]json.RawMessage) {
+	take := func(key string) string {
+		defer delete(values, key)
+		return string(values[key])
+	}
+	if take("hooks.context_warnings") == "false" {
+		values["hooks.context_warnings"] = json.RawMessage(`"off"`)
+	}
+	if enabled, escalates := take("dynamic_routing.enabled"), take("dynamic_routing.escalate_on_failure"); enabled != "true" {
+		delete(values, "dynamic_routing.max_escalations")
+	} else if escalates == "false" {
+		values["dynamic_routing.max_escalations"] = json.RawMessage("0")
+	}
+}
+
+// flatten names values by their place, as git.branching_strategy. A null is no value.
 func flatten(text string) (map[string]json.RawMessage, error) {
+	// That is as deep as a counterpart lies.
+	const deepest = 5
 	var top map[string]json.RawMessage
 	if err := json.Unmarshal([]byte(text), &top); err != nil {
 		return nil, err
 	}
 	values := map[string]json.RawMessage{}
-	for key, raw := range top {
-		var nested map[string]json.RawMessage
-		if json.Unmarshal(raw, &nested) != nil {
-			values[key] = raw
-			continue
-		}
-		for inner, value := range nested {
-			if string(value) != "null" {
-				values[key+"."+inner] = value
+	var add func(prefix string, section map[string]json.RawMessage, depth int)
+	add = func(prefix string, section map[string]json.RawMessage, depth int) {
+		for key, raw := range section {
+			if nested := map[string]json.RawMessage(nil); depth < deepest && json.Unmarshal(raw, &nested) == nil {
+				add(prefix+key+".", nested, depth+1)
+			} else if string(raw) != "null" {
+				values[prefix+key] = raw
 			}
 		}
 	}
+	add("", top, 1)
 	return values, nil
 }
 
-// yamlOf writes a value for one of our keys, and reports whether the config takes it.
-func yamlOf(key string, raw json.RawMessage) (string, bool) {
-	value := string(raw)
+// yamlOf writes a value for one of our keys. project is the folder in which their commands run.
+func yamlOf(key string, raw json.RawMessage, project string) string {
 	var word string
-	if json.Unmarshal(raw, &word) == nil && plainWord.MatchString(word) {
-		value = word
-		if strings.HasPrefix(key, "models.overrides.") {
-			value = cmp.Or(peers.TierOf(word), word)
-		}
-	} else if word == "" && value != "true" && value != "false" {
-		return "", false
+	switch {
+	case json.Unmarshal(raw, &word) != nil:
+		return string(raw)
+	case strings.HasPrefix(key, "models.overrides."):
+		word = cmp.Or(peers.TierOf(word), word)
+	case (key == "test.command" || key == "checks.build") && project != "." && word != "":
+		word = "cd " + refusal.ShellWord(project) + " && " + word
 	}
-	var document strings.Builder
-	for depth, part := range strings.Split(key, ".") {
-		document.WriteString("\n" + strings.Repeat("  ", depth) + part + ":")
+	if plainWord.MatchString(word) {
+		return word
 	}
-	_, _, err := policy.ParseConfig([]byte(document.String() + " " + value + "\n"))
-	return value, err == nil
+	return strconv.Quote(word)
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path"
+	"strconv"
 	"strings"
 
 	"gitpf/internal/peers"
@@ -27,6 +28,7 @@ func Read(fsys fs.FS) (peers.Find, error) {
 	if _, err := fs.Stat(fsys, "."); err != nil {
 		return find, err
 	}
+	readProvider(&find, fsys)
 	for _, name := range find.List(fsys, ".pi/todos", "*.md") {
 		file, ok := find.Load(fsys, name)
 		if !ok {
@@ -90,4 +92,24 @@ func parseFrontmatter(text string) (todo, *policy.Fault) {
 		t.Tags = append(t.Tags, tag.Prose())
 	}
 	return t, fault
+}
+
+// readProvider takes the one setting of pi's that has a counterpart. pi goes on using the others.
+func readProvider(find *peers.Find, fsys fs.FS) {
+	for _, name := range find.List(fsys, ".pi", "settings.json") {
+		file, ok := find.Load(fsys, name)
+		if !ok {
+			continue
+		}
+		var settings struct {
+			Provider string `json:"defaultProvider"`
+		}
+		source := peers.Text(file.Data)
+		if err := json.Unmarshal([]byte(source), &settings); err != nil {
+			line, reason := text.JSONFault(source, err, "it is no JSON object with text for defaultProvider")
+			find.Leave(name, line, "%s", reason)
+		} else if settings.Provider != "" && !find.Set(peers.Setting{Key: "routing.provider", Value: strconv.Quote(settings.Provider), Source: name}) {
+			find.Leave(name, 0, "defaultProvider cannot be %.40q", settings.Provider)
+		}
+	}
 }
