@@ -11,21 +11,6 @@ import (
 	"gitpf/internal/secret"
 )
 
-// DetectServer gives the command that serves a project while it is worked on, where its files say so plainly.
-func DetectServer(root string) string {
-	p := project(root)
-	if p.first("bin/dev") != "" {
-		return "bin/dev"
-	}
-	manifest := p.packageJSON()
-	for _, script := range []string{"dev", "serve", "start"} {
-		if manifest.Script(script) != "" {
-			return p.packageManager(manifest) + " run " + script
-		}
-	}
-	return ""
-}
-
 // Server is a project's own, running beside this program.
 type Server struct {
 	Command string
