@@ -133,7 +133,7 @@ func inventory(cache string) (items []item) {
 			slot.size = sizeOfSlot(dir)
 			items = append(items, slot)
 		}
-		for _, dir := range []string{keptDir, snapshotsDir} {
+		for _, dir := range []string{keptDir, snapshotsDir, sandboxDir} {
 			_ = filepath.Walk(filepath.Join(home, dir), func(path string, info fs.FileInfo, err error) error {
 				if err == nil && !info.IsDir() {
 					items = append(items, item{path: path, home: home, size: info.Size(), used: info.ModTime()})

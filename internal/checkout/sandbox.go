@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,4 +29,16 @@ func (c *Checkout) sandboxEnv() []string {
 func Keep(repo *gitstate.Repo) (gitstate.OID, error) {
 	const mostUntracked = 200 << 20
 	return repo.KeepWorkTree(neverCommitted(), mostUntracked)
+}
+
+const sandboxDir = "sandbox"
+
+// SandboxDir returns a folder for the build caches of a repository's sandboxed agents. Nothing outside a sandbox uses it.
+func SandboxDir(repo *gitstate.Repo) (string, error) {
+	home, err := homeOf(repo)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(home, sandboxDir)
+	return dir, refuse(context.Background(), os.MkdirAll(dir, 0o777), home)
 }

@@ -123,9 +123,7 @@ func drive(ctx context.Context, p *project.Project, id string, options Options) 
 		return Outcome{}, err
 	}
 	defer unlock()
-	if killed, found := sessions.Of(p.Repo).LastShift(); found {
-		launch.EndStrays(killed.Session)
-	}
+	clearAfterKill(sessions.Of(p.Repo))
 	d := driver{Options: options, project: p, id: id}
 	err = d.toTheEnd(ctx)
 	_, readErr := d.read()
@@ -134,6 +132,18 @@ func drive(ctx context.Context, p *project.Project, id string, options Options) 
 		err = cmp.Or(halted(ctx, id, options), err)
 	}
 	return Outcome{Summary: d.shown.Summary(), Turns: d.turns}, err
+}
+
+// clearAfterKill ends what a killed run left. With the lock taken again, its shift would pass for one that is under way.
+func clearAfterKill(store sessions.Store) {
+	if killed, found := store.LastShift(); found {
+		launch.EndStrays(killed.Session)
+	}
+	if killed, found := store.LastPairing(); found {
+		launch.EndStrays(killed.Session)
+	}
+	store.EndShift()
+	store.EndPairing()
 }
 
 // halted says why the context has ended, if it has.

@@ -21,10 +21,6 @@ const partnerTask = "You are the tandem partner of the phase's owner, who is at 
 // pair starts the phase's partner beside the owner's job, and returns what ends it. Trouble with a partner only warns.
 func (d *driver) pair(ctx context.Context, state story.State, owner *launch.Job) (end func()) {
 	store := sessions.Of(d.project.Repo)
-	if killed, found := store.LastPairing(); found {
-		launch.EndStrays(killed.Session)
-	}
-	store.EndPairing()
 	pair := state.Current().Tandem
 	if pair == nil {
 		return func() {}

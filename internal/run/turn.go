@@ -23,6 +23,9 @@ import (
 // turn has the phase's owner work once, and then judges the work. A failure is in
 // the ledger when it returns nil, so that the third one blocks the story.
 func (d *driver) turn(ctx context.Context, before story.State) error {
+	if err := d.requireAbleHost(ctx); err != nil {
+		return err
+	}
 	job, err := d.job(before)
 	if err != nil {
 		return err
@@ -90,6 +93,9 @@ func (d *driver) job(state story.State) (launch.Job, error) {
 		return job, err
 	}
 	job.Brief = primed.Text + retryText(d.failure)
+	if job.Needs, err = d.needs(state); err != nil {
+		return job, err
+	}
 	resolved, err := model.Resolve(d.project, model.Request{Agent: phase.Agent, Story: d.id, Host: d.Program.Host})
 	if err != nil {
 		return job, err

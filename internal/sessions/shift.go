@@ -42,8 +42,11 @@ func (s Store) shiftPath() string { return s.repo.WorktreePath("shift.json") }
 // BeginShift says who works in this work tree until end is called. An agent can
 // change its environment, so its commands are held to this instead. The caller holds the run lock.
 func (s Store) BeginShift(shift Shift) (end func(), err error) {
-	return func() { _ = os.Remove(s.shiftPath()) }, write(s.shiftPath(), shift)
+	return s.EndShift, write(s.shiftPath(), shift)
 }
+
+// EndShift says that nobody works here.
+func (s Store) EndShift() { _ = os.Remove(s.shiftPath()) }
 
 // LastShift returns the shift that was not ended, also if its run was killed.
 func (s Store) LastShift() (Shift, bool) { return read[Shift](s.shiftPath()) }

@@ -31,6 +31,7 @@ const (
 type Job struct {
 	sessions.Shift
 	Brief string
+	Needs Needs
 	// Model is empty or "inherit" for the host's own choice.
 	Model   string
 	Timeout time.Duration
@@ -62,6 +63,11 @@ func NewSession() string {
 // Run gives the agent one turn in the repository's work tree. A status other than zero
 // is no error, since it may only be that of the agent's last command.
 func (p Program) Run(ctx context.Context, repo *gitstate.Repo, job Job) (Exit, error) {
+	allowed, err := p.permit(repo, job)
+	if err != nil {
+		return Exit{}, err
+	}
+	job.Brief = allowed.told(job.Brief)
 	stem := repo.LocalPath("runs", job.Story, time.Now().UTC().Format("20060102-150405")+"-"+job.Agent+"-"+job.Session[:8])
 	exit, briefPath := Exit{Log: stem + ".log"}, stem+".md"
 	if err := gitstate.WriteLocal(briefPath, []byte(job.Brief)); err != nil {
@@ -80,8 +86,8 @@ func (p Program) Run(ctx context.Context, repo *gitstate.Repo, job Job) (Exit, e
 
 	var said process.Tail
 	command := process.Command{
-		Args: p.args(job), Dir: repo.Root, Timeout: job.Timeout, Tick: job.Tick, Tethered: true,
-		Env:   slices.Concat(inherited(), job.Env, job.Shift.Env(), []string{p.env(), "PF_MODEL=" + job.Model, "PF_BRIEF=" + briefPath, "PF_TRANSCRIPT=" + job.Transcript}),
+		Args: p.args(job, allowed.args...), Dir: repo.Root, Timeout: job.Timeout, Tick: job.Tick, Tethered: true,
+		Env:   slices.Concat(inherited(), allowed.env, job.Env, job.Shift.Env(), []string{p.env(), "PF_MODEL=" + job.Model, "PF_BRIEF=" + briefPath, "PF_TRANSCRIPT=" + job.Transcript}),
 		Stdin: brief, Stdout: io.MultiWriter(log, &said), Stderr: log,
 	}
 	if p.mode(job).briefAsArgument {
@@ -113,7 +119,7 @@ func (p Program) explain(job Job, exit Exit, err error) error {
 	const notExecutable, notFound = 126, 127
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return refusal.CannotCheck(CodeMissing, "the agent program %s is not on PATH", p).WithFix("install it, or pass --agent COMMAND")
+		return p.missing()
 	case errors.Is(err, process.ErrTimeout):
 		return exit.withLog(refusal.CannotCheck(CodeTimeout, "%s did not end within %s, and was stopped", job.Agent, job.Timeout).
 			WithFix("git pf run %s --timeout %s goes on with what it left", job.Story, 2*job.Timeout))
@@ -136,12 +142,16 @@ func (e Exit) Crash(job Job) *refusal.Error {
 }
 
 func (e Exit) withLog(refused *refusal.Error) *refusal.Error {
-	const shown = 10
 	var end process.Tail
 	if log, err := os.Open(e.Log); err == nil {
 		defer log.Close()
 		_, _ = io.Copy(&end, log) // The excerpt is a courtesy.
 	}
-	lines := strings.FieldsFunc(string(end), func(r rune) bool { return r == '\n' })
-	return refused.WithDetails(lines[max(0, len(lines)-shown):]...).WithDetails("its output: " + e.Log)
+	return refused.WithDetails(lastLines(end)...).WithDetails("its output: " + e.Log)
+}
+
+func lastLines(output process.Tail) []string {
+	const shown = 10
+	lines := strings.FieldsFunc(string(output), func(r rune) bool { return r == '\n' })
+	return lines[max(0, len(lines)-shown):]
 }

@@ -2,8 +2,7 @@ package launch
 
 import "strings"
 
-// preset says how a host is started. None has a flag that loosens the host's
-// permission checks or its sandbox: those are the user's to add.
+// preset says how a host is started. What it is to allow depends on the job: see permit.
 type preset struct {
 	program                     string
 	headless, interactive       mode

@@ -71,7 +71,7 @@ func onlyHost(root string) (string, error) {
 }
 
 // args never holds a story's text where a shell reads it.
-func (p Program) args(job Job) []string {
+func (p Program) args(job Job, permit ...string) []string {
 	if p.Host == "" {
 		if len(p.Extra) == 0 {
 			return process.Shell(p.Command)
@@ -85,7 +85,7 @@ func (p Program) args(job Job) []string {
 			args = append(args, option[:]...)
 		}
 	}
-	args = slices.Concat(args, p.Extra, mode.after)
+	args = slices.Concat(args, permit, p.Extra, mode.after)
 	if mode.briefAsArgument {
 		args = append(args, asArgument(job.Brief))
 	}
