@@ -31,6 +31,8 @@ type host struct {
 	needsServer bool
 	// trust does what a user must before the host runs a project's hooks.
 	trust func(project)
+	// inCode means that Codex has a model that it knows, which calls tools from JavaScript.
+	inCode bool
 }
 
 func (h host) shell(command string) move {
@@ -43,7 +45,11 @@ func (h host) shell(command string) move {
 func (h host) write(path, content string) move {
 	if h.name == "codex" {
 		lines := strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", "\n+")
-		return h.shell("apply_patch <<'PATCH'\n*** Begin Patch\n*** Add File: " + path + "\n+" + lines + "\n*** End Patch\nPATCH")
+		patch := "*** Begin Patch\n*** Add File: " + path + "\n+" + lines + "\n*** End Patch"
+		if h.inCode {
+			return move{tool: "apply_patch", json: encode(patch)}
+		}
+		return h.shell("apply_patch <<'PATCH'\n" + patch + "\nPATCH")
 	}
 	return move{tool: h.writeTool, args: map[string]string{h.pathField: path, "content": content}}
 }
@@ -57,14 +63,18 @@ func (h host) writeEnvFile() move {
 }
 
 func eachHost(t *testing.T, test func(*testing.T, host)) {
-	inHosts(t, test, claude(), codex(), pi(), gemini(), openCode())
+	inHosts(t, test, claude(), codex(), codexInCode(), pi(), gemini(), openCode())
 }
 
 func inClaudeAndCodex(t *testing.T, test func(*testing.T, host)) { inHosts(t, test, claude(), codex()) }
 
 func inHosts(t *testing.T, test func(*testing.T, host), hosts ...host) {
 	for _, h := range hosts {
-		t.Run(h.name, func(t *testing.T) { test(t, h) })
+		name := h.name
+		if h.inCode {
+			name += "-in-code"
+		}
+		t.Run(name, func(t *testing.T) { test(t, h) })
 	}
 }
 
@@ -110,6 +120,14 @@ func codex() host {
 
 		sessionField: "thread_id", trust: project.trustInCodex,
 	}
+}
+
+func codexInCode() host {
+	h := codex()
+	usual := h.config
+	h.config = func(url string) string { return strings.Replace(usual(url), `"script"`, `"gpt-6-sol"`, 1) }
+	h.inCode = true
+	return h
 }
 
 func pi() host {

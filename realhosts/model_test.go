@@ -23,6 +23,8 @@ type move struct {
 	say  string
 	// tokens is the size of the context that Claude Code and Codex are told, if not 1000.
 	tokens int
+	// inCode makes the call from JavaScript, which is all that Codex offers its own models.
+	inCode bool
 }
 
 func (m move) arguments() string  { return cmp.Or(m.json, encode(m.args)) }
@@ -74,9 +76,11 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	// A request without tools is the host's own, as for a title.
 	next, turn := move{say: "Title"}, 0
-	if len(request.Tools) > 0 {
+	inCodeMode := len(request.Input) > 0 && strings.Contains(string(request.Input[0]), `"type":"additional_tools"`)
+	if len(request.Tools) > 0 || inCodeMode {
 		next, turn = m.play(slices.Concat(request.Messages, request.Contents, request.Input))
 	}
+	next.inCode = inCodeMode
 	w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprint(w, stream(r.URL.Path, next, turn))
 }
@@ -90,7 +94,7 @@ func (m *model) play(conversation []json.RawMessage) (next move, turn int) {
 		}
 		news.Write(raw)
 		whole.Write(raw)
-		if message.Role == "assistant" || message.Role == "model" || message.Type == "function_call" {
+		if message.Role == "assistant" || message.Role == "model" || message.Type == "function_call" || message.Type == "custom_tool_call" {
 			news.Reset()
 		}
 	}
