@@ -24,6 +24,8 @@ type Subject struct {
 	Files []gitstate.FileChange
 	// Fresh reuses no result of an earlier command.
 	Fresh bool
+	// InFolder means that the change is being made in the user's folder, so that local checks can ask about it.
+	InFolder bool
 	// Said and Met are what a reviewer wrote, and Merged is the commit that would land.
 	Said   string
 	Met    []story.Reply

@@ -42,6 +42,8 @@ func (c Subject) tests(ctx context.Context, e *gate.Evidence) error {
 		c.Story.Lock.Released = slices.Concat(c.Story.Lock.Released, e.Lock.Released)
 	}
 	c.waiveTests(e)
+	// A reviewer need not apply what is still to be approved.
+	c.InFolder = e.Guard.Kind == story.TestsPass
 	proved, err := c.Prove(ctx)
 	if err != nil {
 		return err
@@ -79,6 +81,11 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	if proved.Report, proved.Waivers, err = c.reportWith(ofRuns, &result.Tested); err != nil {
 		return Proved{}, err
 	}
+	var said []string
+	if proved.Report, said, err = c.WithLocalChecks(ctx, proved.Report, proof.Reached(c.Config.Checks, c.Files)); err != nil {
+		return Proved{}, err
+	}
+	proved.Output = append(proved.Output, said...)
 	report := &proved.Report
 	report.NotChecked = append(result.NotChecked, report.NotChecked...)
 	if result.Head == nil {

@@ -13,7 +13,7 @@ import (
 
 // Rules lists verify's rules, and those that need the story's history or a test run.
 func Rules() []verify.Rule {
-	return slices.Concat(verify.Rules(), []verify.Rule{lockedTestChanged, testSkipped, testNotRun, stale}, proof.Rules())
+	return slices.Concat(verify.Rules(), []verify.Rule{lockedTestChanged, testSkipped, testNotRun, stale, NotApplied}, proof.Rules())
 }
 
 var stale = verify.Rule{

@@ -72,7 +72,7 @@ func (f *Folder) provisions(checks []policy.Check, rebuild workspace.Rebuild) []
 		all = append(all, Provision{Extras: settings})
 	}
 	build := ""
-	if at := slices.IndexFunc(checks, func(c policy.Check) bool { return c.Name == "build" }); at >= 0 {
+	if at := slices.IndexFunc(checks, func(c policy.Check) bool { return c.Name == "build" && !c.Local }); at >= 0 {
 		build = checks[at].Command
 		all = append(all, Provision{Extras: settings, Build: build})
 	}

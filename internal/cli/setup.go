@@ -100,6 +100,9 @@ func doInitProject(s *session, c *cli.Context, p *project.Project) error {
 			}
 			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Command}})
 		}
+		for _, check := range setup.Suggested {
+			rows = append(rows, ui.Row{Symbol: ui.Pending, Cells: []string{check.Name, check.Command + "  (not added: to have it asked, put it under checks with local: true)"}})
+		}
 		if described.Target != "" {
 			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"target", described.Target}})
 		}

@@ -184,7 +184,9 @@ func (s *session) runChecks(c *cli.Context, p *project.Project) (found reportJSO
 			return found, refusal.BadUsage("%.40q is no check that can be run here", check).WithFix("git pf verify %s", c.Command.ArgsUsage)
 		}
 	}
-	found.Report, err = trial.Verify(p, request)
+	ctx, stop := interruptible(c)
+	defer stop()
+	found.Report, err = trial.Verify(ctx, p, request)
 	return found, err
 }
 

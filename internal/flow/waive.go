@@ -56,6 +56,14 @@ func Waive(ctx context.Context, p *project.Project, id, rule, place, reason stri
 		}
 		views = append(views, proved.Report.Findings)
 	}
+	if rule == check.NotApplied.ID && len(findingsAt(p, slices.Concat(views...), rule, place)) == 0 {
+		c.InFolder = true
+		local, _, err := c.WithLocalChecks(ctx, story.Report{}, c.Config.Checks)
+		if err != nil {
+			return project.Result{}, err
+		}
+		views = append(views, local.Findings)
+	}
 	// The views overlap, so each finding counts as often as the view with the most of it has it.
 	waiver := story.Waiver{Kind: story.WaivedFindings, Reason: reason}
 	taken := map[story.WaivedFinding]int{}

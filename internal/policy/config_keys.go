@@ -56,6 +56,7 @@ var configKeys = []configKey{
 	{"checks.name", aText, "", "", "What findings call the check. The one named build also runs before tests that need it."},
 	{"checks.command", aText, "", "", "The shell command, run at the repository's root."},
 	{"checks.paths", someTexts, "", "", "Globs. With any, the check runs only for a change to one of them."},
+	{"checks.local", aSwitch, "false", "", "Whether it runs in your own folder, to ask if migrations are applied or a client is generated."},
 	{"proof", aSection, "", "", "How a change is held against its tests."},
 	{"proof.lines", aPercentage, "50", "", "The share of the changed lines that the tests must run. off asks for no share."},
 	{"proof.budget", aTime, "", "", "The time for knock-outs: 90s, 2m, or a number of seconds. Unset, it goes by the suite's own time."},

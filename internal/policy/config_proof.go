@@ -14,6 +14,8 @@ type Check struct {
 	Name, Command string
 	// Paths are globs. With any, the check runs only for a change to one of them.
 	Paths []string
+	// Local means that it asks about the developer's own folder or database, so it runs there and nowhere else.
+	Local bool
 }
 
 // Proof tunes the rules that hold a change against its tests.
@@ -46,6 +48,7 @@ func readChecks(f field) (checks []Check) {
 		if check.Command == "" {
 			item.get("command").fail("add the command that runs the check", "is missing")
 		}
+		check.Local = item.get("local").asSwitch()
 		checks = append(checks, check)
 	}
 	return checks

@@ -109,7 +109,7 @@ func TestSchemaHasTheParsersDefaults(t *testing.T) {
 		return parsed
 	}
 	for _, key := range configKeys {
-		if key.usual != "" && !reflect.DeepEqual(read(configWith(key.name, `"`+key.usual+`"`)), read("")) {
+		if key.usual != "" && !reflect.DeepEqual(read(configWith(key.name, `"`+key.usual+`"`)), read(configWith(key.name, "null"))) {
 			t.Errorf("the default of %s is not %s", key.name, key.usual)
 		}
 	}

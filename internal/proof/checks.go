@@ -16,12 +16,20 @@ func (p *prover) runChecks(ctx context.Context) error {
 	if err := p.findUnparsed(ctx); err != nil || !p.wants(checkFailed) {
 		return err
 	}
-	for _, check := range p.Config.Checks {
-		if !slices.ContainsFunc(p.Files, func(f gitstate.FileChange) bool {
+	return p.runEach(ctx, slices.DeleteFunc(Reached(p.Config.Checks, p.Files), func(check policy.Check) bool { return check.Local }))
+}
+
+// Reached lists the checks whose paths a change touches.
+func Reached(checks []policy.Check, files []gitstate.FileChange) []policy.Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(check policy.Check) bool {
+		return !slices.ContainsFunc(files, func(f gitstate.FileChange) bool {
 			return len(check.Paths) == 0 || verify.InScope(check.Paths, f.Path())
-		}) {
-			continue
-		}
+		})
+	})
+}
+
+func (p *prover) runEach(ctx context.Context, checks []policy.Check) error {
+	for _, check := range checks {
 		j := job{files: headOf(p.Content), suites: []policy.Suite{{Name: check.Name, Command: check.Command, Paths: check.Paths}}, lint: true}
 		if _, err := p.newlyFails(ctx, j, fmt.Sprintf("the check %s (%s)", check.Name, check.Command)); err != nil {
 			return err

@@ -40,8 +40,10 @@ type Setup struct {
 	TestsBecause string
 	// AddedChecks means that the policy's checks were detected just now.
 	AddedChecks bool
-	Hooks       *githooks.Outcome
-	Committed   []string
+	// Suggested are local checks, for a policy that has none.
+	Suggested []testrun.Check
+	Hooks     *githooks.Outcome
+	Committed []string
 	// During is the active story, if the policy was committed as a part of it.
 	During *story.State
 }
@@ -176,6 +178,9 @@ func filesOf(p *project.Project, head gitstate.Head) []gitstate.OID {
 // withOwnChecks adds the project's lint, types and build to a config that says nothing of checks.
 func withOwnChecks(p *project.Project, data []byte, setup *Setup) ([]byte, error) {
 	config, _, err := policy.ParseConfig(data)
+	if !slices.ContainsFunc(config.Checks, func(check policy.Check) bool { return check.Local }) {
+		setup.Suggested = testrun.SuggestLocalChecks(p.Repo.Root)
+	}
 	if err != nil || policy.NamesChecks(data) {
 		return data, err
 	}

@@ -59,6 +59,7 @@ func prove(ctx context.Context, p *project.Project, c check.Subject, request Che
 	if c.Config, err = withCommands(p, c.Config, c.Content, request); err != nil {
 		return Checked{}, err
 	}
+	c.InFolder = request.Range == ""
 	proved, err := c.Prove(ctx)
 	if request.Test != "" && refusal.HasCode(err, "TEST_COMMAND_NOT_FOUND") {
 		err = refusal.From(err).WithFix("install what is missing, or correct --test")

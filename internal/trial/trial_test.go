@@ -25,7 +25,7 @@ func TestVerifyLooksAtTheChangeThatIsAskedFor(t *testing.T) {
 	k.Git("add", "staged.py")
 	for want, request := range map[string]trial.VerifyRequest{"committed.py": {}, "staged.py": {Staged: true}, "old.py": {Range: "main~1..main"}} {
 		request.Checks = []string{verify.Stubs}
-		report, err := trial.Verify(k.Project(), request)
+		report, err := trial.Verify(t.Context(), k.Project(), request)
 		testkit.NoError(t, err)
 		var paths []string
 		for _, finding := range report.Findings {
@@ -40,9 +40,9 @@ func TestVerifyLooksAtTheChangeThatIsAskedFor(t *testing.T) {
 func TestNothingToCheckIsNoPass(t *testing.T) {
 	t.Parallel()
 	p := projectkit.New(t).Project()
-	_, err := trial.Verify(p, trial.VerifyRequest{})
+	_, err := trial.Verify(t.Context(), p, trial.VerifyRequest{})
 	testkit.Refused(t, err, "USAGE")
-	_, err = trial.Verify(p, trial.VerifyRequest{Story: "9"})
+	_, err = trial.Verify(t.Context(), p, trial.VerifyRequest{Story: "9"})
 	testkit.Refused(t, err, "UNKNOWN_STORY")
 	_, err = trial.RunTests(t.Context(), p, false)
 	testkit.Refused(t, err, "NO_TEST_COMMAND")

@@ -35,7 +35,7 @@ type VerifyRequest struct {
 }
 
 // Verify judges a change, and records nothing.
-func Verify(p *project.Project, request VerifyRequest) (story.Report, error) {
+func Verify(ctx context.Context, p *project.Project, request VerifyRequest) (story.Report, error) {
 	state, err := storyToVerify(p, request)
 	if err != nil {
 		return story.Report{}, err
@@ -44,10 +44,27 @@ func Verify(p *project.Project, request VerifyRequest) (story.Report, error) {
 		warn := lookForUncommitted(p, state)
 		defer warn()
 	}
+	asksFolder := slices.Contains(request.Checks, verify.Wiring)
 	c, err := subject(p, state, request)
+	if refused := refusal.From(err); refused != nil && refused.Kind == refusal.Usage && asksFolder && request.Range == "" &&
+		slices.ContainsFunc(policy.Local(p.Repo).Checks, func(check policy.Check) bool { return check.Local }) {
+		// The local checks need no change.
+		c, err = rangeCase(p, c, "HEAD..HEAD")
+	}
 	if err != nil {
 		return story.Report{}, err
 	}
+	report, err := verifySubject(c, request)
+	if err != nil || !asksFolder {
+		return report, err
+	}
+	c.InFolder = request.Range == "" && p.Repo.Root != "" && (state.ID == "" || p.RequireOnBranch(state.ID, state.Branch) == nil)
+	report, output, err := c.WithLocalChecks(ctx, report, c.Config.Checks)
+	p.Observer.Relay(output)
+	return report, err
+}
+
+func verifySubject(c check.Subject, request VerifyRequest) (story.Report, error) {
 	if c.Story.ID != "" && !request.Staged {
 		return c.Verify(request.Checks)
 	}

@@ -43,7 +43,7 @@ func Detect(repo *gitstate.Repo, trees ...gitstate.OID) (testrun.Detection, erro
 // DetectChecks is testrun's, for the root and, where the command is auto, for each of the tree's projects that stands by itself.
 func DetectChecks(repo *gitstate.Repo, tests policy.Test, id gitstate.OID, covering ...string) (checks []policy.Check, err error) {
 	for _, found := range testrun.DetectChecks(repo.Root, covering...) {
-		checks = append(checks, policy.Check(found))
+		checks = append(checks, policy.Check{Name: found.Name, Command: found.Command, Paths: found.Paths})
 	}
 	if !tests.IsAuto() {
 		return checks, nil
