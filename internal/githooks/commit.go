@@ -7,11 +7,13 @@ import (
 	"gitpf/verify"
 )
 
-// guardCommit blocks test tampering in what is staged, and warns of the rest.
+// guardCommit blocks test tampering in what is staged, warns of the rest, and runs the quick checks.
 func guardCommit(p *project.Project) error {
 	summary, inStory, err := p.Active()
-	if err != nil || !inStory {
+	if err != nil {
 		return err
+	} else if !inStory {
+		return runQuickChecksOfHead(p)
 	}
 	state, err := story.Load(p.Store, summary.Story)
 	if err != nil {
@@ -31,5 +33,5 @@ func guardCommit(p *project.Project) error {
 	if len(report.Gaps) > 0 {
 		return gate.Blocked(report.Gaps)
 	}
-	return nil
+	return runQuickChecks(p, c)
 }

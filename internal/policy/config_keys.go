@@ -56,6 +56,7 @@ var configKeys = []configKey{
 	{"checks.name", aText, "", "", "What findings call the check. The one named build also runs before tests that need it."},
 	{"checks.command", aText, "", "", "The shell command, run at the repository's root."},
 	{"checks.paths", someTexts, "", "", "Globs. With any, the check runs only for a change to one of them."},
+	{"checks.quick", aSwitch, "false", "", "Whether pre-commit runs it too, on what is staged."},
 	{"checks.local", aSwitch, "false", "", "Whether it runs in your own folder, to ask if migrations are applied or a client is generated."},
 	{"proof", aSection, "", "", "How a change is held against its tests."},
 	{"proof.lines", aPercentage, "50", "", "The share of the changed lines that the tests must run. off asks for no share."},

@@ -14,6 +14,8 @@ type Check struct {
 	Name, Command string
 	// Paths are globs. With any, the check runs only for a change to one of them.
 	Paths []string
+	// Quick has pre-commit run it too, on what is staged.
+	Quick bool
 	// Local means that it asks about the developer's own folder or database, so it runs there and nowhere else.
 	Local bool
 }
@@ -48,7 +50,9 @@ func readChecks(f field) (checks []Check) {
 		if check.Command == "" {
 			item.get("command").fail("add the command that runs the check", "is missing")
 		}
-		check.Local = item.get("local").asSwitch()
+		if check.Quick, check.Local = item.get("quick").asSwitch(), item.get("local").asSwitch(); check.Quick && check.Local {
+			item.get("quick").fail("remove quick or local", "cannot be set for a local check, which does not see what is staged")
+		}
 		checks = append(checks, check)
 	}
 	return checks

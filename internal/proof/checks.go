@@ -28,6 +28,16 @@ func Reached(checks []policy.Check, files []gitstate.FileChange) []policy.Check 
 	})
 }
 
+// Checks runs some of the policy's checks on a change, and no test.
+func (b *Bench) Checks(ctx context.Context, change Change, checks []policy.Check) (Result, error) {
+	p := b.proverOf(change)
+	if !p.wants(checkFailed) {
+		return p.result, nil
+	}
+	err := p.runEach(ctx, checks)
+	return p.result, err
+}
+
 func (p *prover) runEach(ctx context.Context, checks []policy.Check) error {
 	for _, check := range checks {
 		j := job{files: headOf(p.Content), suites: []policy.Suite{{Name: check.Name, Command: check.Command, Paths: check.Paths}}, lint: true}
