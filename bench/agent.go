@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync"
 )
 
 const transcriptFile = ".git/transcript.jsonl"
@@ -33,6 +34,14 @@ func (r repo) agentHook(event, tool, input string) call {
 
 func (r repo) beforeCommand() call {
 	return r.agentHook("PreToolUse", "Bash", testCall).saying(`"allow"`)
+}
+
+// withNoStory makes the call in a turn that has begun on the target branch, where the hook watches the work tree.
+func (r repo) withNoStory(c call) call {
+	return c.after(sync.OnceFunc(func() {
+		r.git("switch", "-q", "main").run()
+		r.agentHook("SessionStart", "", "{}").saying("No story is active").run()
+	}))
 }
 
 func (r repo) beforeWrite(name string) call {

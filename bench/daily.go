@@ -155,6 +155,8 @@ func (r repo) daily(peers peerCommands) []comparison {
 		likeLog("next, proof kept", r.pf("next", "-m", "Retries three times").saying("review").after(backToGreen), transitionTarget, peers.transition),
 		likeDiff("pre-commit, one file", r.pf("hook", "pre-commit").after(stageEdit), "--cached", nil),
 		likeDiff("verify wiring, unused code", r.pf("verify", "wiring").saying("pauseBeforeRetry").after(commitEdit), "main...HEAD", nil),
+		likeLog("agent hook, no story, before a command", r.withNoStory(r.beforeCommand()), hookTarget, nil),
+		likeLog("agent hook, no story, before a write", r.withNoStory(r.beforeWrite("upload/tries.go")), hookTarget, nil),
 	}
 }
 

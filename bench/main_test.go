@@ -24,7 +24,7 @@ func TestEveryDailyRowRuns(t *testing.T) {
 	if err := measureAll(o, &table); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"agent hook", "commit-msg", "status", "verify", "next", "board", "audit", "sync"} {
+	for _, name := range []string{"agent hook, before", "agent hook, no story", "commit-msg", "status", "verify", "next", "board", "audit", "sync"} {
 		if row := regexp.MustCompile(`(?m)^\| ` + name + `.* ms .* [1-9]\d* MB \| +[1-9]`); !row.MatchString(table.String()) {
 			t.Errorf("no row has the time, memory and processes of %s:\n%s", name, &table)
 		}

@@ -76,6 +76,8 @@ func (h *hook) answer(ctx context.Context) (host.Reply, error) {
 	case host.SessionStart:
 		reply, err = h.startSession(ctx)
 		reply.Notice = paragraphs(reply.Notice, h.beginWatch())
+	case host.Prompt:
+		reply.Notice = h.beginWatch()
 	case host.BeforeTool:
 		if reason := h.tampers(h.watchCall()); reason != "" {
 			reply = deny(reason)

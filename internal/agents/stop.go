@@ -20,9 +20,8 @@ const needsMarker = "End your turn with a CYCLIST marker, outside any code fence
 // stop sends an agent back a bounded number of times. Only progress, or a turn that was
 // let end, starts the count again: a host's own flag alone cannot be relied on.
 func (h *hook) stop() (host.Reply, error) {
-	// A subagent's task is a part of the work, and it reports to the main agent.
 	if h.Agent != "" {
-		return host.Reply{}, nil
+		return h.stopSubagent(), nil
 	}
 	message := h.LastMessage
 	if message == "" {
@@ -54,6 +53,24 @@ func (h *hook) stop() (host.Reply, error) {
 	}
 	h.session.Returns++
 	return host.Reply{Decision: host.Deny, Reason: verdict.reason, Notice: verdict.notice}, nil
+}
+
+// stopSubagent leaves a subagent's work to the main agent's stop, unless it has a work tree of its own, which that does not see.
+func (h *hook) stopSubagent() host.Reply {
+	watch := h.store.Watch(h.Session)
+	if h.standing.Story.Story != "" || h.session.Root == h.project.Repo.Root || !watch.Acted {
+		return host.Reply{}
+	}
+	spent := watch.Returns >= h.standing.Settings.Workflow.MaxReturns
+	verdict := h.judgeWork(spent)
+	if verdict.reason == "" {
+		return host.Reply{Notice: verdict.notice}
+	}
+	watch.Returns++
+	if h.store.SaveWatch(h.Session, watch) != nil {
+		return host.Reply{} // Returns that cannot be counted would never end.
+	}
+	return deny(verdict.reason)
 }
 
 func markerMode(settings policy.Workflow) bool {

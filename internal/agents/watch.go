@@ -6,25 +6,33 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/own"
 	"gitpf/internal/sessions"
-	"gitpf/internal/tool"
 )
 
 // A session with no story is watched: at its stops it is held to git pf check, on what it changed since it began.
 
-// beginWatch keeps the beginning of a session that is resumed or compacted, unless others have worked here meanwhile.
+// beginWatch notes the work tree as a session or a turn begins. A compaction or a prompt in the middle of the agent's work changes nothing.
 func (h *hook) beginWatch() (notice string) {
-	h.store.PruneWatches()
+	if h.Moment == host.SessionStart {
+		h.store.PruneWatches()
+	}
 	watch := h.store.Watch(h.Session)
+	watch.SeesTools = watch.SeesTools || h.Moment == host.Prompt
 	if h.standing.Story.Story != "" || watch.Began.Tree != "" && !watch.Idle() {
 		return ""
 	}
+	return h.saveWatch(h.beginTurn(watch))
+}
+
+func (h *hook) beginTurn(watch sessions.Watch) (sessions.Watch, error) {
 	now, err := own.Look(h.project.Repo)
-	if err == nil && now.Tree != watch.Settled.Tree {
-		watch.Began, watch.Settled = now.Mark, now.Mark
+	if err == nil {
+		watch = now.AfterOthers(watch)
+		watch.InTurn = true
 	}
-	return h.saveWatch(watch, err)
+	return watch, err
 }
 
 // saveWatch returns what to tell the person of a failure, which is once.
@@ -42,7 +50,7 @@ func (h *hook) saveWatch(watch sessions.Watch, failure error) (notice string) {
 	return "git pf cannot tell what the agent changes, so its work is not checked: " + watch.Trouble + ". Run git pf check yourself."
 }
 
-// watchCall notes that the agent acts. It runs git only for a session whose start was not seen in this work tree.
+// watchCall notes that the agent acts. It runs git only once a turn, and only if the host did not say that the turn began.
 func (h *hook) watchCall() sessions.Watch {
 	if h.standing.Story.Story != "" {
 		// The story's gates take over.
@@ -51,15 +59,12 @@ func (h *hook) watchCall() sessions.Watch {
 	}
 	saved := h.store.Watch(h.Session)
 	watch := saved
-	reads := slices.Contains([]tool.Name{tool.Read, tool.WebFetch, "Grep", "Glob", "WebSearch"}, h.Call.Tool)
-	watch.SeesTools, watch.Acted = true, watch.Acted || !reads
-	if watch == saved || h.store.SaveWatch(h.Session, watch) != nil || watch.Began.Tree != "" || reads {
+	watch.SeesTools, watch.Acted = true, watch.Acted || own.MayWrite(h.project.Repo.Root, h.Call)
+	if watch == saved || h.store.SaveWatch(h.Session, watch) != nil || watch.InTurn || watch.Acted == saved.Acted {
 		return watch
 	}
-	if now, err := own.Look(h.project.Repo); err == nil {
-		watch.Began, watch.Settled = now.Mark, now.Mark
-		_ = h.store.SaveWatch(h.Session, watch) // The stop tells the person of a failure, as of Look's.
-	}
+	watch, _ = h.beginTurn(watch) // The stop tells the person of a failure, as of the next line's.
+	_ = h.store.SaveWatch(h.Session, watch)
 	return watch
 }
 
@@ -80,8 +85,9 @@ func (h *hook) judgeWork(lastChance bool) judged {
 		return judged{notice: h.saveWatch(watch, err)}
 	}
 	var verdict judged
+	before := watch
 	if watch.Began.Tree != "" {
-		verdict, err = h.judgeChange(watch, now)
+		verdict, err = h.judgeChange(&watch, now)
 	} else if watch.Acted && watch.Trouble == "" {
 		err = errors.New("the start of its work was not noted")
 	}
@@ -89,19 +95,36 @@ func (h *hook) judgeWork(lastChance bool) judged {
 	if byOthers && verdict.reason != "" {
 		verdict = judged{notice: "git pf: code changed while the agent ran no tool that writes. It is taken for someone else's, and is not checked."}
 	}
-	// After an error, as when git gc has removed what was noted, the watch begins again.
-	if byOthers || err != nil || watch.Began.Tree == "" {
-		watch.Began = now.Mark
-	}
 	if verdict.reason != "" && !lastChance {
 		return judged{reason: verdict.reason}
 	}
-	watch.Settled, watch.Acted = now.Mark, false
+	switch {
+	case err != nil || watch.Began.Tree == "":
+		// After an error, as when git gc has removed what was noted, the watch begins again.
+		watch.Began, watch.Owed = now.Mark, sessions.Span{}
+	case byOthers:
+		watch = now.AfterOthers(before)
+	case !watch.Idle():
+		verdict.notice = paragraphs(verdict.notice, h.leftBehind(watch, now))
+	}
+	watch.Settled, watch.Acted, watch.InTurn, watch.Returns = now.Mark, false, false, 0
 	return judged{notice: paragraphs(verdict.notice, h.saveWatch(watch, err))}
 }
 
+// leftBehind tells the person of code that the agent committed to a branch and then left, where no stop will see it.
+func (h *hook) leftBehind(watch sessions.Watch, now own.Present) string {
+	var lines []string
+	for _, left := range now.LeftSince(watch.Settled) {
+		if outcome, found := h.store.Outcome(watch.Began.Tree, left.Tip.Tree); !found || outcome.Unchecked != "" || len(outcome.Blocking) > 0 {
+			lines = append(lines, fmt.Sprintf("git pf: the agent left its commits on %s, which have NOT passed: git pf check --range %.12s..%.12s", left.Branch, left.From, left.Tip.ID))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
 // judgeChange gives a reason for the agent together with the notice for the person, should the agent not be sent back.
-func (h *hook) judgeChange(watch sessions.Watch, now own.Present) (judged, error) {
+// It notes in the watch what is owed.
+func (h *hook) judgeChange(watch *sessions.Watch, now own.Present) (judged, error) {
 	var change own.Change
 	for _, mark := range slices.Compact([]sessions.Mark{watch.Settled, watch.Began}) {
 		var err error
@@ -118,6 +141,9 @@ func (h *hook) judgeChange(watch sessions.Watch, now own.Present) (judged, error
 	}
 	command := fmt.Sprintf("git pf check --since %.12s", base)
 	outcome, found := h.store.Outcome(change.BaseTree, change.Tree)
+	if watch.Owed = (sessions.Span{}); !found || len(outcome.Blocking) > 0 {
+		watch.Owed = sessions.Span{From: change.BaseTree, To: change.Tree}
+	}
 	switch {
 	case !found:
 		return judged{

@@ -21,12 +21,24 @@ type Mark struct {
 	LastMove gitstate.Sighting `json:"last_move,omitzero"`
 }
 
+// Span leads from one tree to another.
+type Span struct {
+	From gitstate.OID `json:"from"`
+	To   gitstate.OID `json:"to"`
+}
+
 // Watch follows what a session with no story does to one work tree. It outlasts the session, which may be resumed.
 type Watch struct {
 	Began Mark `json:"began"`
 	// Settled is the last content that passed, needed no check, or of which the person was told.
 	Settled Mark `json:"settled"`
-	// SeesTools means that the host has reported a tool call, and Acted that one since Settled may have written.
+	// Owed is the last change with which the agent stopped, until one passes.
+	Owed Span `json:"owed,omitzero"`
+	// InTurn means that Settled was noted when this turn began, and not when the last one ended.
+	InTurn bool `json:"in_turn,omitempty"`
+	// Returns counts how often a subagent was sent back in this work tree.
+	Returns int `json:"returns,omitempty"`
+	// SeesTools means that the host reports tool calls, and Acted that one since Settled may have written.
 	SeesTools bool `json:"sees_tools,omitempty"`
 	Acted     bool `json:"acted,omitempty"`
 	// Trouble is what the person was last told about why the work cannot be followed.

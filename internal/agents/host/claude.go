@@ -21,7 +21,7 @@ func claudeSettings() settings {
 
 func claudeEvents() events {
 	return events{
-		{"SessionStart", SessionStart}, {"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool},
+		{"SessionStart", SessionStart}, {"UserPromptSubmit", Prompt}, {"PreToolUse", BeforeTool}, {"PostToolUse", AfterTool},
 		{"PostToolUseFailure", AfterTool}, {"Stop", Stop}, {"SubagentStop", Stop}, {"SessionEnd", SessionEnd},
 	}
 }

@@ -21,7 +21,7 @@ func codex() Host {
 
 func codexEvents() events {
 	return events{
-		{"SessionStart", SessionStart}, {"PreToolUse", BeforeTool}, {"PermissionRequest", Permission},
+		{"SessionStart", SessionStart}, {"UserPromptSubmit", Prompt}, {"PreToolUse", BeforeTool}, {"PermissionRequest", Permission},
 		{"PostToolUse", AfterTool}, {"Stop", Stop}, {"SubagentStop", Stop}, {"SessionEnd", SessionEnd},
 	}
 }

@@ -11,7 +11,9 @@ type Moment string
 const (
 	SessionStart Moment = "session-start"
 	SessionEnd   Moment = "session-end"
-	BeforeTool   Moment = "before-tool"
+	// Prompt begins a turn, on hosts that have such an event. One may also come in the middle of a turn.
+	Prompt     Moment = "prompt"
+	BeforeTool Moment = "before-tool"
 	// Permission comes when the host is about to ask a person, on hosts that have such an event.
 	Permission Moment = "permission"
 	AfterTool  Moment = "after-tool"
