@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -46,6 +47,8 @@ func StandingOf(p *project.Project) (Standing, error) {
 		return standing, err
 	} else if found {
 		standing.Story = summary
+	} else if errors.Is(readErr, fs.ErrNotExist) && !trunk.MayHavePolicy(p.Repo) {
+		return standing, nil
 	}
 	source, err := standingSource(p, standing)
 	if refusal.HasCode(err, policy.CodeNotInitialized, "NO_TARGET") {

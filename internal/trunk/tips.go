@@ -100,6 +100,18 @@ func usualTargets() []string {
 	return []string{"main", "master", "trunk", "develop", "development", "dev"}
 }
 
+// MayHavePolicy is false where neither HEAD nor any likely target has one. It starts no process, as a search for the target would.
+func MayHavePolicy(repo *gitstate.Repo) bool {
+	places := []string{"HEAD", "refs/remotes/origin/HEAD"}
+	for _, usual := range usualTargets() {
+		places = append(places, gitstate.BranchRef(usual), "refs/remotes/origin/"+usual)
+	}
+	return slices.ContainsFunc(places, func(place string) bool {
+		found, err := repo.Lookup(place + ":" + policy.ConfigPath)
+		return found != "" || err != nil
+	})
+}
+
 // Guess picks the branch that stories most likely land on.
 func Guess(repo *gitstate.Repo, current string) (string, error) {
 	if slices.Contains(usualTargets(), current) {
