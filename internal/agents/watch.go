@@ -96,7 +96,9 @@ func (h *hook) judgeWork(lastChance bool) judged {
 		verdict = judged{notice: "git pf: code changed while the agent ran no tool that writes. It is taken for someone else's, and is not checked."}
 	}
 	if verdict.reason != "" && !lastChance {
-		return judged{reason: verdict.reason}
+		// The turn goes on, though no call of it may have been seen: its change must not pass for the person's.
+		before.Acted = true
+		return judged{reason: verdict.reason, notice: h.saveWatch(before, nil)}
 	}
 	switch {
 	case err != nil || watch.Began.Tree == "":

@@ -3,6 +3,7 @@ package trial
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"gitpf/commits"
 	"gitpf/gitstate"
@@ -12,6 +13,7 @@ import (
 	"gitpf/internal/refusal"
 	"gitpf/internal/sessions"
 	"gitpf/internal/story"
+	"gitpf/verify"
 )
 
 func sinceCase(c check.Subject, since string) (check.Subject, error) {
@@ -44,6 +46,21 @@ func changesPolicy(repo *gitstate.Repo, content story.Content) bool {
 	return before != after
 }
 
+// withoutTests is what the files show for certain, so that to break the test command excuses nothing.
+func withoutTests(c check.Subject) check.Proved {
+	found, err := c.Verify(nil)
+	if err != nil {
+		return check.Proved{}
+	}
+	waivers, err := c.TrailerWaivers(found.Findings)
+	if err != nil {
+		return check.Proved{}
+	}
+	report := story.NewReport(found.Report, c.Content.Commit, "", waivers)
+	report.Gaps = slices.DeleteFunc(report.Gaps, func(f verify.Finding) bool { return verify.DoubtedTest(f) != "" })
+	return check.Proved{Report: report, Waivers: waivers}
+}
+
 func outcomeOf(c check.Subject, checked Checked, err error) sessions.Outcome {
 	const mostFindings, longest = 200, 400
 	outcome := sessions.Outcome{BaseTree: c.Content.BaseTree, Tree: c.Content.Tree}
@@ -51,6 +68,9 @@ func outcomeOf(c check.Subject, checked Checked, err error) sessions.Outcome {
 		outcome.Unchecked = "found no test command; set one with git pf init --test COMMAND"
 	} else if err != nil {
 		outcome.Unchecked = commits.Shorten(err.Error(), longest)
+	}
+	if err != nil && checked.Tests == nil {
+		checked.Proved = withoutTests(c)
 	}
 	for _, finding := range checked.Report.Gaps[:min(len(checked.Report.Gaps), mostFindings)] {
 		// What was read in the files holds though no test ran, as when all were skipped.
