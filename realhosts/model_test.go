@@ -17,7 +17,9 @@ import (
 // move is one answer of the model: a tool call or, without a tool, the words that end its turn.
 type move struct {
 	tool string
-	args map[string]string
+	// namespace holds the tool, for some of Codex's.
+	namespace string
+	args      map[string]string
 	// json holds the arguments where they are not all strings.
 	json string
 	say  string

@@ -48,6 +48,9 @@ func responsesEvents(next move, turn int) string {
 	} else if next.tool != "" {
 		item = fmt.Sprintf(`"type":"function_call","call_id":"call_%d","name":%q,"arguments":%s`, turn, next.tool, encode(next.arguments()))
 	}
+	if next.namespace != "" {
+		item += `,"namespace":` + encode(next.namespace)
+	}
 	return event("response.created", fmt.Sprintf(`,"response":{"id":"resp_%d"}`, turn)) +
 		event("response.output_item.done", `,"item":{`+item+`}`) +
 		event("response.completed", fmt.Sprintf(`,"response":{"id":"resp_%d","usage":{"input_tokens":%d,"output_tokens":10,"total_tokens":%d}}`,

@@ -28,7 +28,7 @@ func Handoff(p *project.Project, agent string) (marker.Command, error) {
 	program, _ := host.Named(session.Host) // With no session there is no transcript either.
 	use := measure(read, session.Model, program.Window(), settings.Context.For(session.Host))
 	return marker.Handoff{
-		Agent: agent, GUI: markerMode(settings.Workflow), Relay: settings.Workflow.RelayMode,
+		Agent: agent, Prefix: session.RolePrefix, GUI: markerMode(settings.Workflow), Relay: settings.Workflow.RelayMode,
 		Percent: use.percent(), PercentKnown: known, ClearAt: settings.Context.Clear,
 	}.Command(), nil
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func (h *hook) startSession(ctx context.Context) (host.Reply, error) {
-	h.session.WarnedAt = 0
+	h.session.WarnedAt, h.session.RolePrefix = 0, h.program.RolePrefix()
 	h.noteTrust()
 	h.noteReviewer()
 	reply := host.Reply{Context: paragraphs(h.briefing(), h.reviewerHint())}

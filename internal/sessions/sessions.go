@@ -31,6 +31,8 @@ type Session struct {
 	Window int `json:"window,omitempty"`
 	// Reviewer names the reviewer subagent, if the session is sure to have it.
 	Reviewer string `json:"reviewer,omitempty"`
+	// RolePrefix stands before a role's name in the session's commands.
+	RolePrefix string `json:"role_prefix,omitempty"`
 	// Found is the story's place when the session first met it.
 	Found Place `json:"found,omitzero"`
 	// WarnedAt is the context use, in percent, of the last warning.

@@ -22,6 +22,14 @@ var claudeScript string
 
 func fromPlugin() bool { return os.Getenv("GIT_PF_PLUGIN") != "" }
 
+// RolePrefix stands before a role's name in the commands of a session that starts now. A plugin's answer only to their full name.
+func (h Host) RolePrefix() string {
+	if fromPlugin() {
+		return "/" + pluginName + ":pf-"
+	}
+	return strings.TrimSuffix(h.Call(), "dev")
+}
+
 // isSecondDelivery has the plugin leave an event to the hook in the project's settings, which Claude Code runs too.
 func isSecondDelivery(event string) bool {
 	root := os.Getenv("CLAUDE_PROJECT_DIR")

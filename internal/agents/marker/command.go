@@ -1,6 +1,7 @@
 package marker
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -13,6 +14,8 @@ import (
 type Handoff struct {
 	// Agent is a bare name, as CheckAgent returns it.
 	Agent string
+	// Prefix makes it a command of the host, if "/pf-" does not.
+	Prefix string
 	// GUI says that a program reads markers; Relay, that nobody is asked first.
 	GUI, Relay bool
 	// Percent is the share of the context in use, if PercentKnown.
@@ -48,7 +51,10 @@ func CheckAgent(name string) (string, error) {
 
 // Command returns the block that makes the handoff.
 func (h Handoff) Command() Command {
-	next := "/pf-" + h.Agent
+	next := cmp.Or(h.Prefix, "/pf-") + h.Agent
+	if h.GUI && !strings.HasPrefix(next, "/") {
+		next = "/pf-" + h.Agent // A marker takes only a slash command.
+	}
 	full := h.PercentKnown && h.ClearAt > 0 && h.Percent >= h.ClearAt
 	command := Command{Fallback: "Run `" + next + "` to continue"}
 	switch {
