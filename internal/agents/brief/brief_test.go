@@ -144,6 +144,18 @@ func TestBriefHasRedsTestsAndTheProof(t *testing.T) {
 	}
 }
 
+func TestTheVerdictStepDoesNotGrowWithTheCriteria(t *testing.T) {
+	w := must(newWriter(started(t, "Build it."), Request{}))
+	w.state.Card.Acceptance = slices.Repeat([]string{"It gives up"}, 900)
+	step := w.verdictStep()
+	if len(strings.Fields(step)) > 150 || !strings.Contains(step, "--met 'N EVIDENCE'") || !strings.Contains(step, "a line that the story changed") {
+		t.Error(step)
+	}
+	if text := must(w.brief()).Text; !strings.Contains(text, "> 2. It gives up") {
+		t.Error(text)
+	}
+}
+
 func TestAdviserGetsTheStoryAndNoExit(t *testing.T) {
 	p := started(t, "Build it.")
 	got := must(consult.Adviser{Agent: "architect"}.Job(p, must(p.Story("1")), launch.Program{})).Brief

@@ -66,7 +66,7 @@ func (w *writer) exitSteps() (steps []string) {
 	if entry, pending := state.PendingEntryGate(); pending {
 		steps = append(steps, assertion(entry))
 	}
-	if open := state.OpenTasks(); len(open) > 0 && (w.Agent == worker || phase.Checks(story.TestsPass) || state.InLastPhase()) {
+	if open := state.OpenTasks(); len(open) > 0 && (w.Agent == worker || phase.Checks(story.TestsPass) || phase.Checks(story.RoadmapWritten) || state.InLastPhase()) {
 		id := "ID"
 		if w.Agent == worker {
 			id = name(open[0].ID)
@@ -99,12 +99,23 @@ func (w *writer) gateSteps() []string {
 	case phase.Checks(story.TestsPass):
 		return []string{"Make the tests pass (`git pf test run`), with the locked ones unchanged, and commit: `git pf commit -t TYPE -m TEXT PATH`.", assess, leave}
 	case phase.Checks(story.Approval) && w.hasChange():
-		return []string{"Give your verdict, which is your assessment and runs the gate: `" + w.state.ApproveWith("path:line") + "`, " +
-			"or `git pf review reject -m TEXT --finding 'P1 path:line text'`. A P0 or P1 finding rules an approval out. The session that wrote the change does not approve it."}
+		return []string{w.verdictStep()}
 	case phase.Checks(story.Approval), phase.Checks(story.Asserted):
 		return []string{"Commit any work, and assess: `" + story.AssessCommand + "`.", assertion(*phase.Gate), leave}
 	}
 	return []string{"Commit any work: `git pf commit -t TYPE -m TEXT PATH`.", assess, leave}
+}
+
+// verdictStep shows one --met for all, since the criteria may be many and this part is never cut.
+func (w *writer) verdictStep() string {
+	approve, rules := story.ApproveCommand, "An approval cites a line that the story changed: of code, and no comment, if it wrote any."
+	if len(w.state.Card.Acceptance) > 0 {
+		approve += " --met 'N EVIDENCE'"
+		rules += " It has a `--met` for each numbered criterion, with the name of a passing test or a changed `path:line`; `git pf review` suggests them." +
+			" If one is not met, reject: `--unmet 'N REASON'` is a waiver."
+	}
+	return "Give your verdict, which is your assessment and runs the gate: `" + approve + "`, or `git pf review reject -m TEXT --finding 'P1 path:line text'`. " + rules +
+		" A finding's line must exist, and a P0 or P1 rules an approval out. Another reviewer's rejection stands until the files change. The session that wrote the change does not approve it."
 }
 
 func (w *writer) hasChange() bool {
