@@ -135,9 +135,17 @@ func (p project) playReviewer(script ...move) *model {
 }
 
 func TestOneChatHasItsStoryReviewedInCodex(t *testing.T) {
-	h := codex()
-	p := newRepository(t, h, append(writeGreeting(h),
-		move{namespace: "multi_agent_v1", tool: "spawn_agent", json: `{"agent_type":"pf-reviewer","message":"Review the story."}`},
+	const task = `"agent_type":"pf-reviewer","message":"Review the story."`
+	t.Run("plain", func(t *testing.T) {
+		reviewInCodex(t, codex(), move{namespace: "multi_agent_v1", tool: "spawn_agent", json: `{` + task + `}`})
+	})
+	t.Run("in code", func(t *testing.T) {
+		reviewInCodex(t, codexInCode(), move{namespace: "collaboration", tool: "spawn_agent", json: `{"task_name":"review","fork_turns":"none",` + task + `}`})
+	})
+}
+
+func reviewInCodex(t *testing.T, h host, spawn move) {
+	p := newRepository(t, h, append(writeGreeting(h), spawn,
 		h.shell("for i in $(seq 50); do git pf status --json | grep -q '\"phase\": *\"finish\"' && break; sleep 0.5; done; git pf audit"),
 		move{say: "It is approved."})...)
 	reviewer := p.playReviewer(h.shell("echo '# fine' >> greet.sh"), h.shell(approveGreeting), move{say: "Approved."})

@@ -42,7 +42,7 @@ func messagesEvents(next move, turn int) string {
 
 func responsesEvents(next move, turn int) string {
 	item := fmt.Sprintf(`"type":"message","role":"assistant","id":"msg_%d","content":[{"type":"output_text","text":%s}]`, turn, encode(next.say))
-	if next.tool != "" && next.inCode {
+	if next.tool != "" && next.inCode && next.namespace == "" {
 		code := fmt.Sprintf("text(await tools.%s(%s))", next.tool, next.arguments())
 		item = fmt.Sprintf(`"type":"custom_tool_call","call_id":"call_%d","name":"exec","input":%s`, turn, encode(code))
 	} else if next.tool != "" {
