@@ -106,6 +106,9 @@ func doInitProject(s *session, c *cli.Context, p *project.Project) error {
 		if described.Target != "" {
 			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"target", described.Target}})
 		}
+		if setup.AddedServer {
+			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"server", setup.Config.Server.Command + "  (found; a checkpoint starts it for its URL)"}})
+		}
 		if setup.Config.Review.Forge {
 			rows = append(rows, ui.Row{Symbol: ui.Done, Cells: []string{"review", "a review of a pull request counts too: " + story.RequestCommand}})
 		}

@@ -56,8 +56,11 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (Check
 }
 
 func prove(ctx context.Context, p *project.Project, c check.Subject, request CheckRequest) (_ Checked, err error) {
-	if c.Config, err = withCommands(p, c.Config, c.Content, request); err != nil {
-		return Checked{}, err
+	// A new project has no test command yet, and its documents need none.
+	if !c.Story.OnlyDocuments(c.Files) {
+		if c.Config, err = withCommands(p, c.Config, c.Content, request); err != nil {
+			return Checked{}, err
+		}
 	}
 	c.InFolder = request.Range == ""
 	proved, err := c.Prove(ctx)
