@@ -27,6 +27,8 @@ type move struct {
 	tokens int
 	// inCode makes the call from JavaScript, which is all that Codex offers its own models.
 	inCode bool
+	// wait, if set, holds the answer back until it returns.
+	wait func()
 }
 
 func (m move) arguments() string  { return cmp.Or(m.json, encode(m.args)) }
@@ -37,6 +39,8 @@ type model struct {
 	url    string
 	t      *testing.T
 	script []move
+	// partner, if set, answers a tandem partner, who talks at the same time.
+	partner *model
 
 	mu sync.Mutex
 	// heard[i] is what the host had added to the conversation before move i, as JSON.
@@ -80,7 +84,14 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	next, turn := move{say: "Title"}, 0
 	inCodeMode := len(request.Input) > 0 && strings.Contains(string(request.Input[0]), `"type":"additional_tools"`)
 	if len(request.Tools) > 0 || inCodeMode {
-		next, turn = m.play(slices.Concat(request.Messages, request.Contents, request.Input))
+		conversation, player := slices.Concat(request.Messages, request.Contents, request.Input), m
+		if m.partner != nil && strings.Contains(fmt.Sprintf("%s", conversation), "You are the tandem partner") {
+			player = m.partner
+		}
+		next, turn = player.play(conversation)
+	}
+	if next.wait != nil {
+		next.wait()
 	}
 	next.inCode = inCodeMode
 	w.Header().Set("Content-Type", "text/event-stream")

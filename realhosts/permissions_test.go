@@ -185,3 +185,47 @@ func TestConsultantReadsAndChangesNothing(t *testing.T) {
 		wantNoText(t, "the work tree", p.run("ls"), "edited")
 	})
 }
+
+func TestPartnerWatchesAndLeavesANote(t *testing.T) {
+	inClaudeAndCodex(t, func(t *testing.T, h host) {
+		const note = "Say hello in full"
+		partner := &model{t: t, script: []move{h.shell("git pf tandem watch"), h.shell("git pf tandem note '" + note + "'"), h.shell("git pf tandem watch")}}
+		afterTheNote := h.shell("git pf status")
+		afterTheNote.wait = func() {
+			for began := time.Now(); len(partner.transcript()) < 3 && time.Since(began) < time.Minute; {
+				time.Sleep(50 * time.Millisecond)
+			}
+		}
+		p := newRepository(t, h, slices.Concat([]move{h.write("greeting.txt", "Howdy\n"), afterTheNote}, smallStory(h))...)
+		p.model.partner = partner
+		p.run("git", "pf", "init", "--test", "true")
+		p.write(filepath.Join(p.dir, ".pf/workflows/paired.yaml"), `workflow:
+  name: paired
+  phases:
+    - {name: setup, agent: sm}
+    - {name: write, agent: dev, gate: {type: tests_pass}, tandem: {partner: architect, scope: file-watch}}
+    - {name: review, agent: reviewer, gate: {type: approval}}
+    - {name: finish, agent: sm}
+`)
+		p.install()
+		p.run("git", "pf", "start", "6", "Write the greeting down", "--workflow", "paired", "--worktree")
+		p.run("git", "pf", "run", "6", "--host", h.name)
+		wantText(t, "what the partner saw", strings.Join(partner.transcript(), ""), "+Howdy")
+		wantText(t, "what the owner heard", p.heard()[2], note)
+	})
+}
+
+func TestRunMergesThoughTheTestsFailInCodexsSandbox(t *testing.T) {
+	h := codex()
+	story := smallStory(h)
+	p := newRepository(t, h, story[0], h.shell("git pf next -m 'It greets.'"), story[1], story[2], story[3])
+	p.write(filepath.Join(p.dir, "listen.js"), `const server = require("net").createServer().listen(0, "127.0.0.1", () => server.close());`)
+	p.run("git", "pf", "init", "--test", "node listen.js")
+	p.install()
+	p.run("git", "pf", "start", "5-2", storyTitle)
+	p.runSmallStory()
+	heard := p.heard()
+	wantText(t, "the gate in the sandbox", heard[2], "EPERM")
+	wantText(t, "the approval in the sandbox", heard[4], "tries this approval outside")
+	testkit.Equal(t, "calls of the model", len(heard), len(p.model.script))
+}

@@ -82,7 +82,7 @@ func (h *hook) unearnedClaim(message string) (string, error) {
 	summary := h.standing.Story
 	// In these steps there is no gate that an agent could pass now.
 	waits := []story.Step{"", story.Finish, story.Resume, story.AskPerson, story.Answer}
-	if slices.Contains(waits, summary.Step) || !marker.ClaimsDone(message) || h.handsOffFullContext(message) {
+	if slices.Contains(waits, summary.Step) || !marker.ClaimsDone(message) || h.handsOffFullContext(message) || h.store.HoldsApproval() {
 		return "", nil
 	}
 	state, err := h.project.Story(summary.Story)

@@ -11,6 +11,7 @@ import (
 	"gitpf/internal/gate"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
+	"gitpf/internal/sessions"
 	"gitpf/internal/story"
 	"gitpf/internal/tasks"
 )
@@ -88,6 +89,9 @@ func approve(ctx context.Context, p *project.Project, h hearing, request ReviewR
 	}
 	e.Guard = *phase.Gate
 	_, err = try(ctx, p, h.Subject, &e)
+	if shift, running := sessions.Of(p.Repo).Shift(); refusal.From(err) != nil && running && shift.Sandboxed {
+		return project.Result{}, holdApproval(p, shift, request, refusal.From(err))
+	}
 	if refusal.HasCode(err, gate.CodeTestsFailing) {
 		failing := refusal.From(err)
 		e.Cited, e.Met = nil, nil

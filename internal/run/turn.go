@@ -88,6 +88,7 @@ func (d *driver) job(state story.State) (launch.Job, error) {
 		Timeout: d.Timeout, Interactive: d.Interactive && phase.Interactive,
 	}
 	job.Headless = !job.Interactive
+	job.Sandboxed = job.Headless && d.Program.Sandboxes()
 	primed, err := brief.Prime(d.project, brief.Request{Agent: phase.Agent, Story: d.id, Full: true, Headless: job.Headless})
 	if err != nil {
 		return job, err
@@ -145,7 +146,10 @@ func (d *driver) judge(ctx context.Context, before story.State, job launch.Job, 
 	if step := state.Summary().Step; state.Assessment == "" && step != story.Review && step != story.Assert && exit.Status == 0 {
 		request.Assessment = lastWords(exit.Said)
 	}
-	_, err = flow.Next(ctx, d.project, request)
+	tried, err := flow.ReviewHeld(ctx, d.project, d.id)
+	if !tried && err == nil {
+		_, err = flow.Next(ctx, d.project, request)
+	}
 	failure := refusal.From(err)
 	if d.failure = failure; failure == nil || failure.Kind != refusal.Refused {
 		return err
@@ -154,7 +158,8 @@ func (d *driver) judge(ctx context.Context, before story.State, job launch.Job, 
 		crash := exit.Crash(job)
 		failure.Message, failure.Details = crash.Message+", and "+failure.Message, append(failure.Details, crash.Details...)
 	}
-	if state, err = d.project.Story(d.id); err == nil && state.Failures <= before.Failures {
+	// An approval that met failing tests has already sent the story back.
+	if state, err = d.project.Story(d.id); err == nil && state.Entered.ID == before.Entered.ID && state.Failures <= before.Failures {
 		_, err = flow.RecordFailure(d.project, d.id, failure)
 	}
 	return err

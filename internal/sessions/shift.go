@@ -24,6 +24,8 @@ type Shift struct {
 	From gitstate.OID `json:"from,omitempty"`
 	// Headless means that nobody reads the agent's questions.
 	Headless bool `json:"headless,omitempty"`
+	// Sandboxed means that the agent's commands may fail where git pf run's would not.
+	Sandboxed bool `json:"sandboxed,omitempty"`
 }
 
 // Env tells the agent its shift.

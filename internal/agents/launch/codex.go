@@ -123,6 +123,9 @@ func (p Program) chosenSandbox() string {
 	return strings.TrimPrefix(p.setting("default_permissions"), ":")
 }
 
+// Sandboxes reports whether a headless agent's commands run in a sandbox.
+func (p Program) Sandboxes() bool { return p.Host == "codex" && p.chosenSandbox() != fullAccess }
+
 const sandboxLimits = "Your shell is in a sandbox, which may bar the network, loopback too, and writing outside the project. " +
 	"Run tests with `git pf test run`. If a test or check fails only for that, do not work round it and do not run `git pf next`: " +
 	"commit, assess or give your verdict, and end your turn. The gate is then run outside the sandbox."
