@@ -16,30 +16,34 @@ func TestLinksInTheManualResolve(t *testing.T) {
 	wantLinksToResolve(t, os.DirFS("../.."))
 }
 
-// wantLinksToResolve follows each relative link of the manual, to its heading if it names one.
+// wantLinksToResolve follows each relative link and picture of the manual, to its heading if it names one.
 func wantLinksToResolve(t *testing.T, manual fs.FS) {
 	t.Helper()
-	pages, err := fs.Glob(manual, "docs/*.md")
-	testkit.NoError(t, err)
-	pages = append(pages, "README.md", "ARCHITECTURE.md", "CHANGELOG.md")
-	code, link := regexp.MustCompile("(?ms)^```.*?^```"), regexp.MustCompile(`\]\(([^):\s]+)\)`)
-	texts, anchors := map[string]string{}, map[string][]string{}
-	for _, page := range pages {
+	code, link := regexp.MustCompile("(?ms)^ *```.*?^ *```"), regexp.MustCompile(`(?:\]\(|<img [^>]*src=")([^):"\s]+)[)"]`)
+	prose := func(page string) string {
 		text, err := fs.ReadFile(manual, page)
 		testkit.NoError(t, err)
-		texts[page] = code.ReplaceAllString(string(text), "")
-		anchors[page] = anchorsOf(texts[page])
+		return code.ReplaceAllString(strings.ReplaceAll(string(text), "\r\n", "\n"), "")
+	}
+	var pages []string
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/reference/*.md", "*/README.md"} {
+		found, err := fs.Glob(manual, pattern)
+		testkit.NoError(t, err)
+		pages = append(pages, found...)
+	}
+	anchors := map[string][]string{}
+	for _, page := range pages {
+		anchors[page] = anchorsOf(prose(page))
 	}
 	for _, page := range pages {
-		for _, found := range link.FindAllStringSubmatch(texts[page], -1) {
+		for _, found := range link.FindAllStringSubmatch(prose(page), -1) {
 			file, anchor, _ := strings.Cut(found[1], "#")
 			target := page
 			if file != "" {
 				target = path.Join(path.Dir(page), file)
 			}
-			// A release carries the manual alone, so nothing else may be linked to.
-			if !slices.Contains(pages, target) {
-				t.Errorf("%s links to %s, which is no page of the manual", page, found[1])
+			if _, err := fs.Stat(manual, target); err != nil {
+				t.Errorf("%s links to %s, which is no file", page, found[1])
 			} else if anchor != "" && !slices.Contains(anchors[target], anchor) {
 				t.Errorf("%s links to %s, which is no heading", page, found[1])
 			}

@@ -1,0 +1,1 @@
+cp "$SAMPLE/red/upload_test.sh" .
