@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-// TestGitRecipes runs each recipe as docs/git-recipes.md has it. The comment above one names it.
+// TestGitRecipes runs each recipe as examples/git-recipes.sh has it. The comment above one names it.
 func TestGitRecipes(t *testing.T) {
 	t.Parallel()
 	const (
@@ -67,21 +67,16 @@ func TestGitRecipes(t *testing.T) {
 		})
 	}
 	for name := range want {
-		t.Errorf("the page has no recipe %q", name)
+		t.Errorf("the file has no recipe %q", name)
 	}
 }
 
-// recipes returns the paragraphs of the page's code blocks.
-func recipes(p project) (found []string) {
-	page, err := os.ReadFile("../../docs/git-recipes.md")
+// recipes returns the file's paragraphs, but for its headings.
+func recipes(p project) []string {
+	file, err := os.ReadFile("../../examples/git-recipes.sh")
 	p.check(err)
-	for i, part := range strings.Split(strings.ReplaceAll(string(page), "\r\n", "\n"), "```") {
-		if i%2 == 1 {
-			_, code, _ := strings.Cut(part, "\n")
-			found = append(found, strings.Split(strings.TrimSpace(code), "\n\n")...)
-		}
-	}
-	return found
+	paragraphs := strings.Split(strings.ReplaceAll(string(file), "\r\n", "\n"), "\n\n")
+	return slices.DeleteFunc(paragraphs, func(paragraph string) bool { return strings.HasPrefix(paragraph, "## ") })
 }
 
 // recipeProject has a story that failed a gate, took a waiver, was rejected and landed, and one with a like id.

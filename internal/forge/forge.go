@@ -1,4 +1,6 @@
 // Package forge talks to the host of a repository about its pull requests. It knows nothing of stories.
+//
+// The hosts' own Go clients are not used: each compiles patterns or templates at start-up, which every hook would pay for.
 package forge
 
 import (

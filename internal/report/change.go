@@ -10,7 +10,7 @@ import (
 	"gitpf/verify"
 )
 
-// What a report shows of a change, at most. docs/report.md states these.
+// What a report shows of a change, at most. The help of git pf report states these.
 const (
 	maxFiles      = 300
 	maxFileSize   = verify.MaxFileSize

@@ -1,4 +1,4 @@
-// Package stats adds stories up to figures. docs/report.md defines each one.
+// Package stats adds stories up to figures. The help of git pf stats defines each one.
 package stats
 
 import (

@@ -1,16 +1,9 @@
-# Reading the record with plain git
+## Recipes that read git pf's record with plain git. They use story 5-2.
+## Copy the one that you need: this file is not meant to be run whole.
+## docs/storage.md lists the refs and trailers.
 
-Everything that git pf records is in git, so none of these needs it installed. They use story
-`5-2`. [Storage](storage.md) lists the refs and trailers; [`git pf log`](review.md#the-log) is shorter to type.
+## Search the branch. Text that a user wrote cannot match a search that is anchored with ^ and $.
 
-Trailers and notes are views, and anyone can write one. `git pf audit` holds them against the ledger.
-
-## Search the branch
-
-Anchor each search with `^` and `$`, or `5-2` will also find `5-20`. Text that a user wrote cannot
-match an anchored search.
-
-```sh
 # Every commit of one story
 git log --oneline --grep='^Pf-Story: 5-2$'
 
@@ -25,40 +18,26 @@ git log --oneline --grep='^Pf-Phase: red$'
 
 # Stories that landed with a waiver
 git log --oneline --all-match --grep='^Pf-Event: finish$' --grep='^Pf-Waiver: '
-```
 
-After `finish --squash` only the landing commit is on the target. It carries the story's verdicts and waivers.
+## Print trailers. Use one %(trailers) in a format: on git 2.39, two of them each print the keys of both.
 
-## Print trailers
-
-Use one `%(trailers)` in a format: on git 2.39, two of them each print the keys of both.
-
-```sh
 # A story's moves, one a line
 git log --reverse --all-match --grep='^Pf-Story: 5-2$' --grep='^Pf-To: ' --format='%(trailers:key=Pf-From,key=Pf-To,valueonly,separator=%x20to%x20)'
 
 # Verdicts, counted
 git shortlog -sn --group=trailer:Pf-Verdict --grep='^Pf-Event: verdict$' HEAD
-```
 
-## Hide the handoff commits
+## Hide the handoff commits. They are empty, so any path leaves them out.
 
-They are empty, so any path leaves them out. `commits.handoff: false` stops git pf from making them.
-
-```sh
 # Only the work, by trailer
 git log --oneline --invert-grep --grep='^Pf-Id: '
 
 # Only commits that change a file
 git log --oneline -- :/
-```
 
-## Read the notes
+## Read the notes. A note is on the commit that was tested or judged, which is often a handoff commit.
+## --grep searches notes only with --notes=pf or notes.displayRef.
 
-A note is on the commit that was tested or judged, which is often a handoff commit. `--grep` searches
-notes only with `--notes=pf` or `notes.displayRef`.
-
-```sh
 # Commits with their test results and verdicts
 git log --notes=pf
 
@@ -68,23 +47,17 @@ git log --notes=pf --format='%h %s' --grep='^Pf-Event: attempt$'
 # Show the notes in every git log
 git config --add notes.displayRef refs/notes/pf
 git log
-```
 
-## Keep the record out of `--all`
+## Keep the record out of --all. --exclude must come before it.
 
-Ledgers and notes are commits, so `git log --all` lists them. `--exclude` must come before `--all`.
-
-```sh
 # All but the record
 git log --oneline --exclude='refs/pf/*' --exclude='refs/pf-remotes/*' --exclude='refs/notes/*' --exclude='refs/worktree/pf/*' --all
 
 # The same in most repositories, and shorter
 git log --oneline --branches --tags --remotes
-```
 
-## Read a ledger
+## Read a ledger.
 
-```sh
 # Every story, with its status and phase
 git for-each-ref --format='%(refname:lstrip=3) %(trailers:key=Pf-Status,key=Pf-Phase,valueonly,separator=%x20)' refs/pf/stories
 
@@ -96,13 +69,10 @@ git log --oneline --glob='refs/pf/stories/*' --grep='^Pf-Event: attempt$'
 
 # The last rejection, in full
 git show "$(git rev-list -1 --grep='^Pf-Verdict: rejected$' refs/pf/stories/5-2):event.json"
-```
 
-A clone has no ledgers at first. `git pf sync` fetches them. Without git pf, fetch them once, and
-never put this refspec in the config: see [Sharing](sharing.md).
+## A clone has no ledgers at first. Without git pf, fetch them like this. Never put this refspec
+## in git's settings, where a plain fetch or push could overwrite events.
 
-```sh
 # Fetch the record
 git fetch origin 'refs/pf/stories/*:refs/pf/stories/*' refs/notes/pf:refs/notes/pf
 git log -1 --format=%s refs/pf/stories/5-2
-```

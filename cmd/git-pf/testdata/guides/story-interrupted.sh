@@ -1,0 +1,1 @@
+git pf start 5-3 "Report retries"
