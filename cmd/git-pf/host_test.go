@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/http/cgi" //nolint:gosec // It serves the test's own git, on loopback.
+	"net/http/cgi"
 	"net/http/httptest"
 	"os"
 	"os/exec"

@@ -62,8 +62,8 @@ type team struct {
 
 const lines = "1\n2\n3\n4\n5\n6\n7\n8\n9\n"
 
-func newTeam(t *testing.T, more ...string) *team {
-	k := projectkit.New(t, append(more, "review:\n  forge: true\n")...)
+func newTeam(t *testing.T) *team {
+	k := projectkit.New(t, "review:\n  forge: true\n")
 	k.Git("remote", "add", "origin", k.Dir)
 	return &team{Kit: k, fakeHost: &fakeHost{reviews: map[int][]forge.Review{}}, t: t, start: k.Commit("list.txt", lines)}
 }

@@ -45,7 +45,8 @@ func StandingOf(p *project.Project) (Standing, error) {
 	summary, found, err := p.Active()
 	if err != nil {
 		return standing, err
-	} else if found {
+	}
+	if found {
 		standing.Story = summary
 	} else if errors.Is(readErr, fs.ErrNotExist) && !trunk.MayHavePolicy(p.Repo) {
 		return standing, nil
