@@ -33,6 +33,7 @@ type junitProblem struct {
 }
 
 // readJUnit reads one JUnit document, or several in a row.
+// joshdk/go-junit would not do: it rejects a report with a colour code, and tells no build failure from a test.
 func readJUnit(found *findings, where place, source io.Reader) error {
 	decoder, err := NewXMLDecoder(source)
 	if err != nil {

@@ -43,7 +43,8 @@ type Options struct {
 	SkipLint bool
 	// AllowDeprecated keeps pytest from turning a notice of deprecation into a failure.
 	AllowDeprecated bool
-	// Outside is the folder that Root is a checkout of. Code that is loaded from there is reported.
+	// Outside is the folder that Root is a checkout of. Code that Node or Python loads from there is reported.
+	// Not watched are bun, Deno, python -I, -E or -S, and a child that a test starts with an empty environment.
 	Outside string
 	// Trace is a folder that probes in the code read and write, for a runner that has to permit it.
 	Trace string

@@ -5,6 +5,7 @@ import (
 	"strings"
 )
 
+// bats is not narrowed when started by its path, with flags that take a value, or with a setup_suite.bash.
 var bats = runner{
 	detect:  detectors{likely: detectBats},
 	ask:     askBats,

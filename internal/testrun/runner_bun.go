@@ -7,6 +7,7 @@ import (
 	"gitpf/internal/lazy"
 )
 
+// bun is not narrowed with the user's own filters.
 var bun = runner{
 	detect:  detectors{farFetched: detectBun},
 	prepare: func(q *request) { standInForRuntime(q, "bun", "") },

@@ -11,6 +11,7 @@ import (
 	"gitpf/internal/lazy"
 )
 
+// cargo builds every test program even in a narrowed run, and runs whole where the user has set a runner.
 var cargo = runner{
 	detect:  detectors{sure: detectCargo},
 	narrow:  narrowCargo,

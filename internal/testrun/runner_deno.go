@@ -8,6 +8,8 @@ import (
 	"gitpf/internal/lazy"
 )
 
+// deno is not narrowed with the user's own paths, or with include, exclude or workspace in deno.json.
+// Its probes get access to their folder, except with -P, where lines are not checked.
 var deno = runner{
 	detect: detectors{sure: detectDenoTask, likely: func(p project) Detection {
 		return p.marked("deno test", "", "deno.json", "deno.jsonc", "deno.lock")

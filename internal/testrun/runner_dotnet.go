@@ -11,6 +11,7 @@ import (
 	"gitpf/internal/refusal"
 )
 
+// dotnet is VSTest or Microsoft.Testing.Platform, told apart by global.json or the project files. Only VSTest is narrowed, for C#.
 var dotnet = runner{
 	detect:  detectors{sure: detectDotnet, likely: detectLoneTestProject},
 	prepare: prepareDotnet,

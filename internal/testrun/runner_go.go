@@ -13,6 +13,8 @@ import (
 	"gitpf/internal/lazy"
 )
 
+// goTest is narrowed to test functions, or to the package for a helper file, a suite's methods or the user's own -run.
+// It runs whole with go by its path, .go arguments, or an unknown flag before the packages.
 var goTest = runner{
 	detect:  detectors{sure: detectGo},
 	prepare: standInForGo,

@@ -14,6 +14,8 @@ import (
 	"gitpf/internal/refusal"
 )
 
+// gradle is narrowed to the files' classes and those that mention them, but not with @SelectPackages or outside src/*test*.
+// A test's ID has its task, unless that is the root's test.
 var gradle = runner{
 	detect:  detectors{sure: detectGradle},
 	prepare: prepareGradle,

@@ -9,6 +9,7 @@ import (
 	"gitpf/internal/lazy"
 )
 
+// maven is not narrowed through make, or to a class that Surefire's defaults do not name.
 var maven = runner{
 	detect: detectors{sure: detectMaven},
 	narrow: narrowMaven,

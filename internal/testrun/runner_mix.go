@@ -8,6 +8,7 @@ import (
 	"gitpf/internal/refusal"
 )
 
+// mix is not narrowed in an umbrella, or with the user's own paths or --cover.
 var mix = runner{
 	detect:  detectors{sure: func(p project) Detection { return p.marked("mix test", "", "mix.exs") }},
 	prepare: standInForMix,

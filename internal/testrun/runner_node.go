@@ -6,6 +6,7 @@ import (
 	"strings"
 )
 
+// nodeTest is narrowed only where each file has a process.
 var nodeTest = runner{ask: askNode, preload: "steer-node.cjs", says: []message{
 	{missing, "Could not find '", `^Could not find '.*'$`},
 	{objected, "must match the number of specified '--test-reporter-destination'", ``},

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 )
 
+// phpunit is not narrowed with the user's own --filter, or to a trait or an abstract class.
 var phpunit = runner{
 	detect:  detectors{sure: detectPHPUnit},
 	prepare: preloadPHP,

@@ -13,6 +13,7 @@ import (
 	"gitpf/internal/secret"
 )
 
+// pytest is narrowed to the tests that the files hold or hand down, but not from a Python script that calls it.
 var pytest = runner{
 	detect:  detectors{sure: detectPytest, likely: detectLoosePython},
 	prepare: preparePytest,

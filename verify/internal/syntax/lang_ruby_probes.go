@@ -46,6 +46,7 @@ func rubyDeclares(n *Node) bool {
 
 // rubyResult is what a method's last expression is there for. Every method has a result, but a wrong one
 // is no fault where the method is called for its effect. Of several ends, the greatest counts.
+// A knock-out alters a value, empties a method that is there for its effect, and leaves one alone that may be either.
 type rubyResult int
 
 const (

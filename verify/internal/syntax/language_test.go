@@ -56,7 +56,7 @@ func TestNoRuleNamesALanguage(t *testing.T) {
 }
 
 func TestAnEndingHasOneLanguageAndTheDocsListTheParsedOnes(t *testing.T) {
-	docs := strings.NewReplacer(",", " ", ".", " ").Replace(string(read(t, "../../../docs/verify.md")))
+	docs := strings.NewReplacer(",", " ", ".", " ").Replace(string(read(t, "../../../docs/check.md")))
 	for _, language := range languages() {
 		endings := language.endings
 		for _, some := range language.some {
@@ -68,7 +68,7 @@ func TestAnEndingHasOneLanguageAndTheDocsListTheParsedOnes(t *testing.T) {
 			}
 		}
 		if language.grammar != nil && !terms.OneOf(language.name, docs) {
-			t.Errorf("docs/verify.md does not list %s", language.name)
+			t.Errorf("docs/check.md does not list %s", language.name)
 		}
 	}
 }
