@@ -59,7 +59,7 @@ const (
 	Committed GateKind = "committed"
 	// Bookkeeping asks that the story's record exists and is in step, which the ledger ensures.
 	Bookkeeping GateKind = "bookkeeping"
-	// The gates of a plan, in their order. docs/plan-new.md says what each asks for.
+	// The gates of a plan, in their order. docs/planning.md says what each asks for.
 	QuickLook     GateKind = "quick_look"
 	ScoutContext  GateKind = "scout_context"
 	PlanWritten   GateKind = "plan_written"

@@ -1,0 +1,1 @@
+echo "We retry an upload three times." >NOTES.md

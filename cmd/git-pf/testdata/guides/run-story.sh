@@ -1,0 +1,2 @@
+git pf init
+git pf start 5-2 "Retry failed uploads" --points 3
