@@ -4,10 +4,10 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"strings"
 	"syscall"
 
+	"gitpf/gitstate"
 	"gitpf/internal/check"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
@@ -51,8 +51,8 @@ func runQuickChecks(p *project.Project, c check.Subject) error {
 
 // runQuickChecksOfHead is for a commit with no story, which HEAD's policy rules.
 func runQuickChecksOfHead(p *project.Project) error {
-	// A look at the file spares most projects a call to git, and the parsing of their policy.
-	data, _ := text.ReadFile(filepath.Join(p.Repo.Root, policy.ConfigPath), policy.MaxFile) // Without a policy there are none.
+	// A look for the word spares most projects the parsing of their policy.
+	data, _ := p.Repo.Blob(gitstate.FileName("HEAD", policy.ConfigPath), policy.MaxBlob) // Without a policy there are none.
 	if !strings.Contains(strings.ToLower(text.Decode(data)), "quick") {
 		return nil
 	}
