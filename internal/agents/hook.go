@@ -25,8 +25,11 @@ type Opener func(dir string) (*project.Project, error)
 // hook is one call of the hook, in an open project.
 type hook struct {
 	host.Event
-	program  host.Host
-	project  *project.Project
+	program host.Host
+	open    Opener
+	project *project.Project
+	// away means that the agent's shell is in another work tree.
+	away     bool
 	standing grants.Standing
 	// unreadPolicy is set when the rules could not be read in full. Nothing is allowed then.
 	unreadPolicy error
@@ -40,24 +43,27 @@ func Answer(ctx context.Context, program host.Host, event host.Event, open Opene
 	if event.Moment == "" {
 		return host.Reply{}, nil
 	}
-	reply, err := answerInProject(ctx, program, event, open)
+	p, err := findProject(event.Dir, open)
+	var h *hook
+	if p != nil {
+		defer p.Close()
+		h = &hook{Event: event, program: program, open: open, project: p, store: sessions.Of(p.Repo)}
+		h.Call.Dir = cmp.Or(h.Call.Dir, h.Dir, p.Repo.Root)
+		h.Session = cmp.Or(os.Getenv(sessions.Variable), h.Session)
+		h.session = h.store.Get(h.Session)
+	}
+	// Both hooks run at once, so at a session's start there is no telling yet whether the other does.
+	if event.Delivery == host.ByPluginToo && (h == nil || h.session.Hooked || event.Moment == host.SessionStart) {
+		return host.Reply{}, nil
+	}
+	var reply host.Reply
+	if h != nil {
+		reply, err = h.answer(ctx)
+	}
 	if reply.Decision == host.Deny {
 		return reply, err
 	}
 	return reply, errors.Join(err, writeSentinel(event))
-}
-
-func answerInProject(ctx context.Context, program host.Host, event host.Event, open Opener) (host.Reply, error) {
-	p, err := findProject(event.Dir, open)
-	if p == nil {
-		return host.Reply{}, err
-	}
-	defer p.Close()
-	h := &hook{Event: event, program: program, project: p, store: sessions.Of(p.Repo)}
-	h.Call.Dir = cmp.Or(h.Call.Dir, h.Dir, p.Repo.Root)
-	h.Session = cmp.Or(os.Getenv(sessions.Variable), h.Session)
-	h.session = h.store.Get(h.Session)
-	return h.answer(ctx)
 }
 
 func (h *hook) answer(ctx context.Context) (host.Reply, error) {
@@ -121,7 +127,11 @@ func (h *hook) notePresence() {
 	if time.Since(s.Seen) > time.Minute {
 		s.Seen = time.Now().UTC()
 	}
+	s.Hooked = s.Hooked || h.Delivery == host.BySettings
 	if h.Agent == "" {
+		if s.Root != h.project.Repo.Root {
+			s.Visited = s.Root
+		}
 		s.Host, s.Root = h.program.Name(), h.project.Repo.Root
 		s.Transcript, s.Model = cmp.Or(h.Transcript, s.Transcript), cmp.Or(h.Model, s.Model)
 	}

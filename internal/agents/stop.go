@@ -40,6 +40,9 @@ func (h *hook) stop() (host.Reply, error) {
 		h.store.EndWatch(h.Session)
 		verdict.reason, err = h.unearnedClaim(message)
 	}
+	if verdict.reason == "" {
+		verdict = verdict.then(h.judgeElsewhere(spent))
+	}
 	if verdict.reason == "" && message != "" && markerMode(settings) && !marker.Ends(message) {
 		verdict.reason = needsMarker
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitpf/gitstate"
 	"gitpf/internal/agents/host"
 	"gitpf/internal/agents/own"
 	"gitpf/internal/sessions"
@@ -73,12 +74,23 @@ type judged struct {
 	reason, notice string
 }
 
+// then adds a later verdict to one that has no reason.
+func (j judged) then(next judged) judged {
+	return judged{reason: next.reason, notice: paragraphs(j.notice, next.notice)}
+}
+
 // judgeWork goes by the change, whatever the agent says of it. With lastChance, it tells the person instead of the agent.
 func (h *hook) judgeWork(lastChance bool) judged {
 	h.store.CollectOutcome()
 	watch := h.store.Watch(h.Session)
 	if operation := h.project.Repo.Operation(); operation != "" && watch.Began.Tree != "" {
-		return judged{notice: h.saveWatch(watch, fmt.Errorf("a git %s is in progress", operation))}
+		var trouble error
+		if !watch.Idle() {
+			trouble = fmt.Errorf("a git %s is in progress", operation)
+		}
+		// The turn ends all the same, since the person may be the one to finish it.
+		watch.Acted, watch.InTurn = false, false
+		return judged{notice: h.saveWatch(watch, trouble)}
 	}
 	now, err := own.Look(h.project.Repo)
 	if err != nil {
@@ -87,7 +99,9 @@ func (h *hook) judgeWork(lastChance bool) judged {
 	var verdict judged
 	before := watch
 	if watch.Began.Tree != "" {
-		verdict, err = h.judgeChange(&watch, now)
+		if verdict, err = h.judgeChange(&watch, now); err == nil && verdict.reason == "" {
+			verdict = verdict.then(h.judgeResolution(watch, now))
+		}
 	} else if watch.Acted && watch.Trouble == "" {
 		err = errors.New("the start of its work was not noted")
 	}
@@ -118,7 +132,8 @@ func (h *hook) leftBehind(watch sessions.Watch, now own.Present) string {
 	var lines []string
 	for _, left := range now.LeftSince(watch.Settled) {
 		if outcome, found := h.store.Outcome(watch.Began.Tree, left.Tip.Tree); !found || outcome.Unchecked != "" || len(outcome.Blocking) > 0 {
-			lines = append(lines, fmt.Sprintf("git pf: the agent left its commits on %s, which have NOT passed: git pf check --range %.12s..%.12s", left.Branch, left.From, left.Tip.ID))
+			lines = append(lines, fmt.Sprintf("git pf: the agent left its commits on %s, which have NOT passed: %s --range %.12s..%.12s",
+				left.Branch, h.checkCommand(), left.From, left.Tip.ID))
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -128,7 +143,10 @@ func (h *hook) leftBehind(watch sessions.Watch, now own.Present) string {
 // It notes in the watch what is owed.
 func (h *hook) judgeChange(watch *sessions.Watch, now own.Present) (judged, error) {
 	var change own.Change
-	for _, mark := range slices.Compact([]sessions.Mark{watch.Settled, watch.Began}) {
+	// What was stashed later may be the agent's own.
+	settled := watch.Settled
+	settled.Stash = watch.Began.Stash
+	for _, mark := range slices.Compact([]sessions.Mark{settled, watch.Began}) {
 		var err error
 		if change, err = now.Since(mark); err != nil {
 			return judged{}, err
@@ -141,29 +159,60 @@ func (h *hook) judgeChange(watch *sessions.Watch, now own.Present) (judged, erro
 	if err != nil {
 		return judged{}, err
 	}
-	command := fmt.Sprintf("git pf check --since %.12s", base)
+	if change.OnlyDiscards() {
+		watch.Began, watch.Owed = now.Mark, sessions.Span{}
+		return judged{notice: fmt.Sprintf("git pf: uncommitted changes were discarded in this turn. To see them: git diff %.12s %.12s", change.Tree, base)}, nil
+	}
 	outcome, found := h.store.Outcome(change.BaseTree, change.Tree)
 	if watch.Owed = (sessions.Span{}); !found || len(outcome.Blocking) > 0 {
 		watch.Owed = sessions.Span{From: change.BaseTree, To: change.Tree}
 	}
+	if !found {
+		return h.askForCheck("Code has changed in this session, and is not checked as it stands. Run exactly this, and mend what it finds", base), nil
+	}
+	return h.judgeOutcome(outcome, base), nil
+}
+
+// judgeResolution holds an agent that resolved conflicts to the tests alone. No tree has both sides
+// without its work, so the base is one side, and all else that the check finds is the other side's.
+func (h *hook) judgeResolution(watch sessions.Watch, now own.Present) judged {
+	side, resolved := now.ResolvedOnto(watch.Settled)
+	if !resolved {
+		return judged{}
+	}
+	outcome, found := h.store.Outcome(side.Tree, now.Tree)
+	if !found {
+		return h.askForCheck("You resolved conflicts, and the result is not tested. Run exactly this, leave what it finds in others' commits, and mend what fails", side.ID)
+	}
+	return h.judgeOutcome(sessions.Outcome{Unchecked: outcome.Unchecked, Blocking: outcome.Failing}, side.ID)
+}
+
+func (h *hook) checkSince(base gitstate.OID) string {
+	return fmt.Sprintf("%s --since %.12s", h.checkCommand(), base)
+}
+
+func (h *hook) askForCheck(why string, base gitstate.OID) judged {
+	return judged{
+		reason: why + " before you stop:\n" + h.checkSince(base),
+		notice: "git pf: the agent's change is NOT checked, since it did not run: " + h.checkSince(base),
+	}
+}
+
+func (h *hook) judgeOutcome(outcome sessions.Outcome, base gitstate.OID) judged {
+	command := h.checkSince(base)
 	switch {
-	case !found:
-		return judged{
-			reason: "Code has changed in this session, and is not checked as it stands. Run exactly this, and mend what it finds before you stop:\n" + command,
-			notice: "git pf: the agent's change is NOT checked, since it did not run: " + command,
-		}, nil
-	case outcome.Unchecked != "" && len(outcome.Blocking) == 0:
-		return judged{notice: fmt.Sprintf("git pf: the agent's change is NOT checked: %s. To try again: %s", outcome.Unchecked, command)}, nil
 	case len(outcome.Blocking) > 0:
 		findings := bullets(outcome.Blocking)
 		return judged{
 			reason: "Your change does not pass git pf check:\n" + findings + "\nMend the cause, and run this again. If you cannot, or it is not your doing, say so plainly.\n" + command,
 			notice: "git pf: the agent stopped with a change that does NOT pass " + command + "\n" + findings,
-		}, nil
+		}
+	case outcome.Unchecked != "":
+		return judged{notice: fmt.Sprintf("git pf: the agent's change is NOT checked: %s. To try again: %s", outcome.Unchecked, command)}
 	case len(outcome.Waivers) > 0:
-		return judged{notice: "git pf: the agent's change passes only with these waivers:\n" + bullets(outcome.Waivers)}, nil
+		return judged{notice: "git pf: the agent's change passes only with these waivers:\n" + bullets(outcome.Waivers)}
 	}
-	return judged{}, nil
+	return judged{}
 }
 
 func bullets(lines []string) string {

@@ -16,8 +16,9 @@ const Check = "proof"
 
 // The ids of the rules that other packages tell apart.
 const (
-	RuleFailing    = "failing"
-	RuleLeftTheRun = "left-the-run"
+	RuleFailing     = "failing"
+	RuleCheckFailed = "check-failed"
+	RuleLeftTheRun  = "left-the-run"
 )
 
 const seeAgain = " (git pf check shows it again)"
@@ -52,7 +53,7 @@ var (
 		Fix: "assert on what it returns or does" + seeAgain,
 	}
 	checkFailed = verify.Rule{
-		ID: "check-failed", Check: Check, Summary: "A check that passed at the base fails, or a changed file does not parse",
+		ID: RuleCheckFailed, Check: Check, Summary: "A check that passed at the base fails, or a changed file does not parse",
 		Fix: "mend what it reports" + seeAgain,
 	}
 )

@@ -25,7 +25,9 @@ type Outcome struct {
 	// Unchecked says why the tests gave no answer.
 	Unchecked string   `json:"unchecked,omitempty"`
 	Blocking  []string `json:"blocking,omitempty"`
-	Waivers   []string `json:"waivers,omitempty"`
+	// Failing is the part of Blocking that says a test or a check fails.
+	Failing []string `json:"failing,omitempty"`
+	Waivers []string `json:"waivers,omitempty"`
 }
 
 func (s Store) outcomePath(baseTree gitstate.OID) string {

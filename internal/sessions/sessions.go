@@ -27,6 +27,10 @@ type Session struct {
 	Model      string    `json:"model,omitempty"`
 	Seen       time.Time `json:"seen"`
 	Welcomed   bool      `json:"welcomed,omitempty"`
+	// Hooked means that the hook in the host's settings has run, so that the plugin can leave events to it.
+	Hooked bool `json:"hooked,omitempty"`
+	// Visited is the work tree in which the main agent was before Root.
+	Visited string `json:"visited,omitempty"`
 	// Window is the size of the context that the host last stated.
 	Window int `json:"window,omitempty"`
 	// Reviewer names the reviewer subagent, if the session is sure to have it.

@@ -16,6 +16,8 @@ type Mark struct {
 	// Head is empty on an unborn branch. Tree has the uncommitted and untracked files too.
 	Head gitstate.OID `json:"head,omitempty"`
 	Tree gitstate.OID `json:"tree,omitempty"`
+	// Stash is the newest entry of the stash.
+	Stash gitstate.OID `json:"stash,omitempty"`
 	// Moves counts the entries of HEAD's reflog, and LastMove is the newest.
 	Moves    int               `json:"moves,omitempty"`
 	LastMove gitstate.Sighting `json:"last_move,omitzero"`

@@ -78,6 +78,11 @@ func outcomeOf(c check.Subject, checked Checked, err error) sessions.Outcome {
 			outcome.Blocking = append(outcome.Blocking, commits.Shorten(finding.String(), longest))
 		}
 	}
+	for _, finding := range checked.Report.Gaps {
+		if err == nil && len(outcome.Failing) < mostFindings && (finding.Rule == proof.RuleFailing || finding.Rule == proof.RuleCheckFailed) {
+			outcome.Failing = append(outcome.Failing, commits.Shorten(finding.String(), longest))
+		}
+	}
 	for _, waiver := range checked.Waivers {
 		outcome.Waivers = append(outcome.Waivers, commits.Shorten(waiver.String(), longest))
 	}

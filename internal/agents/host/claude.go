@@ -43,16 +43,16 @@ func decodeClaude(input []byte) (Event, error) {
 	if err := json.Unmarshal(input, &in); err != nil {
 		return Event{}, err
 	}
-	if isSecondDelivery(in.Name) {
-		return Event{Name: in.Name}, nil
-	}
 	if in.CursorVersion != "" || in.Conversation != "" || cursorEvents().moment(in.Name) != "" {
-		return decodeCursorAsClaude(input)
+		event, err := decodeCursorAsClaude(input)
+		event.Delivery = deliveryOf(in.Name)
+		return event, err
 	}
 	if in.Name == "SubagentStop" {
 		in.payload = in.ofSubagent()
 	}
 	event := in.event(claudeEvents().moment(in.Name), claudeTools())
+	event.Delivery = deliveryOf(in.Name)
 	event.Failed = in.Name == "PostToolUseFailure"
 	event.CanAllow = event.Moment == BeforeTool
 	// In these modes a hook's question may be answered without a person.

@@ -20,12 +20,24 @@ const (
 	Stop       Moment = "stop"
 )
 
+// Delivery says what made the host call the hook.
+type Delivery int
+
+// The deliveries.
+const (
+	BySettings Delivery = iota
+	ByPlugin
+	// ByPluginToo is the plugin's call for an event that the project's settings hook as well. The host may not have loaded them.
+	ByPluginToo
+)
+
 // Event is a hook's input.
 type Event struct {
 	Moment Moment
 	// Name is the host's own word for the event.
-	Name    string
-	Session string
+	Name     string
+	Delivery Delivery
+	Session  string
 	// Agent is set within a subagent.
 	Agent string
 	// Reviewer means that the host names that subagent as our reviewer.

@@ -30,10 +30,14 @@ func (h Host) RolePrefix() string {
 	return strings.TrimSuffix(h.Call(), "dev")
 }
 
-// isSecondDelivery has the plugin leave an event to the hook in the project's settings, which Claude Code runs too.
-func isSecondDelivery(event string) bool {
-	root := os.Getenv("CLAUDE_PROJECT_DIR")
-	return fromPlugin() && root != "" && claudeSettings().isHooked(root, event)
+func deliveryOf(event string) Delivery {
+	if !fromPlugin() {
+		return BySettings
+	}
+	if root := os.Getenv("CLAUDE_PROJECT_DIR"); root != "" && claudeSettings().isHooked(root, event) {
+		return ByPluginToo
+	}
+	return ByPlugin
 }
 
 // Marketplace gives the files of Claude Code's plugin, and of the marketplace that lists it, by their paths in this repository.

@@ -1,6 +1,8 @@
 package own
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,6 +29,27 @@ func writesCommit(move gitstate.Sighting) bool {
 func rewritesCommit(move gitstate.Sighting) bool {
 	action, _, _ := strings.Cut(move.Reason, ":")
 	return strings.HasSuffix(action, "(squash)") || strings.HasSuffix(action, "(reword)")
+}
+
+// ResolvedOnto returns the commit onto which conflicts were first resolved after a mark, if HEAD still builds on it.
+func (p Present) ResolvedOnto(mark sessions.Mark) (_ gitstate.Commit, found bool) {
+	for _, move := range p.movesSince(mark) {
+		action, _, _ := strings.Cut(move.Reason, ":")
+		if action != "commit (merge)" && action != "commit (cherry-pick)" && !strings.HasSuffix(action, "(continue)") {
+			continue
+		}
+		commit, err := p.repo.Commit(string(move.Tip))
+		if err != nil || len(commit.Parents) == 0 {
+			continue
+		}
+		// A merge's last parent is what came in.
+		if onto, err := p.repo.Commit(string(commit.Parents[len(commit.Parents)-1])); err == nil {
+			if reached, _ := p.repo.IsAncestor(onto.ID, p.Head); reached {
+				return onto, true
+			}
+		}
+	}
+	return gitstate.Commit{}, false
 }
 
 // signature is what a rebase or a cherry-pick leaves of a commit.
@@ -100,6 +123,38 @@ func (p Present) carry(mark sessions.Mark, theirs gitstate.OID) (gitstate.OID, e
 		}
 	}
 	return p.repo.TreeWith(base, untouched)
+}
+
+// withUnstashed takes into a base the files that are now just as a stash changed them.
+func (p Present) withUnstashed(base, stash gitstate.OID) (gitstate.OID, error) {
+	entry, err := p.repo.Commit(string(stash))
+	if err != nil || len(entry.Parents) == 0 {
+		return base, nil //nolint:nilerr // It was dropped, and git gc has removed it.
+	}
+	stashed, err := p.differences(entry.Parents[0], entry.Tree)
+	if err != nil {
+		return "", err
+	}
+	// A third parent holds the untracked files.
+	if len(entry.Parents) > 2 {
+		empty, emptyErr := p.repo.EmptyTree()
+		untracked, err := p.differences(empty, entry.Parents[2])
+		if err := cmp.Or(emptyErr, err); err != nil {
+			return "", err
+		}
+		maps.Copy(stashed, untracked)
+	}
+	changed, err := p.differences(base, p.Tree)
+	if err != nil {
+		return "", err
+	}
+	var files []gitstate.File
+	for path, file := range changed {
+		if stashed[path] == file {
+			files = append(files, file)
+		}
+	}
+	return p.repo.TreeWith(base, files)
 }
 
 // replay applies a change to another tree. A file with a conflict is taken whole from the change.

@@ -32,6 +32,7 @@ func Look(repo *gitstate.Repo) (Present, error) {
 	if now.moves, _ = repo.Sightings("HEAD"); len(now.moves) > 0 {
 		now.Moves, now.LastMove = len(now.moves), now.moves[len(now.moves)-1]
 	}
+	now.Stash, _ = repo.Lookup("refs/stash") // What is taken from it then counts as the agent's.
 	now.Tree, err = checkout.Keep(repo)
 	return now, err
 }
@@ -48,6 +49,14 @@ type Change struct {
 
 // Since returns what was written in the work tree after a mark, committed or not.
 func (p Present) Since(mark sessions.Mark) (Change, error) {
+	change, err := p.pastMoves(mark)
+	if err == nil && mark.Stash != "" && change.BaseTree != change.Tree {
+		change.BaseTree, err = p.withUnstashed(change.BaseTree, mark.Stash)
+	}
+	return change, err
+}
+
+func (p Present) pastMoves(mark sessions.Mark) (Change, error) {
 	change := Change{BaseTree: mark.Tree, Tree: p.Tree, repo: p.repo, head: p.Head}
 	if mark.Head != "" {
 		change.others = []gitstate.OID{mark.Head}
@@ -81,6 +90,22 @@ func (c Change) NeedsTests() (bool, error) {
 	return slices.ContainsFunc(parts, func(part verify.Part) bool {
 		return (part.Code || part.Test || part.Inline) && (!isSetting(part.OldPath) || !isSetting(part.NewPath))
 	}), err
+}
+
+// OnlyDiscards reports whether the change does no more than put uncommitted files back as others committed them.
+func (c Change) OnlyDiscards() bool {
+	if !slices.Equal(c.others, []gitstate.OID{c.head}) {
+		return false
+	}
+	p := Present{repo: c.repo}
+	changed, changedErr := p.differences(c.BaseTree, c.Tree)
+	uncommitted, uncommittedErr := p.differences(c.head, c.Tree)
+	for path := range changed {
+		if _, found := uncommitted[path]; found {
+			return false
+		}
+	}
+	return changedErr == nil && uncommittedErr == nil
 }
 
 func isSetting(path string) bool {

@@ -21,6 +21,8 @@ func (p Present) AfterOthers(watch sessions.Watch) sessions.Watch {
 		if tree, err := p.without(watch.Owed); err == nil {
 			watch.Began.Tree = tree
 		}
+	} else if was.Stash != p.Stash {
+		watch.Began.Stash = p.Stash
 	}
 	return watch
 }
