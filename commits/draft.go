@@ -1,6 +1,7 @@
 package commits
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -12,7 +13,9 @@ type Draft struct {
 	Text string
 	// Subject is the first line that is neither blank nor a comment.
 	Subject string
-	tail    string
+	// subjectAt is where Subject stands in Text.
+	subjectAt int
+	tail      string
 }
 
 // ParseDraft reads a message file. isComment is asked only about lines that
@@ -34,12 +37,24 @@ func ParseDraft(file string, isComment func(line string) bool) Draft {
 			continue
 		}
 		if draft.Subject == "" {
-			draft.Subject = trimmed
+			draft.Subject, draft.subjectAt = trimmed, offset-len(line)+strings.Index(line, trimmed)
 		}
 		end = offset
 	}
 	draft.Text, draft.tail = file[:end], file[end:]
 	return draft
+}
+
+// WithScope gives the scope to a conventional subject that has none, and changes no other byte.
+func (d Draft) WithScope(scope string) Draft {
+	subject, err := ParseSubject(d.Subject)
+	if err != nil || subject.Scope != "" || !slices.Contains(Types(), subject.Type) {
+		return d
+	}
+	at := strings.IndexAny(d.Subject, "!:")
+	scoped := d.Subject[:at] + "(" + scope + ")" + d.Subject[at:]
+	d.Text, d.Subject = d.Text[:d.subjectAt]+scoped+d.Text[d.subjectAt+len(d.Subject):], scoped
+	return d
 }
 
 // WithTrailers returns the file with those trailers added whose keys it lacks.

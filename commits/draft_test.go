@@ -7,6 +7,31 @@ import (
 	"gitpf/commits"
 )
 
+func TestDraftWithScope(t *testing.T) {
+	for file, want := range map[string]string{
+		"feat: x":                             "feat(5-2): x",
+		"Fix!: a: b!  \r\n\r\nfix: body\r\n":  "Fix(5-2)!: a: b!  \r\n\r\nfix: body\r\n",
+		"\ufeff\n# fix: x\n  fix: x\n# end\n": "\n# fix: x\n  fix(5-2): x\n# end\n",
+		"revert: x\n":                         "revert(5-2): x\n",
+	} {
+		if got := withScope(file); got != want {
+			t.Errorf("%q became %q, want %q", file, got, want)
+		}
+	}
+	for _, file := range []string{
+		"", "# feat: x\n", "feat: \n", "feat(api): x", "feat(5-2): x", "feat(): x", "wip: x", "did work\n\nfeat: x",
+		"fixup! feat: x", "squash! feat: x", `Revert "feat: x"`, "Merge branch 'a: b'",
+	} {
+		if got := withScope(file); got != file {
+			t.Errorf("%q became %q", file, got)
+		}
+	}
+}
+
+func withScope(file string) string {
+	return commits.ParseDraft(file, func(line string) bool { return line[0] == '#' }).WithScope("5-2").WithTrailers(nil)
+}
+
 func TestDraftWithTrailers(t *testing.T) {
 	const trailer, diff = "Pf-Story: 5-2\n", scissors + "\ndiff --git a b\nPf-Story: 9\n"
 	for _, c := range []struct{ name, comment, file, subject, want string }{

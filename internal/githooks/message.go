@@ -8,6 +8,7 @@ import (
 
 	"gitpf/commits"
 	"gitpf/gitstate"
+	"gitpf/internal/commitlint"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
@@ -18,7 +19,7 @@ import (
 // maxMessageFile has room for the diff that git commit --verbose puts below the message.
 const maxMessageFile = 512 << 20
 
-// messageHook adds the story's trailers to a message, and checks it once it is
+// messageHook adds the story's scope and trailers to a message, and checks it once it is
 // final. It does both then, since a message typed in an editor was empty before.
 func messageHook(p *project.Project, file string, final bool) error {
 	summary, inStory, err := p.Active()
@@ -37,15 +38,14 @@ func messageHook(p *project.Project, file string, final bool) error {
 		}
 		return nil
 	}
-	subject := draft.Subject
-	if subject == "" && os.Getenv("GIT_EDITOR") == ":" {
+	if draft.Subject != "" {
+		draft, err = settleSubject(p, draft, summary, final)
+	} else if first, _, _ := strings.Cut(strings.TrimSpace(string(data)), "\n"); final && first != "" && os.Getenv("GIT_EDITOR") == ":" {
 		// That is how git says that no editor ran, and then it keeps what looks like a comment.
-		subject, _, _ = strings.Cut(strings.TrimSpace(string(data)), "\n")
+		_, err = settleSubject(p, commits.Draft{Subject: first}, summary, final)
 	}
-	if final && subject != "" {
-		if err := lintSubject(p, subject, summary); err != nil {
-			return err
-		}
+	if err != nil {
+		return err
 	}
 	if marked := draft.WithTrailers(project.WorkTrailers(summary)); marked != string(data) {
 		return os.WriteFile(file, []byte(marked), 0o666)
@@ -91,27 +91,37 @@ func checkRecord(p *project.Project, claim commits.Trailer, id string) error {
 		WithFix(`make a new commit: git pf commit -t TYPE -m "what changed"`)
 }
 
-func lintSubject(p *project.Project, subject string, summary story.Summary) error {
-	// The strictest rule needs no policy, which saves honest commits the reading.
-	err := commits.Lint(subject, summary.Story)
-	if err == nil {
-		return nil
+// settleSubject adds the story's scope to a subject that has none. Once the message is final, it refuses what that cannot mend.
+// The scope goes in early where it can, so that the user's own commit-msg scripts judge the subject that is committed.
+func settleSubject(p *project.Project, draft commits.Draft, summary story.Summary, final bool) (commits.Draft, error) {
+	// The strictest rule needs no policy, which saves most commits the reading.
+	if commits.Lint(draft.Subject, summary.Story) == nil {
+		return draft, nil
 	}
-	example, otherwise := commits.Subject{Type: "feat", Scope: summary.Story, Description: "what changed"}, ""
-	if typed, err := commits.ParseSubject(subject); err == nil && slices.Contains(commits.Types(), typed.Type) {
-		example.Type, example.Breaking = typed.Type, typed.Breaking
+	scoped := draft.WithScope(summary.Story)
+	// A commit that a rebase or a cherry-pick replays keeps its subject.
+	if !final && (scoped.Subject == draft.Subject || p.Repo.Operation() != "") {
+		return draft, nil
+	}
+	config, _, err := policy.ConfigAt(p.Repo, gitstate.BranchRef(summary.Target))
+	if err != nil {
+		if config, _, err = p.Config(summary.Target); err != nil && final {
+			return draft, err
+		} else if err != nil {
+			return draft, nil //nolint:nilerr // git commit --no-verify must work under a broken policy.
+		}
+	}
+	wanted, otherwise := commits.Subject{Type: "feat", Scope: summary.Story, Description: "what changed"}, ""
+	if typed, err := commits.ParseSubject(draft.Subject); err == nil && slices.Contains(commits.Types(), typed.Type) {
+		wanted.Type, wanted.Breaking, wanted.Description = typed.Type, typed.Breaking, typed.Description
 		otherwise = "; for scopes of your own, set commits.scope: free in " + policy.ConfigPath + " on " + summary.Target
 	}
-	config, _, readErr := policy.ConfigAt(p.Repo, gitstate.BranchRef(summary.Target))
-	if readErr != nil {
-		if config, _, readErr = p.Config(summary.Target); readErr != nil {
-			return readErr
-		}
+	// Where commitlint would refuse the story's scope, the trailer alone names the story.
+	if config.Commits.Scope == project.ScopeFree || !commitlint.TakesScope(p.Repo.Root, wanted) {
+		scoped, wanted.Scope = draft, ""
 	}
-	if config.Commits.Scope == project.ScopeFree {
-		if example.Scope, err = "", commits.Lint(subject, ""); err == nil {
-			return nil
-		}
+	if err := commits.Lint(scoped.Subject, wanted.Scope); err != nil {
+		return draft, refusal.New("BAD_COMMIT_MESSAGE", "%v", err).WithFix(`write it as "%s"%s`, commits.Shorten(wanted.String(), 100), otherwise)
 	}
-	return refusal.New("BAD_COMMIT_MESSAGE", "%v", err).WithFix(`write it as "%s", or use git pf commit%s`, example, otherwise)
+	return scoped, nil
 }
