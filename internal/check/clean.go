@@ -27,6 +27,20 @@ func Uncommitted(repo *gitstate.Repo, storyID string) (gitstate.Status, error) {
 	return status, nil
 }
 
+// UncommittedError is the refusal of work that a commit would mend.
+type UncommittedError struct {
+	Refusal *refusal.Error
+	Work    gitstate.Status
+}
+
+func (e *UncommittedError) Error() string { return e.Refusal.Error() }
+
+func (e *UncommittedError) Unwrap() error { return e.Refusal }
+
+func needsCommit(work gitstate.Status, what string, names []string) error {
+	return &UncommittedError{refusal.New("UNCOMMITTED", "there are uncommitted %s: %s", what, listed(names)).WithFix(`git pf commit -t TYPE -m "what changed" PATH`), work}
+}
+
 // RequireCommitted refuses a work tree that differs from HEAD in what Uncommitted lists.
 func RequireCommitted(repo *gitstate.Repo, storyID string) error {
 	var overlooked errgroup.Group
@@ -39,13 +53,11 @@ func RequireCommitted(repo *gitstate.Repo, storyID string) error {
 		return refusal.New("UNCOMMITTED", "the index holds uncommitted changes that the files do not, as a formatter's hook may leave it: %s", listed(status.Modified)).
 			WithFix("git reset, which keeps the files")
 	case len(status.Modified) > 0:
-		return refusal.New("UNCOMMITTED", "there are uncommitted changes: %s", listed(status.Modified)).
-			WithFix(`git pf commit -t TYPE -m "what changed" PATH`)
+		return needsCommit(status, "changes", status.Modified)
 	case slices.ContainsFunc(status.Untracked, isNested):
 		return nestedRefusal(status.Untracked[slices.IndexFunc(status.Untracked, isNested)])
 	case len(status.Untracked) > 0:
-		return refusal.New("UNCOMMITTED", "there are uncommitted new source files: %s", listed(status.Untracked)).
-			WithFix(`git pf commit -t TYPE -m "what changed" PATH, or delete or ignore them`)
+		return needsCommit(status, "new source files", status.Untracked)
 	default:
 		return concealed
 	}

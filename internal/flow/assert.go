@@ -16,7 +16,7 @@ func Assert(p *project.Project, id, text string, holds bool) (project.Result, er
 	if err != nil {
 		return project.Result{}, err
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return project.Result{}, err
 	}

@@ -53,7 +53,7 @@ func readyForEmergency(p *project.Project, id string) (check.Subject, error) {
 		return check.Subject{}, refusal.New("IS_PATCH", "story %s lands on story %s, and not on the target", state.ID, state.Interrupts).
 			WithFix("start the hotfix as a story of its own")
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return c, err
 	}

@@ -74,7 +74,7 @@ func readyToFinish(ctx context.Context, p *project.Project, id string) (check.Su
 	if err := requireInterruptedOpen(p, state); err != nil {
 		return check.Subject{}, err
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return c, err
 	}

@@ -99,7 +99,7 @@ func Discard(p *project.Project, id string, confirm project.Confirm) (project.Re
 		return project.Result{}, refusal.New("SHARED_BRANCH", "story %s shares %s, which cannot be deleted", state.ID, state.Branch).
 			WithFix("git revert its commits, then git pf abandon")
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return project.Result{}, err
 	}

@@ -108,7 +108,7 @@ func bypass(ctx context.Context, p *project.Project, state story.State, to, reas
 	if err != nil {
 		return project.Result{}, err
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return project.Result{}, err
 	}
@@ -128,7 +128,7 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 	if err := requireReady(state); err != nil {
 		return project.Result{}, err
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return project.Result{}, err
 	}

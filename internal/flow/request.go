@@ -28,7 +28,7 @@ func ReadyToRequest(ctx context.Context, p *project.Project, id string, draft bo
 		return check.Subject{}, refusal.New("WRONG_PHASE", "story %s is in %s, and is not ready for review", state.ID, state.Phase).
 			WithFix("%s, or git pf review request --draft", story.NextCommand)
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return c, err
 	}

@@ -54,7 +54,7 @@ func Review(ctx context.Context, p *project.Project, request ReviewRequest) (pro
 			return project.Result{}, err
 		}
 	}
-	c, err := p.Prepare(state)
+	c, err := prepare(p, state)
 	if err != nil {
 		return project.Result{}, err
 	}

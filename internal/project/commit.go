@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -44,6 +45,37 @@ func FromRoot(repo *gitstate.Repo, typed string) (string, error) {
 	return name, nil
 }
 
+// AsArguments writes paths from the root as they are typed in the working directory, for a command that is to be pasted.
+func AsArguments(repo *gitstate.Repo, names []string) string {
+	words := make([]string, len(names))
+	for i, name := range names {
+		relative, _ := filepath.Rel(path.Join("/", repo.Prefix), path.Join("/", name))
+		if name = filepath.ToSlash(relative); strings.HasPrefix(name, "-") || strings.HasPrefix(name, "=") {
+			name = "./" + name
+		}
+		words[i] = PrintableWord(name)
+	}
+	return strings.Join(words, " ")
+}
+
+// PrintableWord is refusal.ShellWord for text that the printer might not show as it is: printf then makes it.
+func PrintableWord(text string) string {
+	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return refusal.ShellWord(text)
+	}
+	// A shell drops the line feeds that end a command's output, so those are written as bash and zsh take them.
+	body := strings.TrimRight(text, "\n")
+	var format strings.Builder
+	for _, b := range []byte(body) {
+		if b < ' ' || b > '~' || strings.ContainsRune(`%\'!-`, rune(b)) {
+			fmt.Fprintf(&format, `\%03o`, b)
+		} else {
+			format.WriteByte(b)
+		}
+	}
+	return `"$(printf '` + format.String() + `')"` + strings.Repeat(`$'\n'`, len(text)-len(body))
+}
+
 // CommitWork commits as the user would, and relays what git says.
 func (p *Project) CommitWork(work gitstate.WorkCommit) (gitstate.OID, error) {
 	message, err := p.Repo.SignOff(work.Message, "HEAD")
@@ -72,7 +104,12 @@ func SquashSubject(id, title string, config policy.Config, work []gitstate.Commi
 			subject.Type, weight = parsed.Type, i
 		}
 	}
-	// Conventional rules want no capital first and no full stop last.
+	subject.Description = Describe(subject, title, config)
+	return subject.String()
+}
+
+// Describe words a story's title as the description of a subject. Conventional rules want no capital first and no full stop last.
+func Describe(subject commits.Subject, title string, config policy.Config) string {
 	const maxSubject, minDescription = 72, 24
 	subject.Description = ""
 	title = commits.Inline(strings.TrimRight(title, ". "), max(minDescription, maxSubject-len(subject.String())))
@@ -87,8 +124,7 @@ func SquashSubject(id, title string, config policy.Config, work []gitstate.Commi
 		acronym, _, _ := strings.Cut(title, " ")
 		title = strings.ToLower(acronym) + title[len(acronym):]
 	}
-	subject.Description = title
-	return subject.String()
+	return title
 }
 
 // WriteOwnCommit makes a commit for a branch. No hook sees it, so it keeps the project's rules itself.
