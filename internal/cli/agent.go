@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,6 +13,7 @@ import (
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/setup"
+	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
 
@@ -53,14 +55,16 @@ func doInstallAgent(s *session, c *cli.Context, p *project.Project) error {
 		if installed.Window > 0 {
 			s.Mark(ui.Done, "context.window is %d, unless the host states its own; for another size, give --context-window N", installed.Window)
 		}
+		changed := slices.Concat(installed.Files, installed.Guides)
 		if len(installed.Commands) > 0 {
-			s.Mark(ui.Done, "updated %s in %s, to commit; call a role as in %s", ui.Counted(len(installed.Commands), "role command"), program.CommandsDir(), program.Call())
+			changed = append(changed, program.CommandsDir())
+			s.Mark(ui.Done, "updated %s in %s; call a role as in %s", ui.Counted(len(installed.Commands), "role command"), program.CommandsDir(), program.Call())
 		}
 		if len(installed.Guides) > 0 {
-			s.Mark(ui.Done, "updated %s, to commit", strings.Join(installed.Guides, " and "))
+			s.Mark(ui.Done, "updated %s", strings.Join(installed.Guides, " and "))
 		}
-		if len(installed.Files) > 0 {
-			s.Mark(ui.Pending, "commit %s, so that other work trees and clones have the hook too", strings.Join(installed.Files, " and "))
+		if len(changed) > 0 {
+			s.Next(story.Advice{Step: "commit these, so that other work trees and clones have them too", Command: "git add " + project.AsArguments(p.Repo, changed)})
 		}
 	})
 }

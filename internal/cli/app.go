@@ -54,7 +54,7 @@ func Run(env Env, args []string) (status int) {
 	line, err := permute(app.Commands, args)
 	s.json = line.json
 	if err == nil && line.help {
-		err = s.help(line.words...)
+		err = s.help(slices.Contains(line.args, "--all"), line.words...)
 	} else if err == nil {
 		err = app.Run(append([]string{"git pf"}, line.args...))
 	}
@@ -71,7 +71,7 @@ func (s *session) app() *cli.App {
 	prepare(commands, "git pf")
 	return &cli.App{
 		Name: "git pf", HelpName: "git pf", HideHelp: true, HideVersion: true, Commands: commands, Action: s.suggest,
-		Usage:     "move stories through gates that are run, not claimed",
+		Usage:     "keep coding agents honest, with tests that are run, not claimed",
 		UsageText: "git pf COMMAND [ARGUMENTS] [--json]",
 		Reader:    s.Stdin, Writer: s.Stdout, ErrWriter: s.Stderr,
 		DisableSliceFlagSeparator: true,

@@ -99,7 +99,7 @@ func (s *session) showBoard(c *cli.Context, stories []report.Status, epics []pla
 			s.Mark(ui.Pending, "no story matches")
 		default:
 			s.Mark(ui.Pending, "no stories yet")
-			s.NextUp(ifEmpty())
+			s.Next(ifEmpty())
 		}
 	})
 }

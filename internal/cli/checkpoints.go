@@ -96,7 +96,7 @@ func doAddCheckpoint(s *session, c *cli.Context, p *project.Project) error {
 	} else if err != nil {
 		s.warnNotOffered(explain(err))
 	}
-	s.NextUp(story.Advise(added.State.Summary(), false))
+	s.Next(story.Advise(added.State.Summary(), false))
 	return nil
 }
 
@@ -219,7 +219,7 @@ func (s *session) showAnswer(p *project.Project, result project.Result) error {
 	failed := again != nil && again.Status != 0
 	err = show(s, checkpointJSON{result.State.ID, checkpoint, again}, func() {
 		if !failed {
-			s.NextUp(story.Advise(result.State.Summary(), false))
+			s.Next(story.Advise(result.State.Summary(), false))
 		}
 	})
 	if err == nil && failed {

@@ -109,7 +109,7 @@ func doCommit(s *session, c *cli.Context, p *project.Project) error {
 		if tasks := commaList(c, "task"); len(tasks) > 0 && made.Step != story.WriteTests {
 			advice = story.Advice{Step: "close the task, if that completes it", Command: "git pf task done " + tasks[0], Also: []string{"git pf task list"}}
 		}
-		s.NextUp(advice)
+		s.Next(advice)
 	})
 }
 

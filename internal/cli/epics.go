@@ -107,10 +107,10 @@ func (s *session) changeEpic(c *cli.Context, p *project.Project, id string, titl
 	return show(s, epic, func() {
 		s.Mark(ui.Done, "%s %s", epic, done)
 		if epic.LacksContext() {
-			s.NextUp(plan.AdviseContext(epic))
+			s.Next(plan.AdviseContext(epic))
 			return
 		}
-		s.NextUp(story.Advice{Step: "plan its stories", Command: `git pf story add ID "TITLE" --epic ` + epic.ID,
+		s.Next(story.Advice{Step: "plan its stories", Command: `git pf story add ID "TITLE" --epic ` + epic.ID,
 			Also: []string{"git pf ready --epic " + epic.ID, `git pf start ID "TITLE" --epic ` + epic.ID}})
 	})
 }
@@ -152,7 +152,7 @@ func doListEpics(s *session, _ *cli.Context, p *project.Project) error {
 	return show(s, epicsJSON{added}, func() {
 		if len(added) == 0 {
 			s.Mark(ui.Pending, "no epics yet")
-			s.NextUp(story.Advice{Step: "add an epic", Command: `git pf epic add ID "TITLE" --context TEXT`})
+			s.Next(story.Advice{Step: "add an epic", Command: `git pf epic add ID "TITLE" --context TEXT`})
 		}
 		rows := make([]ui.Row, len(added))
 		for i, epic := range added {
@@ -205,7 +205,7 @@ func doShowEpic(s *session, c *cli.Context, p *project.Project) error {
 		}
 		s.Table(storyRows(epic.Members, nil))
 		if epic.LacksContext() && epic.Status == story.Open {
-			s.NextUp(plan.AdviseContext(epic.Group))
+			s.Next(plan.AdviseContext(epic.Group))
 		}
 	})
 }

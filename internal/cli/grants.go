@@ -122,7 +122,7 @@ func (s *session) showGrant(g grants.Grant, err error) error {
 	return show(s, g, func() {
 		s.grantTable(g)
 		if g.Status == grants.Pending {
-			s.NextUp(story.Advice{Step: "a person decides", Command: "git pf grant approve " + g.ID, Also: []string{"git pf grant deny " + g.ID}})
+			s.Next(story.Advice{Step: "a person decides", Command: "git pf grant approve " + g.ID, Also: []string{"git pf grant deny " + g.ID}, Choice: true})
 		}
 	})
 }

@@ -31,7 +31,7 @@ func doStartMilestone(s *session, c *cli.Context, p *project.Project) error {
 	}
 	return show(s, milestone, func() {
 		s.Mark(ui.Done, "%s started", milestone)
-		s.NextUp(story.AdviseStart())
+		s.Next(story.AdviseStart())
 	})
 }
 
@@ -82,7 +82,7 @@ func (s *session) finishGroup(kind plan.Kind) cli.ActionFunc {
 			default:
 				s.Mark(ui.Done, "%s is done, at %s", g.Group, g.Landing.Commit.Short())
 			}
-			s.NextUp(advice)
+			s.Next(advice)
 		})
 	})
 }

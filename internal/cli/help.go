@@ -15,13 +15,14 @@ func Manual() *manual.Page { return manual.New(new(session).app()) }
 func helpCommands(s *session) []*cli.Command {
 	return []*cli.Command{
 		{
-			Name: "help", Usage: "list the commands, or explain one", ArgsUsage: "[COMMAND...]",
+			Name: "help", Usage: "list the main commands, or explain one", ArgsUsage: "[--all | COMMAND...]",
+			Flags: []cli.Flag{&cli.BoolFlag{Name: "all", Aliases: []string{"a"}, Usage: "list every command"}},
 			Action: func(c *cli.Context) error {
 				line, err := permute(c.App.Commands, c.Args().Slice())
 				if err != nil {
 					return err
 				}
-				return s.help(line.words...)
+				return s.help(c.Bool("all"), line.words...)
 			},
 		},
 		{Name: "schema", Usage: "print the JSON Schema of " + policy.ConfigPath, Action: s.schema},
@@ -29,9 +30,15 @@ func helpCommands(s *session) []*cli.Command {
 	}
 }
 
-func (s *session) help(words ...string) error {
+func (s *session) help(all bool, words ...string) error {
 	page := Manual().Find(words...)
-	return show(s, page, func() { s.Text(page.Help()) })
+	return show(s, page, func() {
+		if all || len(words) > 0 {
+			s.Text(page.Help())
+		} else {
+			s.Text(page.FirstSteps())
+		}
+	})
 }
 
 func (s *session) schema(c *cli.Context) error {

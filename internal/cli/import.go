@@ -53,7 +53,7 @@ func doImportPlans(s *session, c *cli.Context, p *project.Project) error {
 		} else if result.NeedsInit {
 			advice = story.Advice{Step: "set up the tests and the hooks", Command: "git pf init", Also: []string{"git pf board"}}
 		}
-		s.NextUp(advice)
+		s.Next(advice)
 	})
 	if err == nil && refused != nil {
 		return reported(refused.Kind)

@@ -112,7 +112,11 @@ func findFlag(command *cli.Command, arg string) cli.Flag {
 
 func unknownCommand(words []string, typed string, commands []*cli.Command) error {
 	prefix := strings.Join(append([]string{"git pf"}, words...), " ")
-	return refusal.BadUsage("%s has no command %.40q", prefix, typed).WithFix("%s %s", prefix, cmp.Or(nearestCommand(typed, commands), "-h"))
+	list := "-h"
+	if len(words) == 0 {
+		list = "help --all"
+	}
+	return refusal.BadUsage("%s has no command %.40q", prefix, typed).WithFix("%s %s", prefix, cmp.Or(nearestCommand(typed, commands), list))
 }
 
 // nearestCommand gives "" where none is near.

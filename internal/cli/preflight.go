@@ -33,7 +33,7 @@ func doPreflight(s *session, c *cli.Context, p *project.Project) error {
 	return show(s, preflightJSON{state.ID, state.Status, state.Phase, describeStory(state), flight, flight.Advise()}, func() {
 		s.showSummary(state.Summary())
 		s.Preflight(flight, c.Bool("full"))
-		s.NextUp(flight.Advise())
+		s.Next(flight.Advise())
 	})
 }
 

@@ -55,7 +55,7 @@ func (s *session) propose(ctx context.Context, c *cli.Context, p *project.Projec
 		}
 		s.Mark(ui.Done, "pushed %s and the ledger", state.Branch)
 		s.Mark(ui.Done, "%s %s %d: %s", did, what, proposal.Pull.Number, proposal.Pull.URL)
-		s.NextUp(state.Advise(false))
+		s.Next(state.Advise(false))
 	})
 }
 
@@ -64,7 +64,7 @@ func (s *session) showProposal(branch, target, body, afterwards string) {
 	s.Text(body)
 	aside := ui.New(s.Stderr, s.Stderr)
 	aside.Mark(ui.Done, "pushed %s and the ledger", branch)
-	aside.NextUp(story.Advice{Step: "open a pull request into " + target + " with this body; once it is merged, run", Command: afterwards})
+	aside.Next(story.Advice{Step: "open a pull request into " + target + " with this body; once it is merged, run", Command: afterwards})
 }
 
 func doSync(s *session, c *cli.Context, p *project.Project) error {

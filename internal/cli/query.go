@@ -6,8 +6,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"gitpf/internal/journal"
 	"gitpf/internal/project"
+	"gitpf/internal/refusal"
 	"gitpf/internal/report"
+	"gitpf/internal/setup"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -28,7 +31,10 @@ func queryCommands(s *session) []*cli.Command {
 
 func doStatus(s *session, c *cli.Context, p *project.Project) error {
 	status, err := report.StatusOf(p, storyID(c))
-	if err != nil {
+	if refusal.HasCode(err, journal.CodeNoStory) && !s.json && setup.BeforeInit(p) {
+		s.Next(s.standingBeforeInit(p))
+		return reported(refusal.Refused) // Scripts take 0 for an active story.
+	} else if err != nil {
 		return err
 	}
 	if c.Bool("markdown") && !s.json {
@@ -49,7 +55,7 @@ func doStatus(s *session, c *cli.Context, p *project.Project) error {
 		if status.Stale {
 			s.Mark(ui.Warning, "the approval is stale: the files changed after it")
 		}
-		s.NextUp(story.Advise(status.Summary, false))
+		s.Next(story.Advise(status.Summary, false))
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"gitpf/internal/plan"
 	"gitpf/internal/project"
 	"gitpf/internal/report"
+	"gitpf/internal/setup"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
 )
@@ -32,7 +33,7 @@ func doReady(s *session, c *cli.Context, p *project.Project) error {
 	return show(s, schedule, func() {
 		if len(schedule.Waves)+len(schedule.Blocked) == 0 {
 			s.Mark(ui.Pending, "no story is planned")
-			s.NextUp(story.Advice{Step: "plan a story", Command: `git pf story add ID "TITLE"`, Also: []string{"git pf board"}})
+			s.Next(story.Advice{Step: "plan a story", Command: `git pf story add ID "TITLE"`, Also: []string{"git pf board"}})
 			return
 		} else if len(schedule.Stories) == 0 {
 			s.Mark(ui.Pending, "no story can start now")
@@ -53,9 +54,9 @@ func doReady(s *session, c *cli.Context, p *project.Project) error {
 			s.Mark(ui.Warning, "dependency cycle: %s", strings.Join(cycle, " → "))
 		}
 		if len(schedule.Stories) > 0 {
-			s.NextUp(plan.AdviseReady(schedule))
+			s.Next(plan.AdviseReady(schedule))
 		} else if len(schedule.Blocked) > 0 {
-			s.NextUp(story.Advice{Step: "mend the dependencies", Command: "git pf story edit " + schedule.Blocked[0].Story + " --depends-on ID", Also: []string{"git pf epic edit -h"}})
+			s.Next(story.Advice{Step: "mend the dependencies", Command: "git pf story edit " + schedule.Blocked[0].Story + " --depends-on ID", Also: []string{"git pf epic edit -h"}})
 		}
 	})
 }
@@ -84,12 +85,14 @@ func (s *session) suggest(c *cli.Context) error {
 		return show(s, suggestion, func() {
 			if suggestion.Summary != nil {
 				s.showSummary(*suggestion.Summary)
+			} else if setup.BeforeInit(p) {
+				suggestion.Next = s.standingBeforeInit(p)
 			}
-			s.NextUp(suggestion.Next)
+			s.Options(suggestion.Next)
 		})
 	})(c)
 	if errors.Is(err, gitstate.ErrNoRepository) {
-		return s.help()
+		return s.help(false)
 	}
 	return err
 }

@@ -46,7 +46,7 @@ func (s *session) showFigures(p *project.Project, figures stats.Figures) {
 		return
 	}
 	s.Mark(ui.Pending, "no stories yet")
-	s.NextUp(share.AdviseFirstStory(p))
+	s.Next(share.AdviseFirstStory(p))
 }
 
 func doReport(s *session, c *cli.Context, p *project.Project) error {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"gitpf/commits"
@@ -9,6 +10,7 @@ import (
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/ui"
+	"gitpf/verify"
 )
 
 const excerptLength = 100
@@ -46,24 +48,30 @@ func (s *session) showResultIn(worktree string, result project.Result, headline 
 			s.Mark(ui.Warning, "self-reviewed: this identity and session wrote the change")
 		}
 		if event.Evidence != nil {
-			s.showEvidence(*event.Evidence)
+			s.showEvidence(*event.Evidence, state.ReportBefore(event))
 		}
 		if event.Lock != nil && event.Lock.Lifted {
 			s.Mark(ui.Pending, "no locked test differs yet, so they may change until a gate next sees them pass")
 		}
-		if event.To != "" {
-			s.Banner(event.To)
-			s.showPhaseBrief(state)
-		} else {
+		if event.To == "" {
 			s.showWaivers(event.Waivers)
+			s.Next(advice)
+			return
+		}
+		s.Banner(event.To)
+		s.showPhaseBrief(state)
+		// The phase's instructions have just said what its owner does.
+		if state.Current().Instructions != "" && summary.Pull == "" && strings.HasPrefix(advice.Step, summary.Owner+" ") && !advice.Choice {
+			advice.Step = summary.Owner + " runs"
 		}
 		s.NextUp(advice)
 	})
 }
 
-func (s *session) showEvidence(evidence story.Evidence) {
+// showEvidence leaves out what an earlier gate has told of the same change.
+func (s *session) showEvidence(evidence story.Evidence, told story.Report) {
 	if evidence.Report != nil {
-		s.ProofInBrief(evidence.Report.Proof)
+		s.ProofInBrief(evidence.Report.Proof, told.Proof)
 	}
 	if tests := evidence.Tests; tests != nil {
 		if tests.Reused {
@@ -86,7 +94,9 @@ func (s *session) showEvidence(evidence story.Evidence) {
 		s.Mark(ui.Warning, "not checked: %s", gap)
 	}
 	if report := evidence.Report; report != nil {
-		s.Findings(report.Findings)
+		s.Findings(slices.DeleteFunc(slices.Clone(report.Findings), func(finding verify.Finding) bool {
+			return slices.ContainsFunc(told.Findings, func(old verify.Finding) bool { return old.String() == finding.String() })
+		}))
 		s.Unchecked(report.Report)
 	}
 }

@@ -99,11 +99,11 @@ func (s *session) runStory(c *cli.Context, p *project.Project, id string) error 
 	return show(s, outcome, func() {
 		if outcome.Status != story.Done {
 			s.Mark(ui.Done, "story %s is pushed to %s, for a pull request", outcome.Story, outcome.Branch)
-			s.NextUp(story.Advice{Step: "get the request's text", Command: "git pf finish --pr " + outcome.Story})
+			s.Next(story.Advice{Step: "get the request's text", Command: "git pf finish --pr " + outcome.Story})
 			return
 		}
 		s.Mark(ui.Done, "story %s is done, after %s", outcome.Story, ui.Counted(outcome.Turns, "turn"))
-		s.NextUp(story.Advice{Step: "see what can start now", Command: "git pf ready", Also: []string{"git pf log " + outcome.Story}})
+		s.Next(story.Advice{Step: "see what can start now", Command: "git pf ready", Also: []string{"git pf log " + outcome.Story}})
 	})
 }
 
@@ -141,7 +141,7 @@ func doRunEpic(s *session, c *cli.Context, p *project.Project) error {
 		}
 		s.Section("Epic "+epic, rows)
 		if result.Error == nil {
-			s.NextUp(story.Advice{Step: "see where the epic stands", Command: "git pf epic show " + epic, Also: []string{"git pf epic finish " + epic}})
+			s.Next(story.Advice{Step: "see where the epic stands", Command: "git pf epic show " + epic, Also: []string{"git pf epic finish " + epic}})
 		}
 	})
 	if result.Error != nil {

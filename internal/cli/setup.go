@@ -30,7 +30,7 @@ func setupCommands(s *session) []*cli.Command {
 		},
 		{Name: "uninstall", Usage: "take the hooks out, and keep the ledger", Action: s.inProject(0, 0, doUninstall)},
 		{
-			Name: "doctor", Usage: "check the set-up, and show what the proof can answer and what git will run",
+			Name: "doctor", Usage: "check the set-up, and show what the proof can answer",
 			Flags:  []cli.Flag{&cli.BoolFlag{Name: "fix", Usage: "mend what is git pf's to mend"}},
 			Action: s.inRepository(0, 0, doDoctor),
 		},
@@ -91,7 +91,7 @@ func doInitProject(s *session, c *cli.Context, p *project.Project) error {
 			tests = ui.Row{Symbol: ui.Warning, Cells: []string{"tests", "none: every story records that as a waiver"}}
 		case len(described.TestCommands) == 0:
 			tests = ui.Row{Symbol: ui.Warning, Cells: []string{"tests", "no test command found, so the gates cannot check"}}
-			advice = story.Advice{Step: "name the test command", Command: `git pf init --test "make test"`, Also: []string{"git pf init --test none"}}
+			advice = story.Advice{Step: "name the test command", Command: `git pf init --test "make test"`, Also: []string{"git pf init --test none"}, Choice: true}
 		}
 		rows := []ui.Row{tests}
 		for _, check := range setup.Config.Checks {
@@ -121,7 +121,7 @@ func doInitProject(s *session, c *cli.Context, p *project.Project) error {
 				state.ID, state.ChangePolicy("run this command again"))
 			advice = state.Advise(false)
 		}
-		s.NextUp(advice)
+		s.Next(advice)
 	})
 }
 
@@ -156,6 +156,17 @@ func doUninstall(s *session, _ *cli.Context, p *project.Project) error {
 	})
 }
 
+// standingBeforeInit says which of the steps that need no init is taken, and returns the next.
+func (s *session) standingBeforeInit(p *project.Project) story.Advice {
+	hosts := host.InstalledIn(p.Repo.Root)
+	if len(hosts) == 0 {
+		s.Mark(ui.Pending, "stories are not set up here; check and the agent hook work without them")
+		return story.Advice{Step: "see whether the tests prove your change", Command: "git pf check", Also: []string{"git pf agent install --host HOST", "git pf init", "git pf -h"}}
+	}
+	s.Mark(ui.Done, "the agent hook is installed for %s, and works without stories", strings.Join(hosts, ", "))
+	return story.Advice{Step: "if you want stories and the audit too", Command: "git pf init", Also: []string{"git pf check", "git pf doctor"}}
+}
+
 type doctorJSON struct {
 	OK     bool          `json:"ok"`
 	Checks []setup.Check `json:"checks"`
@@ -170,12 +181,15 @@ func doDoctor(s *session, c *cli.Context, p *project.Project) error {
 	healthy := !slices.ContainsFunc(checks, func(check setup.Check) bool { return !check.OK })
 	err = show(s, doctorJSON{healthy, checks}, func() {
 		var rows []ui.Row
+		told := map[string]bool{}
 		for _, check := range checks {
 			row := ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Detail}}
 			if !check.OK {
 				row = ui.Row{Symbol: ui.Failed, Cells: []string{check.Name, check.Detail + ". Fix: " + check.Fix}}
 			} else if check.Waits || check.Ability != nil && check.Fix != "" {
-				row = ui.Row{Symbol: ui.Pending, Cells: []string{check.Name, check.Detail + ". Next: " + check.Fix}}
+				if row.Symbol = ui.Pending; !told[check.Fix] {
+					row.Cells[1], told[check.Fix] = check.Detail+". Next: "+check.Fix, true
+				}
 			}
 			rows = append(rows, row)
 		}

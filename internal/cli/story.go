@@ -125,7 +125,7 @@ func doResume(s *session, c *cli.Context, p *project.Project) error {
 			}
 		}
 		s.showPhaseBrief(state)
-		s.NextUp(story.Advise(summary, false))
+		s.Next(story.Advise(summary, false))
 	})
 }
 

@@ -110,7 +110,7 @@ func doConsult(s *session, c *cli.Context, p *project.Project) error {
 			s.Text(part[0] + ": " + cmp.Or(part[1], "not given") + "\n")
 		}
 		if outcome == "" {
-			s.NextUp(story.Advice{Step: "record what you do with it: applied, deferred or rejected", Command: "git pf consult --story " + result.State.ID + " --outcome OUTCOME"})
+			s.Next(story.Advice{Step: "record what you do with it: applied, deferred or rejected", Command: "git pf consult --story " + result.State.ID + " --outcome OUTCOME"})
 		}
 	})
 }

@@ -99,7 +99,7 @@ func (s *session) onTask(record func(*cli.Context, *project.Project) (project.Re
 			case task.Verify != "":
 				s.Mark(ui.Warning, "not checked, since it is no command: %s", commits.Shorten(task.Verify, excerptLength))
 			}
-			s.NextUp(advice)
+			s.Next(advice)
 		})
 	})
 }

@@ -34,6 +34,6 @@ func doRunTests(s *session, c *cli.Context, p *project.Project) error {
 	tests := run.Tests()
 	return show(s, tests, func() {
 		s.Mark(ui.Done, "tests pass: %s", tests)
-		s.showEvidence(story.Evidence{Tests: tests})
+		s.showEvidence(story.Evidence{Tests: tests}, story.Report{})
 	})
 }

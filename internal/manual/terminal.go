@@ -18,10 +18,48 @@ func Unlink(paragraph string) string { return link.ReplaceAllString(paragraph, "
 // Sentence makes a summary stand alone.
 func Sentence(summary string) string { return strings.ToUpper(summary[:1]) + summary[1:] + "." }
 
-// Help is what -h prints.
+// steps are the commands that a newcomer meets, in the order in which a project takes them up.
+func steps() []step {
+	return []step{
+		{"1. Prove a change, with no set-up", []string{"check", "demo", "doctor"}},
+		{"2. Hold your agent to it", []string{"agent install", "agent uninstall"}},
+		{"3. Take stories through gates, and audit them in CI", []string{"init", "start", "commit", "next", "review", "finish", "status", "board", "sync", "audit"}},
+	}
+}
+
+type step struct {
+	title    string
+	commands []string
+}
+
+// FirstSteps is the program's short help.
+func (p *Page) FirstSteps() string {
+	blocks, width := p.opening(), 0
+	for _, step := range steps() {
+		for _, name := range step.commands {
+			width = max(width, len(name))
+		}
+	}
+	for _, step := range steps() {
+		block := step.title + ":\n"
+		for _, name := range step.commands {
+			block += row(name, width, p.Find(strings.Fields(name)...).Summary)
+		}
+		blocks = append(blocks, block)
+	}
+	return strings.Join(append(blocks, wrap("", whereToAsk+" `git pf help --all` lists every command.")), "\n")
+}
+
+const whereToAsk = "`git pf` alone says what to do next. `git pf COMMAND -h` shows a command's flags and examples."
+
+func (p *Page) opening() []string {
+	return []string{"usage: " + strings.Join(p.Usage, "\n   or: ") + "\n", wrap("", Sentence(p.Summary))}
+}
+
+// Help is what a command's -h prints, and for the program help --all.
 func (p *Page) Help() string {
 	isProgram := slices.ContainsFunc(p.Commands, func(sub *Page) bool { return sub.Group != "" })
-	blocks := []string{"usage: " + strings.Join(p.Usage, "\n   or: ") + "\n", wrap("", Sentence(p.Summary))}
+	blocks := p.opening()
 	if !isProgram {
 		for _, paragraph := range p.Description {
 			blocks = append(blocks, wrap("", Unlink(paragraph)))
@@ -48,7 +86,7 @@ func (p *Page) Help() string {
 		blocks = append(blocks, "Examples:\n  "+strings.Join(p.Examples, "\n  ")+"\n")
 	}
 	if isProgram {
-		blocks = append(blocks, wrap("", "`git pf` alone says what to do next. `git pf COMMAND -h` shows a command's flags and examples."))
+		blocks = append(blocks, wrap("", whereToAsk))
 	}
 	return strings.Join(blocks, "\n")
 }

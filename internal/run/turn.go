@@ -168,7 +168,7 @@ func (d *driver) judge(ctx context.Context, before story.State, job launch.Job, 
 // lastWords stands in for an assessment that the agent gave only as its answer. What git pf printed for it is none.
 func lastWords(said string) *string {
 	const longest = 1000
-	if said = strings.TrimSpace(ui.AfterNextUp(said)); said == "" {
+	if said = strings.TrimSpace(ui.AfterAdvice(said)); said == "" {
 		return nil
 	}
 	return new("The agent ended with: " + commits.Shorten(said[max(0, strings.LastIndex(said, "\n\n")):], longest))

@@ -14,6 +14,7 @@ import (
 	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
+	"gitpf/internal/text"
 )
 
 // Check is one thing that the doctor looked at.
@@ -49,6 +50,15 @@ func Doctor(p *project.Project, fix bool) ([]Check, error) {
 		checks = append(checks, found...)
 	}
 	return checks, nil
+}
+
+// BeforeInit reports whether a work tree has neither a policy nor a story. That is no fault: check and the agent hook need neither.
+func BeforeInit(p *project.Project) bool {
+	if _, _, err := policy.OnDisk(p.Repo); p.Repo.Root == "" || !refusal.HasCode(err, policy.CodeNotInitialized) {
+		return false
+	}
+	ledgers, err := p.Repo.Refs(story.RefPrefix)
+	return err == nil && len(ledgers) == 0
 }
 
 func examineLocks(p *project.Project, fix bool) ([]Check, error) {
@@ -90,6 +100,8 @@ func examineLocks(p *project.Project, fix bool) ([]Check, error) {
 func examinePolicy(p *project.Project, _ bool) ([]Check, error) {
 	if p.Repo.Root == "" {
 		return nil, nil
+	} else if BeforeInit(p) {
+		return examineWithoutPolicy(p), nil
 	}
 	config, warnings, err := policy.OnDisk(p.Repo)
 	_, workflowErr := policy.WorkflowsOnDisk(p.Repo)
@@ -115,12 +127,28 @@ func examinePolicy(p *project.Project, _ bool) ([]Check, error) {
 	return []Check{{Name: "policy", OK: true, Detail: policy.ConfigPath}, tests}, nil
 }
 
+// examineWithoutPolicy shows the tests that check would find. examineProof reports a failure to look for them.
+func examineWithoutPolicy(p *project.Project) []Check {
+	tests := Check{Name: "tests", OK: true, Detail: "no test command was found", Fix: `git pf check --test "COMMAND"`, Waits: true}
+	if suites, _, _ := suitesOnDisk(p.Repo); len(suites) > 0 {
+		var commands []string
+		for _, suite := range suites {
+			commands = append(commands, suite.Command)
+		}
+		tests = Check{Name: "tests", OK: true, Detail: text.FirstFew(slices.Compact(commands), 3)}
+	}
+	return []Check{{Name: "policy", OK: true, Detail: "none is needed until you want stories, which git pf init sets up"}, tests}
+}
+
 func examineHooks(p *project.Project, fix bool) ([]Check, error) {
 	site, err := githooks.SiteOf(p)
 	if err != nil {
 		return nil, err
 	}
 	reports := githooks.Inspect(site, githooks.Names(p))
+	if !slices.ContainsFunc(reports, func(report githooks.Report) bool { return report.Active }) && BeforeInit(p) {
+		return nil, nil
+	}
 	if fix && slices.ContainsFunc(reports, func(report githooks.Report) bool { return !report.Active }) {
 		outcome, err := changeHooks(p, githooks.Install)
 		if err != nil {

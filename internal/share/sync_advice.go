@@ -2,7 +2,9 @@ package share
 
 import (
 	"gitpf/gitstate"
+	"gitpf/internal/policy"
 	"gitpf/internal/project"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/internal/trunk"
 )
@@ -10,6 +12,9 @@ import (
 // AdviseFirstStory is for when there is no story here.
 func AdviseFirstStory(p *project.Project) story.Advice {
 	start := story.AdviseStart()
+	if _, _, err := policy.OnDisk(p.Repo); refusal.HasCode(err, policy.CodeNotInitialized) {
+		return story.Advice{Step: "set stories up", Command: "git pf init"}
+	}
 	if !trunk.NeverSynced(p.Repo) {
 		return start
 	}

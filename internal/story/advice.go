@@ -11,6 +11,8 @@ type Advice struct {
 	Step    string   `json:"step"`
 	Command string   `json:"command"`
 	Also    []string `json:"also"`
+	// Choice means that the step is a decision, whose other answer is the first of Also.
+	Choice bool `json:"-"`
 }
 
 // AdviseStart is for when no story is active.
@@ -51,7 +53,9 @@ func Advise(summary Summary, worked bool) Advice {
 		}
 		return by("reads the change and gives a verdict", preflightCommand, ApproveCommand, rejectCommand)
 	case Assert:
-		return by("says whether the gate of "+summary.Phase+" holds", AssertCommand, "git pf gate fail -m TEXT")
+		advice := by("says whether the gate of "+summary.Phase+" holds", AssertCommand, "git pf gate fail -m TEXT")
+		advice.Choice = true
+		return advice
 	case PickRoute:
 		return by("says what happened", "git pf next --on EVENT", "git pf workflow show "+summary.Workflow)
 	case Advance:

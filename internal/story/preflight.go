@@ -214,11 +214,11 @@ func (f Preflight) Advise() Advice {
 	switch {
 	case f.State.OwesReview():
 		named := " --story " + f.State.ID
-		advice.Command, advice.Also = approve+named, []string{rejectCommand + named}
+		advice.Command, advice.Also, advice.Choice = approve+named, []string{rejectCommand + named}, true
 	case f.Elsewhere:
 		return Advice{Step: "take the story up here", Command: "git pf resume " + f.State.ID, Also: []string{}}
 	case advice.Command == preflightCommand:
-		advice.Command, advice.Also = approve, advice.Also[1:]
+		advice.Command, advice.Also, advice.Choice = approve, advice.Also[1:], true
 	}
 	return advice
 }

@@ -106,6 +106,17 @@ func (s State) LastReport() (Event, bool) {
 	return Event{}, false
 }
 
+// ReportBefore returns the report with which the same change last passed a gate before an event, or an empty one.
+func (s State) ReportBefore(event Event) Report {
+	for _, earlier := range slices.Backward(s.Events) {
+		if earlier.ID != event.ID && earlier.To != "" && earlier.Evidence != nil && earlier.Evidence.Report != nil &&
+			earlier.Content != nil && event.Content != nil && earlier.Content.SameChange(*event.Content) {
+			return *earlier.Evidence.Report
+		}
+	}
+	return Report{}
+}
+
 // noteText writes the report's fields, a line each.
 func (r Report) noteText() string {
 	var text strings.Builder

@@ -17,7 +17,6 @@ import (
 	"golang.org/x/term"
 
 	"gitpf/internal/refusal"
-	"gitpf/internal/story"
 )
 
 // Symbol marks a line.
@@ -40,8 +39,6 @@ const (
 	green  = "32"
 	yellow = "33"
 	cyan   = "36"
-
-	ruleWidth = 32
 )
 
 func (s Symbol) colour() string {
@@ -144,12 +141,6 @@ func (p *Printer) Verbatim(data []byte) error {
 	return err
 }
 
-// Banner opens a new stage.
-func (p *Printer) Banner(stage string) {
-	rule := p.out.paint(faint, strings.Repeat("━", ruleWidth))
-	fmt.Fprintf(p.out, "%s\n%s\n%s\n", rule, p.out.paint(bold, " PF ► "+strings.ToUpper(oneLine(stage))), rule)
-}
-
 // Row is a line of a table. Its symbol may be empty.
 type Row struct {
 	Symbol Symbol
@@ -190,32 +181,6 @@ func (p *Printer) Checklist(items []Row) {
 		parts = append(parts, p.out.paint(item.Symbol.colour(), string(item.Symbol))+" "+oneLine(strings.Join(item.Cells, " ")))
 	}
 	fmt.Fprintln(p.out, "  "+strings.Join(parts, "  "))
-}
-
-// NextUp ends a step.
-func (p *Printer) NextUp(advice story.Advice) {
-	fmt.Fprintf(p.out, "\n%s %s\n  %s\n", p.out.paint(bold, nextUpLabel), oneLine(advice.Step), p.out.paint(cyan, oneLine(advice.Command)))
-	if len(advice.Also) > 0 {
-		fmt.Fprintln(p.out, p.out.paint(faint, alsoLabel+oneLine(strings.Join(advice.Also, " · "))))
-	}
-}
-
-const nextUpLabel, alsoLabel = "Next Up:", "Also available: "
-
-// AfterNextUp returns what follows the last advice that NextUp printed into a text, or all of it.
-func AfterNextUp(text string) string {
-	at := strings.LastIndex("\n"+text, "\n"+nextUpLabel+" ")
-	if at < 0 {
-		return text
-	}
-	_, rest, _ := strings.Cut(text[at:], "\n")
-	if !strings.HasPrefix(rest, "  ") {
-		return text
-	}
-	if _, rest, _ = strings.Cut(rest, "\n"); strings.HasPrefix(rest, alsoLabel) {
-		_, rest, _ = strings.Cut(rest, "\n")
-	}
-	return rest
 }
 
 // JSON prints a value as one object.

@@ -26,13 +26,28 @@ func printEveryWay(p *ui.Printer, text string) {
 	p.Banner(text)
 	p.Table(rows)
 	p.Checklist(rows)
-	p.NextUp(story.Advice{Step: text, Command: text, Also: []string{text}})
+	p.NextUp(story.Advice{Step: text, Command: text, Also: []string{text}, Choice: true})
+	p.Options(story.Advice{Step: text, Command: text, Also: []string{text}})
 	p.Warn("%s", text)
 	p.Relay([]string{text})
 	p.Refusal(refusal.New("X", "%s", text).WithFix("%s", text).WithDetails(text))
 	p.Running(text)
 	p.Progress(testrun.Progress{Passed: 1})
 	p.Stopped()
+}
+
+func TestAfterAdvice(t *testing.T) {
+	t.Parallel()
+	advice := story.Advice{Step: "dev runs", Command: "git pf next", Also: []string{"git pf status"}, Choice: true}
+	var printed strings.Builder
+	p := ui.New(&printed, io.Discard)
+	for _, show := range []func(story.Advice){p.NextUp, p.Next, p.Options} {
+		show(advice)
+		testkit.Equal(t, printed.String(), ui.AfterAdvice(printed.String()+"Done."), "Done.")
+	}
+	testkit.Equal(t, "as on a terminal", ui.AfterAdvice("\nNext Up: dev runs\n  git pf next\nDone."), "Done.")
+	const own = "It retries.\nNext: the reviewer looks."
+	testkit.Equal(t, "an agent's own words", ui.AfterAdvice(own), own)
 }
 
 func TestAPipeGetsNoColour(t *testing.T) {

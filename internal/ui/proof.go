@@ -73,10 +73,17 @@ func (p *Printer) Proof(run *story.Tests, tested *story.Tested) {
 	}
 }
 
-// ProofInBrief prints a proof's counts on one line, if it has any. tested may be nil.
-func (p *Printer) ProofInBrief(tested *story.Tested) {
+// ProofInBrief prints a proof's counts on one line, if it has any and they are not those told before. Either may be nil.
+func (p *Printer) ProofInBrief(tested, told *story.Tested) {
+	_, before := briefOf(told)
+	if symbol, counts := briefOf(tested); counts != "" && counts != before {
+		p.Mark(symbol, "proof: %s", counts)
+	}
+}
+
+func briefOf(tested *story.Tested) (Symbol, string) {
 	if tested == nil {
-		return
+		return "", ""
 	}
 	symbol, parts := Done, []string{}
 	proving := slices.DeleteFunc(slices.Clone(tested.Tests), func(test story.OwnTest) bool { return !test.Proves() })
@@ -91,9 +98,7 @@ func (p *Printer) ProofInBrief(tested *story.Tested) {
 	if tested.Lines.Changed > 0 {
 		parts = append(parts, linesRan(tested.Lines))
 	}
-	if len(parts) > 0 {
-		p.Mark(symbol, "proof: %s", strings.Join(parts, "; "))
-	}
+	return symbol, strings.Join(parts, "; ")
 }
 
 // testsThat counts tests, before a verb that agrees with the number.

@@ -74,10 +74,10 @@ func TestAProofOnATerminal(t *testing.T) {
 ○ 31 of 49 changed lines ran; not run: upload.js:41-58
 ⚠ proof: 2 tests fail without the change; 1 changed expectation; 31 of 49 changed lines ran
 `
-	if got := output(func(p *Printer) { p.Proof(run, tested); p.ProofInBrief(tested) }); got != want {
+	if got := output(func(p *Printer) { p.Proof(run, tested); p.ProofInBrief(tested, nil); p.ProofInBrief(tested, tested) }); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	if got := output(func(p *Printer) { p.Proof(nil, nil); p.ProofInBrief(nil); p.ProofInBrief(&story.Tested{}) }); got != "" {
+	if got := output(func(p *Printer) { p.Proof(nil, nil); p.ProofInBrief(nil, nil); p.ProofInBrief(&story.Tested{}, nil) }); got != "" {
 		t.Errorf("with no proof: %s", got)
 	}
 }
