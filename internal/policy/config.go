@@ -166,8 +166,8 @@ func (t Test) AllSuites() []Suite {
 	return append(all, t.Suites...)
 }
 
-// Allows refuses a version of git pf that the project rules out. A build from
-// source with no release number cannot be compared, and is allowed.
+// Allows refuses a version of git pf that the project rules out. A build
+// with no release number cannot be compared, and is allowed.
 func (c Config) Allows(version string) error {
 	if c.Requires == "" {
 		return nil
@@ -186,7 +186,7 @@ func (c Config) Allows(version string) error {
 
 const constraintRule = `write a version constraint in quotes, such as ">=1.2"`
 
-// release parses a version. Go stamps an untagged build v0.0.0-DATE-COMMIT.
+// release parses a version. A snapshot that knows none is 0.0.0-snapshot.
 func release(version string) (*semver.Version, bool) {
 	parsed, err := semver.NewVersion(version)
 	return parsed, err == nil && !strings.HasPrefix(parsed.String(), "0.0.0-")
