@@ -1,5 +1,5 @@
-# docs/install.md says how to cut a release. To build without publishing:
-#   goreleaser release --snapshot --clean
+# RELEASING.md says how to cut a release. To build without publishing:
+#   go run ./internal/packaging/release -snapshot
 version: 2
 project_name: git-pf
 
@@ -7,6 +7,13 @@ env:
   - CGO_ENABLED=1
   # Unless it optimises, zig cc adds UBSan's checks to the parsers.
   - CGO_CFLAGS=-O2 -g0
+
+before:
+  hooks:
+    - go run ./internal/packaging/notices
+
+snapshot:
+  version_template: '{{ trimprefix (envOrDefault "GORELEASER_CURRENT_TAG" "v0.0.0") "v" }}-snapshot'
 
 builds:
   - &build
@@ -57,7 +64,12 @@ archives:
       - { src: README.md, dst: share/doc/git-pf/README.md, info: *data }
       - { src: ARCHITECTURE.md, dst: share/doc/git-pf/ARCHITECTURE.md, info: *data }
       - { src: CHANGELOG.md, dst: share/doc/git-pf/CHANGELOG.md, info: *data }
-      - { src: docs/*.md, dst: share/doc/git-pf/docs, info: *data }
+      - { src: RELEASING.md, dst: share/doc/git-pf/RELEASING.md, info: *data }
+      - { src: THIRD-PARTY-NOTICES.txt, dst: share/doc/git-pf/THIRD-PARTY-NOTICES.txt, info: *data }
+      - { src: bench/README.md, dst: share/doc/git-pf/bench/README.md, info: *data }
+      - { src: realhosts/README.md, dst: share/doc/git-pf/realhosts/README.md, info: *data }
+      - { src: docs, dst: share/doc/git-pf/docs, info: *data }
+      - { src: examples/ci, dst: share/doc/git-pf/examples/ci, info: *data }
 
 nfpms:
   - ids: [linux]
@@ -84,11 +96,17 @@ nfpms:
       - { src: README.md, dst: /usr/share/doc/git-pf/README.md }
       - { src: ARCHITECTURE.md, dst: /usr/share/doc/git-pf/ARCHITECTURE.md }
       - { src: CHANGELOG.md, dst: /usr/share/doc/git-pf/CHANGELOG.md }
-      - { src: docs/*.md, dst: /usr/share/doc/git-pf/docs/ }
+      - { src: RELEASING.md, dst: /usr/share/doc/git-pf/RELEASING.md }
+      - { src: THIRD-PARTY-NOTICES.txt, dst: /usr/share/doc/git-pf/THIRD-PARTY-NOTICES.txt }
+      - { src: bench/README.md, dst: /usr/share/doc/git-pf/bench/README.md }
+      - { src: realhosts/README.md, dst: /usr/share/doc/git-pf/realhosts/README.md }
+      - { src: docs, dst: /usr/share/doc/git-pf/docs, type: tree }
+      - { src: examples, dst: /usr/share/doc/git-pf/examples, type: tree }
       # rpm removes only the folders that a package owns.
       - { dst: /usr/share/git-pf, type: dir, packager: rpm }
       - { dst: /usr/share/doc/git-pf, type: dir, packager: rpm }
-      - { dst: /usr/share/doc/git-pf/docs, type: dir, packager: rpm }
+      - { dst: /usr/share/doc/git-pf/bench, type: dir, packager: rpm }
+      - { dst: /usr/share/doc/git-pf/realhosts, type: dir, packager: rpm }
     overrides:
       deb:
         # Without Debian's epoch, every version of git would do.
@@ -96,8 +114,9 @@ nfpms:
       rpm:
         dependencies: ["git >= 2.39"]
 
+# internal/packaging writes them, when the other packages are there too.
 checksum:
-  name_template: checksums.txt
+  disable: true
 
 # The files are left in dist/, for whatever hosts them.
 release:

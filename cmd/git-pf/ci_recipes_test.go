@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,53 +14,49 @@ import (
 	"gitpf/internal/testkit"
 )
 
-// ciRecipes returns the code blocks of docs/ci.md, by the file that each one's first line names.
+// ciRecipes returns the files of examples/ci, by the place that each one's first line names.
 func ciRecipes(t *testing.T) map[string]string {
-	page, err := os.ReadFile("../../docs/ci.md")
+	paths, err := filepath.Glob(filepath.Join(checkout, "examples/ci/*/*.yml"))
 	testkit.NoError(t, err)
 	files := map[string]string{}
-	for _, block := range regexp.MustCompile("(?ms)^```\\w+\n(# (\\S+)\n.*?)^```").FindAllStringSubmatch(strings.ReplaceAll(string(page), "\r\n", "\n"), -1) {
-		files[block[2]] = block[1]
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		testkit.NoError(t, err)
+		files[strings.Fields(string(text))[1]] = string(text)
 	}
-	testkit.Equal(t, "recipes", len(files), 7)
+	testkit.Equal(t, "recipes", len(files), 6)
 	return files
 }
 
+// theAction is how a recipe names the Action, which has no address.
+const theAction = "OWNER/REPOSITORY@COMMIT"
+
 func TestCIRecipesPassActionlint(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("actionlint"); err != nil && os.Getenv("CI") != "true" {
-		t.Skip("actionlint is not installed")
-	}
+	needPrograms(t, "actionlint")
 	p := emptyProject(t)
+	p.git("init", "-q")
+	// actionlint reads an Action only when it is local.
+	p.check(os.CopyFS(filepath.Join(p.dir, "action"), os.DirFS(standInRelease(t).path("integrations"))))
 	var workflows []string
 	for name, text := range ciRecipes(t) {
-		if p.write(name, text); strings.Contains(name, "/workflows/") {
+		if p.write(name, strings.ReplaceAll(text, theAction, "./action")); strings.Contains(name, "/workflows/") {
 			workflows = append(workflows, name)
 		}
 	}
 	p.check(p.run("actionlint", workflows...))
 }
 
-// runner is a CI job's machine.
+// runner is a CI job's machine, which has no git pf.
 type runner struct {
 	project
-	recipes map[string]string
+	release release
 	temp    string
 }
 
-// newRunner has a go that installs the program under test, so that the real installer runs without a build.
-func newRunner(t *testing.T, recipes map[string]string) runner {
-	r := runner{emptyProject(t), recipes, t.TempDir()}
-	program, err := exec.LookPath("git-pf")
-	r.check(err)
-	for name, script := range map[string]string{
-		"go":    `test -f "$2/go.mod" && mkdir -p "${5%/*}" && cp "$RUNNER_TEMP/built" "$5"`,
-		"built": `echo "git pf $*" && exec '` + program + `' "$@"`,
-	} {
-		r.check(os.WriteFile(filepath.Join(r.temp, name), []byte("#!/bin/sh\n"+script+"\n"), 0o777))
-	}
-	path := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return dir == filepath.Dir(program) })
-	r.env = append(r.env, "PATH="+strings.Join(append([]string{r.temp}, path...), string(filepath.ListSeparator)),
+func newRunner(t *testing.T, from release) runner {
+	r := runner{emptyProject(t), from, t.TempDir()}
+	r.env = append(r.env, "PATH="+pathWithoutOurs(),
 		"RUNNER_TEMP="+r.temp, "GITHUB_PATH="+filepath.Join(r.temp, "path"), "GITHUB_STEP_SUMMARY="+filepath.Join(r.temp, "summary"))
 	return r
 }
@@ -71,6 +66,13 @@ type outcome struct {
 	output string
 }
 
+func (o outcome) want(t *testing.T, status int, says string) {
+	t.Helper()
+	if o.status != status || !strings.Contains(o.output, says) {
+		t.Errorf("exit status %d, want %d and %q, in\n%s", o.status, status, says, o.output)
+	}
+}
+
 func (r runner) shell(script string, env ...string) outcome {
 	cmd := r.command("bash", "-e", "-c", `if [ -f "$GITHUB_PATH" ]; then PATH=$(cat "$GITHUB_PATH"):$PATH; fi`+"\n"+script)
 	cmd.Env = append(cmd.Env, env...)
@@ -78,35 +80,51 @@ func (r runner) shell(script string, env ...string) outcome {
 	return outcome{cmd.ProcessState.ExitCode(), string(out)}
 }
 
+type jobStep struct {
+	Uses, Run string
+	With      struct{ Ref string }
+	Env       map[string]string
+}
+
 // workflow runs a workflow's one job for an event, given as the values of its contexts. The key "ref" is what checkout takes by default.
-func (r runner) workflow(name, origin string, event map[string]string) (last outcome) {
+func (r runner) workflow(name, origin string, event map[string]string) outcome {
 	var parsed struct {
-		Jobs map[string]struct {
-			Steps []struct {
-				Uses, Run string
-				With      struct{ Ref string }
-				Env       map[string]string
-			}
-		}
+		Jobs map[string]struct{ Steps []jobStep }
 	}
-	r.check(yaml.Unmarshal([]byte(r.recipes[name]), &parsed))
+	r.check(yaml.Unmarshal([]byte(ciRecipes(r.T)[name]), &parsed))
+	return r.steps(parsed.Jobs[strings.TrimSuffix(filepath.Base(name), ".yml")].Steps, origin, event)
+}
+
+// action runs the Action's steps. The event also holds its inputs.
+func (r runner) action(event map[string]string) outcome {
+	var parsed struct{ Runs struct{ Steps []jobStep } }
+	text, err := os.ReadFile(r.release.path("integrations/action.yml"))
+	r.check(err)
+	r.check(yaml.Unmarshal(text, &parsed))
+	r.env = append(slices.Clone(r.env), "GITHUB_ACTION_PATH="+r.release.path("integrations"),
+		"GITHUB_EVENT_NAME="+event["name"], "GITHUB_BASE_REF="+event["pull_request.base.ref"])
+	return r.steps(parsed.Runs.Steps, "", event)
+}
+
+func (r runner) steps(steps []jobStep, origin string, event map[string]string) (last outcome) {
 	expand := func(text string) string {
 		return regexp.MustCompile(`\$\{\{.*?\}\}`).ReplaceAllStringFunc(text, func(expression string) (value string) {
 			for term := range strings.SplitSeq(strings.Trim(expression, "${} "), " || ") {
-				if strings.HasPrefix(term, "'") {
-					return cmp.Or(value, strings.Trim(term, "'"))
-				}
 				value = cmp.Or(value, event[strings.TrimPrefix(term, "github.event.")])
 			}
 			return value
 		})
 	}
-	for _, step := range parsed.Jobs[strings.TrimSuffix(filepath.Base(name), ".yml")].Steps {
-		if strings.HasPrefix(step.Uses, "actions/checkout") {
+	for _, step := range steps {
+		switch {
+		case last.status != 0:
+		case strings.HasPrefix(step.Uses, "actions/checkout"):
 			r.checkOut(origin, cmp.Or(expand(step.With.Ref), event["ref"]))
-		} else if strings.Contains(step.Run, "${{") {
-			r.Fatalf("%s expands an expression into a shell line", name)
-		} else if step.Run != "" && last.status == 0 {
+		case step.Uses == theAction:
+			last = r.action(event)
+		case strings.Contains(step.Run, "${{"):
+			r.Fatalf("a step expands an expression into a shell line:\n%s", step.Run)
+		case step.Run != "":
 			var env []string
 			for key, value := range step.Env {
 				env = append(env, key+"="+expand(value))
@@ -127,7 +145,7 @@ func (r runner) checkOut(origin, ref string) {
 
 func (r runner) pipeline(origin, ref string, env ...string) outcome {
 	var parsed struct{ Audit struct{ Script []string } }
-	r.check(yaml.Unmarshal([]byte(r.recipes[".gitlab-ci.yml"]), &parsed))
+	r.check(yaml.Unmarshal([]byte(ciRecipes(r.T)[".gitlab-ci.yml"]), &parsed))
 	r.checkOut(origin, ref)
 	return r.shell(strings.Join(parsed.Audit.Script, "\n"), env...)
 }
@@ -140,11 +158,8 @@ type hosted struct {
 }
 
 func layOutHost(t *testing.T, installer string) hosted {
-	source := emptyProject(t)
-	source.write("go.mod", "module gitpf\n")
-	source.check(makeRepo(source.run, nil))
 	p := sampleAt(t, "setup")
-	p.write(".pf/install.sh", strings.NewReplacer("GIT_PF_URL", "'"+source.dir+"'", "GIT_PF_COMMIT", source.git("rev-parse", "HEAD")).Replace(installer))
+	p.check(p.run("cp", installer, ".pf/install.sh"))
 	p.git("add", ".")
 	p.git("commit", "-qm", "ci: install git pf")
 	h := hosted{filepath.Join(t.TempDir(), "origin"), filepath.Join(t.TempDir(), "fork"), filepath.Join(t.TempDir(), "unsynced"), map[string]string{}}
@@ -186,22 +201,29 @@ func layOutHost(t *testing.T, installer string) hosted {
 
 func TestCIRecipes(t *testing.T) {
 	t.Parallel()
-	recipes := ciRecipes(t)
-	h := layOutHost(t, recipes[".pf/install.sh"])
+	needPrograms(t, "curl")
+	served := standInRelease(t)
+	h := layOutHost(t, served.path("install.sh"))
 	pull := func(number, tip, target string) map[string]string {
 		return map[string]string{
-			"repository.default_branch": "main", "ref": "refs/pull/" + number + "/merge",
+			"name": "pull_request", "repository.default_branch": "main", "ref": "refs/pull/" + number + "/merge",
 			"pull_request.number": number, "pull_request.head.sha": h.commits[tip], "pull_request.base.ref": target,
 		}
 	}
 	queue := func(base, tip string) map[string]string {
 		return map[string]string{
-			"repository.default_branch": "main", "ref": h.commits[tip],
+			"name": "merge_group", "repository.default_branch": "main", "ref": h.commits[tip],
 			"merge_group.base_ref": "refs/heads/main", "merge_group.base_sha": h.commits[base], "merge_group.head_sha": h.commits[tip],
 		}
 	}
 	on := func(name, origin string, event map[string]string) func(runner) outcome {
 		return func(r runner) outcome { return r.workflow(name, origin, event) }
+	}
+	action := func(tip string, event map[string]string) func(runner) outcome {
+		return func(r runner) outcome {
+			r.checkOut(h.origin, h.commits[tip])
+			return r.action(event)
+		}
 	}
 	gitLab := func(origin, project, tip, kind, base string) func(runner) outcome {
 		return func(r runner) outcome {
@@ -234,12 +256,15 @@ func TestCIRecipes(t *testing.T) {
 		{"check, a branch", on(check, h.origin, pull("1", "story", "main")), 0, "", "passed"},
 		{"check, a fork", on(check, h.origin, pull("2", "fork", "main")), 1, "::error file=extra.sh", "| block | extra.sh"},
 		{"check, a queue", on(check, h.origin, queue("queue 1", "queue 2")), 1, "::error file=extra.sh", "| block | extra.sh"},
+		{"the Action, with the branch and not its merge", action("story", pull("1", "story", "odd$(false)name")), 0, "name..HEAD", "passed"},
+		{"the Action, on a push", action("fork", map[string]string{"name": "push"}), 2, "Set the input base", ""},
+		{"the Action, on the target's own files", action("main", map[string]string{"name": "pull_request_target", "pull_request.base.ref": "main"}), 2, "Set the input base", ""},
+		{"the Action, given a base and tests", action("fork", map[string]string{"inputs.base": "HEAD~1", "inputs.test": "sh ./upload_test.sh"}), 1, "--test sh ./upload_test.sh", "| block | extra.sh"},
+		{"the Action, only to install", action("fork", map[string]string{"inputs.check": "false"}), 0, "", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			r := newRunner(t, recipes)
-			if got := c.job(r); got.status != c.status || !strings.Contains(got.output, c.says) {
-				t.Errorf("exit status %d, want %d and %q, in\n%s", got.status, c.status, c.says, got.output)
-			}
+			r := newRunner(t, served)
+			c.job(r).want(t, c.status, c.says)
 			if summary, _ := os.ReadFile(filepath.Join(r.temp, "summary")); !strings.Contains(string(summary), c.summary) {
 				t.Errorf("the job summary lacks %q:\n%s", c.summary, summary)
 			}

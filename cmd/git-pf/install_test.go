@@ -14,31 +14,35 @@ import (
 	"gitpf/internal/testkit"
 )
 
-const checkout = "../.."
-
 // TestInstallFromClone follows docs/install.md in a clone, so it sees only what is committed.
 func TestInstallFromClone(t *testing.T) {
 	source, err := filepath.Abs(checkout)
 	testkit.NoError(t, err)
 	clone, prefix := t.TempDir(), t.TempDir()
 	output(t, clone, "git", "clone", "-q", "file://"+source, ".")
-	output(t, clone, "git", "tag", "v1.999.0")
+	version := output(t, clone, "cat", "cmd/git-pf/VERSION") + "+" + output(t, clone, "git", "rev-parse", "HEAD")[:12]
 	output(t, clone, "env", "GOBIN="+filepath.Join(prefix, "bin"), "go", "install", "-buildvcs=true", "./cmd/git-pf")
 	output(t, clone, "sh", "-c", `mkdir -p "$0" && cp man/*.1 "$0"`, filepath.Join(prefix, "share/man/man1"))
 	testkit.NoError(t, os.RemoveAll(clone))
-	useInstalled(t, prefix, "v1.999.0")
+	useInstalled(t, prefix, version)
 }
 
-// useInstalled runs testdata/installed with the program in prefix/bin.
-func useInstalled(t *testing.T, prefix, version string) {
-	// TestMain put this test's own copies of the program first.
-	_, path, _ := strings.Cut(os.Getenv("PATH"), string(os.PathListSeparator))
+// useInstalled runs testdata/installed, or the scripts that are named, with the program in prefix/bin.
+func useInstalled(t *testing.T, prefix, version string, only ...string) {
+	useFrom(t, filepath.Join(prefix, "bin"), version, only...)
+}
+
+func useFrom(t *testing.T, bin, version string, only ...string) {
 	params := scriptsIn("installed")
+	for _, name := range only {
+		params.Dir, params.Files = "", append(params.Files, filepath.Join("testdata/installed", name+".txtar"))
+	}
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
 		err := setup(env)
-		env.Setenv("PATH", filepath.Join(prefix, "bin")+string(os.PathListSeparator)+path)
-		env.Setenv("PREFIX", prefix)
+		env.Setenv("PATH", bin+string(os.PathListSeparator)+pathWithoutOurs())
+		env.Setenv("BIN", bin)
+		env.Setenv("PREFIX", filepath.Dir(bin))
 		env.Setenv("VERSION", version)
 		return err
 	}

@@ -4,9 +4,12 @@ package main
 
 import (
 	"archive/zip"
+	"debug/buildinfo"
 	"debug/elf"
-	"encoding/json"
+	"fmt"
 	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,31 +17,19 @@ import (
 	"strings"
 	"testing"
 
+	"gitpf/internal/packaging"
 	"gitpf/internal/testkit"
 )
 
-// release is what goreleaser left in dist/.
-type release struct {
-	Version string
-	dir     string
-}
-
+// builtRelease is the release in dist/.
 func builtRelease(t *testing.T) release {
 	t.Helper()
-	dir, err := filepath.Abs(filepath.Join(checkout, "dist"))
+	built, err := packaging.Open(filepath.Join(checkout, "dist"))
 	testkit.NoError(t, err)
-	metadata, err := os.ReadFile(filepath.Join(dir, "metadata.json"))
-	if err != nil {
-		t.Fatalf("%v\nfirst run: goreleaser release --snapshot --clean", err)
-	}
-	r := release{dir: dir}
-	testkit.NoError(t, json.Unmarshal(metadata, &r))
-	return r
+	return release{built}
 }
 
-func (r release) file(target string) string {
-	return filepath.Join(r.dir, "git-pf_"+r.Version+"_"+target)
-}
+func (r release) file(target string) string { return r.path("git-pf_" + r.Version + "_" + target) }
 
 // carried lists what every archive and package holds below its prefix, apart from the program.
 func carried(t *testing.T, zshFolder string) []string {
@@ -49,6 +40,7 @@ func carried(t *testing.T, zshFolder string) []string {
 		"share/bash-completion/completions/git-pf", "share/fish/vendor_completions.d/git-pf.fish", "share/fish/vendor_conf.d/git-pf.fish",
 		"share/zsh/" + zshFolder + "/_git-pf", "share/zsh/" + zshFolder + "/_git_pf",
 		"share/git-pf/config.schema.json", "share/doc/git-pf/README.md", "share/doc/git-pf/ARCHITECTURE.md", "share/doc/git-pf/docs/install.md",
+		"share/doc/git-pf/docs/reference/commands.md", "share/doc/git-pf/examples/ci/github/check.yml", noticesFile,
 	}
 	for _, page := range pages {
 		files = append(files, "share/man/man1/"+page)
@@ -79,7 +71,25 @@ func (r release) checkLinux(t *testing.T, prefix, arch, zshFolder string) {
 		t.Error("the program is not static")
 	}
 	if arch == runtime.GOARCH {
+		wantNotices(t, prefix)
 		useInstalled(t, prefix, r.Version)
+	}
+}
+
+// wantNotices holds the notices to what the program itself says that it was linked from.
+func wantNotices(t *testing.T, prefix string) {
+	build, err := buildinfo.ReadFile(filepath.Join(prefix, "bin/git-pf"))
+	testkit.NoError(t, err)
+	notices, err := os.ReadFile(filepath.Join(prefix, noticesFile))
+	testkit.NoError(t, err)
+	works := []string{build.GoVersion, "musl", "Rich Felker", "tree-sitter-swift", "Unicode, Inc."}
+	for _, module := range build.Deps {
+		works = append(works, module.Path+"@"+module.Version)
+	}
+	for _, work := range works {
+		if !strings.Contains(string(notices), work) {
+			t.Errorf("the notices lack %s", work)
+		}
 	}
 }
 
@@ -101,7 +111,7 @@ func TestInstallFromRelease(t *testing.T) {
 		})
 		t.Run("rpm_"+arch, func(t *testing.T) {
 			query := func(flag string) []string {
-				return strings.Split(output(t, r.dir, "rpm", "--query", flag, "--package", r.file("linux_"+arch+".rpm")), "\n")
+				return strings.Split(output(t, r.Dir, "rpm", "--query", flag, "--package", r.file("linux_"+arch+".rpm")), "\n")
 			}
 			if got := query("--requires"); !slices.Contains(got, "git >= 2.39") {
 				t.Errorf("it requires %q", got)
@@ -121,8 +131,8 @@ func TestInstallFromRelease(t *testing.T) {
 		wantFiles(t, archive, append(carried(t, "site-functions"), "bin/git-pf.exe"))
 	})
 	t.Run("checksums", func(t *testing.T) {
-		checked := output(t, r.dir, "sha256sum", "--check", "checksums.txt")
-		files, err := filepath.Glob(r.file("*"))
+		checked := output(t, r.Dir, "sha256sum", "--check", "checksums.txt")
+		files, err := filepath.Glob(r.path("git-pf*"))
 		testkit.NoError(t, err)
 		for _, file := range files {
 			if !strings.Contains(checked, filepath.Base(file)+":") {
@@ -130,4 +140,72 @@ func TestInstallFromRelease(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestInstallWithTheScript(t *testing.T) {
+	r := newRunner(t, builtRelease(t))
+	r.shell(`sh "$SCRIPT" "$RUNNER_TEMP"`, "SCRIPT="+r.release.path("install.sh")).want(t, 0, "Installed git pf")
+	useInstalled(t, r.temp, r.release.Version, "check", "story", "help")
+}
+
+func TestInstallWithTheAction(t *testing.T) {
+	r := newRunner(t, builtRelease(t))
+	// The release's address serves nothing yet.
+	r.env = append(r.env, "GIT_PF_FROM="+r.release.Dir)
+	r.check(os.CopyFS(r.dir, os.DirFS(filepath.Join(sampleDir, "base"))))
+	r.check(makeRepo(r.run, nil))
+	r.shell(`cp "$SAMPLE/green/upload.sh" . && git commit -qam "feat: retry"`).want(t, 0, "")
+	r.action(map[string]string{"inputs.base": "HEAD~1", "inputs.test": "sh upload_test.sh"}).want(t, 1, "unproven")
+	useFrom(t, output(t, r.temp, "cat", "path"), r.release.Version, "check", "story")
+}
+
+func TestInstallWithHookManagers(t *testing.T) { useHookDefinitions(t, builtRelease(t)) }
+
+func TestInstallWithNpm(t *testing.T) {
+	built := builtRelease(t)
+	registry := serveRegistry(t, built)
+	for _, c := range []struct {
+		name, install, bin string
+		scripts            []string
+	}{
+		{"global", `npm install -g --ignore-scripts git-pf`, "bin", nil},
+		{"from the files", `npm install -g --offline "$DIST/git-pf-$VERSION.tgz" "$DIST/git-pf-$(node -p 'os.platform() + "-" + os.arch()')-$VERSION.tgz"`, "bin", []string{"check", "story"}},
+		{"in a project", `unset npm_config_prefix; cd "$RUNNER_TEMP"; echo {} >package.json; npm install -D git-pf`, "node_modules/.bin", []string{"check", "story"}},
+		{"pnpm", `export PNPM_HOME=$RUNNER_TEMP/bin PATH=$RUNNER_TEMP/bin:$PATH; unset npm_config_prefix; pnpm add -g git-pf`, "bin", []string{"check", "story"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r := newRunner(t, built)
+			r.env = append(r.env, "npm_config_registry="+registry, "npm_config_prefix="+r.temp, "npm_config_audit=false", "DIST="+built.Dir, "VERSION="+built.Version)
+			bin := filepath.Join(r.temp, c.bin)
+			// A node that fails shows that none is started.
+			r.shell(c.install+`; printf '#!/bin/sh\nexit 99\n' >"$BIN/node"; chmod +x "$BIN/node"; "$BIN/git-pf" --version`, "BIN="+bin).want(t, 0, built.Version)
+			useFrom(t, bin, built.Version, c.scripts...)
+		})
+	}
+	t.Run("npx", func(t *testing.T) {
+		r := newRunner(t, built)
+		r.check(os.CopyFS(r.dir, os.DirFS(filepath.Join(sampleDir, "base"))))
+		r.check(makeRepo(r.run, nil))
+		r.shell(`cp "$SAMPLE/green/upload.sh" . && npx --yes git-pf check --test "sh upload_test.sh"`, "npm_config_registry="+registry).want(t, 1, "unproven")
+	})
+}
+
+// serveRegistry serves the release's npm packages as a registry does, and gives its address.
+func serveRegistry(t *testing.T, r release) string {
+	mux := http.NewServeMux()
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	mux.Handle("/files/", http.StripPrefix("/files/", http.FileServer(http.Dir(r.Dir))))
+	tarballs, err := filepath.Glob(r.path("*.tgz"))
+	testkit.NoError(t, err)
+	for _, tarball := range tarballs {
+		manifest := output(t, r.Dir, "tar", "-xzOf", tarball, "package/package.json")
+		name := strings.TrimSuffix(filepath.Base(tarball), "-"+r.Version+".tgz")
+		mux.HandleFunc("/"+name, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprintf(w, `{"name": %q, "dist-tags": {"latest": %q}, "versions": {%[2]q: {"dist": {"tarball": %q}, %s}}`,
+				name, r.Version, server.URL+"/files/"+filepath.Base(tarball), strings.TrimPrefix(manifest, "{"))
+		})
+	}
+	return server.URL
 }
