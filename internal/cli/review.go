@@ -14,37 +14,40 @@ import (
 )
 
 func reviewCommand(s *session) *cli.Command {
-	command := s.verdictCommand("review", "see what there is to review, or give the verdict", "")
-	command.ArgsUsage = "[ID]"
-	command.UsageText = "git pf review [ID] [--full]\ngit pf review approve|reject -m TEXT\ngit pf review [approve|reject] --from FILE\ngit pf review request [--draft]"
-	command.Flags = append(command.Flags, &cli.BoolFlag{Name: "full", Usage: "with no verdict: cut nothing to fit the screen, and show the earlier rounds too"})
-	command.Action = s.inProject(0, 1, func(s *session, c *cli.Context, p *project.Project) error {
-		if c.IsSet("from") {
-			return orMistypedVerdict(c, s.judge(c, p, ""))
-		}
-		return orMistypedVerdict(c, doPreflight(s, c, p))
-	})
-	command.Subcommands = []*cli.Command{
-		s.verdictCommand("approve", "approve, citing a changed path:line", story.Approved),
-		s.verdictCommand("reject", "send the story back", story.Rejected),
-		requestCommand(s),
+	return &cli.Command{
+		Name: "review", Usage: "see what there is to review, or give the verdict", ArgsUsage: "[ID]",
+		UsageText: "git pf review [ID] [--full]\ngit pf review approve|reject -m TEXT\ngit pf review [approve|reject] --from FILE\ngit pf review request [--draft]",
+		Flags:     append(verdictFlags(""), &cli.BoolFlag{Name: "full", Usage: "with no verdict: cut nothing to fit the screen, and show the earlier rounds too"}),
+		Action: s.inProject(0, 1, func(s *session, c *cli.Context, p *project.Project) error {
+			if c.IsSet("from") {
+				return orMistypedVerdict(c, s.judge(c, p, ""))
+			}
+			return orMistypedVerdict(c, doPreflight(s, c, p))
+		}),
+		Subcommands: []*cli.Command{
+			s.verdictCommand("approve", "approve, citing a changed path:line", story.Approved),
+			s.verdictCommand("reject", "send the story back", story.Rejected),
+			requestCommand(s),
+		},
 	}
-	return command
 }
 
 func (s *session) verdictCommand(name, usage string, wanted story.Verdict) *cli.Command {
-	command := &cli.Command{
-		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE",
-		Flags: append(textFlags("what you checked and found"), routeFlag(), fromFlag("pan-verdict block or Reviewer Assessment"),
-			&cli.StringSliceFlag{Name: "finding", Usage: "a `FINDING`, as 'P1 path:line text'; may be repeated"}),
+	return &cli.Command{
+		Name: name, Usage: usage, ArgsUsage: "-m TEXT | --from FILE", Flags: verdictFlags(wanted),
 		Action: s.inProject(0, 0, func(s *session, c *cli.Context, p *project.Project) error { return s.judge(c, p, wanted) }),
 	}
+}
+
+func verdictFlags(wanted story.Verdict) []cli.Flag {
+	flags := append(textFlags("what you checked and found"), routeFlag(), fromFlag("pan-verdict block or Reviewer Assessment"),
+		&cli.StringSliceFlag{Name: "finding", Usage: "a `FINDING`, as 'P1 path:line text'; may be repeated"})
 	if wanted != story.Rejected {
-		command.Flags = append(command.Flags,
+		flags = append(flags,
 			&cli.StringSliceFlag{Name: "met", Usage: "answer acceptance criterion N as `'N EVIDENCE'`: a test that passed, or a changed path:line; may be repeated"},
 			&cli.StringSliceFlag{Name: "unmet", Usage: "waive acceptance criterion N as `'N REASON'`; may be repeated"})
 	}
-	return command
+	return flags
 }
 
 func (s *session) judge(c *cli.Context, p *project.Project, wanted story.Verdict) error {

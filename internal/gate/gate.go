@@ -24,7 +24,8 @@ type Gate struct {
 	Judge func(story.State, Evidence) Verdict
 }
 
-func all() []Gate {
+// All lists the gates.
+func All() []Gate {
 	return []Gate{
 		testsFail(), testsPass(), approval(), command(), committed(), bookkeeping(), asserted(), finishing(),
 		quickLook(), scoutContext(), planWritten(), goAhead(), planChecklist(),
@@ -48,7 +49,7 @@ func refuse(err error) Verdict { return Verdict{Refusal: err} }
 
 // Of returns the gate of a kind. One that this release lacks refuses everything.
 func Of(kind story.GateKind) Gate {
-	gates := all()
+	gates := All()
 	if at := slices.IndexFunc(gates, func(g Gate) bool { return g.Kind == kind }); at >= 0 {
 		return gates[at]
 	}
@@ -59,7 +60,7 @@ func Of(kind story.GateKind) Gate {
 
 // KindOf finds what runs for a workflow's gate type. A type that no gate has is only asserted.
 func KindOf(gateType string) story.GateKind {
-	for _, g := range all() {
+	for _, g := range All() {
 		// No phase has the finishing gate: it comes after the last.
 		if g.Kind != story.Finishing && (string(g.Kind) == gateType || slices.Contains(g.Aliases, gateType)) {
 			return g.Kind

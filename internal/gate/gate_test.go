@@ -57,7 +57,7 @@ func TestJudge(t *testing.T) {
 }
 
 func TestNoGatePassesBeforeItsChecksHaveRun(t *testing.T) {
-	for _, g := range all() {
+	for _, g := range All() {
 		e := Evidence{Pending: g.Needs, Content: story.Content{Tree: "b", BaseTree: "a"}, Approves: true}
 		if verdict := g.Judge(story.State{}, e); len(g.Needs) > 0 && !verdict.Waits && verdict.Refusal == nil {
 			t.Errorf("%s passes on no evidence", g.Kind)

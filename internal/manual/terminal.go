@@ -10,7 +10,7 @@ import (
 
 const lineWidth = 80
 
-var link = lazy.Regexp(`\[([^\]]+)\]\(([\w.-]+\.md)[^)]*\)`)
+var link = lazy.Regexp(`\[([^\]]+)\]\(([\w./-]+\.md)[^)]*\)`)
 
 // Unlink rewrites a paragraph's links for a reader who cannot follow them.
 func Unlink(paragraph string) string { return link.ReplaceAllString(paragraph, "$1 (docs/$2)") }

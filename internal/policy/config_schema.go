@@ -103,3 +103,22 @@ func oneOrMore(item Schema) *Schema {
 	list.Type, list.Items = append([]string{"array"}, item.Type...), &item
 	return &list
 }
+
+// Key describes a key of the config for the reference.
+type Key struct {
+	Name, Takes, Default, About string
+	// Words are the values allowed, if only some are.
+	Words []string
+}
+
+// Keys lists the config's keys, each section before its own.
+func Keys() (keys []Key) {
+	takes := [...]string{
+		aSection: "keys", someSections: "list", someRules: "list", aText: "text", someTexts: "list of texts", aSwitch: "true or false",
+		aCount: "number", aTime: "time", aTokenCount: "tokens", aPercentage: "percentage", aModelID: "name",
+	}
+	for _, key := range configKeys {
+		keys = append(keys, Key{key.name, takes[key.shape], key.usual, key.about, strings.Fields(key.words)})
+	}
+	return keys
+}

@@ -13,7 +13,14 @@ const (
 )
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
-	wanted := files()
+	program, err := load(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wanted := program.files()
+	for _, fault := range program.faults {
+		t.Error(fault)
+	}
 	for path, want := range wanted {
 		got, _ := os.ReadFile(filepath.Join(root, path))
 		if strings.ReplaceAll(string(got), "\r\n", "\n") != want {

@@ -1,8 +1,10 @@
-// Command generate writes the files that follow from the command tree and the config's keys, and Claude Code's plugin,
-// into the repository whose root is its argument.
+// Command generate writes the reference, the man pages, the config's schema and Claude Code's plugin
+// into the repository whose root is its argument. It fails, after writing them, if the code has
+// an error code, a rule or a variable that no text explains.
 package main
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -28,9 +30,13 @@ func main() {
 }
 
 // files gives each generated file's content by its path from the root.
-func files() map[string]string {
+func (s *source) files() map[string]string {
 	program := cli.Manual()
-	all := map[string]string{"docs/commands.md": reference(program), "schema/config.schema.json": schema(), manPath(program): programMan(program)}
+	all := map[string]string{
+		"docs/reference/commands.md": commandsPage(program), "docs/reference/settings.md": s.settingsPage(), "docs/reference/rules.md": s.rulesPage(),
+		"docs/reference/errors.md": s.errorsPage(), "docs/reference/json.md": s.jsonPage(program),
+		"schema/config.schema.json": schema(), manPath(program): programMan(program),
+	}
 	for _, command := range program.Commands {
 		all[manPath(command)] = commandMan(program, command)
 	}
@@ -48,6 +54,10 @@ func schema() string {
 }
 
 func write(root string) error {
+	program, err := load(root)
+	if err != nil {
+		return err
+	}
 	pages, err := filepath.Glob(filepath.Join(root, manDir, "git-pf*.1"))
 	if err != nil {
 		return err
@@ -60,7 +70,7 @@ func write(root string) error {
 	if err := os.RemoveAll(filepath.Join(root, host.PluginDir)); err != nil {
 		return err
 	}
-	for path, content := range files() {
+	for path, content := range program.files() {
 		path = filepath.Join(root, path)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
@@ -69,5 +79,5 @@ func write(root string) error {
 			return err
 		}
 	}
-	return nil
+	return errors.Join(program.faults...)
 }

@@ -7,9 +7,7 @@ import (
 	"gitpf/internal/manual"
 )
 
-const notice = "Written by go generate ./internal/manual, from the command tree and internal/manual/text. Do not edit."
-
-func reference(program *manual.Page) string {
+func commandsPage(program *manual.Page) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "<!-- %s -->\n\n# Commands\n\n%s\n\n| Group | Commands |\n|---|---|\n", notice, strings.Join(program.Description, "\n\n"))
 	for _, group := range program.Groups() {
@@ -22,13 +20,13 @@ func reference(program *manual.Page) string {
 	for _, group := range program.Groups() {
 		fmt.Fprintf(&out, "\n## %s\n", group[0].Group)
 		for _, command := range group {
-			referenceEntry(&out, command, "###")
+			commandEntry(&out, command, "###")
 		}
 	}
-	return out.String()
+	return fromReference(out.String())
 }
 
-func referenceEntry(out *strings.Builder, page *manual.Page, level string) {
+func commandEntry(out *strings.Builder, page *manual.Page, level string) {
 	fmt.Fprintf(out, "\n%s %s\n\n`%s`: %s.\n", level, page.Name, strings.Join(page.Usage, "`, `"), page.Summary)
 	for _, paragraph := range page.Description {
 		fmt.Fprintf(out, "\n%s\n", paragraph)
@@ -44,6 +42,6 @@ func referenceEntry(out *strings.Builder, page *manual.Page, level string) {
 		fmt.Fprintf(out, "\n```sh\n%s\n```\n", strings.Join(examples, "\n"))
 	}
 	for _, sub := range page.Commands {
-		referenceEntry(out, sub, level+"#")
+		commandEntry(out, sub, level+"#")
 	}
 }
