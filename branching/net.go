@@ -14,9 +14,9 @@ import (
 // Digest identifies a change without its objects, so that it can be recognised in
 // a clone that never had the commits on which it was made.
 type Digest struct {
-	// Files covers each changed path, with its mode and content before and after.
+	// Files is the SHA-256 of each changed path, with its mode and blob before and after.
 	Files string `json:"files"`
-	// Paths covers the paths alone. It finds candidates, and proves nothing.
+	// Paths is a 64-bit index of the paths alone. It finds candidates, and proves nothing.
 	Paths string `json:"paths"`
 }
 

@@ -23,6 +23,7 @@ const (
 
 // Report is what Run found. No list in it is nil.
 type Report struct {
+	// Status is `gaps_found` if anything blocks; else `human_needed` if HumanVerification has entries; else `passed`.
 	Status Status `json:"status"`
 	// Score is "N/M": of M must-haves that could be checked, N hold.
 	Score    string    `json:"score"`
@@ -30,10 +31,12 @@ type Report struct {
 	// Gaps are the findings that block.
 	Gaps []Finding `json:"gaps"`
 	// Requirements are the plan's, once every must-have that could be checked holds.
-	Requirements      []string `json:"requirements_covered"`
+	Requirements []string `json:"requirements_covered"`
+	// HumanVerification has the truths, which only a person can judge.
 	HumanVerification []string `json:"human_verification"`
 	NotChecked        []Gap    `json:"not_checked"`
-	Unrequested       []string `json:"unrequested"`
+	// Unrequested has the paths outside the scope.
+	Unrequested []string `json:"unrequested"`
 }
 
 func newReport(findings []Finding, gaps []Gap, unrequested []string, tally wiring.Tally) Report {

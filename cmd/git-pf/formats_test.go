@@ -23,7 +23,7 @@ import (
 	"gitpf/internal/story"
 )
 
-// TestStoredFormats opens the ledgers that each storage format's release wrote: see docs/storage.md.
+// TestStoredFormats opens the ledgers that each storage format's release wrote: see testdata/ledgers/README.md.
 func TestStoredFormats(t *testing.T) {
 	t.Parallel()
 	stored := map[storedKind]bool{}
@@ -48,7 +48,7 @@ func TestStoredFormats(t *testing.T) {
 	}
 	for _, kind := range writtenKinds(t) {
 		if !stored[kind] {
-			t.Errorf("no fixture has the event %q under %s: add one as docs/storage.md says", kind.event, kind.ledgers)
+			t.Errorf("no fixture has the event %q under %s: add one as testdata/ledgers/README.md says", kind.event, kind.ledgers)
 		}
 	}
 	for _, kind := range declared(t, "story", "Kind") {

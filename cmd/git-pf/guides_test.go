@@ -25,7 +25,7 @@ import (
 // must parse, and a yaml block that names its file in .pf/ must load.
 func TestGuideExamples(t *testing.T) {
 	t.Parallel()
-	for _, page := range guides(t) {
+	for _, page := range append(guides(t), "../../docs/reference/settings.md", "../../docs/reference/json.md") {
 		t.Run(strings.TrimSuffix(filepath.Base(page), ".md"), func(t *testing.T) {
 			t.Parallel()
 			p := emptyProject(t)
@@ -110,8 +110,10 @@ func (e example) missing(output string) string {
 }
 
 func (p project) play(session []example) {
-	if _, err := exec.LookPath("make"); err != nil && os.Getenv("CI") != "true" {
-		p.Skip("make is not installed")
+	for _, program := range []string{"make", "npm"} {
+		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "true" {
+			p.Skip(program + " is not installed")
+		}
 	}
 	p.check(os.CopyFS(p.dir, os.DirFS(filepath.Join(sampleDir, "base"))))
 	p.check(os.WriteFile(filepath.Join(p.dir, "Makefile"), []byte("test:\n\t@sh upload_test.sh\n"), 0o666))

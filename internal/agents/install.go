@@ -14,7 +14,7 @@ import (
 	"gitpf/internal/setup"
 )
 
-// Installed says what Install did.
+// Installed says what was installed or removed.
 type Installed struct {
 	Host string `json:"host"`
 	host.Change

@@ -32,7 +32,8 @@ const (
 
 // Problem is one reason for an audit to fail.
 type Problem struct {
-	Rule    Rule         `json:"rule"`
+	Rule Rule `json:"rule"`
+	// Story is empty if it has none.
 	Story   string       `json:"story"`
 	Commit  gitstate.OID `json:"commit"`
 	Message string       `json:"message"`
@@ -44,13 +45,15 @@ func (p Problem) String() string {
 
 // Covered is a story whose approved change is in the range.
 type Covered struct {
-	Story        string       `json:"story"`
+	Story string `json:"story"`
+	// Commit is the last commit of its change.
 	Commit       gitstate.OID `json:"commit"`
 	Reviewer     string       `json:"reviewer"`
 	SelfReviewed bool         `json:"self_reviewed"`
-	Subagent     string       `json:"subagent,omitempty"`
-	Waivers      int          `json:"waivers"`
-	Emergency    *Hotfix      `json:"emergency,omitempty"`
+	// Subagent is set where the reviewer subagent gave the verdict.
+	Subagent  string  `json:"subagent,omitempty"`
+	Waivers   int     `json:"waivers"`
+	Emergency *Hotfix `json:"emergency,omitempty"`
 }
 
 // Report is an audit's outcome.

@@ -154,6 +154,7 @@ func (s *session) hookInput(c *cli.Context) ([]byte, error) {
 }
 
 type bellJSON struct {
+	// Waiting counts the messages that no agent has taken yet.
 	Waiting int `json:"waiting"`
 }
 

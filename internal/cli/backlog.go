@@ -108,6 +108,7 @@ func extended(list, more []string) []string {
 	return slices.Concat(list, story.Without(more, list))
 }
 
+// storyJSON is a story, with all that is asked of it.
 type storyJSON struct {
 	story.Summary
 	Description string             `json:"description,omitempty"`

@@ -32,13 +32,16 @@ func testFlag() cli.Flag {
 	return &cli.StringFlag{Name: "test", Usage: "run the tests with `CMD`, in place of the project's command"}
 }
 
-// checkJSON has the proof's fields beside the report's.
+// checkJSON is verify's report and the proof, side by side.
 type checkJSON struct {
 	story.Report
 	story.Tested
-	Run     *story.Tests   `json:"run"`
-	Content story.Content  `json:"content"`
-	Story   string         `json:"story,omitempty"`
+	// Run is the run of the tests on the change.
+	Run     *story.Tests  `json:"run"`
+	Content story.Content `json:"content"`
+	// Story is the active story.
+	Story string `json:"story,omitempty"`
+	// Waivers are those of the commits' trailers.
 	Waivers []story.Waiver `json:"waivers"`
 }
 

@@ -37,7 +37,8 @@ func doStartMilestone(s *session, c *cli.Context, p *project.Project) error {
 
 type milestonesJSON struct {
 	Milestones []plan.Group `json:"milestones"`
-	Next       string       `json:"next"`
+	// Next is the version that a new milestone would get.
+	Next string `json:"next"`
 }
 
 func doListMilestones(s *session, _ *cli.Context, p *project.Project) error {

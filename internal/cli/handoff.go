@@ -29,7 +29,7 @@ func protocolCommands(s *session) []*cli.Command {
 	}}
 }
 
-// protocolResult is the answer of either command.
+// protocolResult is the answer of either command of the handoff protocol.
 type protocolResult struct {
 	Status    string         `json:"status"`
 	FromPhase string         `json:"from_phase,omitempty"`

@@ -153,8 +153,10 @@ type originalsJSON struct {
 	Originals []imports.Original `json:"originals"`
 }
 
+// originalJSON is the one file that was named.
 type originalJSON struct {
 	imports.Original
+	// Data is its content.
 	Data []byte `json:"base64"`
 }
 

@@ -24,6 +24,7 @@ func logFlags() []cli.Flag {
 }
 
 type logJSON struct {
+	// Events are oldest first.
 	Events []story.Event `json:"events"`
 }
 

@@ -24,6 +24,7 @@ func planNewCommand(s *session) *cli.Command {
 	}
 }
 
+// newPlanJSON is the new story, where no run follows at once.
 type newPlanJSON struct {
 	resultJSON
 	Folder string `json:"folder"`

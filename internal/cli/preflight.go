@@ -11,6 +11,7 @@ import (
 	"gitpf/internal/story"
 )
 
+// preflightJSON is the preflight, where no verdict is given. No list in it is cut, and it holds every round.
 type preflightJSON struct {
 	Story  string       `json:"story"`
 	Status story.Status `json:"status"`

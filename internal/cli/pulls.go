@@ -26,8 +26,10 @@ func requestCommand(s *session) *cli.Command {
 	}
 }
 
+// proposalJSON is a story that was proposed as a pull request.
 type proposalJSON struct {
 	story.Summary
+	// Remote is where its branch goes, and Body is the description.
 	Remote string `json:"remote"`
 	Body   string `json:"body"`
 }

@@ -114,6 +114,7 @@ func (s *session) showOverview(c *cli.Context, p *project.Project, overview repo
 	})
 }
 
+// writtenJSON names the page that --html wrote.
 type writtenJSON struct {
 	File string `json:"file"`
 }

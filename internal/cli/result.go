@@ -15,6 +15,7 @@ import (
 
 const excerptLength = 100
 
+// resultJSON is the story after a command, with the event that it recorded.
 type resultJSON struct {
 	story.Summary
 	Event story.Event  `json:"event"`

@@ -37,13 +37,14 @@ func roleCommands(s *session) []*cli.Command {
 	}
 }
 
-// entriesJSON has one of its lists, none of which is ever empty.
+// entriesJSON lists roles, guides, themes or styles.
 type entriesJSON struct {
 	Roles  []role.Entry `json:"roles,omitempty"`
 	Guides []role.Entry `json:"guides,omitempty"`
 	Themes []role.Entry `json:"themes,omitempty"`
 	Styles []role.Entry `json:"styles,omitempty"`
-	Active string       `json:"active,omitempty"`
+	// Active is the theme or style in use.
+	Active string `json:"active,omitempty"`
 }
 
 func doListRoles(s *session, _ *cli.Context, p *project.Project) error {

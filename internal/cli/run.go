@@ -107,9 +107,11 @@ func (s *session) runStory(c *cli.Context, p *project.Project, id string) error 
 	})
 }
 
+// epicRunJSON is the outcome of --epic.
 type epicRunJSON struct {
-	Stories []run.Outcome  `json:"stories"`
-	Error   *refusal.Error `json:"error,omitempty"`
+	Stories []run.Outcome `json:"stories"`
+	// Error is the first of the reasons for which stories stopped.
+	Error *refusal.Error `json:"error,omitempty"`
 }
 
 func doRunEpic(s *session, c *cli.Context, p *project.Project) error {

@@ -97,10 +97,12 @@ func (s *session) mustHaves(c *cli.Context) (*verify.MustHaves, error) {
 // reportJSON is a report, with what only some checks add.
 type reportJSON struct {
 	story.Report
+	// Changes are the edits that `verify stale` found.
 	Changes []story.Edit `json:"changes,omitzero"`
 	Mutants *mutantsJSON `json:"mutants,omitempty"`
 }
 
+// mutantsJSON counts the mutants of `verify mutate`.
 type mutantsJSON struct {
 	Killed   int `json:"killed"`
 	Survived int `json:"survived"`

@@ -29,18 +29,20 @@ const (
 
 // Origin says who causes an event, when, and on which commit.
 type Origin struct {
-	At      time.Time    `json:"at"`
-	Session string       `json:"session,omitempty"`
-	Agent   string       `json:"agent,omitempty"`
-	Head    gitstate.OID `json:"head,omitempty"`
+	At      time.Time `json:"at"`
+	Session string    `json:"session,omitempty"`
+	Agent   string    `json:"agent,omitempty"`
+	// Head is the commit that was checked out. A decision is also a note on it.
+	Head gitstate.OID `json:"head,omitempty"`
 }
 
-// Event is one entry of the ledger.
+// Event is one entry of a clone's ledger of grants.
 type Event struct {
 	ID     gitstate.OID `json:"-"`
 	Format int          `json:"format"`
 	Kind   kind         `json:"event"`
-	Number int          `json:"number"`
+	// Number is the event's place, from 1.
+	Number int `json:"number"`
 	Origin
 	// Grants are those that it is about, as it left them.
 	Grants []Grant `json:"grants"`

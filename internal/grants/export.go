@@ -13,7 +13,7 @@ import (
 	"gitpf/internal/tool"
 )
 
-// Exports says what Export did. Its rules are the host's.
+// Exports says what was exported. Its rules are the host's.
 type Exports struct {
 	Path     string    `json:"path"`
 	Exported []string  `json:"exported"`

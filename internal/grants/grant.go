@@ -33,13 +33,14 @@ const (
 
 // Request asks for a permission.
 type Request struct {
+	// Tool is `Bash`, `Write` for every way to edit a file, `Read`, `WebFetch`, or the host's name for another tool.
 	Tool   tool.Name `json:"tool"`
 	Scope  string    `json:"scope"`
 	Reason string    `json:"reason"`
 	Type   Type      `json:"grant_type"`
 	// Session is the only one in which it holds, or empty for all.
 	Session string `json:"session"`
-	// LiftsSandbox lets it allow a call that the host then runs outside its sandbox.
+	// LiftsSandbox lets it allow a call that the host then runs outside its sandbox. Earlier releases ignore it, and drop it when they write.
 	LiftsSandbox bool `json:"lifts_sandbox,omitempty"`
 }
 
@@ -53,7 +54,7 @@ type Grant struct {
 	Status      Status    `json:"status"`
 	RequestedAt time.Time `json:"requested_at"`
 	GrantedAt   time.Time `json:"granted_at,omitzero"`
-	// UsesRemaining is set once a Once request is granted.
+	// UsesRemaining is set once a request of the type once is granted.
 	UsesRemaining *int `json:"uses_remaining,omitempty"`
 }
 

@@ -21,7 +21,7 @@ type Skipped struct {
 	Why  string `json:"why"`
 }
 
-// Imports says what Import did.
+// Imports says what was imported.
 type Imports struct {
 	Imported []Grant   `json:"imported"`
 	Skipped  []Skipped `json:"skipped"`

@@ -36,13 +36,14 @@ type Original struct {
 	At     time.Time `json:"at,omitzero"`
 }
 
-// manifest is the event of an entry in OriginalsRef. The files lie beside it, by
-// digest, since a path may be one that git refuses in a tree.
+// manifest is the event of an entry in the ledger of imported files. The files lie beside it as originals/DIGEST, since a path may be one that git
+// refuses in a tree.
 type manifest struct {
-	Format int        `json:"format"`
-	Kind   story.Kind `json:"event"`
-	At     time.Time  `json:"at"`
-	Files  []Original `json:"files"`
+	Format int `json:"format"`
+	// Kind is `import` or `join`.
+	Kind  story.Kind `json:"event"`
+	At    time.Time  `json:"at"`
+	Files []Original `json:"files"`
 
 	id gitstate.OID
 }

@@ -12,9 +12,10 @@ import (
 
 // Fault is something that is wrong with a plan before work on it begins.
 type Fault struct {
-	Rule    string `json:"rule"`
-	Story   string `json:"story"`
-	Path    string `json:"path"`
+	Rule  string `json:"rule"`
+	Story string `json:"story"`
+	Path  string `json:"path"`
+	// Line is 0 where it is not known.
 	Line    int    `json:"line"`
 	Message string `json:"message"`
 }

@@ -34,11 +34,12 @@ type Lists struct {
 // format is the last storage format that changed a group's events.
 const format = 2
 
-// event is one entry of a group's ledger.
+// event is one entry of an epic's or a milestone's ledger.
 type event struct {
-	Format int        `json:"format"`
-	Kind   story.Kind `json:"event"`
-	At     time.Time  `json:"at"`
+	Format int `json:"format"`
+	// Kind is `start`, `edit`, `import`, `finish`, `abandon` or `join`.
+	Kind story.Kind `json:"event"`
+	At   time.Time  `json:"at"`
 	Change
 	// Seen lists the entries whose values the writer knew. A field that it sets replaces those alone.
 	Seen    []gitstate.OID `json:"seen,omitempty"`

@@ -26,7 +26,7 @@ type Wave struct {
 	Stories []Candidate `json:"stories"`
 }
 
-// Candidate is a planned story. Its Epic is filled in also where only its id names it.
+// Candidate is a planned story. Its epic is filled in also where only its id names it.
 type Candidate struct {
 	story.Summary
 	WaitsFor []string `json:"waits_for,omitempty"`

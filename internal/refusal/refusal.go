@@ -23,10 +23,13 @@ const (
 
 // Error is a refusal. Message and Fix are one line each.
 type Error struct {
-	Kind    Kind   `json:"-"`
-	Code    string `json:"code"`
+	Kind Kind `json:"-"`
+	// Code names the cause for a program.
+	Code string `json:"code"`
+	// Message names it for a person.
 	Message string `json:"message"`
-	Fix     string `json:"fix"`
+	// Fix is what mends it, as a command where there is one.
+	Fix string `json:"fix"`
 	// Details are the evidence, such as a failing test's output.
 	Details []string `json:"details,omitempty"`
 }

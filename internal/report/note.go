@@ -19,7 +19,7 @@ type Note struct {
 	Number int `json:"number"`
 	// From is "verify" or "review".
 	From string `json:"from"`
-	// Severity is block or warn, or P0 to P3.
+	// Severity is either block or warn, or P0 to P3.
 	Severity string `json:"severity"`
 	Rule     string `json:"rule,omitempty"`
 	// Path and Line are as the finding gave them.

@@ -13,7 +13,7 @@ import (
 // PageMark stands near the start of every page, and tells it from a user's own file.
 const PageMark = `<meta name="generator" content="git pf report">`
 
-// Overview is the board with its figures.
+// Overview is the board with its figures, where no story is named.
 type Overview struct {
 	At      time.Time       `json:"at"`
 	Stories []story.Summary `json:"stories"`

@@ -14,7 +14,7 @@ import (
 
 // Suggestion is the one thing to do next.
 type Suggestion struct {
-	// Action is init, start, resume, work, review or finish.
+	// Action is one of init, start, resume, work, review and finish.
 	Action string       `json:"action"`
 	Story  string       `json:"story,omitempty"`
 	Next   story.Advice `json:"next"`

@@ -11,7 +11,8 @@ import (
 
 // Caught is what the gates and the reviewers stopped.
 type Caught struct {
-	// Stops counts failed attempts by their error code, rejections, and approvals that went stale.
+	// Stops counts failed attempts by their error code, and REJECTED (a rejection), STALE_APPROVAL (an edit after an approval) and GATE_FAILED (`gate
+	// fail`).
 	Stops Tally `json:"stops"`
 	// Rules counts verify's blocking findings, each once per story.
 	Rules Tally `json:"rules"`

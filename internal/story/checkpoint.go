@@ -15,8 +15,7 @@ const (
 // Valid reports whether the type is one of the three.
 func (t CheckpointType) Valid() bool { return t == HumanVerify || t == Decision || t == HumanAction }
 
-// Checkpoint is a place where a story waits for a person. Its Text is what was
-// built, what is to be decided, or what is to be done.
+// Checkpoint is a place where a story waits for a person. Its text is what was built, what is to be decided, or what is to be done.
 type Checkpoint struct {
 	Item
 	Type CheckpointType `json:"type"`

@@ -13,42 +13,69 @@ import (
 // Format is the version of the stored events that this program writes. It reads the earlier ones too.
 const Format = 3
 
-// Kind says what happened.
+// Kind says what happened. Only an event that plans a story, a rename, a redaction, an abandon or a reopen comes before its start.
 type Kind string
 
 // The kinds of event.
 const (
-	Started    Kind = "start"
-	Assessed   Kind = "assessment"
-	Moved      Kind = "transition"
-	Judged     Kind = "verdict"
-	Attempted  Kind = "attempt"
-	Vouched    Kind = "assertion"
-	Waived     Kind = "waiver"
-	Amended    Kind = "amend"
-	Widened    Kind = "scope"
-	Reopened   Kind = "reopen"
-	WentStale  Kind = "stale"
-	Paused     Kind = "pause"
-	Resumed    Kind = "resume"
+	// Started is the beginning, once. It must have `start`, `content` and `to`.
+	Started Kind = "start"
+	// Assessed is the owner's account of the work.
+	Assessed Kind = "assessment"
+	// Moved is a gate that was passed or bypassed. It must have `content`, `evidence` and `to`.
+	Moved Kind = "transition"
+	// Judged is a review. It must have `verdict`, `content` and, unless it is of an emergency that has landed, `to`.
+	Judged Kind = "verdict"
+	// Attempted is a gate that failed. It must have `content` and `evidence`.
+	Attempted Kind = "attempt"
+	// Vouched comes from `gate pass`. It must have `content` and `evidence`.
+	Vouched Kind = "assertion"
+	// Waived comes from `waive`.
+	Waived Kind = "waiver"
+	// Amended comes from `test amend`. It must have `content` and `lock`.
+	Amended Kind = "amend"
+	// Widened comes from `scope add`.
+	Widened Kind = "scope"
+	// Reopened is a move back, by request. It must have `to`.
+	Reopened Kind = "reopen"
+	// WentStale is a move back, because the files changed. It must have `to`.
+	WentStale Kind = "stale"
+	// Paused comes from `pause`.
+	Paused Kind = "pause"
+	// Resumed comes from `resume`.
+	Resumed Kind = "resume"
+	// WasDropped comes from `abandon`.
 	WasDropped Kind = "abandon"
-	Renamed    Kind = "rename"
-	// Joined has two clones' events as parents, and says nothing itself.
-	Joined   Kind = "join"
+	// Renamed comes from `rename`.
+	Renamed Kind = "rename"
+	// Joined has two clones' events as parents, and no fields but `format` and `event`.
+	Joined Kind = "join"
+	// Finished is the landing. It must have `landing`. Later events change nothing, except a verdict on an emergency.
 	Finished Kind = "finish"
 
-	Added        Kind = "add"
-	Edited       Kind = "edit"
-	Imported     Kind = "import"
-	Replanned    Kind = "plan"
-	Tasked       Kind = "task"
+	// Added is a story that is planned. It must have `card`.
+	Added Kind = "add"
+	// Edited comes from `story edit`. It must have `card`, `fields` and `was`.
+	Edited Kind = "edit"
+	// Imported is a story taken from another tool. It must have `card` and `import`.
+	Imported Kind = "import"
+	// Replanned comes from `plan add`. It must have `plan`, and what an edit has.
+	Replanned Kind = "plan"
+	// Tasked adds or closes tasks.
+	Tasked Kind = "task"
+	// Checkpointed adds or answers checkpoints.
 	Checkpointed Kind = "checkpoint"
-	Decided      Kind = "decision"
-	Consulted    Kind = "consultation"
+	// Decided comes from `decide`.
+	Decided Kind = "decision"
+	// Consulted comes from `consult`. It must have `consultation`. A later one with the same key gives the outcome.
+	Consulted Kind = "consultation"
 
-	Proposed  Kind = "request"
+	// Proposed is a pull request, with `pull`, or the proof that was made for one, with `content` and `evidence`.
+	Proposed Kind = "request"
+	// Dismissed is the end of a request for changes on the host. It must have `host`.
 	Dismissed Kind = "dismissal"
-	Redacted  Kind = "redaction"
+	// Redacted comes from `redact`, with the reason as its text. It must have `redaction`.
+	Redacted Kind = "redaction"
 )
 
 // Kinds lists those that a folded story can hold, which is all but Joined.
@@ -60,29 +87,36 @@ func Kinds() []Kind {
 	}
 }
 
-// Event is one entry of a story's ledger. docs/storage.md describes its JSON.
+// Event is one entry of a story's ledger.
 type Event struct {
-	// ID, By and Parents are those of the ledger commit, and are not in its JSON.
-	ID      gitstate.OID   `json:"id,omitempty"`
+	// ID is the id of its ledger commit. Commands add it and By, which are not stored in the JSON.
+	ID gitstate.OID `json:"id,omitempty"`
+	// By is the ledger commit's author, or the reviewer's login for a verdict on the host.
 	By      string         `json:"by,omitempty"`
 	Parents []gitstate.OID `json:"-"`
 	// RewrittenAs is the commit in which a redaction stored the event again. ID is then the commit that it first had.
 	RewrittenAs gitstate.OID `json:"rewritten_as,omitempty"`
 
-	Format  int       `json:"format"`
-	Kind    Kind      `json:"event"`
-	Story   string    `json:"story"`
-	At      time.Time `json:"at"`
-	Agent   string    `json:"agent,omitempty"`
-	Session string    `json:"session,omitempty"`
+	// Format is the storage format in which it was written.
+	Format int    `json:"format"`
+	Kind   Kind   `json:"event"`
+	Story  string `json:"story"`
+	// At is in UTC, and is only shown: it orders nothing.
+	At time.Time `json:"at"`
+	// Agent is the role that owned the phase.
+	Agent string `json:"agent,omitempty"`
+	// Session is the agent's session. A person has none.
+	Session string `json:"session,omitempty"`
 	// AgentID is the host's id of a subagent within the session.
 	AgentID string `json:"agent_id,omitempty"`
 	// ByReviewer means that the agent hook knew it for the read-only reviewer subagent.
 	ByReviewer bool `json:"by_reviewer,omitempty"`
-	// Phase is where the story was; To is where the event put it.
+	// Phase is where the story was.
 	Phase string `json:"phase,omitempty"`
-	To    string `json:"to,omitempty"`
-	Text  string `json:"text,omitempty"`
+	// To is where the event put it.
+	To string `json:"to,omitempty"`
+	// Text is the assessment, verdict or reason, in full.
+	Text string `json:"text,omitempty"`
 
 	Content  *Content  `json:"content,omitempty"`
 	Start    *Start    `json:"start,omitempty"`
@@ -91,29 +125,36 @@ type Event struct {
 	Findings []Finding `json:"findings,omitempty"`
 	Waivers  []Waiver  `json:"waivers,omitempty"`
 	Lock     *Lock     `json:"lock,omitempty"`
-	Scope    []string  `json:"scope,omitempty"`
+	// Scope has the globs that were added.
+	Scope []string `json:"scope,omitempty"`
 	// SelfReviewed is set on a verdict by who wrote the change.
 	SelfReviewed bool     `json:"self_reviewed,omitempty"`
 	Landing      *Landing `json:"landing,omitempty"`
 
-	// Cited is the place in the change that an approval names. Met has its answers to the acceptance criteria.
+	// Cited is the place in the change that an approval names.
 	Cited *Place `json:"cited,omitempty"`
-	Met   []Met  `json:"met,omitempty"`
-	// Pull is set on a request, and Host on what a review on the host brought about.
-	Pull *Pull       `json:"pull,omitempty"`
+	// Met has an approval's answers to the acceptance criteria, which count from 1. Each is a test or a place.
+	Met []Met `json:"met,omitempty"`
+	// Pull is set on a request.
+	Pull *Pull `json:"pull,omitempty"`
+	// Host is set on what a review on the host brought about.
 	Host *HostReview `json:"host,omitempty"`
 
-	// Fields lists the parts of Card that an edit sets, and Was holds them as the editor saw them.
-	Card   *Card   `json:"card,omitempty"`
-	Was    *Card   `json:"was,omitempty"`
+	// Card is the story as it is added, or the new values of an edit.
+	Card *Card `json:"card,omitempty"`
+	// Was has the edited fields as the editor saw them.
+	Was *Card `json:"was,omitempty"`
+	// Fields lists the parts of Card that an edit sets.
 	Fields []Field `json:"fields,omitempty"`
 	// Regroups is set on the edit that follows an epic to its new id, which holds after the start too.
 	Regroups bool    `json:"regroups,omitempty"`
 	Plan     *Plan   `json:"plan,omitempty"`
 	Import   *Import `json:"import,omitempty"`
-	// Tasks and Checkpoints are new ones. Outcomes close or reopen them.
-	Tasks        []Task        `json:"tasks,omitempty"`
-	Checkpoints  []Checkpoint  `json:"checkpoints,omitempty"`
+	// Tasks are new ones.
+	Tasks []Task `json:"tasks,omitempty"`
+	// Checkpoints are new ones. The go-ahead is in no event: a story gets it on entering that phase.
+	Checkpoints []Checkpoint `json:"checkpoints,omitempty"`
+	// Outcomes close or reopen tasks and checkpoints.
 	Outcomes     []Outcome     `json:"outcomes,omitempty"`
 	Consultation *Consultation `json:"consultation,omitempty"`
 	Redaction    *Redaction    `json:"redaction,omitempty"`
@@ -136,7 +177,7 @@ type Content struct {
 	Base     gitstate.OID     `json:"base"`
 	BaseTree gitstate.OID     `json:"base_tree"`
 	Digest   branching.Digest `json:"digest,omitzero"`
-	// Weight is set on an approval: see branching.Scale.
+	// Weight is set on an approval. It is a sum over the changed lines, by which the audit finds the change after a merge.
 	Weight string `json:"weight,omitempty"`
 }
 
@@ -150,14 +191,15 @@ func (c Content) SameChange(other Content) bool {
 
 // Start holds the facts that a story begins with.
 type Start struct {
-	Title    string   `json:"title"`
-	Points   int      `json:"points,omitempty"`
-	Type     string   `json:"type,omitempty"`
-	Tags     []string `json:"tags,omitempty"`
-	Epic     string   `json:"epic,omitempty"`
-	Scope    []string `json:"scope,omitempty"`
-	Branch   string   `json:"branch"`
-	Target   string   `json:"target"`
+	Title  string   `json:"title"`
+	Points int      `json:"points,omitempty"`
+	Type   string   `json:"type,omitempty"`
+	Tags   []string `json:"tags,omitempty"`
+	Epic   string   `json:"epic,omitempty"`
+	Scope  []string `json:"scope,omitempty"`
+	Branch string   `json:"branch"`
+	Target string   `json:"target"`
+	// Workflow is a copy, with every gate and route resolved.
 	Workflow Workflow `json:"workflow"`
 
 	MustHaves *verify.MustHaves `json:"must_haves,omitempty"`
@@ -198,13 +240,15 @@ type Evidence struct {
 // Tests sums up a run of the suites. It holds counts and names, never output.
 type Tests struct {
 	// Named is false where only an exit status was to be had.
-	Named       bool     `json:"named"`
-	Passed      int      `json:"passed"`
-	Failed      int      `json:"failed"`
-	Skipped     int      `json:"skipped"`
-	BuildFailed bool     `json:"build_failed,omitempty"`
-	Reused      bool     `json:"reused,omitempty"`
-	Failing     []Test   `json:"failing,omitempty"`
+	Named       bool `json:"named"`
+	Passed      int  `json:"passed"`
+	Failed      int  `json:"failed"`
+	Skipped     int  `json:"skipped"`
+	BuildFailed bool `json:"build_failed,omitempty"`
+	// Reused means that an earlier pass on the same files stood in for the run.
+	Reused  bool   `json:"reused,omitempty"`
+	Failing []Test `json:"failing,omitempty"`
+	// Flaky names the tests that passed on a retry, and Quarantined those that failed in quarantine.
 	Flaky       []string `json:"flaky,omitempty"`
 	Quarantined []string `json:"quarantined,omitempty"`
 	// Known names the tests that fail at the base too, or whose failure is waived. Failed does not count them.
@@ -256,21 +300,33 @@ type WaiverKind string
 
 // The ways round a check.
 const (
-	BypassedRed    WaiverKind = "bypassed-red"
-	AssertedGate   WaiverKind = "asserted-gate"
+	// BypassedRed comes from `next --bypass`.
+	BypassedRed WaiverKind = "bypassed-red"
+	// AssertedGate comes from `gate pass`.
+	AssertedGate WaiverKind = "asserted-gate"
+	// WaivedFindings comes from `waive`, or a `Pf-Waive` trailer.
 	WaivedFindings WaiverKind = "waived-finding"
-	AmendedTests   WaiverKind = "amended-tests"
-	WidenedScope   WaiverKind = "widened-scope"
-	NoTests        WaiverKind = "no-test-command"
-	ChangedPlan    WaiverKind = "changed-plan"
-	DroppedTask    WaiverKind = "dropped-task"
-	AutoVerified   WaiverKind = "auto-verified"
-	SkippedScout   WaiverKind = "skipped-scout"
+	// AmendedTests comes from `test amend`.
+	AmendedTests WaiverKind = "amended-tests"
+	// WidenedScope comes from `scope add`.
+	WidenedScope WaiverKind = "widened-scope"
+	// NoTests comes from `test.command: none`.
+	NoTests WaiverKind = "no-test-command"
+	// ChangedPlan is a change to what is asked, after the start.
+	ChangedPlan WaiverKind = "changed-plan"
+	// DroppedTask is a task that was dropped after the start.
+	DroppedTask WaiverKind = "dropped-task"
+	// AutoVerified is a checkpoint that `workflow.auto_advance` passed.
+	AutoVerified WaiverKind = "auto-verified"
+	// SkippedScout comes from `plan new --skip-scout`.
+	SkippedScout WaiverKind = "skipped-scout"
+	// UnmetCriterion comes from `review approve --unmet`.
 	UnmetCriterion WaiverKind = "unmet-criterion"
 )
 
 // Landing says how a story reached its target.
 type Landing struct {
+	// Mode is `merge`, `squash`, `keep`, or `host` for a change that was found merged.
 	Mode   Mode         `json:"mode"`
 	Commit gitstate.OID `json:"commit,omitempty"`
 	// Emergency means that a person landed it past its gates. The event's text says why.

@@ -11,7 +11,7 @@ import (
 type Pull struct {
 	Number int    `json:"number"`
 	URL    string `json:"url"`
-	// Unheeded means that review.forge was off, so that its reviews are no verdicts.
+	// Unheeded means that its reviews are no verdicts, since review.forge was off.
 	Unheeded bool `json:"unheeded,omitempty"`
 }
 

@@ -28,14 +28,15 @@ func (p *Plan) files() []string {
 
 // Import says where a story came from. Nothing in it counts as a gate that ran.
 type Import struct {
-	// Tool is pan, gsd, pennyfarthing or pi.
+	// Tool is one of pan, gsd, pennyfarthing and pi.
 	Tool    string   `json:"tool"`
 	Sources []string `json:"sources"`
 	// Originals are the digests under which the sources are kept.
 	Originals []string `json:"originals,omitempty"`
-	// Status is Planned, Done or Abandoned. Said is the other tool's word for it.
+	// Status is planned, done or abandoned.
 	Status Status `json:"status"`
-	Said   string `json:"said,omitempty"`
+	// Said is the other tool's word for the status.
+	Said string `json:"said,omitempty"`
 	// History is what the other tool recorded: handoffs, assessments, a summary.
 	History []string `json:"history,omitempty"`
 }

@@ -11,23 +11,25 @@ type Preflight struct {
 	State State `json:"-"`
 	// InReview means that the story's phase takes a verdict.
 	InReview bool `json:"in_review"`
-	// Stale means that the files changed after the approval. State then has the story back in review.
+	// Stale means that the files changed after the approval. The story is then shown back in review.
 	Stale bool `json:"stale"`
 	// Elsewhere means that an open story's branch is not checked out here.
 	Elsewhere bool `json:"elsewhere"`
-	Round     int  `json:"round"`
+	// Round counts from 1, and goes up after each verdict.
+	Round int `json:"round"`
 	// Lacks is the commit on which the story was last handed on, where the branch here may be older than that.
 	Lacks gitstate.OID `json:"lacks,omitempty"`
 
-	// Content is nil, and Files is empty, where the story is not open or its branch cannot be read.
-	Content     *Content      `json:"content,omitempty"`
-	Files       []ChangedFile `json:"files"`
-	Uncommitted []string      `json:"uncommitted"`
-	Statements  []Statement   `json:"statements"`
+	// Content is absent, and Files is empty, where the story is not open or its branch cannot be read.
+	Content *Content      `json:"content,omitempty"`
+	Files   []ChangedFile `json:"files"`
+	// Uncommitted has the paths that are left out of the change.
+	Uncommitted []string    `json:"uncommitted"`
+	Statements  []Statement `json:"statements"`
 	// Proofs has the latest passage of each gate.
 	Proofs  []HeldProof   `json:"evidence"`
 	Waivers []DatedWaiver `json:"waivers"`
-	// Report is verify's on Content, or without that the last one recorded.
+	// Report is verify's report on Content, or without that the last one recorded.
 	Report    *Report  `json:"verify,omitempty"`
 	Since     *Since   `json:"since,omitempty"`
 	Unchecked []string `json:"not_checked"`

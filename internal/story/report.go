@@ -11,15 +11,17 @@ import (
 	"gitpf/verify"
 )
 
-// Report is what verify found, with when and on what.
+// Report is what verify found, with when and on what. A gate stores it without source lines, and with at most 500 entries a list.
 type Report struct {
 	Phase          string       `json:"phase"`
 	Verified       time.Time    `json:"verified"`
 	VerifiedCommit gitstate.OID `json:"verified_commit"`
-	TestGate       TestGate     `json:"test_gate"`
+	// TestGate is the outcome of git pf's own run on these files, or `skipped` if there was none; else `passed` or `failed`.
+	TestGate TestGate `json:"test_gate"`
 	verify.Report
+	// Waived are the findings that a waiver covers.
 	Waived []verify.Finding `json:"waived"`
-	// Proof is nil where no test was run.
+	// Proof is absent where no test was run.
 	Proof *Tested `json:"proof,omitempty"`
 }
 

@@ -6,18 +6,22 @@ import (
 	"gitpf/gitstate"
 )
 
-// Status is where a story stands as a whole.
+// Status is where a story, a group, a task or a checkpoint stands.
 type Status string
 
 // The statuses of a story, a task or a checkpoint.
 const (
+	// Planned is a story in the backlog, which has not begun.
 	Planned Status = "planned"
-	// Dropped is a task's or a checkpoint's.
-	Dropped   Status = "dropped"
-	Open      Status = "open"
-	Done      Status = "done"
+	// Dropped is a task or checkpoint that was given up.
+	Dropped Status = "dropped"
+	// Open is under way, or still to do.
+	Open Status = "open"
+	// Done is finished.
+	Done Status = "done"
+	// Abandoned is a story or group that was given up.
 	Abandoned Status = "abandoned"
-	// Damaged is shown for a story whose ledger cannot be read.
+	// Damaged is a story whose ledger cannot be read.
 	Damaged Status = "damaged"
 )
 

@@ -29,34 +29,38 @@ const (
 	AskPerson  Step = "ask-a-person"
 )
 
-// Summary is a story at a glance. Each ledger commit's trailers hold it, so that
-// a hook reads one object and the board takes one git process. It is a view:
-// gates decide on the State.
+// Summary is a story at a glance. Each ledger commit's trailers hold it, so that a hook reads one object and the board takes one git process. It is a
+// view: gates decide on the events.
 type Summary struct {
-	Story        string   `json:"story"`
-	Title        string   `json:"title"`
-	Workflow     string   `json:"workflow"`
-	Phase        string   `json:"phase"`
-	Owner        string   `json:"owner"`
-	Branch       string   `json:"branch"`
-	Target       string   `json:"target"`
-	Rejections   int      `json:"rejections"`
-	Status       Status   `json:"status"`
-	Points       int      `json:"points,omitempty"`
-	Epic         string   `json:"epic,omitempty"`
-	Waivers      int      `json:"waivers"`
-	Step         Step     `json:"step,omitempty"`
-	Phases       []string `json:"phases"`
-	Milestone    string   `json:"milestone,omitempty"`
-	Shared       bool     `json:"shared,omitempty"`
+	Story      string `json:"story"`
+	Title      string `json:"title"`
+	Workflow   string `json:"workflow"`
+	Phase      string `json:"phase"`
+	Owner      string `json:"owner"`
+	Branch     string `json:"branch"`
+	Target     string `json:"target"`
+	Rejections int    `json:"rejections"`
+	Status     Status `json:"status"`
+	Points     int    `json:"points,omitempty"`
+	Epic       string `json:"epic,omitempty"`
+	Waivers    int    `json:"waivers"`
+	// Step is what the story waits for.
+	Step Step `json:"step,omitempty"`
+	// Phases names all the phases of its workflow.
+	Phases    []string `json:"phases"`
+	Milestone string   `json:"milestone,omitempty"`
+	// Shared means that other stories use its branch too.
+	Shared bool `json:"shared,omitempty"`
+	// Formerly has its earlier ids.
 	Formerly     []string `json:"formerly,omitempty"`
 	SelfReviewed bool     `json:"self_reviewed,omitempty"`
 	Type         string   `json:"type,omitempty"`
 	Tags         []string `json:"tags,omitempty"`
 	Priority     string   `json:"priority,omitempty"`
 	DependsOn    []string `json:"depends_on,omitempty"`
-	Key          string   `json:"key,omitempty"`
-	OpenTasks    int      `json:"open_tasks,omitempty"`
+	// Key is the story's name in an outside tracker.
+	Key       string `json:"key,omitempty"`
+	OpenTasks int    `json:"open_tasks,omitempty"`
 	// Pull is the address of the story's pull request.
 	Pull string `json:"pull_request,omitempty"`
 	// PullUnheeded is that pull request's Unheeded.

@@ -50,6 +50,7 @@ type Replacement struct {
 
 // Rule names a tool and a scope: a command pattern, a path glob or a host name.
 type Rule struct {
+	// Tool is `Bash`, `Write` for every way to edit a file, `Read`, `WebFetch`, or the host's name for another tool.
 	Tool  Name   `json:"tool"`
 	Scope string `json:"scope"`
 }

@@ -43,7 +43,7 @@ type Resolution struct {
 	Provider string `json:"provider"`
 	Profile  string `json:"profile"`
 	Host     string `json:"host,omitempty"`
-	// Note says why Model is Inherit although another was wanted.
+	// Note says why Model is "inherit" although another was wanted.
 	Note  string `json:"note,omitempty"`
 	Steps []Step `json:"steps"`
 }

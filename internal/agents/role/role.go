@@ -17,9 +17,9 @@ type Page struct {
 	Name string `json:"name"`
 	// Summary is the first line of prose.
 	Summary string `json:"summary"`
-	// Source is BuiltIn, or the file's path in the project.
+	// Source is "built-in", or the file's path in the project.
 	Source string `json:"source"`
-	// Text has no frontmatter, and no final newline.
+	// Text is the page without frontmatter or a final newline.
 	Text string `json:"text"`
 }
 

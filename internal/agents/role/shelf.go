@@ -41,7 +41,7 @@ var (
 type Entry struct {
 	Name    string `json:"name"`
 	Summary string `json:"summary"`
-	// Source is BuiltIn, or the file's path in the project.
+	// Source is "built-in", or the file's path in the project.
 	Source string `json:"source"`
 	// Problem says why the file cannot be used.
 	Problem string `json:"problem,omitempty"`

@@ -172,7 +172,10 @@ func (s shapes) rows(t types.Type, prefix string, optional bool) (rows [][]strin
 			for _, c := range values(named) {
 				words = append(words, textOf(c.Val()))
 			}
-			meaning = strings.TrimSpace(meaning + " One of " + code(words...) + ".")
+			// A comment that names values knows which of them this field takes.
+			if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.comments[f.Pos()], code(word)) }) {
+				meaning = strings.TrimSpace(meaning + " One of " + code(words...) + ".")
+			}
 		}
 		switch last := len(rows) - 1; {
 		case f.key == "" && inPlace:

@@ -16,7 +16,7 @@ const (
 	Warn  Severity = "warn"
 )
 
-// Rule is one kind of finding. Its ID is stable, and has an entry in the docs.
+// Rule is one kind of finding. Its ID is stable, and has an entry in the rules.md of its package.
 type Rule struct {
 	ID      string `json:"id"`
 	Check   string `json:"check"`
