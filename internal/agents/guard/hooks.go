@@ -11,7 +11,7 @@ import (
 
 const (
 	hooksPath   = "core.hookspath"
-	letHooksRun = "Leave it out, and mend what the hooks report. If a finding is wrong, `git pf waive RULE PATH --reason TEXT` records why."
+	letHooksRun = "Leave it out, and mend what the hooks report. If a story's finding is wrong, `git pf waive RULE PATH --reason TEXT` records why."
 )
 
 // skipsHooks denies a git command that would run without the hooks, or turn them off.

@@ -3,6 +3,9 @@
 package own
 
 import (
+	"cmp"
+	"errors"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,6 +14,7 @@ import (
 	"gitpf/internal/checkout"
 	"gitpf/internal/inspect"
 	"gitpf/internal/sessions"
+	"gitpf/internal/text"
 	"gitpf/verify"
 )
 
@@ -77,7 +81,7 @@ func (p Present) pastMoves(mark sessions.Mark) (Change, error) {
 // Base returns a commit of BaseTree, such that what HEAD adds to it is the agent's commits.
 func (c Change) Base() (gitstate.OID, error) { return c.repo.StandIn(c.BaseTree, c.others) }
 
-// NeedsTests is false for a change of nothing but prose, comments, and the settings of git pf and of hosts.
+// NeedsTests is false for a change of nothing but prose, comments, by-products, and the settings of git pf and of hosts.
 func (c Change) NeedsTests() (bool, error) {
 	if c.BaseTree == c.Tree {
 		return false, nil
@@ -88,7 +92,7 @@ func (c Change) NeedsTests() (bool, error) {
 	}
 	parts, err := verify.Split(change)
 	return slices.ContainsFunc(parts, func(part verify.Part) bool {
-		return (part.Code || part.Test || part.Inline) && (!isSetting(part.OldPath) || !isSetting(part.NewPath))
+		return (part.Code || part.Test || part.Inline) && (!isSetting(part.OldPath) || !isSetting(part.NewPath)) && !c.isByProduct(part)
 	}), err
 }
 
@@ -100,14 +104,31 @@ func (c Change) OnlyDiscards() bool {
 	p := Present{repo: c.repo}
 	changed, changedErr := p.differences(c.BaseTree, c.Tree)
 	uncommitted, uncommittedErr := p.differences(c.head, c.Tree)
-	for path := range changed {
-		if _, found := uncommitted[path]; found {
+	for name := range changed {
+		if _, found := uncommitted[name]; found {
 			return false
 		}
 	}
 	return changedErr == nil && uncommittedErr == nil
 }
 
-func isSetting(path string) bool {
-	return path == "" || strings.HasPrefix(path, ".pf/") || slices.Contains(host.SettingsPaths(), path)
+// isByProduct knows what a build, a test run or a file browser leaves where git does not ignore it.
+func (c Change) isByProduct(part verify.Part) bool {
+	name := cmp.Or(part.NewPath, part.OldPath)
+	if part.Test || part.OldPath != "" && part.OldPath != name {
+		return false
+	}
+	if committed, err := c.repo.Lookup(gitstate.FileName(cmp.Or(c.head, c.BaseTree), name)); committed != "" || err != nil {
+		return false
+	}
+	if among(".log .out .pyc .swp .tsbuildinfo", path.Ext(name)) || among(".coverage coverage.xml lcov.info", path.Base(name)) {
+		return true
+	}
+	data, err := c.repo.Blob(gitstate.FileName(c.Tree, name), verify.MaxFileSize)
+	// A compiled program is often too large to read, as no source file is.
+	return errors.Is(err, gitstate.ErrTooLarge) && path.Ext(name) == "" || err == nil && text.IsBinary(string(text.UTF8(data)))
+}
+
+func isSetting(name string) bool {
+	return name == "" || strings.HasPrefix(name, ".pf/") || slices.Contains(host.SettingsPaths(), name)
 }

@@ -94,6 +94,6 @@ func (p Present) left(branch string, from gitstate.OID) (_ Left, found bool) {
 		return Left{}, false
 	}
 	before, _ := p.repo.TreeOf(from)
-	needed, err := Change{BaseTree: before, Tree: tip.Tree, repo: p.repo}.NeedsTests()
+	needed, err := Change{BaseTree: before, Tree: tip.Tree, repo: p.repo, head: tip.ID}.NeedsTests()
 	return Left{Branch: branch, From: from, Tip: tip}, needed || err != nil
 }
