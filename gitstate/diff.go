@@ -3,6 +3,7 @@ package gitstate
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // FileChange is one path's difference between two trees. Old is empty for an
@@ -27,19 +28,22 @@ var rawDiffArgs = []string{"-r", "-z", "--raw", "--no-abbrev", "--find-renames",
 
 // lastDiff spares a process where two checks in a row ask about the same change.
 type lastDiff struct {
+	sync.Mutex
 	from, to OID
 	changes  []FileChange
 }
 
 // Diff compares two commits or trees, and follows renames.
 func (r *Repo) Diff(from, to OID) ([]FileChange, error) {
+	r.diffed.Lock()
+	defer r.diffed.Unlock()
 	if from.Valid() && to.Valid() && r.diffed.from == from && r.diffed.to == to {
 		return slices.Clone(r.diffed.changes), nil
 	}
 	out, err := r.read(append(append([]string{"diff-tree"}, rawDiffArgs...), string(from), string(to), "--")...)
 	changes := parseRawDiff(fields(out))
 	if err == nil {
-		r.diffed = lastDiff{from, to, slices.Clone(changes)}
+		r.diffed.from, r.diffed.to, r.diffed.changes = from, to, slices.Clone(changes)
 	}
 	return changes, err
 }

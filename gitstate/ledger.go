@@ -52,6 +52,7 @@ func History(store Store, tip OID) ([]Entry, error) {
 		entry      Entry
 		nextParent int
 	}
+	store = readAhead(store, tip)
 	var history []Entry
 	var path []visit
 	seen, total := map[OID]bool{}, 0
@@ -61,9 +62,6 @@ func History(store Store, tip OID) ([]Entry, error) {
 		}
 		if seen[id] = true; len(seen) > MaxEntries {
 			return fmt.Errorf("%w: it has over %d entries", ErrDamaged, MaxEntries)
-		}
-		if len(seen) == longLedger {
-			store = readAhead(store, id)
 		}
 		entry, err := store.Read(id)
 		if errors.Is(err, ErrNotFound) || errors.Is(err, ErrTooLarge) {

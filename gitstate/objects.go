@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -26,23 +27,30 @@ type object struct {
 	data []byte
 }
 
+// startReader does nothing if the reader runs.
 func (r *Repo) startReader() (err error) {
-	r.objects, err = r.newReader("--batch-command", "-z")
+	if r.objects == nil {
+		r.objects, err = r.newReader()
+	}
 	return err
 }
 
-func (r *Repo) newReader(options ...string) (*objectReader, error) {
-	reader := &objectReader{cmd: r.command(call{args: append([]string{"cat-file"}, options...)})}
+func (r *Repo) newReader() (reader *objectReader, err error) {
+	// Git answers nothing until it is told to flush, so any number of requests can be written first.
+	reader = &objectReader{cmd: r.command(call{args: []string{"cat-file", "--batch-command", "--buffer", "-z"}})}
 	reader.cmd.Stderr = &reader.stderr
-	requests, err := reader.cmd.StdinPipe()
-	if err != nil {
+	if reader.requests, err = reader.cmd.StdinPipe(); err != nil {
 		return nil, err
 	}
 	answers, err := reader.cmd.StdoutPipe()
 	if err != nil {
 		return nil, err
 	}
-	reader.requests, reader.stdout, reader.answers = requests, answers, bufio.NewReaderSize(answers, 32<<10)
+	if pipe, isFile := answers.(*os.File); isFile {
+		// This makes reads block. Waiting in Go's poller costs more than a small answer does.
+		pipe.Fd()
+	}
+	reader.stdout, reader.answers = answers, bufio.NewReaderSize(answers, 32<<10)
 	if err := reader.cmd.Start(); err != nil {
 		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
@@ -67,16 +75,24 @@ func (r *Repo) ask(name string, wanted func(object) bool) (object, error) {
 	if strings.ContainsAny(name, "\x00\n") {
 		return object{}, fmt.Errorf("%q: %w", name, ErrNotFound)
 	}
-	if r.objects == nil {
-		if err := r.startReader(); err != nil {
-			return object{}, err
-		}
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	if found, kept := r.blobs.byID[OID(name)]; kept && wanted != nil && wanted(found) {
+		found.data = bytes.Clone(found.data)
+		return found, nil
+	}
+	if err := r.startReader(); err != nil {
+		return object{}, err
 	}
 	reader, verb := r.objects, "contents"
 	if wanted == nil {
 		verb = "info"
 	}
-	found, err := reader.request(verb, name)
+	var found object
+	err := reader.request(verb, name)
+	if err == nil {
+		found, err = reader.header()
+	}
 	if err == nil && found.id != "" && wanted != nil {
 		if wanted(found) {
 			found.data, err = reader.content(found.size)
@@ -85,7 +101,7 @@ func (r *Repo) ask(name string, wanted func(object) bool) (object, error) {
 		}
 	}
 	if err != nil {
-		r.Close()
+		r.stopReader()
 		// Git ends on an object whose file begins well and is cut short.
 		if said := reader.stderr.String(); strings.Contains(said, "corrupt") || strings.Contains(said, "unable to stream") {
 			return object{}, fmt.Errorf("%s is corrupt, and so %w", name, ErrNotFound)
@@ -95,14 +111,64 @@ func (r *Repo) ask(name string, wanted func(object) bool) (object, error) {
 	if found.id == "" {
 		return object{}, fmt.Errorf("%s: %w", name, ErrNotFound)
 	}
+	if found.kind == "blob" && found.id == OID(name) && found.data != nil {
+		r.blobs.keep(found)
+	}
 	return found, nil
 }
 
-func (o *objectReader) request(verb, name string) (object, error) {
-	if _, err := io.WriteString(o.requests, verb+" "+name+"\x00"); err != nil {
-		return object{}, err
+// keptBlobs holds the first files that were read by id. A gate reads each changed file for its side, its probes and the rules.
+type keptBlobs struct {
+	byID map[OID]object
+	size int64
+}
+
+func (k *keptBlobs) keep(blob object) {
+	const room = 4 << 20
+	if k.size+blob.size > room {
+		return
 	}
-	return o.header()
+	if k.byID == nil {
+		k.byID = map[OID]object{}
+	}
+	blob.data = bytes.Clone(blob.data)
+	k.byID[blob.id], k.size = blob, k.size+blob.size
+}
+
+// askAll reads objects in one exchange, up to the first that is not wanted or cannot be read. One that is missing has no id.
+func (r *Repo) askAll(names []string, wanted func(object) bool) (objects []object) {
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	if len(names) == 0 || r.startReader() != nil {
+		return nil
+	}
+	err := r.objects.request("contents", names...)
+	for err == nil && len(objects) < len(names) {
+		var found object
+		if found, err = r.objects.header(); err != nil || !wanted(found) {
+			break
+		}
+		if found.id != "" {
+			found.data, err = r.objects.content(found.size)
+		}
+		if err == nil {
+			objects = append(objects, found)
+		}
+	}
+	if len(objects) < len(names) {
+		r.objects.abort()
+		r.objects = nil
+	}
+	return objects
+}
+
+func (o *objectReader) request(verb string, names ...string) error {
+	var requests strings.Builder
+	for _, name := range names {
+		requests.WriteString(verb + " " + name + "\x00")
+	}
+	_, err := io.WriteString(o.requests, requests.String()+"flush\x00")
+	return err
 }
 
 // header reads what the next object is. One that is missing has no id.

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // OID is an object id in hexadecimal, of either hash. The empty one means none.
@@ -24,8 +25,7 @@ func (id OID) Valid() bool {
 	return (len(id) == 40 || len(id) == 64) && strings.Trim(string(id), "0123456789abcdef") == ""
 }
 
-// Repo is an open repository. It is not safe for concurrent use, but for Status, Concealed and
-// FilesMatchHead, which may run beside any other call.
+// Repo is an open repository. Calls that only read may run beside each other, but for Head and Settings.
 type Repo struct {
 	// Root is the top of the work tree, and empty in a bare repository.
 	Root string
@@ -35,11 +35,16 @@ type Repo struct {
 	CommonDir string
 	HooksDir  string
 
-	git      string
-	dir      string
-	env      []string
-	head     *Head
+	git  string
+	dir  string
+	env  []string
+	head Head
+	// current means that head is up to date.
+	current bool
+	// reading guards objects and blobs.
+	reading  sync.Mutex
 	objects  *objectReader
+	blobs    keptBlobs
 	settings []Setting
 	diffed   lastDiff
 	searched searches
@@ -107,6 +112,12 @@ func unopened(dir string) (*Repo, error) {
 
 // Close ends the process that reads objects.
 func (r *Repo) Close() {
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	r.stopReader()
+}
+
+func (r *Repo) stopReader() {
 	if r.objects != nil {
 		r.objects.close()
 		r.objects = nil
@@ -133,7 +144,7 @@ func (r *Repo) locate(config ...string) error {
 		return fmt.Errorf("cannot read the repository's location from %q", out)
 	}
 	r.GitDir, r.CommonDir, r.HooksDir = filepath.Clean(lines[0]), filepath.Clean(lines[1]), filepath.Clean(lines[2])
-	r.head = parseHead(lines[paths:])
+	r.head, r.current = parseHead(lines[paths:]), true
 	if paths == 5 {
 		r.Root, r.Prefix = filepath.Clean(lines[3]), lines[4]
 		r.dir = r.Root
@@ -147,24 +158,37 @@ func (r *Repo) locate(config ...string) error {
 
 // Head returns HEAD as of the last Refresh, Lock or change made through r.
 func (r *Repo) Head() (Head, error) {
-	if r.head == nil {
-		out, err := r.read(append([]string{"rev-parse"}, headArgs...)...)
-		if err != nil {
-			return Head{}, err
-		}
-		r.head = parseHead(strings.Split(strings.TrimSpace(out), "\n"))
+	if r.current {
+		return r.head, nil
 	}
-	return *r.head, nil
+	if tip := r.tipIfStillOn(r.head.Branch); tip != "" {
+		r.head.Commit, r.current = tip, true
+		return r.head, nil
+	}
+	out, err := r.read(append([]string{"rev-parse"}, headArgs...)...)
+	if err != nil {
+		return Head{}, err
+	}
+	r.head, r.current = parseHead(strings.Split(strings.TrimSpace(out), "\n")), true
+	return r.head, nil
+}
+
+// tipIfStillOn spares a process in the usual case. With reftable the file names no branch.
+func (r *Repo) tipIfStillOn(branch string) (tip OID) {
+	if text, _ := os.ReadFile(filepath.Join(r.GitDir, "HEAD")); string(text) == "ref: "+BranchRef(branch)+"\n" {
+		tip, _ = r.Lookup(BranchRef(branch))
+	}
+	return tip
 }
 
 // Refresh makes Head look again.
-func (r *Repo) Refresh() { r.head = nil }
+func (r *Repo) Refresh() { r.current = false }
 
-func parseHead(lines []string) *Head {
+func parseHead(lines []string) Head {
 	if len(lines) != 2 {
-		return &Head{}
+		return Head{}
 	}
-	head := &Head{Commit: OID(lines[0])}
+	head := Head{Commit: OID(lines[0])}
 	if branch, attached := strings.CutPrefix(lines[1], branchPrefix); attached {
 		head.Branch = branch
 	}

@@ -2,8 +2,11 @@ package gitstate
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -19,6 +22,10 @@ type call struct {
 	args   []string
 	config []string
 	stdin  string
+	// input stands in for stdin, where that is not ready when the process starts.
+	input io.Reader
+	// ctx, if set, ends the process when it is done.
+	ctx context.Context
 	// dir names another repository or worktree to run in.
 	dir string
 	env []string
@@ -33,7 +40,7 @@ func (r *Repo) command(c call) *exec.Cmd {
 	for _, setting := range c.config {
 		args = append(args, "-c", setting)
 	}
-	cmd := exec.Command(r.git, append(args, c.args...)...)
+	cmd := exec.CommandContext(cmp.Or(c.ctx, context.Background()), r.git, append(args, c.args...)...)
 	cmd.Dir, cmd.Env = r.dir, r.env
 	if c.dir != "" {
 		cmd.Dir, cmd.Env = c.dir, DetachedEnv()
@@ -51,7 +58,7 @@ func (r *Repo) command(c call) *exec.Cmd {
 func (r *Repo) run(c call) (string, error) {
 	cmd := r.command(c)
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.input, &stdout, &stderr
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
@@ -77,7 +84,7 @@ func (r *Repo) read(args ...string) (string, error) {
 
 // change runs a command that may move HEAD.
 func (r *Repo) change(c call) error {
-	r.head = nil
+	r.Refresh()
 	if !c.asUser {
 		c.env = append(c.env, NestedVariable+"=1")
 	}

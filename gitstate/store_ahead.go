@@ -1,34 +1,42 @@
 package gitstate
 
 import (
-	"fmt"
-	"io"
 	"iter"
 	"slices"
-	"strings"
 )
 
-// Reading ahead costs two processes, and saves two exchanges with git for each entry.
 const (
-	longLedger    = 100
-	manyLedgers   = 16
-	ledgersAtOnce = 1000
+	ledgersAtOnce = 500
 	maxAhead      = 64 << 20
 )
 
 // ReadAhead gives each tip with a store to read its ledger from. That store answers as
-// the given one does, and sooner where there are many ledgers.
+// the given one does, and sooner: git reads the next ledgers while the caller works on these.
 func ReadAhead(store Store, tips []Tip) iter.Seq2[Tip, Store] {
 	return func(yield func(Tip, Store) bool) {
-		for batch := range slices.Chunk(tips, ledgersAtOnce) {
-			from := store
-			if len(batch) >= manyLedgers {
+		batches := slices.Collect(slices.Chunk(tips, ledgersAtOnce))
+		ready, stop := make(chan Store), make(chan struct{})
+		go func() {
+			defer close(ready)
+			for _, batch := range batches {
 				ids := make([]OID, len(batch))
 				for i, tip := range batch {
 					ids[i] = tip.ID
 				}
-				from = readAhead(store, ids...)
+				select {
+				case ready <- readAhead(store, ids...):
+				case <-stop:
+					return
+				}
 			}
+		}()
+		defer func() {
+			close(stop)
+			for range ready { //nolint:revive // The repository may be closed only once the reading has ended.
+			}
+		}()
+		for _, batch := range batches {
+			from := <-ready
 			for _, tip := range batch {
 				if !yield(tip, from) {
 					return
@@ -48,57 +56,48 @@ func readAhead(store Store, tips ...OID) Store {
 	if !onDisk {
 		return store
 	}
-	var unread strings.Builder
-	for _, tip := range tips {
-		if _, found := disk.ahead[tip]; !found && tip.Valid() {
-			unread.WriteString(string(tip) + "\n")
-		}
-	}
-	if unread.Len() > 0 {
-		ids, _ := disk.repo.run(call{args: []string{"rev-list", fmt.Sprint("--max-count=", MaxEntries), "--stdin"}, stdin: unread.String()})
-		disk.ahead = disk.repo.streamEntries(strings.Fields(ids))
+	unread := slices.DeleteFunc(slices.Clone(tips), func(tip OID) bool {
+		_, found := disk.ahead[tip]
+		return found || !tip.Valid()
+	})
+	if len(unread) > 0 {
+		disk.ahead = disk.repo.readEntries(unread)
 	}
 	return disk
 }
 
-// streamEntries reads entries until one is past a limit, or all of them together are.
-func (r *Repo) streamEntries(ids []string) map[OID]Entry {
-	reader, err := r.newReader("--batch", "--buffer")
-	if err != nil {
-		return nil
-	}
-	defer reader.abort()
-	var requests strings.Builder
-	for _, id := range ids {
-		requests.WriteString(id + "\n" + id + ":" + payloadFile + "\n")
-	}
-	// Git answers while it is still being asked, and either pipe may fill.
-	go func() {
-		_, _ = io.WriteString(reader.requests, requests.String())
-		_ = reader.requests.Close()
-	}()
-
-	entries, room := make(map[OID]Entry, len(ids)), int64(maxAhead)
-	next := func(limit int64) (found object, ok bool) {
-		found, err := reader.header()
-		if room -= found.size; err != nil || found.size > limit || room < 0 {
-			return found, false
-		} else if found.id != "" {
-			found.data, err = reader.content(found.size)
+// readEntries reads what the tips reach, until one entry is past a limit, or all of them together are.
+// Each exchange with git brings a generation of commits, and the payloads of their children.
+func (r *Repo) readEntries(wanted []OID) map[OID]Entry {
+	entries, asked, room := map[OID]Entry{}, map[OID]bool{}, int64(maxAhead)
+	var children []Commit
+	for len(wanted)+len(children) > 0 && len(asked) <= MaxEntries {
+		var names []string
+		for _, child := range children {
+			names = append(names, FileName(child.Tree, payloadFile))
 		}
-		return found, err == nil
-	}
-	for range ids {
-		commit, ok := next(maxCommitSize)
-		if !ok {
+		for _, id := range wanted {
+			if !asked[id] && id.Valid() {
+				asked[id], names = true, append(names, string(id))
+			}
+		}
+		objects := r.askAll(names, func(found object) bool {
+			room -= found.size
+			return found.size <= MaxPayload && room >= 0
+		})
+		var commits []Commit
+		wanted = nil
+		for i, found := range objects {
+			if i < len(children) && found.kind == "blob" {
+				entries[children[i].ID] = entryOf(children[i], found.data)
+			} else if i >= len(children) && found.kind == "commit" {
+				if commit := parseCommit(found); commit.Tree.Valid() {
+					commits, wanted = append(commits, commit), append(wanted, commit.Parents...)
+				}
+			}
+		}
+		if children = commits; len(objects) < len(names) {
 			break
-		}
-		payload, ok := next(MaxPayload)
-		if !ok {
-			break
-		}
-		if commit.kind == "commit" && payload.kind == "blob" {
-			entries[commit.id] = entryOf(parseCommit(commit), payload.data)
 		}
 	}
 	return entries

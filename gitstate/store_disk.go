@@ -1,9 +1,12 @@
 package gitstate
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Ledgers returns the store that keeps ledgers in the repository itself.
@@ -72,8 +75,10 @@ func entryOf(commit Commit, payload []byte) Entry {
 }
 
 func (s diskStore) Write(entry Entry) (OID, error) {
+	var settings sync.WaitGroup
+	settings.Go(func() { _, _ = s.repo.Settings() }) // The commit needs them, and reports a failure.
 	tree, err := s.repo.payloadTree(entry.Payload)
-	if err != nil {
+	if settings.Wait(); err != nil {
 		return "", err
 	}
 	return s.repo.WriteCommit(tree, entry.Parents, entry.Message)
@@ -83,11 +88,20 @@ func (r *Repo) payloadTree(payload []byte) (OID, error) {
 	if err := checkPayload(int64(len(payload))); err != nil {
 		return "", err
 	}
-	blob, err := r.oid(call{args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, stdin: string(payload)})
-	if err != nil {
-		return "", err
-	}
-	return r.oid(call{args: []string{"mktree"}, stdin: "100644 blob " + string(blob) + "\t" + payloadFile + "\n"})
+	// The second git starts up while the first one works.
+	listing, list := io.Pipe()
+	stored := make(chan error, 1)
+	go func() {
+		blob, err := r.oid(call{args: []string{"hash-object", "-w", "--no-filters", "--stdin"}, stdin: string(payload)})
+		if err == nil {
+			_, _ = io.WriteString(list, "100644 blob "+string(blob)+"\t"+payloadFile+"\n") // If it has ended, it says why.
+		}
+		_ = list.Close()
+		stored <- err
+	}()
+	tree, err := r.oid(call{args: []string{"mktree"}, input: listing})
+	_ = listing.Close()
+	return tree, cmp.Or(<-stored, err)
 }
 
 func (s diskStore) Move(ref string, from, to OID) error {

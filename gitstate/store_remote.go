@@ -2,44 +2,79 @@ package gitstate
 
 import (
 	"context"
-	"errors"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
-
-	git "github.com/go-git/go-git/v5"
-	"github.com/go-git/go-git/v5/config"
-	"github.com/go-git/go-git/v5/plumbing/transport"
-	"github.com/go-git/go-git/v5/storage/memory"
 )
 
-// ReadRemote reads a repository's ledgers into memory, without a clone and
-// without its code. It finds them also where they are kept as branches.
-func ReadRemote(ctx context.Context, url string) (Store, error) {
-	storage := memory.NewStorage()
-	remote := git.NewRemote(storage, &config.RemoteConfig{Name: "ledgers", URLs: []string{url}})
-	err := remote.FetchContext(ctx, &git.FetchOptions{Tags: git.NoTags, RefSpecs: []config.RefSpec{
-		"+" + LedgerPrefix + "*:" + LedgerPrefix + "*", "+" + ledgerBranches + "*:" + LedgerPrefix + "*",
-	}})
-	if errors.Is(err, git.NoErrAlreadyUpToDate) || errors.Is(err, transport.ErrEmptyRemoteRepository) {
-		err = nil
+// ReadRemote hands a repository's ledgers to read, without a clone and without its code. It finds them
+// also where they are kept as branches. They lie in a temporary folder for as long as read runs.
+func ReadRemote(ctx context.Context, url string, read func(Store) error) error {
+	dir, err := os.MkdirTemp("", "git-pf-remote-")
+	if err != nil {
+		return err
 	}
-	return &memoryStore{storage: storage}, err
+	defer os.RemoveAll(dir)
+	r, err := unopened(".")
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	r.env = append(DetachedEnv(), "GIT_DIR="+dir)
+	refs, err := r.fetchAllLedgers(ctx, url)
+	if err != nil {
+		return err
+	}
+	return read(r.serving(refs))
+}
+
+// fetchAllLedgers makes the repository, with the remote's kind of ids. It writes no refs, whose names may clash on this disk.
+func (r *Repo) fetchAllLedgers(ctx context.Context, url string) (refs []Ref, err error) {
+	out, err := r.run(call{ctx: ctx, args: []string{"ls-remote", "--refs", "--", url, ledgerBranches + "*", LedgerPrefix + "*"}})
+	var wanted strings.Builder
+	for line := range strings.Lines(out) {
+		if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); OID(id).Valid() && LedgerRef(name) != "" {
+			refs = append(refs, Ref{Name: name, ID: OID(id)})
+			wanted.WriteString(id + "\n")
+		}
+	}
+	if err != nil || len(refs) == 0 {
+		return nil, err
+	}
+	format := "sha1"
+	if len(refs[0].ID) == 2*sha256.Size {
+		format = "sha256"
+	}
+	if _, err := r.read("init", "--quiet", "--bare", "--template=", "--object-format="+format); err != nil {
+		return nil, err
+	}
+	_, err = r.run(call{ctx: ctx, args: slices.Concat(fetchArgs, []string{"--stdin", "--", url}), stdin: wanted.String()})
+	return refs, err
 }
 
 // Served returns the ledgers of a repository that is being pushed to, as they
 // will be once the incoming refs are taken. It is for reading only.
 func (r *Repo) Served(incoming []Ref) (Store, error) {
 	refs, err := r.Refs(ledgerBranches, LedgerPrefix)
+	return r.serving(append(refs, incoming...)), err
+}
+
+func (r *Repo) serving(refs []Ref) Store {
 	served := servedStore{Store: r.Ledgers(), tips: map[string]OID{}}
-	for _, ref := range append(refs, incoming...) {
+	for _, ref := range refs {
 		if name := LedgerRef(ref.Name); name != "" {
 			served.tips[name] = ref.ID
 		}
 	}
-	return served, err
+	return served
 }
 
 type servedStore struct {

@@ -76,7 +76,9 @@ func (s *session) remoteBoard(c *cli.Context) error {
 		if url == "" {
 			return refusal.BadUsage("the URL is empty").WithFix("git pf board --remote URL")
 		}
-		found, err := report.RemoteBoard(c.Context, url)
+		ctx, stop := interruptible(c)
+		found, err := report.RemoteBoard(ctx, url)
+		stop()
 		if err != nil {
 			return err
 		}

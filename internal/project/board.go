@@ -43,9 +43,13 @@ func (p *Project) EachStory(visit func(story.State) error) error {
 
 // FoldAll is EachStory, and also tells which stories it passed over.
 func (p *Project) FoldAll(visit func(story.State) error, passOver func(id string)) error {
-	tips, err := p.Store.Tips(story.RefPrefix)
+	refs, err := p.Repo.Refs(story.RefPrefix)
 	if err != nil {
 		return err
+	}
+	tips := make([]gitstate.Tip, len(refs))
+	for i, ref := range refs {
+		tips[i] = gitstate.Tip{Ref: ref.Name, ID: ref.ID}
 	}
 	for tip, store := range gitstate.ReadAhead(p.Store, tips) {
 		id := strings.TrimPrefix(tip.Ref, story.RefPrefix)
