@@ -161,7 +161,8 @@ func keyNames() []string {
 }
 
 func keyNamed(name string) configKey {
-	if at := slices.IndexFunc(configKeys, func(key configKey) bool { return canonical(key.name) == canonical(name) }); at >= 0 {
+	name = canonical(name)
+	if at := slices.IndexFunc(configKeys, func(key configKey) bool { return len(key.name) == len(name) && canonical(key.name) == name }); at >= 0 {
 		return configKeys[at]
 	}
 	return configKey{}
