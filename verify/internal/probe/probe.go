@@ -48,14 +48,21 @@ type Placer struct {
 	Instrumented
 	dir       string
 	knockOuts bool
-	// removed counts the statements that left their place, and known holds the old functions' names and bodies.
+	// removed counts the statements that left their place. names and bodies are the old functions'.
 	removed map[string]int
-	known   map[string]bool
+	names   map[string]bool
+	bodies  map[[sha256.Size]byte]bool
+	// tokens and spelt are room that bodyOf uses again.
+	tokens []string
+	spelt  []byte
 }
 
 // NewPlacer takes the folder of the log and the switch.
 func NewPlacer(dir string, knockOuts bool) *Placer {
-	return &Placer{Instrumented: Instrumented{Files: map[string][]byte{}}, dir: dir, knockOuts: knockOuts, removed: map[string]int{}, known: map[string]bool{}}
+	return &Placer{
+		Instrumented: Instrumented{Files: map[string][]byte{}}, dir: dir, knockOuts: knockOuts,
+		removed: map[string]int{}, names: map[string]bool{}, bodies: map[[sha256.Size]byte]bool{},
+	}
 }
 
 // Recall notes what a file held before the change.
@@ -73,21 +80,24 @@ func (p *Placer) Recall(file *review.File) {
 		}
 	}
 	for _, f := range file.Old.Functions() {
-		for _, mark := range marksOf(f) {
-			p.known[mark] = true
-		}
+		p.names[nameOf(f)], p.bodies[p.bodyOf(f)] = true, true
 	}
 }
 
-// marksOf gives what a function is known again by: its name, and its body under any name.
-func marksOf(f *syntax.Function) []string {
-	body := f.Body.Tokens()
-	for i, token := range body {
-		if token == f.Name {
-			body[i] = ""
+func nameOf(f *syntax.Function) string {
+	return f.Node.File.Language.Family() + " " + f.QualifiedName()
+}
+
+// bodyOf gives what a function is known again by under any name.
+func (p *Placer) bodyOf(f *syntax.Function) [sha256.Size]byte {
+	p.tokens, p.spelt = f.Body.AppendTokens(p.tokens[:0]), p.spelt[:0]
+	for _, token := range p.tokens {
+		if token != f.Name {
+			p.spelt = append(p.spelt, token...)
 		}
+		p.spelt = append(p.spelt, 0)
 	}
-	return []string{f.Node.File.Language.Family() + " " + f.QualifiedName(), fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(body, "\x00"))))}
+	return sha256.Sum256(p.spelt)
 }
 
 // Place instruments a file whose New was read from data by syntax.Verbatim.
@@ -126,23 +136,28 @@ func (p *Placer) Place(file *review.File, data []byte) {
 }
 
 func (p *Placer) isNew(f *syntax.Function) bool {
-	return !slices.ContainsFunc(marksOf(f), func(mark string) bool { return p.known[mark] })
+	return !p.names[nameOf(f)] && !p.bodies[p.bodyOf(f)]
 }
 
 // entries gives the first statement of each new function with changed lines. It may have been moved
 // there, as when a function is extracted, and yet only it tells whether the function ran.
 func (p *Placer) entries(file *syntax.File, changed []*statement) (first []*statement) {
-	isNew, probed, wanted := map[*syntax.Function]bool{nil: false}, map[*syntax.Node]bool{}, false
+	isNew, probed, wanted := map[*syntax.Function]bool{nil: false}, map[*syntax.Node]bool{}, map[int]bool{}
 	for _, s := range changed {
-		if _, asked := isNew[s.function]; !asked {
-			isNew[s.function] = p.isNew(s.function)
+		probed[s.node] = true
+		if _, asked := isNew[s.function]; asked {
+			continue
 		}
-		probed[s.node], wanted = true, wanted || isNew[s.function]
+		if isNew[s.function] = p.isNew(s.function); isNew[s.function] {
+			for line := s.function.Node.Line(); line <= s.function.Node.EndLine(); line++ {
+				wanted[line] = true
+			}
+		}
 	}
-	if !wanted {
+	if len(wanted) == 0 {
 		return nil
 	}
-	for _, s := range statements(file, func(int) bool { return true }) {
+	for _, s := range statements(file, func(line int) bool { return wanted[line] }) {
 		if isNew[s.function] && !probed[s.node] {
 			first = append(first, s)
 		}

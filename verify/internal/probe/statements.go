@@ -31,7 +31,7 @@ func statements(file *syntax.File, differs func(line int) bool) []*statement {
 	var visit func(parent *syntax.Node, owner *statement, function *syntax.Function)
 	visit = func(parent *syntax.Node, owner *statement, function *syntax.Function) {
 		for n := range parent.AllChildren() {
-			if n.Is(syntax.Comment) || n.Kind() == "ERROR" || probing.Spares.Of(n) || n.IsInlineTest() {
+			if n.Is(syntax.Comment) || n.Kind() == "ERROR" || probing.Spares.Of(n) || n.IsInlineTest() || isUnchangedBody(n, differs) {
 				continue
 			}
 			owner, function := owner, function
@@ -57,6 +57,21 @@ func statements(file *syntax.File, differs func(line int) bool) []*statement {
 	}
 	visit(file.Root(), nil, nil)
 	return slices.DeleteFunc(all, func(s *statement) bool { return !s.read(differs) })
+}
+
+// isUnchangedBody tells what keeps its words to itself and has no line that differs, which is most of a file.
+func isUnchangedBody(n *syntax.Node, differs func(line int) bool) bool {
+	if !n.Is(syntax.Block, syntax.FunctionRole, syntax.ClassRole) {
+		return false
+	}
+	last := n.EndLine()
+	for line := n.Line(); line <= last; line++ {
+		if differs(line) {
+			return false
+		}
+	}
+	// A heredoc that its last line opens lies outside it.
+	return !strings.Contains(n.File.Line(last), "<<")
 }
 
 // isHeredocOf tells text that a grammar puts after the statement that it belongs to.

@@ -83,8 +83,12 @@ func Split(repo *review.Repository, files []review.Paths) []Side {
 		}
 	}
 	before, after := ownersOf(repo, review.Before, gone), ownersOf(repo, review.After, present)
-	sides := make([]Side, len(files))
-	for i, paths := range files {
+	sides, places := make([]Side, len(files)), make([]int, len(files))
+	for i := range places {
+		places[i] = i
+	}
+	review.InParallel(places, func(i int) {
+		paths := files[i]
 		isProseNow := func(name string) bool {
 			return name == "" || isProse(name) && !before.product[name] && !after.product[name]
 		}
@@ -98,7 +102,7 @@ func Split(repo *review.Repository, files []review.Paths) []Side {
 		} else if !isProseNow(paths.Old) || !isProseNow(paths.New) {
 			sides[i] = sideOfCode(repo.Reload(paths), paths)
 		}
-	}
+	})
 	return sides
 }
 
@@ -111,9 +115,8 @@ func testsDiffer(repo *review.Repository, paths review.Paths) bool {
 }
 
 func sideOfCode(file *review.File, paths review.Paths) Side {
-	oldCode, oldTests := meaningOf(file.Old)
-	newCode, newTests := meaningOf(file.New)
-	side := Side{Inline: oldTests != newTests, Code: paths.Old != paths.New || file.Old == nil || file.New == nil || oldCode != newCode}
+	code, tests := differences(file.Old, file.New)
+	side := Side{Inline: tests, Code: paths.Old != paths.New || file.Old == nil || file.New == nil || code}
 	// A file that the change itself takes out of the build is not excused by that.
 	side.Inert = side.Code && (paths.Old == "" || isInert(paths.Old, file.Old)) && isInert(cmp.Or(paths.New, paths.Old), cmp.Or(file.New, file.Old))
 	side.Inert = side.Inert || side.Code && paths.Old == paths.New && onlyTypesDiffer(file.Old, file.New)
@@ -124,11 +127,31 @@ func onlyTypesDiffer(old, now *syntax.File) bool {
 	if old == nil || now == nil || now.Language.IsErased == nil || old.Root() == nil || now.Root() == nil || old.Root().Broken() || now.Root().Broken() {
 		return false
 	}
-	return old.Root().Shape(now.Language.IsErased) == now.Root().Shape(now.Language.IsErased)
+	return syntax.SameShape(old, now, now.Language.IsErased)
 }
 
 func isInert(name string, file *syntax.File) bool {
 	return isManifest(name) || file != nil && (file.Has(syntax.OnlyDeclares) || file.Language.IsInert.Of(file))
+}
+
+// differences says whether the code of two versions differs in meaning, and whether their inline tests do.
+func differences(old, now *syntax.File) (code, tests bool) {
+	isOnlyCode := func(file *syntax.File) bool {
+		return file.Root() != nil && !file.Has(syntax.InlineTests) && !file.Root().Broken()
+	}
+	if isOnlyCode(old) && isOnlyCode(now) {
+		return interpreterOf(old) != interpreterOf(now) || !syntax.SameShape(old, now, func(*syntax.Node) bool { return false }), false
+	}
+	oldCode, oldTests := meaningOf(old)
+	newCode, newTests := meaningOf(now)
+	return oldCode != newCode, oldTests != newTests
+}
+
+func interpreterOf(file *syntax.File) string {
+	if first := file.Line(1); strings.HasPrefix(first, "#!") {
+		return first
+	}
+	return ""
 }
 
 // meaningOf gives a file's code and its inline tests, without comments and layout.
@@ -151,10 +174,7 @@ func meaningOf(file *syntax.File) (code, tests string) {
 	if file.Root().Broken() {
 		return file.Text, tests
 	}
-	if first := file.Line(1); strings.HasPrefix(first, "#!") {
-		code = first
-	}
-	return code + file.Root().Shape(isIn), tests
+	return interpreterOf(file) + file.Root().Shape(isIn), tests
 }
 
 func withoutCommentLines(file *syntax.File) string {

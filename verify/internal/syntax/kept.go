@@ -16,30 +16,37 @@ type source struct {
 // kept spares the parser: a gate reads each changed file for its side, its probes and every rule.
 var kept struct {
 	sync.Mutex
-	trees map[source][]flatNode
+	trees map[source]func() ([]flatNode, string)
 	nodes int
 }
 
 // flatTree lists the nodes of a text, or says why it has none. The caller must not change the list.
+// Who asks for a text that is being parsed waits for that.
 func (l *Language) flatTree(text string) (flat []flatNode, problem string) {
 	key := source{l, sha256.Sum256([]byte(text))}
 	kept.Lock()
-	flat, found := kept.trees[key]
+	tree := kept.trees[key]
+	if tree == nil {
+		tree = sync.OnceValues(func() ([]flatNode, string) { return l.parseAndKeep(key, text) })
+		if kept.trees == nil {
+			kept.trees = map[source]func() ([]flatNode, string){}
+		}
+		kept.trees[key] = tree
+	}
 	kept.Unlock()
-	if found {
-		return flat, ""
+	return tree()
+}
+
+func (l *Language) parseAndKeep(key source, text string) (flat []flatNode, problem string) {
+	if flat, problem = parse(l.sitter(), text, workFor(text)); problem == "" {
+		flat = l.dissolve(flat)
 	}
-	if flat, problem = parse(l.sitter(), text, workFor(text)); problem != "" {
-		return nil, problem
-	}
-	flat = l.dissolve(flat)
 	kept.Lock()
 	defer kept.Unlock()
-	if kept.trees == nil {
-		kept.trees = map[source][]flatNode{}
-	}
 	if kept.nodes+cap(flat) <= maxKeptNodes {
-		kept.trees[key], kept.nodes = flat, kept.nodes+cap(flat)
+		kept.nodes += cap(flat)
+	} else {
+		delete(kept.trees, key)
 	}
-	return flat, ""
+	return flat, problem
 }

@@ -21,7 +21,6 @@ void *ts_parser_new(void);
 void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void *ts_parser_parse(void *, const void *, Input);
-void ts_tree_delete(void *);
 Node ts_tree_root_node(const void *);
 Cursor ts_tree_cursor_new(Node);
 void ts_tree_cursor_delete(Cursor *);
@@ -40,32 +39,89 @@ uint32_t ts_node_end_byte(Node);
 // work runs out is left by a jump, and its memory is kept in a ring from which it can be freed.
 enum { CHUNK = 256, WORK_PER_ALLOCATION = 16, BYTES_PER_WORK = 16, TOO_DEEP = -1, TOO_MUCH_WORK = -2 };
 typedef struct Block { struct Block *previous, *next; } Block;
-static _Thread_local struct { int64_t work; Block ring; jmp_buf out; } meter;
+
+// Nodes are many and small, so they are cut from slabs, and go with those. A thread keeps its first slab.
+// Before each piece stands its size. A piece that is freed waits in the list of its size.
+enum { GRAIN = 16, SIZES = 32, SMALL = GRAIN * (SIZES - 1), SLAB = 1 << 20 };
+typedef struct { size_t size; void *next; } Piece;
+static _Thread_local struct { int64_t work; Block ring; jmp_buf out; char *first, *next, *end; Piece *freed[SIZES]; } meter;
 
 static void spend(size_t work) {
 	if ((meter.work -= (int64_t)work) < 0) longjmp(meter.out, 1);
 }
 
-static Block *unlink_block(void *memory) {
-	if (memory == NULL) return NULL;
-	Block *block = (Block *)memory - 1;
-	block->previous->next = block->next;
-	block->next->previous = block->previous;
-	return block;
-}
-
-static void *metered_realloc(void *old, size_t size) {
-	spend(WORK_PER_ALLOCATION + size / BYTES_PER_WORK);
-	Block *block = old ? realloc(unlink_block(old), sizeof(Block) + size) : malloc(sizeof(Block) + size);
+static void *new_block(Block *old, size_t size) {
+	Block *block = realloc(old, sizeof(Block) + size);
 	if (block == NULL) abort();
 	*block = (Block){&meter.ring, meter.ring.next};
 	block->previous->next = block->next->previous = block;
 	return block + 1;
 }
 
+static Block *unlink_block(void *memory) {
+	Block *block = (Block *)memory - 1;
+	block->previous->next = block->next;
+	block->next->previous = block->previous;
+	return block;
+}
+
+static void begin_metering(int64_t work) {
+	if (meter.first == NULL && (meter.first = malloc(SLAB)) == NULL) abort();
+	meter.work = work;
+	meter.ring = (Block){&meter.ring, &meter.ring};
+	meter.next = meter.first;
+	meter.end = meter.first + SLAB;
+	memset(meter.freed, 0, sizeof meter.freed);
+}
+
+static void free_all(void) {
+	while (meter.ring.next != &meter.ring) free(unlink_block(meter.ring.next + 1));
+}
+
+static void *take(size_t size) {
+	size = (size + GRAIN - 1) / GRAIN * GRAIN;
+	Piece *piece;
+	if (size > SMALL) {
+		piece = new_block(NULL, sizeof(Piece) + size);
+	} else if ((piece = meter.freed[size / GRAIN]) != NULL) {
+		meter.freed[size / GRAIN] = piece->next;
+	} else {
+		if ((size_t)(meter.end - meter.next) < sizeof(Piece) + size) meter.end = (meter.next = new_block(NULL, SLAB)) + SLAB;
+		piece = (Piece *)meter.next;
+		meter.next += sizeof(Piece) + size;
+	}
+	piece->size = size;
+	return piece + 1;
+}
+
+static void metered_free(void *memory) {
+	if (memory == NULL) return;
+	Piece *piece = (Piece *)memory - 1;
+	if (piece->size > SMALL) {
+		free(unlink_block(piece));
+	} else {
+		piece->next = meter.freed[piece->size / GRAIN];
+		meter.freed[piece->size / GRAIN] = piece;
+	}
+}
+
+static void *metered_realloc(void *old, size_t size) {
+	spend(WORK_PER_ALLOCATION + size / BYTES_PER_WORK);
+	if (old == NULL) return take(size);
+	Piece *piece = (Piece *)old - 1;
+	if (size <= piece->size) return old;
+	if (piece->size > SMALL) {
+		piece = new_block(unlink_block(piece), sizeof(Piece) + size);
+		piece->size = size;
+		return piece + 1;
+	}
+	void *moved = memcpy(take(size), old, piece->size);
+	metered_free(old);
+	return moved;
+}
+
 static void *metered_malloc(size_t size) { return metered_realloc(NULL, size); }
 static void *metered_calloc(size_t count, size_t size) { return memset(metered_malloc(count * size), 0, count * size); }
-static void metered_free(void *memory) { free(unlink_block(memory)); }
 static void meter_allocations(void) { ts_set_allocator(metered_malloc, metered_calloc, metered_realloc, metered_free); }
 
 typedef struct { const char *bytes; uint32_t size; } Text;
@@ -101,10 +157,9 @@ typedef struct { Flat *nodes; int count; } Parsed;
 
 // parse gives nodes that the caller frees. Their count is negative if there is no tree.
 static Parsed parse(const void *language, _GoString_ source, int64_t work, int max_depth) {
-	meter.work = work;
-	meter.ring = (Block){&meter.ring, &meter.ring};
+	begin_metering(work);
 	if (setjmp(meter.out)) {
-		while (meter.ring.next != &meter.ring) metered_free(meter.ring.next + 1);
+		free_all();
 		return (Parsed){NULL, TOO_MUCH_WORK};
 	}
 	Text text = {_GoStringPtr(source), _GoStringLen(source)};
@@ -118,8 +173,9 @@ static Parsed parse(const void *language, _GoString_ source, int64_t work, int m
 	Parsed parsed = {malloc(room * sizeof(Flat)), 0};
 	if (parsed.nodes == NULL) abort();
 	parsed.count = flatten(root, parsed.nodes, room, max_depth);
-	ts_tree_delete(tree);
+	// A grammar's scanner may have memory of its own.
 	ts_parser_delete(parser);
+	free_all();
 	return parsed;
 }
 */

@@ -169,6 +169,10 @@ func TestShapeKeepsWhatIsMasked(t *testing.T) {
 		{"a.svelte", "<script>f()</script><p>Yes</p>", "<script>f()</script><p>No</p>", false},
 		{"a.svelte", "<p>Yes</p>", "<p>No</p>", false},
 		{"a.vue", "<!-- a -->\n<script>f( )</script>", "<!-- b -->\n<script>f() // why\n</script>", true},
+		{"a.py", "a = 1\nb = 2\nc = 3\n", "# why\na = 1\nb = (2)\n\nc = 3\n", true},
+		{"a.py", "a = 1\nb = 2\n", "a = 1\nb = 2\nb = 2\n", false},
+		{"a.py", "a = 1\nb = 2\n", "b = 2\na = 1\n", false},
+		{"a.py", "a = 1\n", "", false},
 		{"a.swift", "let a = f()", "let a = await f()", false},
 		{"a.sh", "f a\ng b\n", "f a g b\n", false},
 		{"a.sh", "f a\n", "f a ,\n", false},
@@ -177,6 +181,9 @@ func TestShapeKeepsWhatIsMasked(t *testing.T) {
 		shape := func(text string) string { return NewFile(c.path, text).Root().Shape(func(*Node) bool { return false }) }
 		if (shape(c.a) == shape(c.b)) != c.same {
 			t.Errorf("same should be %v:\n%q\n%q", c.same, shape(c.a), shape(c.b))
+		}
+		if a, b := NewFile(c.path, c.a), NewFile(c.path, c.b); a.Root() != nil && b.Root() != nil && SameShape(a, b, func(*Node) bool { return false }) != c.same {
+			t.Errorf("SameShape should be %v:\n%q\n%q", c.same, c.a, c.b)
 		}
 	}
 }

@@ -8,7 +8,10 @@ import (
 
 // Tokens lists the node's words and operators in a form that no formatter changes:
 // without comments, layout, commas, semicolons, redundant parentheses or a choice of quotes.
-func (n *Node) Tokens() (tokens []string) {
+func (n *Node) Tokens() []string { return n.AppendTokens(nil) }
+
+// AppendTokens adds the node's Tokens to a list.
+func (n *Node) AppendTokens(tokens []string) []string {
 	n.Walk(func(node *Node) bool {
 		switch text := node.Text(); {
 		case node.Role == Comment, node.Kind() == "line_continuation", node.File.Language.isLayout.Of(node):
@@ -26,7 +29,9 @@ func (n *Node) Tokens() (tokens []string) {
 		case node.Kind() == "property_identifier" && node.FieldName() == "key":
 			tokens = append(tokens, `"`+text)
 		default:
-			tokens = append(tokens, strings.Fields(text)...)
+			for word := range strings.FieldsSeq(text) {
+				tokens = append(tokens, word)
+			}
 		}
 		return true
 	})
