@@ -50,9 +50,7 @@ func (c Subject) ownTestsIn(read version, more []string) (ownTests, error) {
 	}
 	own := ownTests{oldFingerprints: map[string]bool{}}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		isTest := name != "" && (c.Config.Test.Names(name) || verify.IsTestPath(name))
-		// Rust keeps tests beside the code.
-		if !isTest && path.Ext(name) != ".rs" {
+		if !c.mayHoldTests(name) {
 			continue
 		}
 		old, oldErr := c.in(c.Content.BaseTree)(name)
@@ -60,10 +58,17 @@ func (c Subject) ownTestsIn(read version, more []string) (ownTests, error) {
 		if err := errors.Join(oldErr, nowErr); err != nil {
 			return own, err
 		}
-		own.add(testFile{path: name, old: old, new: now}, isTest)
+		own.add(testFile{path: name, old: old, new: now}, c.isTest(name))
 	}
 	return own, nil
 }
+
+func (c Subject) isTest(name string) bool {
+	return name != "" && (c.Config.Test.Names(name) || verify.IsTestPath(name))
+}
+
+// mayHoldTests knows that Rust keeps tests beside the code.
+func (c Subject) mayHoldTests(name string) bool { return c.isTest(name) || path.Ext(name) == ".rs" }
 
 func (o *ownTests) add(file testFile, isTest bool) {
 	before, _ := verify.DeclaredTests(file.path, []byte(file.old))

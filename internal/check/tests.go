@@ -63,8 +63,10 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	if err := cmp.Or(err, c.RequireSuites()); err != nil {
 		return Proved{}, err
 	}
+	verified := c.verifyMeanwhile()
+	defer verified() //nolint:errcheck // An earlier failure is the one to report.
 	change.Tolerates = func(failing []verify.Finding) (bool, error) {
-		report, _, err := c.reportWith(failing, nil)
+		report, _, err := c.reportWith(verified, failing, nil)
 		return err == nil && !blocksFailing(report), err
 	}
 	bench := c.Bench()
@@ -78,7 +80,7 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 		return Proved{}, err
 	}
 	proved := Proved{head: result.Head, Output: result.Output, Unnamed: result.Head.Unnamed("that the story's tests ran")}
-	if proved.Report, proved.Waivers, err = c.reportWith(ofRuns, &result.Tested); err != nil {
+	if proved.Report, proved.Waivers, err = c.reportWith(verified, ofRuns, &result.Tested); err != nil {
 		return Proved{}, err
 	}
 	var said []string
@@ -101,9 +103,10 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	return proved, nil
 }
 
-// reportWith verifies the change, with more findings. Without a story, its commits' waivers count, and are returned.
-func (c Subject) reportWith(more []verify.Finding, tested *story.Tested) (story.Report, []story.Waiver, error) {
-	found, err := c.verify(nil, more, tested)
+// reportWith adds more findings to verify's. Without a story, its commits' waivers count, and are returned.
+func (c Subject) reportWith(verified func() (verify.Report, error), more []verify.Finding, tested *story.Tested) (story.Report, []story.Waiver, error) {
+	report, err := verified()
+	found := c.reportOf(report, more, tested)
 	if err != nil || c.Story.ID != "" {
 		return found, nil, err
 	}

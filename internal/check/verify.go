@@ -3,10 +3,13 @@ package check
 import (
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitpf/gitstate"
 	"gitpf/internal/inspect"
 	"gitpf/internal/policy"
 	"gitpf/internal/proof"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
@@ -56,63 +59,35 @@ func (c Subject) Verify(checks []string) (story.Report, error) {
 	if found && last.Content.SameChange(c.Content) {
 		tested = last.Evidence.Report.Proof
 	}
-	report, err := c.verify(checks, findings, tested)
+	verified, err := c.verify(checks)
+	report := c.reportOf(verified, findings, tested)
 	if found && last.Content.Tree == c.Content.Tree {
 		report.TestGate = last.Evidence.Report.TestGate
 	}
 	return report, err
 }
 
-func (c Subject) verify(checks []string, more []verify.Finding, tested *story.Tested) (story.Report, error) {
-	found, err := verify.Run(inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files), VerifyOptions(c.Config, c.Story, checks))
-	found = Unrefuted(found, tested)
-	return story.NewReport(found.With(append(found.Findings, more...)), c.Content.Commit, c.Story.Phase, c.Story.Waivers), err
+func (c Subject) verify(checks []string) (verify.Report, error) {
+	return verify.Run(inspect.Of(c.Repo, c.Content.BaseTree, c.Content.Tree, c.Files), VerifyOptions(c.Config, c.Story, checks))
 }
 
-// VerifyStaged judges what is about to be committed. Only test tampering blocks:
-// other unfinished work may be committed, and so may any edit of a test that the
-// story wrote itself and that is not locked. What a run may yet refute is left to the gate.
-func (c Subject) VerifyStaged() (story.Report, error) {
-	staged, err := inspect.StagedOn(c.Repo, c.Content.Commit)
-	if err != nil {
-		return story.Report{}, err
+// verifyMeanwhile starts verify, which needs nothing of a run. The caller must ask for the answer before it returns.
+func (c Subject) verifyMeanwhile() (answer func() (verify.Report, error)) {
+	var found verify.Report
+	var running errgroup.Group
+	running.Go(refusal.Guarded(func() (err error) {
+		found, err = c.verify(nil)
+		return err
+	}))
+	return func() (verify.Report, error) {
+		err := running.Wait()
+		return found, err
 	}
-	options := VerifyOptions(c.Config, c.Story, []string{verify.Stubs, verify.Tests})
-	found, err := staged.Verify(options)
-	if err != nil {
-		return story.Report{}, err
-	}
-	paths := staged.Paths()
-	var unlocked []verify.Finding
-	if c.lockHolds() {
-		own, err := c.ownTestsIn(c.in(gitstate.Index), paths)
-		if err != nil {
-			return story.Report{}, err
-		}
-		if unlocked, err = c.lockFindings(own, gitstate.Index, nil); err != nil {
-			return story.Report{}, err
-		}
-		unlocked = slices.DeleteFunc(unlocked, func(f verify.Finding) bool { return !slices.Contains(paths, f.Path) })
-	}
-	var sinceBase []verify.Finding
-	if slices.ContainsFunc(found.Gaps, func(f verify.Finding) bool { return f.Check == verify.Tests }) {
-		all, err := c.tampering(c.Content.BaseTree, gitstate.Index)
-		if err != nil {
-			return story.Report{}, err
-		}
-		sinceBase = story.NewReport(all, "", "", c.Story.Waivers).Gaps
-	}
+}
 
-	findings := slices.Concat(found.Findings, unlocked)
-	for i, finding := range findings {
-		inFile := func(other verify.Finding) bool { return other.Path == finding.Path }
-		tampers := finding.Check == verify.Tests && finding.Rule != lockedTestChanged.ID && verify.DoubtedTest(finding) == "" &&
-			(slices.ContainsFunc(sinceBase, inFile) || slices.ContainsFunc(unlocked, inFile))
-		if !tampers {
-			findings[i].Severity = verify.Warn
-		}
-	}
-	return story.NewReport(found.With(findings), c.Content.Commit, c.Story.Phase, c.Story.Waivers), nil
+func (c Subject) reportOf(found verify.Report, more []verify.Finding, tested *story.Tested) story.Report {
+	found = Unrefuted(found, tested)
+	return story.NewReport(found.With(slices.Concat(found.Findings, more)), c.Content.Commit, c.Story.Phase, c.Story.Waivers)
 }
 
 func (c Subject) tampering(from, to gitstate.OID) (verify.Report, error) {

@@ -1,8 +1,14 @@
 package githooks
 
 import (
+	"cmp"
+
+	"golang.org/x/sync/errgroup"
+
+	"gitpf/internal/check"
 	"gitpf/internal/gate"
 	"gitpf/internal/project"
+	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 	"gitpf/verify"
 )
@@ -15,15 +21,26 @@ func guardCommit(p *project.Project) error {
 	} else if !inStory {
 		return runQuickChecksOfHead(p)
 	}
-	state, err := story.Load(p.Store, summary.Story)
-	if err != nil {
+	var state story.State
+	var loading errgroup.Group
+	loading.Go(refusal.Guarded(func() (err error) {
+		state, err = story.Load(p.Store, summary.Story)
+		return err
+	}))
+	staged, err := check.ReadStaged(p.Repo)
+	if err := cmp.Or(loading.Wait(), err); err != nil {
 		return err
 	}
-	c, err := p.Examine(state)
-	if err != nil {
+	c := check.Subject{Repo: p.Repo, Observer: p.Observer, Story: state}
+	if c.Config, _, err = p.ConfigFor(state); err != nil {
 		return err
 	}
-	report, err := c.VerifyStaged()
+	if c.ConcernsTests(staged) {
+		if c.Content, c.Files, err = p.ChangeOf(state); err != nil {
+			return err
+		}
+	}
+	report, err := c.VerifyStaged(staged)
 	if err != nil {
 		return err
 	}
