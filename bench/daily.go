@@ -20,7 +20,7 @@ type size struct {
 }
 
 const (
-	hookTarget       = 6
+	hookTarget       = 4
 	verifyTarget     = 12
 	transitionTarget = 40
 
@@ -133,8 +133,15 @@ func (r repo) daily(peers peerCommands) []comparison {
 		r.write("upload/backoff.go", "package upload\n\nfunc pauseBeforeRetry(try int) int {\n\treturn 1 << try\n}\n")
 		r.git("add", "upload").run()
 	})
+	stageTest := sync.OnceFunc(func() {
+		stageEdit()
+		r.writeUpload("Waits", 2, 2)
+		r.git("add", "upload/waits_test.go").run()
+	})
 	commitEdit := sync.OnceFunc(func() {
 		stageEdit()
+		r.git("rm", "-qf", "--ignore-unmatch", "upload/waits_test.go").run()
+		r.git("clean", "-qf", "upload").run()
 		r.commitAll("feat(5-2): back off")
 	})
 	return []comparison{
@@ -154,6 +161,7 @@ func (r repo) daily(peers peerCommands) []comparison {
 		// These change the repository, so they come last.
 		likeLog("next, proof kept", r.pf("next", "-m", "Retries three times").saying("review").after(backToGreen), transitionTarget, peers.transition),
 		likeDiff("pre-commit, one file", r.pf("hook", "pre-commit").after(stageEdit), "--cached", nil),
+		likeDiff("pre-commit, and a test", r.pf("hook", "pre-commit").after(stageTest), "--cached", nil),
 		likeDiff("verify wiring, unused code", r.pf("verify", "wiring").saying("pauseBeforeRetry").after(commitEdit), "main...HEAD", nil),
 		likeLog("agent hook, no story, before a command", r.withNoStory(r.beforeCommand()), hookTarget, nil),
 		likeLog("agent hook, no story, before a write", r.withNoStory(r.beforeWrite("upload/tries.go")), hookTarget, nil),
@@ -169,9 +177,9 @@ func (r repo) snapshot() (restore func()) {
 // idleSync holds a sync with nothing to do against a fetch of the same ledgers, which also finds nothing.
 func (r repo) idleSync() comparison {
 	// The floor has a clone of its own, so that our tracking refs do not slow it.
-	plain := repo{r.lab, strings.TrimSpace(r.git("remote", "get-url", "origin").run())}.clone("plain", "--no-checkout")
+	origin := repo{r.lab, strings.TrimSpace(r.git("remote", "get-url", "origin").run())}
+	plain := origin.clone("plain", "--no-checkout")
+	plain.addPackedRefs(origin.ledgersAs("refs/"))
 	fetch := plain.git("fetch", "-q", "origin", "refs/pf/*:refs/pf/*")
-	fetch.run()
-	plain.git("pack-refs", "--all").run()
 	return comparison{name: "sync, nothing to do", ours: r.pf("sync").saying("in step"), floor: fetch, floorName: "fetch"}
 }

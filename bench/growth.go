@@ -16,7 +16,8 @@ func (l *lab) measureGrowth() {
 		name  string
 		build func() []comparison
 	}{
-		{"long-session", l.longSession}, {"wide-change", l.wideChanges}, {"many-stories", l.manyStories},
+		{"long-session", l.longSession}, {"wide-change", l.wideChanges},
+		{"stories-10k", func() []comparison { return l.manyStories(10_000) }}, {"stories-100k", func() []comparison { return l.manyStories(100_000) }},
 		{"long-audit", l.longAudits}, {"import", l.largeImport}, {"plans", l.largePlans},
 	} {
 		if l.settings.MatchString(setting.name) {
@@ -48,10 +49,10 @@ func (l *lab) wideChanges() (rows []comparison) {
 	return rows
 }
 
-// manyStories holds the daily commands at 10,000 stories against the same at 10.
-func (l *lab) manyStories() (rows []comparison) {
-	few, many := l.withStories(10), l.withStories(10_000)
-	const story, target = "feature/5-2-retry-failed-uploads", 1.5
+// manyStories holds the daily commands at many stories against the same at 10.
+func (l *lab) manyStories(stories int) (rows []comparison) {
+	few, many := l.withStories(10), l.withStories(stories)
+	const story, target, statsTarget = "feature/5-2-retry-failed-uploads", 1.5, 3
 	push := func(r repo, from, to, old string) call {
 		return r.pf("hook", "pre-push", "origin").given(fmt.Sprintf("HEAD %s refs/heads/%s %s\n", r.resolve(from), to, old))
 	}
@@ -79,7 +80,10 @@ func (l *lab) manyStories() (rows []comparison) {
 	}
 	many.pf("sync").run()
 	list := many.git("for-each-ref", "--format=%(contents)", "refs/pf/stories/")
-	return append(rows, comparison{name: "board --json", ours: many.pf("board", "--json"), floor: list, floorName: "for-each-ref"}, many.idleSync())
+	return append(rows,
+		comparison{name: "board --json", ours: many.pf("board", "--json"), floor: list, floorName: "for-each-ref"},
+		comparison{name: "stats", ours: many.pf("stats").saying("abandoned"), floor: many.pf("board"), floorName: "board", target: statsTarget},
+		many.idleSync())
 }
 
 func (c call) on(branch string) call {
@@ -99,6 +103,7 @@ func (l *lab) withStories(stories int) repo {
 	r.copyStories(r, stories)
 	r.git("remote", "add", "origin", r.clone("origin", "--mirror").path).run()
 	r.git("fetch", "-q", "origin").run()
+	r.addPackedRefs(r.ledgersAs("refs/pf-remotes/origin/"))
 	r.pf("sync").run()
 	r.git("branch", "topic").run()
 	r.pf("start", "5-2", "Retry failed uploads", "--points", "3").run()

@@ -4,6 +4,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -76,18 +78,36 @@ func (r repo) copyStories(into repo, stories int) {
 	}
 	r.git("update-ref", "-d", ledger).run()
 
-	var stream strings.Builder
+	// A branch that ends up reset is never written, which spares a file for each story.
+	var stream, tips strings.Builder
 	for i := range stories {
-		id := fmt.Sprint("s-", i)
-		own := strings.NewReplacer("SAMPLE", id, "sample", id)
+		own := strings.NewReplacer("SAMPLE", fmt.Sprint("s-", i), "sample", fmt.Sprint("s-", i))
 		for at := 0; at < len(entries) && (at == 0 || i%10 != 0); at += 2 {
 			message, event := own.Replace(entries[at]), own.Replace(entries[at+1])
-			fmt.Fprintf(&stream, "commit refs/pf/stories/%s\ncommitter dev <dev@example.com> 0 +0000\ndata %d\n%s\nM 100644 inline event.json\ndata %d\n%s\n",
-				id, len(message), message, len(event), event)
+			fmt.Fprintf(&stream, "commit refs/scratch\nmark :%d\ncommitter dev <dev@example.com> 0 +0000\ndata %d\n%s\nM 100644 inline event.json\ndata %d\n%s\n",
+				i+1, len(message), message, len(event), event)
 		}
+		fmt.Fprintf(&stream, "reset refs/scratch\n\nget-mark :%d\n", i+1)
 	}
-	into.fastImport(stream.String())
-	into.git("pack-refs", "--all").run()
+	for i, tip := range strings.Fields(into.fastImport(stream.String())) {
+		fmt.Fprintf(&tips, "%s refs/pf/stories/s-%d\n", tip, i)
+	}
+	into.addPackedRefs(tips.String())
+}
+
+// ledgersAs lists the ledgers for addPackedRefs, with a prefix in the place of refs/.
+func (r repo) ledgersAs(prefix string) string {
+	return r.git("for-each-ref", "--format=%(objectname) "+prefix+"%(refname:lstrip=1)", "refs/pf/").run()
+}
+
+// addPackedRefs takes lines of an id and a new name. A fetch would first write a file for each.
+func (r repo) addPackedRefs(lines string) {
+	file := strings.TrimSpace(r.git("rev-parse", "--git-path", "packed-refs").run())
+	// Without a header git sorts the lines itself, and packing writes them back in order.
+	packed, _ := os.ReadFile(filepath.Join(r.path, file)) // There may be none yet.
+	_, earlier, _ := strings.Cut(string(packed), "\n")
+	r.write(file, earlier+lines)
+	r.git("pack-refs", "--all").run()
 }
 
 // lengthenLedger repeats the last event of the one ledger under a prefix.

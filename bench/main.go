@@ -1,7 +1,7 @@
 //go:build linux
 
 // Command bench measures whole git pf processes against git's own and the peers',
-// run in turn so that all meet the same load. docs/speed.md has the method.
+// run in turn so that all meet the same load. README.md has the method.
 package main
 
 import (

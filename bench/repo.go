@@ -67,8 +67,8 @@ func (r repo) commitAll(message string) {
 	r.git("commit", "-q", "-m", message).run()
 }
 
-func (r repo) fastImport(stream string) {
-	r.git("fast-import", "--quiet", "--force").given(stream).run()
+func (r repo) fastImport(stream string) string {
+	return r.git("fast-import", "--quiet", "--force").given(stream).run()
 }
 
 func (c call) given(stdin string) call {
