@@ -39,7 +39,7 @@ const hostWindow = "The size of this host's context in tokens, in place of `wind
 const ruleLevels = "block warn off"
 
 var configKeys = []configKey{
-	{"requires", aText, "", "", `The versions of git pf that may be used, in quotes, such as ">=1.2". A build with no release number is always allowed.`},
+	{"requires", aText, "", "", `The versions of git pf that may be used, in quotes, such as ">=1.2". It holds builds from source too.`},
 	{"test", aSection, "", "", "How the project's tests are run."},
 	{"test.command", aText, "", "", "The shell command that runs the tests. `auto` finds each package's own, and runs those that a change can reach. `none` declares that there are none, which counts as a waiver."},
 	{"test.report", aText, "", "", "The report file that the command writes."},

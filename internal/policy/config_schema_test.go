@@ -122,6 +122,7 @@ func TestSchemaAcceptsWhatInitWritesAndTheDocsShow(t *testing.T) {
 		string(NewConfig(Settings{TestCommand: "true", TestReport: "junit.xml", Strategy: "none", Target: "main", CommitScope: "free", CommitPrefix: "chore(repo)"})),
 	}
 	pages, _ := filepath.Glob("../../docs/*.md")
+	pages = append(pages, "../../docs/reference/settings.md")
 	blocks, firstKey := regexp.MustCompile("(?s)```yaml\n(.*?)```"), regexp.MustCompile(`(?m)^(\w+):`)
 	for _, page := range pages {
 		text, err := os.ReadFile(page)

@@ -8,9 +8,11 @@ import (
 
 // Advice is what to do next.
 type Advice struct {
-	Step    string   `json:"step"`
-	Command string   `json:"command"`
-	Also    []string `json:"also"`
+	// Step says it in words, and Command is the command for it.
+	Step    string `json:"step"`
+	Command string `json:"command"`
+	// Also has other commands that may help.
+	Also []string `json:"also"`
 	// Choice means that the step is a decision, whose other answer is the first of Also.
 	Choice bool `json:"-"`
 }

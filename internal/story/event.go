@@ -36,7 +36,7 @@ const (
 	Amended Kind = "amend"
 	// Widened comes from `scope add`.
 	Widened Kind = "scope"
-	// Reopened is a move back, by request. It must have `to`.
+	// Reopened is a move back, by request. Without `to`, it puts a story that never began back in the backlog.
 	Reopened Kind = "reopen"
 	// WentStale is a move back, because the files changed. It must have `to`.
 	WentStale Kind = "stale"
@@ -55,11 +55,11 @@ const (
 
 	// Added is a story that is planned. It must have `card`.
 	Added Kind = "add"
-	// Edited comes from `story edit`. It must have `card`, `fields` and `was`.
+	// Edited comes from `story edit`. It must have `card`, and says with `fields` and `was` what it sets.
 	Edited Kind = "edit"
 	// Imported is a story taken from another tool. It must have `card` and `import`.
 	Imported Kind = "import"
-	// Replanned comes from `plan add`. It must have `plan`, and what an edit has.
+	// Replanned comes from `plan add`. It must have `card` and `plan`.
 	Replanned Kind = "plan"
 	// Tasked adds or closes tasks.
 	Tasked Kind = "task"
