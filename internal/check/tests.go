@@ -89,7 +89,7 @@ func (c Subject) Prove(ctx context.Context) (Proved, error) {
 	}
 	proved.Output = append(proved.Output, said...)
 	report := &proved.Report
-	report.NotChecked = append(result.NotChecked, report.NotChecked...)
+	report.NotChecked = append(append([]verify.Gap{}, result.NotChecked...), report.NotChecked...)
 	if result.Head == nil {
 		return proved, nil
 	}

@@ -183,13 +183,16 @@ func doDoctor(s *session, c *cli.Context, p *project.Project) error {
 		var rows []ui.Row
 		told := map[string]bool{}
 		for _, check := range checks {
-			row := ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Detail}}
+			row, label := ui.Row{Symbol: ui.Done, Cells: []string{check.Name, check.Detail}}, ""
+			advice := check.Fix
 			if !check.OK {
-				row = ui.Row{Symbol: ui.Failed, Cells: []string{check.Name, check.Detail + ". Fix: " + check.Fix}}
+				// Each kind of fault keeps its remedy, and five missing hooks are one kind.
+				row.Symbol, label, advice = ui.Failed, ". Fix: ", strings.ReplaceAll(check.Detail, check.Name, "")+check.Fix
 			} else if check.Waits || check.Ability != nil && check.Fix != "" {
-				if row.Symbol = ui.Pending; !told[check.Fix] {
-					row.Cells[1], told[check.Fix] = check.Detail+". Next: "+check.Fix, true
-				}
+				row.Symbol, label = ui.Pending, ". Next: "
+			}
+			if label != "" && !told[advice] {
+				row.Cells[1], told[advice] = check.Detail+label+check.Fix, true
 			}
 			rows = append(rows, row)
 		}

@@ -125,11 +125,15 @@ func advance(ctx context.Context, p *project.Project, state story.State, to stri
 	if err != nil {
 		return project.Result{}, err
 	}
-	if err := requireReady(state); err != nil {
-		return project.Result{}, err
+	unready := requireReady(state)
+	if unready != nil && !refusal.HasCode(unready, "NO_ASSESSMENT") {
+		return project.Result{}, unready
 	}
 	c, err := prepare(p, state)
-	if err != nil {
+	// Work is committed before it is assessed.
+	if unready != nil && !refusal.HasCode(err, "UNCOMMITTED") {
+		return project.Result{}, unready
+	} else if err != nil {
 		return project.Result{}, err
 	}
 	if state, err = importPlan(p, c); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"gitpf/internal/check"
+	"gitpf/internal/checkout"
 	"gitpf/internal/policy"
 	"gitpf/internal/project"
 	"gitpf/internal/proof"
@@ -23,8 +24,8 @@ func RunTests(ctx context.Context, p *project.Project, forget bool) (proof.Run, 
 		if c.Story, err = story.Load(p.Store, summary.Story); err == nil {
 			c.Config, _, err = p.ConfigFor(c.Story)
 		}
-	} else {
-		c.Config, _, err = policy.OnDisk(p.Repo)
+	} else if c.Config, _, err = policy.OnDisk(p.Repo); refusal.HasCode(err, policy.CodeNotInitialized) && p.Repo.Root != "" {
+		c.Config, err = detectedConfig(p)
 	}
 	if err := cmp.Or(err, c.RequireSuites()); err != nil {
 		return nil, err
@@ -42,4 +43,14 @@ func RunTests(ctx context.Context, p *project.Project, forget bool) (proof.Run, 
 		return nil, err
 	}
 	return run, run.RequirePass()
+}
+
+// detectedConfig has the tests that check finds where there is no policy.
+func detectedConfig(p *project.Project) (policy.Config, error) {
+	defaults, _, _ := policy.ParseConfig(nil)
+	tree, err := checkout.Snapshot(p.Repo)
+	if err != nil {
+		return defaults, err
+	}
+	return withCommands(p, defaults, story.Content{Tree: tree, BaseTree: tree}, CheckRequest{})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // In a pipe, progress takes a line, so it comes at doubling intervals from here.
-const firstPipedProgress = 5 * time.Second
+const firstPipedProgress = 30 * time.Second
 
 type progress struct {
 	command string
