@@ -59,6 +59,20 @@ func guides(t *testing.T) []string {
 	return pages
 }
 
+// The guides are for reading, so they stay few and short. Detail belongs in the reference.
+func TestTheGuidesStaySmall(t *testing.T) {
+	const mostGuides, mostWords = 16, 22_000
+	pages, words := guides(t), 0
+	for _, page := range pages {
+		text, err := os.ReadFile(page)
+		testkit.NoError(t, err)
+		words += len(strings.Fields(string(text)))
+	}
+	if len(pages) == 0 || len(pages) > mostGuides || words > mostWords {
+		t.Errorf("docs/ has %d guides and %d words, and may have %d and %d", len(pages), words, mostGuides, mostWords)
+	}
+}
+
 func unindent(code, indent string) string {
 	return strings.ReplaceAll("\n"+code, "\n"+indent, "\n")[1:]
 }
