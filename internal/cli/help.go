@@ -22,7 +22,7 @@ func helpCommands(s *session) []*cli.Command {
 				if err != nil {
 					return err
 				}
-				return s.help(c.Bool("all"), line.words...)
+				return s.help(c.Bool("all") || len(line.words) > 0, line.words...)
 			},
 		},
 		{Name: "schema", Usage: "print the JSON Schema of " + policy.ConfigPath, Action: s.schema},
@@ -30,13 +30,13 @@ func helpCommands(s *session) []*cli.Command {
 	}
 }
 
-func (s *session) help(all bool, words ...string) error {
+func (s *session) help(whole bool, words ...string) error {
 	page := Manual().Find(words...)
 	return show(s, page, func() {
-		if all || len(words) > 0 {
+		if whole {
 			s.Text(page.Help())
 		} else {
-			s.Text(page.FirstSteps())
+			s.Text(page.Brief())
 		}
 	})
 }

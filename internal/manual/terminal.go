@@ -32,8 +32,23 @@ type step struct {
 	commands []string
 }
 
-// FirstSteps is the program's short help.
-func (p *Page) FirstSteps() string {
+// Brief is what -h prints: the program's first steps, or a command's Help with only its first paragraph.
+func (p *Page) Brief() string {
+	if p.isProgram() {
+		return p.firstSteps()
+	} else if len(p.Description) <= 1 {
+		return p.Help()
+	}
+	short := *p
+	short.Description = p.Description[:1]
+	return short.Help() + "\n" + wrap("", "`"+strings.Replace(p.Name, "git pf", "git pf help", 1)+"` says more.")
+}
+
+func (p *Page) isProgram() bool {
+	return slices.ContainsFunc(p.Commands, func(sub *Page) bool { return sub.Group != "" })
+}
+
+func (p *Page) firstSteps() string {
 	blocks, width := p.opening(), 0
 	for _, step := range steps() {
 		for _, name := range step.commands {
@@ -56,9 +71,9 @@ func (p *Page) opening() []string {
 	return []string{"usage: " + strings.Join(p.Usage, "\n   or: ") + "\n", wrap("", Sentence(p.Summary))}
 }
 
-// Help is what a command's -h prints, and for the program help --all.
+// Help is the whole page: what help COMMAND prints, and for the program help --all.
 func (p *Page) Help() string {
-	isProgram := slices.ContainsFunc(p.Commands, func(sub *Page) bool { return sub.Group != "" })
+	isProgram := p.isProgram()
 	blocks := p.opening()
 	if !isProgram {
 		for _, paragraph := range p.Description {
