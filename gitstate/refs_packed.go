@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 )
 
 // RefFiles tells, with no process, which refs under a prefix may have changed: while
@@ -45,9 +47,26 @@ func (r *Repo) RefFiles(prefix string) (RefFiles, bool) {
 	if err != nil {
 		return files, false
 	}
-	// A file system's clock may be too coarse to tell two versions apart.
-	sum := crc32.NewIEEE()
-	size, err := io.Copy(sum, packed)
-	files.Packed = fmt.Sprintf("%d-%d-%08x", size, info.ModTime().UnixNano(), sum.Sum32())
+	files.Packed, err = r.stampOf(packed, info)
 	return files, err == nil
+}
+
+// stampOf tells versions of a file apart, for which a file system's clock may be too coarse. Once the
+// clock has moved on, any new version will have a later time, and the file need not be read again.
+func (r *Repo) stampOf(packed *os.File, info fs.FileInfo) (string, error) {
+	const coarsestTick, worthRemembering = 3 * time.Second, 256 << 10
+	outside := fmt.Sprintf("%d-%d-", info.Size(), info.ModTime().UnixNano())
+	path, isSettled := r.LocalPath("packed-refs-sum"), info.Size() > worthRemembering && time.Since(info.ModTime()) > coarsestTick
+	if isSettled {
+		if known, _ := os.ReadFile(path); strings.HasPrefix(string(known), outside) {
+			return string(known), nil
+		}
+	}
+	sum := crc32.NewIEEE()
+	_, err := io.Copy(sum, packed)
+	stamp := fmt.Sprintf("%s%08x", outside, sum.Sum32())
+	if isSettled && err == nil {
+		_ = WriteLocal(path, []byte(stamp)) // It only saves the next reading.
+	}
+	return stamp, err
 }

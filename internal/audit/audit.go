@@ -12,6 +12,7 @@ import (
 	"gitpf/internal/check"
 	"gitpf/internal/forge"
 	"gitpf/internal/policy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 )
 
@@ -103,8 +104,8 @@ type Job struct {
 	Repo       *gitstate.Repo
 	Ledgers    gitstate.Store
 	Start, Tip gitstate.OID
-	// Listed, if set, has every story of Ledgers, and saves reading their summaries.
-	Listed []Listed
+	// Roster, if set, has every story of Ledgers, and saves reading their summaries.
+	Roster *project.Roster
 	// Config and Signers are those at Start. Without a policy there, only verify runs.
 	HasPolicy bool
 	Config    policy.Config
@@ -161,7 +162,7 @@ func (job Job) Run(ctx context.Context) (Report, error) {
 }
 
 func (a *auditor) run(ctx context.Context) (err error) {
-	if a.ledgers, err = openLedgers(a.Ledgers, a.Listed); err != nil {
+	if a.ledgers, err = openLedgers(a.Ledgers, a.Roster); err != nil {
 		return err
 	}
 	all, err := a.Repo.Commits(a.Tip, a.Start)
@@ -186,7 +187,7 @@ func (a *auditor) run(ctx context.Context) (err error) {
 		}
 	}
 	if a.MayBeBehind && len(a.report.Problems) > 0 {
-		if len(a.byName) == 0 {
+		if a.roster.IsEmpty() {
 			return missingLedger("there is no ledger in this clone", true)
 		}
 		a.report.NotChecked = append(a.report.NotChecked, "events that only the remote has: git pf audit --fetch")

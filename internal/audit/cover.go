@@ -21,8 +21,8 @@ func (a *auditor) finder() branching.Finder {
 	return branching.Finder{
 		Repo:     a.Repo,
 		Scale:    a.scale,
-		Known:    a.knownPaths,
-		ByPaths:  func(paths string) []*branching.Approved { return approvals(a.load(a.byPaths[paths])) },
+		Known:    a.knownPaths(),
+		ByPaths:  func(paths string) []*branching.Approved { return approvals(a.approving(paths)) },
 		ByCommit: func(commit gitstate.Commit) []*branching.Approved { return approvals(a.namedBy(commit)) },
 	}
 }

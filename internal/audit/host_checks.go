@@ -37,7 +37,7 @@ func (a *auditor) findStories(s span) error {
 	seen, err := a.Repo.Commits(s.pull.shown.commit, s.pull.shown.base)
 	for _, commit := range seen {
 		for _, id := range story.NamedIn(commit) {
-			if len(a.byName[id]) == 0 && story.CheckID(id) == nil && !a.ledgerless[id] {
+			if len(a.idsNamed(id)) == 0 && story.CheckID(id) == nil && !a.ledgerless[id] {
 				a.ledgerless[id] = true
 				a.report.NotChecked = append(a.report.NotChecked, "the ledger of story "+id+", which is not here: an approval on the host covers its change")
 			}

@@ -1,13 +1,15 @@
 package audit
 
 import (
-	"maps"
+	"cmp"
 	"slices"
+	"sync"
 
 	"gitpf/branching"
 	"gitpf/commits"
 	"gitpf/gitstate"
 	"gitpf/internal/ledger"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 	"gitpf/internal/story"
 )
@@ -15,10 +17,10 @@ import (
 // ledgers folds the stories that an audit comes across, and no others.
 type ledgers struct {
 	store gitstate.Store
-	// byName and byPaths are indexes made from summaries. A false one can only hide an approval.
-	byName, byPaths map[string][]string
-	knownPaths      branching.PathSet
-	loaded          map[string]*record
+	// roster is made from summaries. A false one can only hide an approval.
+	roster     *project.Roster
+	knownPaths func() branching.PathSet
+	loaded     map[string]*record
 	// err is the first failure of the store.
 	err error
 }
@@ -32,35 +34,39 @@ type record struct {
 	late *story.Event
 }
 
-// Listed is what an audit finds a story by.
-type Listed struct {
-	Story, ApprovedPaths string
-	Formerly             []string
+func openLedgers(store gitstate.Store, roster *project.Roster) (l *ledgers, err error) {
+	if roster == nil {
+		var board []story.Summary
+		board, err = project.BoardOf(store, func(tip gitstate.Tip) (story.Summary, error) {
+			summary, _ := story.Summarize(store, tip) // Damage shows when the story is needed.
+			return summary, nil
+		})
+		roster = project.RosterOf(board)
+	}
+	return &ledgers{
+		store: store, roster: roster, loaded: map[string]*record{},
+		knownPaths: sync.OnceValue(func() branching.PathSet { return branching.NewPathSet(roster.ApprovedPaths()) }),
+	}, err
 }
 
-func list(store gitstate.Store) ([]Listed, error) {
-	tips, err := store.Tips(story.RefPrefix)
-	listed := make([]Listed, len(tips))
-	for i, tip := range tips {
-		summary, _ := story.Summarize(store, tip) // Damage shows when the story is needed.
-		listed[i] = Listed{summary.Story, summary.ApprovedPaths, summary.Formerly}
-	}
-	return listed, err
-}
-
-func openLedgers(store gitstate.Store, listed []Listed) (l *ledgers, err error) {
-	if listed == nil {
-		listed, err = list(store)
-	}
-	l = &ledgers{store: store, byName: make(map[string][]string, len(listed)), byPaths: map[string][]string{}, loaded: map[string]*record{}}
-	for _, one := range listed {
-		for _, name := range append([]string{one.Story}, one.Formerly...) {
-			l.byName[name] = append(l.byName[name], one.Story)
+func (l *ledgers) idsWith(key project.Key, counts func(story.Summary) bool) (ids []string) {
+	found, err := l.roster.With(key)
+	l.err = cmp.Or(l.err, err)
+	for _, summary := range found {
+		if counts(summary) {
+			ids = append(ids, summary.Story)
 		}
-		l.byPaths[one.ApprovedPaths] = append(l.byPaths[one.ApprovedPaths], one.Story)
 	}
-	l.knownPaths = branching.NewPathSet(maps.Keys(l.byPaths))
-	return l, err
+	return ids
+}
+
+// idsNamed lists the stories that have or had an id.
+func (l *ledgers) idsNamed(name string) []string {
+	return l.idsWith(project.Named(name), func(s story.Summary) bool { return s.Story == name || slices.Contains(s.Formerly, name) })
+}
+
+func (l *ledgers) approving(paths string) []*record {
+	return l.load(l.idsWith(project.Approving(paths), func(story.Summary) bool { return true }))
 }
 
 func (l *ledgers) load(ids []string) []*record {
@@ -83,7 +89,7 @@ func (l *ledgers) load(ids []string) []*record {
 func (l *ledgers) namedBy(commit gitstate.Commit) []*record {
 	var ids []string
 	for _, name := range story.NamedIn(commit) {
-		ids = append(ids, l.byName[name]...)
+		ids = append(ids, l.idsNamed(name)...)
 	}
 	return l.load(ids)
 }
@@ -122,7 +128,7 @@ func (a *auditor) requireLedgers(all []gitstate.Commit) error {
 		// A record with no event's id was never in any ledger.
 		genuine := gitstate.OID(trailers.Get(story.IDKey)).Valid() || gitstate.OID(trailers.Get(story.ApprovalKey)).Valid()
 		for _, id := range story.NamedIn(commit) {
-			if len(a.byName[id]) == 0 && story.CheckID(id) == nil && (genuine || a.MayBeBehind && trailers.Get(story.VerdictKey) == "") {
+			if len(a.idsNamed(id)) == 0 && story.CheckID(id) == nil && (genuine || a.MayBeBehind && trailers.Get(story.VerdictKey) == "") {
 				return missingLedger("the ledger of story "+id+" is missing", a.MayBeBehind)
 			}
 		}
@@ -140,7 +146,7 @@ func missingLedger(cause string, mayBeBehind bool) error {
 
 // original returns the story whose ledger this one is a copy of, with events left out, or nil.
 func (l *ledgers) original(r *record) *record {
-	for _, other := range l.load(l.byName[r.Events[0].Story]) {
+	for _, other := range l.load(l.idsNamed(r.Events[0].Story)) {
 		if other.damage != nil || other.Events[0].ID != r.Events[0].ID {
 			continue
 		}

@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"gitpf/gitstate"
 	"gitpf/internal/policy"
@@ -26,13 +25,10 @@ func RequireLandable(ctx context.Context, p *project.Project, target, tip gitsta
 		}
 		job.FindsPulls = false
 	}
-	job.Listed = []Listed{}
-	if _, err := p.StoriesWhere(func(g project.Glance) bool {
-		job.Listed = append(job.Listed, Listed{Story: g.ID, ApprovedPaths: g.ApprovedPaths, Formerly: strings.Fields(g.Formerly)})
-		return false
-	}); err != nil {
+	if job.Roster, err = p.Roster(); err != nil {
 		return err
 	}
+	defer job.Roster.Close()
 	report, err := job.Run(ctx)
 	if err != nil {
 		return err

@@ -10,7 +10,7 @@ import (
 // unspent returns a story that approved the same change as r and may still land it, or nil.
 // A change that was undone comes back honestly in a story of its own.
 func (a *auditor) unspent(r *record, s span) (*record, error) {
-	for i, other := range append([]*record{r}, a.load(a.byPaths[r.approved.Digest.Paths])...) {
+	for i, other := range append([]*record{r}, a.approving(r.approved.Digest.Paths)...) {
 		if i > 0 && (other == r || other.approved == nil || other.approved.Digest != r.approved.Digest) {
 			continue
 		}

@@ -17,20 +17,20 @@ func inherit(p *project.Project, start *story.Event) error {
 	if err != nil {
 		return err
 	}
-	named := map[string]bool{}
+	named, keys := map[string]bool{}, project.OnBranch(start.Start.Branch)
 	for _, commit := range work {
 		for _, id := range story.NamedIn(commit) {
-			named[id] = true
+			named[id], keys = true, append(keys, project.Named(id))
 		}
 	}
-	earlier, err := p.StoriesWhere(func(g project.Glance) bool { return named[g.ID] || g.Branch == start.Start.Branch })
+	earlier, err := p.StoriesWith(keys...)
 	if err != nil {
 		return err
 	}
 	// The newest has inherited from those before it.
 	var last story.State
 	for _, summary := range earlier {
-		if summary.Status != story.Abandoned {
+		if summary.Status != story.Abandoned || !named[summary.Story] && summary.Branch != start.Start.Branch {
 			continue
 		}
 		state, err := story.Load(p.Store, summary.Story)

@@ -142,7 +142,7 @@ func sharedBranch(p *project.Project, strategy branching.Strategy, groups map[pl
 // stack builds a story on another one, named by its branch or id, and gives it that one's
 // target. Any other branch becomes the story's target.
 func stack(p *project.Project, o *opening, onto string) error {
-	all, err := p.Board()
+	all, err := p.StoriesWith(append(project.OnBranch(onto), project.Named(onto))...)
 	if err != nil {
 		return err
 	}

@@ -119,19 +119,24 @@ func pushedLedgers(p *project.Project, updates []refUpdate, remoteTarget string)
 		}
 	}
 	var branches []string
+	var keys []project.Key
+	for id := range named {
+		keys = append(keys, project.Named(id))
+	}
 	for _, update := range updates {
 		for _, ref := range []string{update.local, update.ref} {
 			if branch, isBranch := strings.CutPrefix(ref, gitstate.BranchRef("")); isBranch {
-				branches = append(branches, branch)
+				branches, keys = append(branches, branch), append(keys, project.OnBranch(branch)...)
 			}
 		}
 	}
-	pushed, err := p.StoriesWhere(func(g project.Glance) bool {
-		return named[g.ID] || slices.Contains(branches, g.Branch) ||
-			g.Formerly != "" && slices.ContainsFunc(strings.Fields(g.Formerly), func(id string) bool { return named[id] })
-	})
+	pushed, err := p.StoriesWith(keys...)
 	var ledgers []string
 	for _, s := range pushed {
+		// The search ignores case.
+		if !named[s.Story] && !slices.Contains(branches, s.Branch) && !slices.ContainsFunc(s.Formerly, func(id string) bool { return named[id] }) {
+			continue
+		}
 		ledgers = append(ledgers, story.Ref(s.Story))
 		if s.Epic != "" {
 			ledgers = append(ledgers, plan.Epic.Prefix()+s.Epic)

@@ -32,8 +32,7 @@ type Standing struct {
 // StandingOf is quick enough for a hook. What can allow comes from the target, never from
 // the ledger or the work tree. On an error, the result holds the defaults and no presets.
 func StandingOf(p *project.Project) (Standing, error) {
-	defaults, _, _ := policy.ParseConfig(nil)
-	standing := Standing{Settings: defaults}
+	var standing Standing
 	onDisk, readErr := text.ReadFile(filepath.Join(p.Repo.Root, policy.ConfigPath), policy.MaxFile)
 	settings, _, settingsErr := policy.ParseConfig(onDisk)
 	if errors.Is(readErr, text.ErrTooLarge) {
@@ -41,6 +40,8 @@ func StandingOf(p *project.Project) (Standing, error) {
 	}
 	if settingsErr == nil {
 		standing.Settings, standing.Deny = settings, settings.Grants.Deny
+	} else {
+		standing.Settings, _, _ = policy.ParseConfig(nil)
 	}
 	summary, found, err := p.Active()
 	if err != nil {

@@ -65,21 +65,16 @@ func (p *Project) searchByBranch() (story.Summary, error) {
 	if err != nil {
 		return story.Summary{}, err
 	}
-	lastOpen := ""
-	all, err := p.StoriesWhere(func(g Glance) bool {
-		if g.open && story.CompareIDs(g.ID, lastOpen) > 0 {
-			lastOpen = g.ID
-		}
-		return g.Branch == head.Branch && !g.shared
-	})
+	roster, err := p.Roster()
+	if err != nil {
+		return story.Summary{}, err
+	}
+	defer roster.Close()
+	all, err := roster.With(byOwnBranch + Key(head.Branch))
 	if err != nil {
 		return story.Summary{}, err
 	}
 	var closed story.Summary
-	fix := story.StartCommand
-	if lastOpen != "" {
-		fix = "git pf resume " + lastOpen + ", or " + fix
-	}
 	for _, summary := range all {
 		if summary.Status == story.Open {
 			_ = journal.Claim(p.Repo, head.Branch, summary.Story) // It only saves the next search.
@@ -88,6 +83,10 @@ func (p *Project) searchByBranch() (story.Summary, error) {
 		closed = summary
 	}
 	if closed.Story == "" {
+		fix, lastOpen := story.StartCommand, roster.lastOpen()
+		if lastOpen != "" {
+			fix = "git pf resume " + lastOpen + ", or " + fix
+		}
 		if _, _, err := policy.OnDisk(p.Repo); lastOpen == "" && refusal.HasCode(err, policy.CodeNotInitialized) {
 			fix = "git pf init, then " + fix
 		}
@@ -187,7 +186,7 @@ func (p *Project) PresentID(id, branch string) string {
 	if named, err := p.Identify(id); err == nil && named.Branch == branch {
 		return id
 	}
-	board, _ := p.Board()
+	board, _ := p.StoriesWith(Named(id))
 	for _, summary := range board {
 		if summary.Branch == branch && slices.Contains(summary.Formerly, id) {
 			return summary.Story

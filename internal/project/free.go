@@ -34,7 +34,7 @@ func NewID() string { return "s-" + strings.ToLower(rand.Text()[:5]) }
 
 // RequireFree refuses an id or a branch that another story has. Either may be empty.
 func (p *Project) RequireFree(id, branch string) error {
-	all, err := p.StoriesWhere(func(g Glance) bool { return strings.EqualFold(g.ID, id) || g.open && g.Branch == branch })
+	all, err := p.StoriesWith(Named(id), byOpenBranch+Key(branch))
 	if err != nil {
 		return err
 	}

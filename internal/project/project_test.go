@@ -92,7 +92,7 @@ func TestTheBoardIsInNaturalOrderAlsoFromPackedRefs(t *testing.T) {
 	}
 	k.Git("pack-refs", "--all")
 	for _, reading := range []string{"first", "stored"} {
-		found, err := k.Project().StoriesWhere(func(g project.Glance) bool { return strings.HasPrefix(g.ID, "1-") })
+		found, err := k.Project().StoriesWith(project.Named("1-10"), project.Named("1-9"), project.Named("1"))
 		testkit.NoError(t, err)
 		var ids []string
 		for _, summary := range found {

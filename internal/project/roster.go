@@ -1,11 +1,10 @@
 package project
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"iter"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -16,141 +15,206 @@ import (
 // mostLoose is the number of loose ledgers past which one listing is quicker than asking for each.
 const mostLoose = 512
 
-// A Glance is the little that it takes to pick a story out of thousands.
-type Glance struct {
-	ID, Branch   string
-	open, shared bool
-	// formerly has spaces between its ids.
-	Formerly      string
-	ApprovedPaths string
+// A Key picks stories out of thousands: a kind of key, and a value after it.
+type Key string
+
+// The kinds of key.
+const (
+	// A story has its id and its former ids, in lower case.
+	byName Key = "n "
+	// A story's branch is either its own or shared.
+	byOwnBranch    Key = "b "
+	bySharedBranch Key = "s "
+	byOpenBranch   Key = "o "
+	byPaths        Key = "p "
+	// Only the file has this one: an open story's place, from the end of the Board.
+	byPlace Key = "e "
+)
+
+// Named finds the stories that have or had an id, in any case.
+func Named(id string) Key { return byName + Key(strings.ToLower(id)) }
+
+// OnBranch finds the stories that work on a branch, or did.
+func OnBranch(branch string) []Key {
+	return []Key{byOwnBranch + Key(branch), bySharedBranch + Key(branch)}
 }
 
-func glanceAt(s story.Summary) Glance {
-	return Glance{
-		ID: s.Story, Branch: s.Branch, open: s.Status == story.Open, shared: s.Shared,
-		Formerly: strings.Join(s.Formerly, " "), ApprovedPaths: s.ApprovedPaths,
+// Approving finds the stories with these ApprovedPaths.
+func Approving(paths string) Key { return byPaths + Key(paths) }
+
+func keysOf(s story.Summary) []Key {
+	keys := []Key{Named(s.Story), Approving(s.ApprovedPaths)}
+	for _, id := range s.Formerly {
+		keys = append(keys, Named(id))
 	}
+	if s.Shared {
+		keys = append(keys, bySharedBranch+Key(s.Branch))
+	} else if s.Branch != "" {
+		keys = append(keys, byOwnBranch+Key(s.Branch))
+	}
+	if s.Status == story.Open {
+		keys = append(keys, byOpenBranch+Key(s.Branch))
+	}
+	return keys
 }
 
-// The roster has a stamp, a line of the stories that must be read anew each time, and a
-// line for each of the others. It is a view of the packed refs, and goes with them.
-type roster struct {
-	stamp, unsettled, lines string
+// Roster finds stories without reading the others.
+type Roster struct {
+	project *Project
+	// packed may be wrong about the live stories, which are read anew each time. One that is gone has no Story.
+	packed   rosterFile
+	live     map[string]*story.Summary
+	liveWith map[Key][]string
 }
 
-// StoriesWhere is Board for the stories that match, without reading the others. It asks match once of every story.
-func (p *Project) StoriesWhere(match func(Glance) bool) ([]story.Summary, error) {
+// RosterOf holds the stories of a board.
+func RosterOf(board []story.Summary) *Roster {
+	r := &Roster{live: make(map[string]*story.Summary, len(board)), liveWith: make(map[Key][]string, len(board))}
+	for i := range board {
+		r.addLive(board[i].Story, &board[i])
+	}
+	return r
+}
+
+// Roster is for several searches. The caller must Close it.
+func (p *Project) Roster() (*Roster, error) {
 	files, known := p.Repo.RefFiles(story.RefPrefix)
 	if !known || files.Packed == "" || len(files.Loose) > mostLoose {
 		board, err := p.Board()
-		return slices.DeleteFunc(board, func(s story.Summary) bool { return !match(glanceAt(s)) }), err
+		return RosterOf(board), err
 	}
-	listed, err := p.roster(files)
-	if err != nil {
+	r := RosterOf(nil)
+	r.project = p
+	var err error
+	if r.packed, err = p.openRoster(files); err != nil {
 		return nil, err
 	}
-	live := map[string]bool{}
-	for _, ref := range slices.Concat(files.Loose, strings.Fields(listed.unsettled)) {
-		live[strings.TrimPrefix(ref, story.RefPrefix)] = true
-	}
-	var found []story.Summary
-	read := func(id string, wanted bool) error {
-		tip, err := p.Store.Tip(story.Ref(id))
-		if errors.Is(err, gitstate.ErrNotFound) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		summary, err := p.summarize(tip)
-		if err != nil && !Unreadable(err) {
-			return err
-		}
-		if wanted || match(glanceAt(summary)) {
-			found = append(found, summary)
-		}
-		return nil
-	}
-	for _, id := range slices.Sorted(maps.Keys(live)) {
-		if err := read(id, false); err != nil {
+	for _, ref := range Union(files.Loose, r.packed.unsettled) {
+		id := strings.TrimPrefix(ref, story.RefPrefix)
+		summary, err := r.read(id)
+		if err != nil {
+			r.Close()
 			return nil, err
 		}
+		r.addLive(id, &summary)
 	}
-	for g := range listed.glances() {
-		if live[g.ID] || !match(g) {
-			continue
-		}
-		if err := read(g.ID, true); err != nil {
-			return nil, err
-		}
-	}
-	slices.SortFunc(found, func(a, b story.Summary) int { return story.CompareIDs(a.Story, b.Story) })
-	return found, nil
+	return r, nil
 }
 
-func (g Glance) line() string {
-	flags := ""
-	if g.open {
-		flags += "o"
+// Close lets the roster's file go.
+func (r *Roster) Close() { r.packed.close() }
+
+func (r *Roster) addLive(id string, summary *story.Summary) {
+	if r.live[id] = summary; summary.Story != "" {
+		for _, key := range keysOf(*summary) {
+			r.liveWith[key] = append(r.liveWith[key], id)
+		}
 	}
-	if g.shared {
-		flags += "s"
-	}
-	return strings.TrimRight(strings.Join([]string{g.ID, g.Branch, g.Formerly, g.ApprovedPaths, flags}, "\t"), "\t") + "\n"
 }
 
-func (r roster) glances() iter.Seq[Glance] {
-	return func(yield func(Glance) bool) {
-		for line := range strings.Lines(r.lines) {
-			id, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-			g := Glance{ID: id}
-			if rest != "" {
-				g.Branch, rest, _ = strings.Cut(rest, "\t")
-				g.Formerly, rest, _ = strings.Cut(rest, "\t")
-				g.ApprovedPaths, rest, _ = strings.Cut(rest, "\t")
-				g.open, g.shared = strings.Contains(rest, "o"), strings.Contains(rest, "s")
-			}
-			if !yield(g) {
+func (r *Roster) read(id string) (story.Summary, error) {
+	if summary, isLive := r.live[id]; isLive {
+		return *summary, nil
+	}
+	tip, err := r.project.Store.Tip(story.Ref(id))
+	if errors.Is(err, gitstate.ErrNotFound) {
+		return story.Summary{}, nil
+	} else if err != nil {
+		return story.Summary{}, err
+	}
+	summary, err := r.project.summarize(tip)
+	if Unreadable(err) {
+		err = nil
+	}
+	return summary, err
+}
+
+// settled yields the keys that begin with a prefix, each with a story that is not live.
+func (r *Roster) settled(prefix Key) iter.Seq2[Key, string] {
+	return func(yield func(Key, string) bool) {
+		for key, id := range r.packed.from(prefix) {
+			if _, isLive := r.live[id]; !isLive && !yield(key, id) {
 				return
 			}
 		}
 	}
 }
 
-const rosterEnd = "\x00"
-
-// roster reads the stored roster, or draws it up again if the packed refs or the doubts have changed.
-func (p *Project) roster(files gitstate.RefFiles) (roster, error) {
-	doubts, _ := os.ReadFile(doubtedPath(p.Repo))
-	stamp := fmt.Sprint(story.Format, " ", files.Packed, " ", len(doubts))
-	path := p.Repo.LocalPath("roster")
-	stored, _ := os.ReadFile(path)
-	if text, whole := strings.CutSuffix(string(stored), rosterEnd); whole {
-		if parts := strings.SplitN(text, "\n", 3); len(parts) == 3 && parts[0] == stamp {
-			return roster{parts[0], parts[1], parts[2]}, nil
+// all yields each key of a kind, with a story that has it.
+func (r *Roster) all(kind Key) iter.Seq2[Key, string] {
+	return func(yield func(Key, string) bool) {
+		for key, ids := range r.liveWith {
+			for _, id := range ids {
+				if strings.HasPrefix(string(key), string(kind)) && !yield(key, id) {
+					return
+				}
+			}
 		}
+		r.settled(kind)(yield)
 	}
-	board, err := p.Board()
-	if err != nil {
-		return roster{}, err
-	}
-	fresh := drawRoster(stamp, board, files.Loose)
-	if after, known := p.Repo.RefFiles(story.RefPrefix); known && after.Packed == files.Packed && slices.Equal(after.Loose, files.Loose) {
-		_ = gitstate.WriteLocal(path, []byte(fresh.stamp+"\n"+fresh.unsettled+"\n"+fresh.lines+rosterEnd)) // It only saves the next search.
-	}
-	return fresh, nil
 }
 
-func drawRoster(stamp string, board []story.Summary, loose []string) roster {
-	unsettled := slices.Clone(loose)
-	var lines strings.Builder
-	for _, summary := range board {
-		switch g := glanceAt(summary); {
-		// Damage may mend while its ref stays, as when missing objects arrive.
-		case summary.Status == story.Damaged || strings.ContainsAny(g.Branch+g.ApprovedPaths, "\t\n"):
-			unsettled = append(unsettled, story.Ref(g.ID))
-		default:
-			lines.WriteString(g.line())
+// With sums up the stories that have any of the keys, in the order of the Board.
+func (r *Roster) With(keys ...Key) ([]story.Summary, error) {
+	ids := map[string]bool{}
+	for _, key := range keys {
+		for _, id := range r.liveWith[key] {
+			ids[id] = true
+		}
+		for _, id := range r.settled(key + keyEnd) {
+			ids[id] = true
 		}
 	}
-	return roster{stamp, strings.Join(unsettled, " "), lines.String()}
+	var found []story.Summary
+	for _, id := range slices.SortedFunc(maps.Keys(ids), func(a, b string) int { return cmp.Or(story.CompareIDs(a, b), strings.Compare(a, b)) }) {
+		summary, err := r.read(id)
+		if err != nil {
+			return nil, err
+		} else if summary.Story != "" {
+			found = append(found, summary)
+		}
+	}
+	return found, nil
+}
+
+// ApprovedPaths yields those of every story.
+func (r *Roster) ApprovedPaths() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for key := range r.all(byPaths) {
+			if !yield(string(key[len(byPaths):])) {
+				return
+			}
+		}
+	}
+}
+
+// IsEmpty reports whether there is no story.
+func (r *Roster) IsEmpty() bool {
+	for range r.all(byName) {
+		return false
+	}
+	return true
+}
+
+// lastOpen is the id of the open story that comes last on the Board, or "".
+func (r *Roster) lastOpen() (last string) {
+	for _, last = range r.settled(byPlace) {
+		break
+	}
+	for id, summary := range r.live {
+		if summary.Status == story.Open && story.CompareIDs(id, last) > 0 {
+			last = id
+		}
+	}
+	return last
+}
+
+// StoriesWith is one search of the Roster.
+func (p *Project) StoriesWith(keys ...Key) ([]story.Summary, error) {
+	roster, err := p.Roster()
+	if err != nil {
+		return nil, err
+	}
+	defer roster.Close()
+	return roster.With(keys...)
 }
