@@ -22,6 +22,7 @@ func TestDetect(t *testing.T) {
 		{tree{"package.json": `{"scripts": {"test:e2e": "playwright test", "test:types": "tsc"}}`}, ""},
 		{tree{"package.json": `{"scripts": {"test:e2e": "playwright test"}}`, "Makefile": "test:\n"}, "make test"},
 		{tree{"pytest.ini": "", ".venv/bin/pytest": ""}, ".venv/bin/python -m pytest"},
+		{tree{"pytest.ini": "", "venv/pyvenv.cfg": "include-system-site-packages = true\n"}, "venv/bin/python -m pytest"},
 		{tree{"Cargo.toml": ""}, "cargo test --workspace --no-fail-fast"},
 		{tree{"pom.xml": "", "mvnw": ""}, "./mvnw -B test"},
 		{tree{"Makefile": "all:\r\nlint test: all\r\n"}, "make test"},

@@ -104,6 +104,10 @@ func pytestCommand(p project) string {
 	if pytest := p.first(".venv/bin/pytest", "venv/bin/pytest"); pytest != "" {
 		return strings.TrimSuffix(pytest, "pytest") + "python -m pytest"
 	}
+	// An environment that inherits its packages has no launcher for them, but it alone has the project installed.
+	if settings := p.first(".venv/pyvenv.cfg", "venv/pyvenv.cfg"); settings != "" && bytes.Contains(p.read(settings), []byte("include-system-site-packages = true")) {
+		return path.Dir(settings) + "/bin/python -m pytest"
+	}
 	python := pythonOnPath("pytest")
 	if python == "" && onPath("pytest") {
 		return `PYTHONPATH=".${PYTHONPATH:+:$PYTHONPATH}" pytest`
