@@ -8,6 +8,7 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/policy"
+	"gitpf/internal/refusal"
 	"gitpf/verify"
 )
 
@@ -52,6 +53,12 @@ func (p *prover) runEach(ctx context.Context, checks []policy.Check) error {
 func (p *prover) newlyFails(ctx context.Context, j job, what string) (clean bool, err error) {
 	fails := func(run Run) bool { return run[0].ExitCode != 0 && len(run[0].Failures()) == 0 }
 	head, err := p.run(ctx, j)
+	if refusal.HasCode(err, "TEST_COMMAND_NOT_FOUND") && ctx.Err() == nil {
+		// The runner's own words would send the reader to test.command.
+		_, cause, _ := strings.Cut(refusal.From(err).Message, " could not run: ")
+		p.notChecked("", "%s could not run: %s; install what it needs", what, cause)
+		return false, nil
+	}
 	if err != nil || !fails(head) {
 		return err == nil, p.unanswered(ctx, what, err)
 	}
