@@ -69,7 +69,7 @@ archives:
       - { src: bench/README.md, dst: share/doc/git-pf/bench/README.md, info: *data }
       - { src: realhosts/README.md, dst: share/doc/git-pf/realhosts/README.md, info: *data }
       - { src: docs, dst: share/doc/git-pf/docs, info: *data }
-      - { src: examples/ci, dst: share/doc/git-pf/examples/ci, info: *data }
+      - { src: examples, dst: share/doc/git-pf/examples, info: *data }
 
 nfpms:
   - ids: [linux]

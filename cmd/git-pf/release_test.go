@@ -186,7 +186,7 @@ func TestInstallWithNpm(t *testing.T) {
 		r := newRunner(t, built)
 		r.check(os.CopyFS(r.dir, os.DirFS(filepath.Join(sampleDir, "base"))))
 		r.check(makeRepo(r.run, nil))
-		r.shell(`cp "$SAMPLE/green/upload.sh" . && npx --yes git-pf check --test "sh upload_test.sh"`, "npm_config_registry="+registry).want(t, 1, "unproven")
+		r.shell(`cp "$SAMPLE/green/upload.sh" . && git commit -qam "feat: retry" && npx --yes git-pf check --base HEAD~1 --test "sh upload_test.sh"`, "npm_config_registry="+registry).want(t, 1, "unproven")
 	})
 }
 
