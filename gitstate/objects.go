@@ -5,19 +5,34 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // objectReader keeps one git cat-file running, so that a read costs no process.
 type objectReader struct {
 	cmd      *exec.Cmd
 	requests io.WriteCloser
-	stdout   io.Closer
+	stdout   *pipe
 	answers  *bufio.Reader
 	stderr   bytes.Buffer
+}
+
+// pipe lets answers gather while many are due. Git flushes at each blob, and to wake for each costs more than to read it.
+type pipe struct {
+	io.ReadCloser
+	due int
+}
+
+func (p *pipe) Read(buffer []byte) (int, error) {
+	const many, little = 100, 4096
+	n, err := p.ReadCloser.Read(buffer)
+	if p.due > many && n < little {
+		time.Sleep(time.Millisecond / 2)
+	}
+	return n, err
 }
 
 type object struct {
@@ -46,11 +61,8 @@ func (r *Repo) newReader() (reader *objectReader, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if pipe, isFile := answers.(*os.File); isFile {
-		// This makes reads block. Waiting in Go's poller costs more than a small answer does.
-		pipe.Fd()
-	}
-	reader.stdout, reader.answers = answers, bufio.NewReaderSize(answers, 32<<10)
+	reader.stdout = &pipe{ReadCloser: answers}
+	reader.answers = bufio.NewReaderSize(reader.stdout, 64<<10)
 	if err := reader.cmd.Start(); err != nil {
 		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
@@ -145,6 +157,7 @@ func (r *Repo) askAll(names []string, wanted func(object) bool) (objects []objec
 	err := r.objects.request("contents", names...)
 	for err == nil && len(objects) < len(names) {
 		var found object
+		r.objects.stdout.due = len(names) - len(objects)
 		if found, err = r.objects.header(); err != nil || !wanted(found) {
 			break
 		}
