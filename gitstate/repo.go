@@ -25,7 +25,7 @@ func (id OID) Valid() bool {
 	return (len(id) == 40 || len(id) == 64) && strings.Trim(string(id), "0123456789abcdef") == ""
 }
 
-// Repo is an open repository. Calls that only read may run beside each other, but for Head and Settings.
+// Repo is an open repository. Calls that only read may run beside each other, but for Head, HooksDir and Settings.
 type Repo struct {
 	// Root is the top of the work tree, and empty in a bare repository.
 	Root string
@@ -33,12 +33,12 @@ type Repo struct {
 	Prefix    string
 	GitDir    string
 	CommonDir string
-	HooksDir  string
 
-	git  string
-	dir  string
-	env  []string
-	head Head
+	hooksDir string
+	git      string
+	dir      string
+	env      []string
+	head     Head
 	// current means that head is up to date.
 	current bool
 	// reading guards objects and blobs.
@@ -68,6 +68,10 @@ var headArgs = []string{"--revs-only", "HEAD", "--symbolic-full-name", "HEAD"}
 
 // Open finds the repository that holds dir. The caller must Close it.
 func Open(dir string) (*Repo, error) {
+	return open(dir, func(r *Repo) error { return r.locate() })
+}
+
+func open(dir string, locate func(*Repo) error) (*Repo, error) {
 	r, err := unopened(dir)
 	if err != nil {
 		return nil, err
@@ -76,7 +80,7 @@ func Open(dir string) (*Repo, error) {
 	if err := r.startReader(); err != nil {
 		return nil, err
 	}
-	err = r.locate()
+	err = locate(r)
 	if tooOld := r.requireVersion(); tooOld != nil {
 		err = tooOld
 	}
@@ -143,7 +147,7 @@ func (r *Repo) locate(config ...string) error {
 	if len(lines) != paths && len(lines) != paths+2 {
 		return fmt.Errorf("cannot read the repository's location from %q", out)
 	}
-	r.GitDir, r.CommonDir, r.HooksDir = filepath.Clean(lines[0]), filepath.Clean(lines[1]), filepath.Clean(lines[2])
+	r.GitDir, r.CommonDir, r.hooksDir = filepath.Clean(lines[0]), filepath.Clean(lines[1]), filepath.Clean(lines[2])
 	r.head, r.current = parseHead(lines[paths:]), true
 	if paths == 5 {
 		r.Root, r.Prefix = filepath.Clean(lines[3]), lines[4]

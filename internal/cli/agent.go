@@ -124,7 +124,7 @@ func (s *session) agentHook(c *cli.Context) (err error) {
 		return err
 	}
 	reply, trouble := agents.Answer(c.Context, program, event, func(dir string) (*project.Project, error) {
-		p, err := project.Open(dir, ui.New(io.Discard, io.Discard), s.Version)
+		p, err := project.OpenQuickly(dir, ui.New(io.Discard, io.Discard), s.Version)
 		if err == nil {
 			_ = setup.CheckOutPolicy(p) // The guards must run all the same, on the committed policy.
 		}

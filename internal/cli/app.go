@@ -64,10 +64,25 @@ func Run(env Env, args []string) (status int) {
 	return 0
 }
 
-func (s *session) app() *cli.App {
-	commands := slices.Concat(dailyCommands(s), storyCommands(s), verifyCommands(s), queryCommands(s),
+// commands leaves out the other groups where the line names one that runs on every commit or tool call.
+func (s *session) commands() []*cli.Command {
+	if len(s.args) > 0 {
+		switch s.args[0] {
+		case "status":
+			return dailyCommands(s)
+		case "agent":
+			return agentCommands(s)
+		case "hook":
+			return setupCommands(s)
+		}
+	}
+	return slices.Concat(dailyCommands(s), storyCommands(s), verifyCommands(s), queryCommands(s),
 		teamCommands(s), groupCommands(s), backlogCommands(s), taskCommands(s), []*cli.Command{runCommand(s)}, checkpointCommands(s),
 		agentCommands(s), roleCommands(s), transcriptCommands(s), adviceCommands(s), grantCommands(s), protocolCommands(s), importCommands(s), setupCommands(s), completionCommands(s), helpCommands(s))
+}
+
+func (s *session) app() *cli.App {
+	commands := s.commands()
 	prepare(commands, "git pf")
 	return &cli.App{
 		Name: "git pf", HelpName: "git pf", HideHelp: true, HideVersion: true, Commands: commands, Action: s.suggest,
@@ -133,8 +148,12 @@ func (s *session) inRepository(least, most int, body action) cli.ActionFunc {
 		if err := requireArguments(c, least, most); err != nil {
 			return err
 		}
+		open := project.Open
+		if c.Command.Name == "status" {
+			open = project.OpenQuickly
+		}
 		var err error
-		if s.project, err = project.Open(s.Dir, s.Printer, s.Version); err != nil {
+		if s.project, err = open(s.Dir, s.Printer, s.Version); err != nil {
 			return err
 		}
 		if err := setup.CheckOutPolicy(s.project); err != nil {

@@ -25,7 +25,7 @@ func SiteOf(p *project.Project) (Site, error) {
 }
 
 func quickHookSite(p *project.Project) Site {
-	return Site{Root: p.Repo.Root, CommonDir: p.Repo.CommonDir, HooksDir: p.Repo.HooksDir}
+	return Site{Root: p.Repo.Root, CommonDir: p.Repo.CommonDir, HooksDir: p.Repo.HooksDir()}
 }
 
 // Run runs a git hook: the user's scripts, then our own check.

@@ -31,7 +31,16 @@ type Project struct {
 
 // Open finds the project that holds dir. The caller must Close it.
 func Open(dir string, observer check.Observer, version string) (*Project, error) {
-	repo, err := gitstate.Open(dir)
+	return open(gitstate.Open, dir, observer, version)
+}
+
+// OpenQuickly is Open for a command that runs often, and has nothing to do with git's hooks.
+func OpenQuickly(dir string, observer check.Observer, version string) (*Project, error) {
+	return open(gitstate.OpenQuickly, dir, observer, version)
+}
+
+func open(find func(string) (*gitstate.Repo, error), dir string, observer check.Observer, version string) (*Project, error) {
+	repo, err := find(dir)
 	if err != nil {
 		return nil, err
 	}

@@ -92,8 +92,8 @@ func fillWorktree(p *project.Project, state story.State, halfMade string) (strin
 		p.Observer.Warn("a submodule is not checked out: %v. Fix: git -C %s submodule update --init --recursive", err, refusal.ShellWord(path))
 	}
 	// husky points git at an ignored folder of each work tree, without which no hook runs there.
-	if _, err := os.Stat(there.Repo.HooksDir); errors.Is(err, fs.ErrNotExist) && githooks.IsGenerated(p.Repo.HooksDir) {
-		return path, os.CopyFS(there.Repo.HooksDir, os.DirFS(p.Repo.HooksDir))
+	if _, err := os.Stat(there.Repo.HooksDir()); errors.Is(err, fs.ErrNotExist) && githooks.IsGenerated(p.Repo.HooksDir()) {
+		return path, os.CopyFS(there.Repo.HooksDir(), os.DirFS(p.Repo.HooksDir()))
 	}
 	return path, nil
 }

@@ -50,8 +50,8 @@ func sandboxFor(repo *gitstate.Repo, duty Duty) (sandbox, error) {
 		existing(repo.GitDir, "config", "hooks", "info", "modules", "worktrees", "commondir", "gitdir"),
 		existing(repo.LocalPath(), "trusted"))
 	// A manager of hooks may keep them in the work tree, where git ignores them and no review sees them.
-	if _, inTree := gitstate.Within(repo.Root, repo.HooksDir); inTree && repo.HooksDir != repo.Root {
-		box.read = append(box.read, existing(repo.HooksDir, ".")...)
+	if _, inTree := gitstate.Within(repo.Root, repo.HooksDir()); inTree && repo.HooksDir() != repo.Root {
+		box.read = append(box.read, existing(repo.HooksDir(), ".")...)
 	}
 	return box, nil
 }
