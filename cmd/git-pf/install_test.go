@@ -24,15 +24,11 @@ func TestInstallFromClone(t *testing.T) {
 	output(t, clone, "env", "GOBIN="+filepath.Join(prefix, "bin"), "go", "install", "-buildvcs=true", "./cmd/git-pf")
 	output(t, clone, "sh", "-c", `mkdir -p "$0" && cp man/*.1 "$0"`, filepath.Join(prefix, "share/man/man1"))
 	testkit.NoError(t, os.RemoveAll(clone))
-	useInstalled(t, prefix, version)
+	useInstalled(t, filepath.Join(prefix, "bin"), version)
 }
 
-// useInstalled runs testdata/installed, or the scripts that are named, with the program in prefix/bin.
-func useInstalled(t *testing.T, prefix, version string, only ...string) {
-	useFrom(t, filepath.Join(prefix, "bin"), version, only...)
-}
-
-func useFrom(t *testing.T, bin, version string, only ...string) {
+// useInstalled runs testdata/installed, or the scripts that are named, with the program in the folder bin.
+func useInstalled(t *testing.T, bin, version string, only ...string) {
 	params := scriptsIn("installed")
 	for _, name := range only {
 		params.Dir, params.Files = "", append(params.Files, filepath.Join("testdata/installed", name+".txtar"))

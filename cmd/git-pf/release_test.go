@@ -17,6 +17,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/Masterminds/semver/v3"
+
 	"gitpf/internal/packaging"
 	"gitpf/internal/testkit"
 )
@@ -72,7 +74,7 @@ func (r release) checkLinux(t *testing.T, prefix, arch, zshFolder string) {
 	}
 	if arch == runtime.GOARCH {
 		wantNotices(t, prefix)
-		useInstalled(t, prefix, r.Version)
+		useInstalled(t, filepath.Join(prefix, "bin"), r.Version)
 	}
 }
 
@@ -145,7 +147,7 @@ func TestInstallFromRelease(t *testing.T) {
 func TestInstallWithTheScript(t *testing.T) {
 	r := newRunner(t, builtRelease(t))
 	r.shell(`sh "$SCRIPT" "$RUNNER_TEMP"`, "SCRIPT="+r.release.path("install.sh")).want(t, 0, "Installed git pf")
-	useInstalled(t, r.temp, r.release.Version, "check", "story", "help")
+	useInstalled(t, filepath.Join(r.temp, "bin"), r.release.Version, "check", "story", "help")
 }
 
 func TestInstallWithTheAction(t *testing.T) {
@@ -156,7 +158,7 @@ func TestInstallWithTheAction(t *testing.T) {
 	r.check(makeRepo(r.run, nil))
 	r.shell(`cp "$SAMPLE/green/upload.sh" . && git commit -qam "feat: retry"`).want(t, 0, "")
 	r.action(map[string]string{"inputs.base": "HEAD~1", "inputs.test": "sh upload_test.sh"}).want(t, 1, "unproven")
-	useFrom(t, output(t, r.temp, "cat", "path"), r.release.Version, "check", "story")
+	useInstalled(t, output(t, r.temp, "cat", "path"), r.release.Version, "check", "story")
 }
 
 func TestInstallWithHookManagers(t *testing.T) { useHookDefinitions(t, builtRelease(t)) }
@@ -164,11 +166,16 @@ func TestInstallWithHookManagers(t *testing.T) { useHookDefinitions(t, builtRele
 func TestInstallWithNpm(t *testing.T) {
 	built := builtRelease(t)
 	registry := serveRegistry(t, built)
+	global := []string{"check", "story", "grammars", "completion"}
+	// npm 12 links no man pages.
+	if semver.MustParse(output(t, built.Dir, "npm", "--version")).Major() < 12 {
+		global = append(global, "help")
+	}
 	for _, c := range []struct {
 		name, install, bin string
 		scripts            []string
 	}{
-		{"global", `npm install -g --ignore-scripts git-pf`, "bin", nil},
+		{"global", `npm install -g --ignore-scripts git-pf`, "bin", global},
 		{"from the files", `npm install -g --offline "$DIST/git-pf-$VERSION.tgz" "$DIST/git-pf-$(node -p 'os.platform() + "-" + os.arch()')-$VERSION.tgz"`, "bin", []string{"check", "story"}},
 		{"in a project", `unset npm_config_prefix; cd "$RUNNER_TEMP"; echo {} >package.json; npm install -D git-pf`, "node_modules/.bin", []string{"check", "story"}},
 		{"pnpm", `export PNPM_HOME=$RUNNER_TEMP/bin PATH=$RUNNER_TEMP/bin:$PATH; unset npm_config_prefix; pnpm add -g git-pf`, "bin", []string{"check", "story"}},
@@ -179,7 +186,7 @@ func TestInstallWithNpm(t *testing.T) {
 			bin := filepath.Join(r.temp, c.bin)
 			// A node that fails shows that none is started.
 			r.shell(c.install+`; printf '#!/bin/sh\nexit 99\n' >"$BIN/node"; chmod +x "$BIN/node"; "$BIN/git-pf" --version`, "BIN="+bin).want(t, 0, built.Version)
-			useFrom(t, bin, built.Version, c.scripts...)
+			useInstalled(t, bin, built.Version, c.scripts...)
 		})
 	}
 	t.Run("npx", func(t *testing.T) {
