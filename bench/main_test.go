@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 func TestMain(m *testing.M) {
@@ -19,6 +21,7 @@ func TestMain(m *testing.M) {
 
 // The bench checks what each command answers, so this fails when one no longer does its job.
 func TestEveryDailyRowRuns(t *testing.T) {
+	testkit.Slow(t)
 	var table strings.Builder
 	o := options{settings: regexp.MustCompile("small-usual"), rows: regexp.MustCompile(""), peers: t.TempDir()}
 	if err := measureAll(o, &table); err != nil {

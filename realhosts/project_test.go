@@ -42,11 +42,7 @@ func newProject(t *testing.T, h host, script ...move) project {
 // newRepository has one empty commit, and nothing of git pf's.
 func newRepository(t *testing.T, h host, script ...move) project {
 	if _, err := exec.LookPath(h.name); err != nil {
-		stop := t.Skipf
-		if os.Getenv("CI") == "true" {
-			stop = t.Fatalf
-		}
-		stop("%s is not on PATH; with Node 22.19 or later, run: npm install -g %s", h.name, h.npmPackage)
+		testkit.Missing(t, "the npm package "+h.npmPackage)
 	}
 	p := project{t: t, host: h, model: newModel(t, script), dir: newFolder(t), home: newFolder(t), bin: newFolder(t)}
 	testkit.NoError(t, os.Link(binary, filepath.Join(p.bin, "git-pf")))

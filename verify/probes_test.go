@@ -13,6 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"gitpf/internal/testkit"
 	"gitpf/verify"
 )
 
@@ -21,13 +22,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func needs(t *testing.T, program string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s is not installed", program)
-	}
 }
 
 func shell(t *testing.T, files map[string][]byte, dir, command string) (string, error) {
@@ -53,9 +47,9 @@ func trySamples(t *testing.T, glob string) {
 			t.Parallel()
 			archive := must(txtar.ParseFile(name))
 			build, command, _ := strings.Cut(string(archive.Comment), "\n")
-			needs(t, strings.Fields(build)[0])
+			testkit.Needs(t, strings.Fields(build)[0])
 			if !strings.HasPrefix(command, "./") {
-				needs(t, strings.Fields(command)[0])
+				testkit.Needs(t, strings.Fields(command)[0])
 			}
 			sample, marks := trees{{}, {}}, map[string]string{}
 			for _, file := range archive.Files[1:] {

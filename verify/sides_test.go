@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"gitpf/internal/testkit"
 	"gitpf/verify"
 )
 
@@ -139,7 +140,7 @@ func TestParserCommandFailsOnlyForASyntaxError(t *testing.T) {
 	} {
 		t.Run(c.program, func(t *testing.T) {
 			t.Parallel()
-			needs(t, c.program)
+			testkit.Needs(t, c.program)
 			broken := []byte(strings.Replace(c.sound, "g(1)", "g(1", 1))
 			command := verify.ParserCommand(c.path, broken)
 			if _, err := shell(t, map[string][]byte{c.path: broken}, t.TempDir(), command); err == nil {

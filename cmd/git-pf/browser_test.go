@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"gitpf/internal/testkit"
 )
 
 // browser is one tab of headless Chromium, driven by the DevTools protocol over a pipe.
@@ -26,14 +28,9 @@ type browser struct {
 }
 
 func startBrowser(t *testing.T) *browser {
-	program, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatal("CI must install chromium")
-	} else if err != nil {
-		t.Skip("chromium is not installed")
-	}
+	testkit.Needs(t, "chromium")
 	b, home := &browser{T: t}, t.TempDir()
-	cmd := exec.Command(program, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+	cmd := exec.Command("chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe", "--user-data-dir="+home)
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox")

@@ -9,12 +9,13 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 // The server is a child of its script, so that it outlives a stop that reaches the script alone.
@@ -30,11 +31,10 @@ esac
 func withServer(t *testing.T, timeout string) (p project, address string) {
 	t.Helper()
 	t.Parallel()
-	for _, program := range []string{"node", "script"} {
-		if _, err := exec.LookPath(program); err != nil || runtime.GOOS != "linux" {
-			t.Skipf("this needs Linux's %s", program)
-		}
+	if runtime.GOOS != "linux" {
+		t.Skip("this needs the script command of Linux")
 	}
+	testkit.Needs(t, "node", "script")
 	p = sampleAt(t, "setup")
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	p.check(err)

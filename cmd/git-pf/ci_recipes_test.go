@@ -33,7 +33,7 @@ const theAction = "OWNER/REPOSITORY@COMMIT"
 
 func TestCIRecipesPassActionlint(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "actionlint")
+	testkit.Needs(t, "actionlint")
 	p := emptyProject(t)
 	p.git("init", "-q")
 	// actionlint reads an Action only when it is local.
@@ -201,7 +201,7 @@ func layOutHost(t *testing.T, installer string) hosted {
 
 func TestCIRecipes(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "curl")
+	testkit.Needs(t, "curl")
 	served := standInRelease(t)
 	h := layOutHost(t, served.path("install.sh"))
 	pull := func(number, tip, target string) map[string]string {

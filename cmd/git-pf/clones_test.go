@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 // clonesInReview returns clones of one remote, each on story 5-2, which waits for its review.
@@ -22,6 +24,7 @@ func clonesInReview(t *testing.T, n int) []project {
 
 func TestClonesAgreeAfterAnyOrderOfEventsAndSyncs(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t)
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()

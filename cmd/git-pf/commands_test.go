@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gitpf/internal/testkit"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -59,17 +61,8 @@ func cmdExits(ts *testscript.TestScript, args []string) {
 	}
 }
 
-// cmdNeeds skips the script where a program is missing, except in CI.
 func cmdNeeds(ts *testscript.TestScript, programs []string) {
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err == nil {
-			continue
-		}
-		if os.Getenv("CI") == "true" {
-			ts.Fatalf("CI must install %s", program)
-		}
-		ts.Value(testKey{}).(testscript.T).Skip(program + " is not installed")
-	}
+	testkit.Needs(ts.Value(testKey{}).(testscript.T), programs...)
 }
 
 // cmdRepo makes the current folder a repository, with its files as the first commit.

@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"gitpf/internal/testkit"
 )
 
 var (
@@ -92,6 +94,7 @@ type mishap func(t *testing.T, before project, args []string, took time.Duration
 
 func TestNothingIsLostToAKillOrAFullDisk(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t)
 	samples := map[string]project{}
 	sample := sampleAt(t, "setup")
 	for i, step := range honestSteps()[:stepIndex("done")] {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -124,11 +123,7 @@ func (e example) missing(output string) string {
 }
 
 func (p project) play(session []example) {
-	for _, program := range []string{"make", "npm"} {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") != "true" {
-			p.Skip(program + " is not installed")
-		}
-	}
+	testkit.Needs(p, "make", "npm")
 	p.check(os.CopyFS(p.dir, os.DirFS(filepath.Join(sampleDir, "base"))))
 	p.check(os.WriteFile(filepath.Join(p.dir, "Makefile"), []byte("test:\n\t@sh upload_test.sh\n"), 0o666))
 	p.check(makeRepo(p.run, nil))

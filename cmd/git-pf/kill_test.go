@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 // The moments of a kill are counted rather than timed, so that a failure repeats. There is
@@ -42,6 +44,7 @@ moment "locking $ref"
 
 func TestKillAtAnyMoment(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t)
 	for _, scenario := range []struct {
 		name, phase string
 		targetMoves bool

@@ -31,17 +31,6 @@ type release struct{ packaging.Release }
 
 func (r release) path(name string) string { return filepath.Join(r.Dir, name) }
 
-func needPrograms(t *testing.T, programs ...string) {
-	t.Helper()
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
-			t.Fatalf("CI must install %s", program)
-		} else if err != nil {
-			t.Skip(program + " is not installed")
-		}
-	}
-}
-
 // pathWithoutOurs is PATH on a machine that has no git pf.
 func pathWithoutOurs() string {
 	return strings.Join(slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool {
@@ -116,7 +105,7 @@ func TestArchivesCarryWhatTheManualLinksTo(t *testing.T) {
 
 func TestInstallScript(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "curl", "unzip")
+	testkit.Needs(t, "curl", "unzip")
 	served := standInRelease(t)
 	// machine makes uname answer as another machine's does.
 	machine := func(system, cpu string) string {
@@ -155,14 +144,14 @@ func TestInstallScript(t *testing.T) {
 
 func TestPackagedScriptsPassShellcheck(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "shellcheck")
+	testkit.Needs(t, "shellcheck")
 	r := newRunner(t, standInRelease(t))
 	r.shell(`tar -xzf "$DIST/git-pf-1.2.3.tgz"; shellcheck -S warning package/bin/git-pf $(find "$DIST" -name '*.sh')`, "DIST="+r.release.Dir).want(t, 0, "")
 }
 
 func TestNpmPutsTheProgramItselfOnPath(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "npm")
+	testkit.Needs(t, "npm")
 	r := newRunner(t, standInRelease(t))
 	platform := runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	r.env = append(r.env, "DIST="+r.release.Dir, "PLATFORM=git-pf-"+platform, "npm_config_prefix="+r.temp, "PATH="+r.temp+"/bin:"+pathWithoutOurs())
@@ -176,7 +165,7 @@ func TestNpmPutsTheProgramItselfOnPath(t *testing.T) {
 // Homebrew itself is not at hand, so this gives the formula the few words of its language that choose an archive.
 func TestFormulaNamesEachPlatformsArchive(t *testing.T) {
 	t.Parallel()
-	needPrograms(t, "ruby")
+	testkit.Needs(t, "ruby")
 	r := newRunner(t, standInRelease(t))
 	r.write("brew.rb", `module OS; def self.mac? = ARGV[0] == "darwin"; def self.linux? = ARGV[0] == "linux"; end
 module Hardware; module CPU; def self.arm? = ARGV[1] == "arm64"; def self.intel? = ARGV[1] == "amd64"; end; end
@@ -204,7 +193,7 @@ func useHookDefinitions(t *testing.T, from release) {
 			git add .; git commit -qm "chore: add hooks"; git push -q origin main; lefthook install`,
 	} {
 		t.Run(manager, func(t *testing.T) {
-			needPrograms(t, manager)
+			testkit.Needs(t, manager)
 			r := newRunner(t, from)
 			r.env = append(r.env, "DIST="+from.Dir, "GIT_PF_FROM="+from.Dir, "HOOKS="+filepath.Join(r.temp, "hooks"))
 			r.shell(`cp -R "$DIST/integrations" "$HOOKS"; (cd "$HOOKS"; git init -q; git add .; git commit -qm hooks; git tag v1)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 func atOnce(n int, call func(i int) answer) []answer {
@@ -18,6 +20,7 @@ func atOnce(n int, call func(i int) answer) []answer {
 
 func TestParallelAssessmentsAreAllKept(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t)
 	p := sampleAt(t, "red")
 	text := func(i int) string { return fmt.Sprint("assessment ", i) }
 	answers := atOnce(40, func(i int) answer { return p.ask("assess", "-m", text(i)) })

@@ -7,11 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"gitpf/internal/testkit"
+
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
 func TestARoadmapEntersTheBacklogOnceWhateverKillsIt(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t)
 	before := emptyProject(t)
 	script, err := txtar.ParseFile("testdata/script/plan_new_project.txtar")
 	before.check(err)

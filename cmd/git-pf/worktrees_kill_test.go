@@ -8,10 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 func TestKillWhileAWorktreeIsMade(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t)
 	before := sampleAt(t, "setup")
 	config, err := os.ReadFile(filepath.Join(before.dir, ".pf", "config.yaml"))
 	before.check(err)

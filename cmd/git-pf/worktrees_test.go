@@ -5,10 +5,13 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 func TestEightAgentsFinishAtOnce(t *testing.T) {
 	t.Parallel()
+	testkit.Slow(t)
 	const agents = 8
 	p := sampleAt(t, "setup")
 	p.git("tag", "begin")

@@ -2,21 +2,11 @@ package checkout
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"gitpf/internal/testkit"
 )
-
-func need(t *testing.T, program string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not installed", program)
-	} else if err != nil {
-		t.Skipf("%s is not installed", program)
-	}
-}
 
 func TestNodeWorkspaces(t *testing.T) {
 	for manager, use := range map[string]struct{ version, install, again string }{
@@ -24,7 +14,7 @@ func TestNodeWorkspaces(t *testing.T) {
 		"pnpm": {"workspace:*", "pnpm install --offline", "rm -rf node_modules; pnpm install --offline --frozen-lockfile"},
 	} {
 		t.Run(manager, func(t *testing.T) {
-			need(t, manager)
+			testkit.Needs(t, manager)
 			t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 			work := project(t, `mkdir -p packages/lib packages/app; echo node_modules >.gitignore
 				echo '{"private":true,"workspaces":["packages/*"]}' >package.json; echo 'packages: ["packages/*"]' >pnpm-workspace.yaml
@@ -57,7 +47,7 @@ func TestDependenciesFollowTheUsers(t *testing.T) {
 }
 
 func TestEditableInstall(t *testing.T) {
-	need(t, "python3")
+	testkit.Needs(t, "python3")
 	work := project(t, `mkdir src; echo 'v = 1' >src/shop.py; echo 'v = 1' >src/same.py; echo .venv >.gitignore; python3 -m venv --without-pip .venv
 		echo "$PWD/src" >"$(echo .venv/lib/*/site-packages)/__editable__.shop.pth"
 		printf '#!/bin/sh\nexec "%s/.venv/bin/python" -I -c "import shop, same; print(shop.v)"\n' "$PWD" >.venv/bin/shop; chmod +x .venv/bin/shop`)
@@ -72,7 +62,7 @@ func TestEditableInstall(t *testing.T) {
 }
 
 func TestCargo(t *testing.T) {
-	need(t, "cargo")
+	testkit.Needs(t, "cargo")
 	work := project(t, `mkdir src; echo target >.gitignore; printf '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n' >Cargo.toml
 		echo 'fn main() { println!("1") }' >src/main.rs; cargo build -q --offline`)
 	work.Commit("src/main.rs", "fn main() { println!(\"2\") }\n")
@@ -85,7 +75,7 @@ func TestCargo(t *testing.T) {
 }
 
 func TestLargeFiles(t *testing.T) {
-	need(t, "git-lfs")
+	testkit.Needs(t, "git-lfs")
 	work := project(t, "git lfs install --local; git lfs track '*.bin'; echo committed >a.bin")
 	work.Write("b.bin", "new")
 	guard(t, work.Dir)

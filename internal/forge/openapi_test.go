@@ -16,7 +16,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"gitpf/internal/testkit"
-	"gitpf/internal/testkit/forgekit"
 )
 
 // description is GitHub's published OpenAPI description. Its parts are named by JSON pointers.
@@ -42,7 +41,7 @@ var readDescription = sync.OnceValues(func() (*description, error) {
 
 func gitHubDescription(t *testing.T) *description {
 	if os.Getenv("GITHUB_OPENAPI") == "" {
-		forgekit.Missing(t, "@octokit/openapi (GITHUB_OPENAPI names its api.github.com.json)")
+		testkit.Missing(t, "@octokit/openapi (GITHUB_OPENAPI names its api.github.com.json)")
 	}
 	d, err := readDescription()
 	testkit.NoError(t, err)

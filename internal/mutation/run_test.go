@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,11 +25,7 @@ type files map[string]string
 // project commits files on top of an ignore list, and returns the job of that commit.
 func project(t *testing.T, program, command string, content files) (testkit.Repo, mutation.Job) {
 	t.Helper()
-	if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not installed", program)
-	} else if err != nil {
-		t.Skipf("%s is not installed", program)
-	}
+	testkit.Needs(t, program)
 	work := testkit.NewRepo(t)
 	base := work.Commit(".gitignore", "node_modules\nbuild\n")
 	for name, text := range content {

@@ -2,6 +2,8 @@ package testrun
 
 import (
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 func TestDetect(t *testing.T) {
@@ -35,14 +37,14 @@ func TestDetect(t *testing.T) {
 }
 
 func TestDetectedPytestImportsTheProject(t *testing.T) {
-	need(t, "pytest")
+	testkit.Needs(t, "pytest")
 	o := lay(t, tree{"app.py": "", "tests/test_app.py": "import app\ndef test_app(): pass\n"})
 	detected, _ := Detect(o.Root)
 	wantTests(t, mustRun(t, detected.Command, o), "passed tests.test_app::test_app")
 }
 
 func TestDetectedGoWorkspaceRunsItsModules(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	o := lay(t, tree{
 		"go.work": "go 1.21\nuse ./m\n", "m/go.mod": "module example.com/m\ngo 1.21\n",
 		"m/m_test.go": "package m\nimport \"testing\"\nfunc TestM(t *testing.T) { t.Error(\"wrong\") }\n",

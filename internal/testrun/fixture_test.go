@@ -2,7 +2,6 @@ package testrun
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,18 +9,6 @@ import (
 )
 
 type tree map[string]string
-
-func need(t *testing.T, programs ...string) {
-	t.Helper()
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil {
-			if os.Getenv("CI") == "true" {
-				t.Fatalf("%s is not installed", program)
-			}
-			t.Skipf("%s is not installed", program)
-		}
-	}
-}
 
 // lay writes a project under a path that needs quoting.
 func lay(t *testing.T, files tree) Options {

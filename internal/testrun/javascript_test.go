@@ -9,12 +9,14 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"gitpf/internal/testkit"
 )
 
 // layScripts lets a project require the packages that are installed beside a program, and keeps tools from calling home.
 func layScripts(t *testing.T, beside string, files tree) Options {
 	t.Helper()
-	need(t, beside)
+	testkit.Needs(t, beside)
 	program, _ := exec.LookPath(beside)
 	o := lay(t, files)
 	o.Timeout = 2 * time.Minute
@@ -24,7 +26,7 @@ func layScripts(t *testing.T, beside string, files tree) Options {
 }
 
 func TestEveryRunnerOfAWorkspaceIsNamed(t *testing.T) {
-	need(t, "npm", "jest", "vitest", "mocha", "make")
+	testkit.Needs(t, "npm", "jest", "vitest", "mocha", "make")
 	files := tree{
 		"package.json": `{"workspaces": ["p/*"], "scripts": {"test": "npm run all && true", "all": "npm test --workspaces"}}`,
 		"Makefile":     "test:\n\tnpm test\n",
@@ -42,7 +44,7 @@ func TestEveryRunnerOfAWorkspaceIsNamed(t *testing.T) {
 }
 
 func TestPrintedNamesCountBesideAReporters(t *testing.T) {
-	need(t, "mocha", "cargo")
+	testkit.Needs(t, "mocha", "cargo")
 	o := layScripts(t, "tape", tree{
 		"test/a.js": "it('a', () => {})", "b.js": "require('tape')('b', (t) => { t.pass('b'); t.end() })",
 		"Cargo.toml": "[package]\nname = \"m\"\nversion = \"0.1.0\"\n", "src/lib.rs": "#[test] fn c() {}",
@@ -58,7 +60,7 @@ func TestPrintedNamesCountBesideAReporters(t *testing.T) {
 }
 
 func TestARunnerThatATestStartsIsLeftAlone(t *testing.T) {
-	need(t, "jest")
+	testkit.Needs(t, "jest")
 	const starts = `it('outer', () => {
   const assert = require('assert'), { status, stdout } = require('child_process').spawnSync('mocha', ['fixture.js'], { env: process.env });
   assert.match(status + ' ' + stdout, /^1 [^]*1 failing/);
@@ -78,7 +80,7 @@ func TestARunnerThatATestStartsIsLeftAlone(t *testing.T) {
 func TestWatchModeRunsOnce(t *testing.T) {
 	for _, command := range []string{"jest --watchAll", "vitest watch --globals", "mocha -w", "mocha --parallel", "node --test --watch test/a.test.js", "node like-react-scripts.js"} {
 		t.Run(command, func(t *testing.T) {
-			need(t, strings.Fields(command)[0])
+			testkit.Needs(t, strings.Fields(command)[0])
 			files := tree{"package.json": "{}", "test/a.test.js": scriptTests, "like-react-scripts.js": "require('jest').run(['--watch'])"}
 			if strings.HasPrefix(command, "node --test") {
 				files["test/a.test.js"] = "const {describe, it} = require('node:test');" + scriptTests
@@ -99,7 +101,7 @@ func TestMochaSetUpFailsItsTests(t *testing.T) {
 }
 
 func TestTaskRunnersReplayNothing(t *testing.T) {
-	need(t, "npm", "mocha", "git")
+	testkit.Needs(t, "npm", "mocha", "git")
 	for program, command := range map[string]string{"turbo": "turbo run test --cache=local:rw", "nx": "nx run-many -t test"} {
 		t.Run(program, func(t *testing.T) {
 			o := layScripts(t, program, tree{
@@ -202,7 +204,7 @@ Deno.test.ignore('later', () => {});`,
 }
 
 func TestTAPBesideANamedRunner(t *testing.T) {
-	need(t, "jest", "mocha")
+	testkit.Needs(t, "jest", "mocha")
 	const prints = `it('a', () => { process.stdout.write('1..1\nnot ok 1 printed\n') })`
 	o := layScripts(t, "tape", tree{
 		"package.json": "{}", "a.test.js": prints, "node.js": "const {it} = require('node:test');" + prints,
@@ -233,7 +235,7 @@ func TestARunnerThatAnotherLanguagesTestStartsIsLeftAlone(t *testing.T) {
 		},
 	} {
 		t.Run(command, func(t *testing.T) {
-			need(t, strings.Fields(command)[0])
+			testkit.Needs(t, strings.Fields(command)[0])
 			files["inner.sh"] = "! node --test node.js && ! mocha mocha.js"
 			files["mocha.js"] = "it('inner', () => { throw new Error() })"
 			files["node.js"] = "const {it} = require('node:test');" + files["mocha.js"]

@@ -2,10 +2,14 @@
 
 package testrun
 
-import "testing"
+import (
+	"testing"
+
+	"gitpf/internal/testkit"
+)
 
 func TestRunnersPassOverRubyAndPHPLinters(t *testing.T) {
-	need(t, "rubocop", "rake", "rspec", "phpcs", "composer")
+	testkit.Needs(t, "rubocop", "rake", "rspec", "phpcs", "composer")
 	o := lay(t, tree{
 		"ugly.rb": "x  =  1", "Rakefile": "require 'rubocop/rake_task'\nRuboCop::RakeTask.new",
 		"spec/lint_spec.rb": "RSpec.describe('lint') { it('is clean') { expect(system('rake rubocop')).to be true } }",

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 // These tests hold what a story in the matrix does not show: awkward names, files that do not load, and missing tools.
@@ -30,7 +32,7 @@ func wantFlaky(t *testing.T, result Result) {
 }
 
 func TestRunnersRSpec(t *testing.T) {
-	need(t, "rspec", "bundle", "make")
+	testkit.Needs(t, "rspec", "bundle", "make")
 	files := tree{
 		"Makefile": "test:\n\tbundle exec rspec\n", "Gemfile": `gem "rspec"`,
 		"spec/a_spec.rb": `RSpec.shared_examples("a number") { it("is \"é\"") {} }
@@ -54,7 +56,7 @@ end`,
 }
 
 func TestRunnersMinitest(t *testing.T) {
-	need(t, "ruby")
+	testkit.Needs(t, "ruby")
 	files := tree{
 		"test/a_test.rb": `require "minitest/autorun"
 module Shared; def test_shared; end; end
@@ -76,7 +78,7 @@ describe("Spec") { it("works") {} }`,
 }
 
 func TestRunnersPHPUnit(t *testing.T) {
-	need(t, "phpunit", "composer")
+	testkit.Needs(t, "phpunit", "composer")
 	files := tree{
 		"composer.json": `{"scripts": {"test": "phpunit tests"}}`,
 		"tests/ATest.php": `<?php
@@ -103,7 +105,7 @@ class ATest extends PHPUnit\Framework\TestCase {
 }
 
 func TestRunnersUnittest(t *testing.T) {
-	need(t, "python3")
+	testkit.Needs(t, "python3")
 	files := tree{
 		"test_a.py": `import subprocess, sys, unittest
 class A(unittest.TestCase):
@@ -132,7 +134,7 @@ class Unready(unittest.TestCase):
 }
 
 func TestRunnersMix(t *testing.T) {
-	need(t, "mix")
+	testkit.Needs(t, "mix")
 	files := tree{
 		"mix.exs":              `defmodule P do use Mix.Project; def project, do: [app: :p, version: "0.1.0"] end`,
 		"test/test_helper.exs": "ExUnit.start(formatters: [ExUnit.CLIFormatter])",
@@ -146,7 +148,7 @@ func TestRunnersMix(t *testing.T) {
 }
 
 func TestRunnersBats(t *testing.T) {
-	need(t, "bats")
+	testkit.Needs(t, "bats")
 	o := lay(t, tree{
 		"test/a.bats": "@test 'same' { absent; }\n@test \"a \\\"later\\\"\" { skip why; }\n",
 		"test/b.bats": "@test 'same' { true; }\n",
@@ -162,7 +164,7 @@ func TestRunnersBats(t *testing.T) {
 }
 
 func TestRunnersCTest(t *testing.T) {
-	need(t, "cmake", "make")
+	testkit.Needs(t, "cmake", "make")
 	o := lay(t, tree{"CMakeLists.txt": `cmake_minimum_required(VERSION 3.20)
 project(p NONE)
 enable_testing()
@@ -179,14 +181,14 @@ set_tests_properties(later PROPERTIES DISABLED ON)`})
 }
 
 func TestRunnersGotestsum(t *testing.T) {
-	need(t, "gotestsum")
+	testkit.Needs(t, "gotestsum")
 	o := lay(t, goModule(`func TestFlake(t *testing.T) { if os.Mkdir("once", 0o777) == nil { t.Fatal() } }`))
 	wantFlaky(t, mustRun(t, "gotestsum --format dots --rerun-fails --packages ./...", o))
 	wantUnbuilt(t, mustRun(t, "gotestsum", lay(t, goModule("func TestNew(t *testing.T) { missing() }"))), "missing", "a")
 }
 
 func TestRunnersNextest(t *testing.T) {
-	need(t, "cargo-nextest")
+	testkit.Needs(t, "cargo-nextest")
 	o := lay(t, tree{
 		"Cargo.toml": "[package]\nname = \"p\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
 		"tests/it.rs": `#[test] fn flaky() { assert!(std::fs::create_dir("once").is_err()) }

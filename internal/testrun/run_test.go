@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"gitpf/internal/refusal"
+	"gitpf/internal/testkit"
 )
 
 func wantUnchecked(t *testing.T, err error, code string) {
@@ -25,7 +26,7 @@ func wantUnchecked(t *testing.T, err error, code string) {
 }
 
 func TestCouldNotCheck(t *testing.T) {
-	need(t, "go", "make", "npm", "python3")
+	testkit.Needs(t, "go", "make", "npm", "python3")
 	files := tree{
 		"Makefile":     "test:\n\tno-such-runner\nkilled:\n\tkill -9 $$$$\n",
 		"package.json": `{"scripts": {"unit": "no-such-runner"}}`,
@@ -62,7 +63,7 @@ func TestCouldNotCheck(t *testing.T) {
 }
 
 func TestStoppingEndsEveryChild(t *testing.T) {
-	need(t, "mkfifo")
+	testkit.Needs(t, "mkfifo")
 	o := lay(t, nil)
 	mustRun(t, "mkfifo held", o)
 	ctx, cancel := context.WithCancel(t.Context())

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 func goModule(tests string) tree {
@@ -15,7 +17,7 @@ func goModule(tests string) tree {
 }
 
 func TestGo(t *testing.T) {
-	need(t, "go", "make")
+	testkit.Needs(t, "go", "make")
 	files := goModule(`
 func TestPass(t *testing.T) { fmt.Println("--- PASS: TestFake (0.00s)\nTAP version 13\nok 1 - fake\n1..1") }
 func TestSkip(t *testing.T) { t.Skip() }
@@ -44,7 +46,7 @@ func TestTable(t *testing.T) {
 }
 
 func TestGoBuildFailure(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	files := goModule("func TestNew(t *testing.T) { missing() }")
 	files["b/b_test.go"] = "package b_test\nimport _ \"example.com/m/absent\"\n"
 	result := mustRun(t, "go test ./...", lay(t, files))
@@ -54,14 +56,14 @@ func TestGoBuildFailure(t *testing.T) {
 }
 
 func TestGoKilledIsNoRed(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	o := lay(t, goModule(`func TestBig(t *testing.T) { self, _ := os.FindProcess(os.Getpid()); self.Kill(); select {} }`))
 	_, err := Run(t.Context(), Suite{Command: "go test ./..."}, o)
 	wantUnchecked(t, err, codeKilled)
 }
 
 func TestGoCrashIsTheTestsFailure(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	for _, crash := range []string{`panic("boom")`, `fmt.Println("boom"); os.Exit(1)`} {
 		o := lay(t, goModule("func TestWait(t *testing.T) { t.Parallel() }\nfunc TestCrash(t *testing.T) { "+crash+" }"))
 		result := mustRun(t, "go test ./...", o)
@@ -75,7 +77,7 @@ func TestGoCrashIsTheTestsFailure(t *testing.T) {
 }
 
 func TestGoCrashesHideNoTest(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	o := lay(t, goModule(`
 func TestTable(t *testing.T) { t.Run("a (b)", func(*testing.T) { panic(1) }); t.Run("c", func(*testing.T) {}) }
 func TestSecond(*testing.T) { panic(2) }
@@ -90,7 +92,7 @@ func TestLast(*testing.T) {}`))
 }
 
 func TestGoRetryIsNoReplay(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	o := lay(t, goModule(`func TestFlake(t *testing.T) { if os.Mkdir("once", 0o777) == nil { t.Fatal() } }`))
 	o.Retries = 1
 	if result := mustRun(t, "go test ./...", o); !result.Passed() || !result.Tests[0].Flaky {
@@ -99,7 +101,7 @@ func TestGoRetryIsNoReplay(t *testing.T) {
 }
 
 func TestGoTestsSeeTheUsersEnvironment(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	o := lay(t, goModule(`func TestEnv(t *testing.T) {
 	if os.Getenv("NODE_OPTIONS") != "--no-warnings" || os.Getenv("PYTEST_ADDOPTS") != "" { t.Fatal(os.Environ()) }
 }`))
@@ -117,7 +119,7 @@ describe('sum', () => {
 var scriptResults = []string{"passed test/a.test.js::sum/adds # up", "failed test/a.test.js::sum/carries", "skipped test/a.test.js::sum/later"}
 
 func TestNode(t *testing.T) {
-	need(t, "node", "npm")
+	testkit.Needs(t, "node", "npm")
 	o := lay(t, tree{
 		"package.json":       `{"scripts": {"test": "node --test"}}`,
 		"test/a.test.js":     "const {describe, it} = require('node:test');" + scriptTests,
@@ -142,7 +144,7 @@ func TestNode(t *testing.T) {
 }
 
 func TestNodeTestsSeeTheUsersEnvironment(t *testing.T) {
-	need(t, "node")
+	testkit.Needs(t, "node")
 	o := lay(t, tree{"a.test.js": `require('node:test')('env', () => require('node:assert').equal(process.env.NODE_OPTIONS, '--no-warnings'))`})
 	o.Env = append(o.Env, "NODE_OPTIONS=--no-warnings")
 	wantTests(t, mustRun(t, "node --test", o), "passed a.test.js::env")
@@ -151,7 +153,7 @@ func TestNodeTestsSeeTheUsersEnvironment(t *testing.T) {
 func TestScriptRunners(t *testing.T) {
 	for runner, script := range map[string]string{"jest": "jest", "vitest": "vitest --globals", "mocha": "mocha --reporter dot"} {
 		t.Run(runner, func(t *testing.T) {
-			need(t, "npm", runner)
+			testkit.Needs(t, "npm", runner)
 			files := tree{"package.json": `{"scripts": {"test": "true && TZ=UTC ` + script + `"}}`, "test/a.test.js": scriptTests}
 			o := lay(t, files)
 			detected, _ := Detect(o.Root)
@@ -170,7 +172,7 @@ func TestScriptRunners(t *testing.T) {
 func TestScriptsThatSetNodeOptions(t *testing.T) {
 	for _, manager := range []string{"pnpm", "yarn"} {
 		t.Run(manager, func(t *testing.T) {
-			need(t, manager, "jest")
+			testkit.Needs(t, manager, "jest")
 			o := lay(t, tree{"package.json": `{"scripts": {"test": "NODE_OPTIONS=--no-warnings jest && true"}}`, "test/a.test.js": scriptTests})
 			wantTests(t, mustRun(t, manager+" test", o), scriptResults...)
 			_, err := Run(t.Context(), Suite{Command: manager + " run absent"}, o)
@@ -180,7 +182,7 @@ func TestScriptsThatSetNodeOptions(t *testing.T) {
 }
 
 func TestPytest(t *testing.T) {
-	need(t, "pytest")
+	testkit.Needs(t, "pytest")
 	o := lay(t, tree{"tests/test_a.py": `
 import pytest
 class TestSum:
@@ -210,7 +212,7 @@ def test_later(): pass
 }
 
 func TestCargo(t *testing.T) {
-	need(t, "cargo")
+	testkit.Needs(t, "cargo")
 	files := tree{"Cargo.toml": "[package]\nname = \"m\"\nversion = \"0.1.0\"\nedition = \"2021\"\n", "src/lib.rs": "/// ```\n/// m::one();\n/// ```\npub fn one() {}\n", "tests/it.rs": `
 mod sum {
     #[test] #[should_panic] fn panics() { panic!() }

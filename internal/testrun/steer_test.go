@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 // wantOnly runs the tests of some files, and compares as wantTests does.
@@ -20,7 +22,7 @@ func wantOnly(t *testing.T, command string, o Options, only string, want ...stri
 }
 
 func TestOnlyGo(t *testing.T) {
-	need(t, "go", "make")
+	testkit.Needs(t, "go", "make")
 	files := goModule("func TestA(*testing.T) {}\nfunc TestB(*testing.T) {}")
 	files["a/more_test.go"] = "package a\nimport \"testing\"\nfunc TestMore(t *testing.T) { t.Fatal() }"
 	files["b/b_test.go"] = "package b\nvar _ = doesNotBuild"
@@ -42,7 +44,7 @@ func TestOnlyScripts(t *testing.T) {
 		"jest": "NODE_OPTIONS=--no-warnings jest test/", "vitest": "vitest run --globals test/", "mocha": "mocha", "node": "node --test test/*.js",
 	} {
 		t.Run(runner, func(t *testing.T) {
-			need(t, "npm", runner)
+			testkit.Needs(t, "npm", runner)
 			header := ""
 			if runner == "node" {
 				header = "const {it} = require('node:test');"
@@ -65,7 +67,7 @@ func TestOnlyScripts(t *testing.T) {
 }
 
 func TestOnlyPytest(t *testing.T) {
-	need(t, "pytest")
+	testkit.Needs(t, "pytest")
 	o := lay(t, tree{
 		"tests/test_a.py": "class TestBase:\n    def test_a(self): pass\ndef test_slow(): assert False",
 		"tests/test_b.py": "import test_a\nclass TestChild(test_a.TestBase):\n    def test_own(self): assert False",
@@ -79,7 +81,7 @@ func TestOnlyPytest(t *testing.T) {
 }
 
 func TestOnlyCargo(t *testing.T) {
-	need(t, "cargo")
+	testkit.Needs(t, "cargo")
 	o := lay(t, tree{
 		"Cargo.toml": "[package]\nname = \"m\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
 		"src/lib.rs": "mod inner;", "src/inner.rs": "#[test] fn unit() {}", "tests/it.rs": "#[test] fn whole() {}",
@@ -111,7 +113,7 @@ func TestMavenIsNarrowedOnlyWhereItChoosesNoTests(t *testing.T) {
 }
 
 func TestSkipLint(t *testing.T) {
-	need(t, "node", "jest", "python3", "gofmt")
+	testkit.Needs(t, "node", "jest", "python3", "gofmt")
 	o := lay(t, tree{
 		"node_modules/eslint/bin/eslint.js": "process.exit(1)", "node_modules/typescript/bin/tsc": "process.exit(1)",
 		"flake8.py": "raise SystemExit(1)", "ugly.go": "package   ugly",
@@ -132,7 +134,7 @@ func TestSkipLint(t *testing.T) {
 }
 
 func TestNodeTellsOfForeignCode(t *testing.T) {
-	need(t, "node")
+	testkit.Needs(t, "node")
 	o := lay(t, tree{"a.test.js": `require('node:test')('a', async () => {
   const at = (name) => require('path').join(process.env.THERE, name);
   require(at('a.js')); require(at('node_modules/dep/index.js')); require('fs').readFileSync(at('data.txt'));
@@ -147,7 +149,7 @@ func TestNodeTellsOfForeignCode(t *testing.T) {
 }
 
 func TestRunInsideARun(t *testing.T) {
-	need(t, "python3")
+	testkit.Needs(t, "python3")
 	outer := lay(t, nil)
 	outer.SkipLint = true
 	files, err := newScratch(outer.ScratchDir)
@@ -167,7 +169,7 @@ func TestRunInsideARun(t *testing.T) {
 }
 
 func TestPythonImportsTheCheckout(t *testing.T) {
-	need(t, "python3")
+	testkit.Needs(t, "python3")
 	o := lay(t, tree{"src/listed.py": "WHERE = 'checkout'", "src/hidden.py": "WHERE = 'checkout'", "check.py": `
 import builtins, importlib.util, os, runpy, subprocess, sys
 import listed, mapped

@@ -3,10 +3,12 @@ package testrun
 import (
 	"strings"
 	"testing"
+
+	"gitpf/internal/testkit"
 )
 
 func TestBrokenGoIsNoResult(t *testing.T) {
-	need(t, "go")
+	testkit.Needs(t, "go")
 	o := lay(t, goModule("func TestA(*testing.T) {}"))
 	for _, setting := range []string{`GOCACHE="$PWD/go.mod/cache"`, "GOCACHE=off", "GOTMPDIR=absent"} {
 		_, err := Run(t.Context(), Suite{Command: setting + " go test ./..."}, o)
@@ -15,7 +17,7 @@ func TestBrokenGoIsNoResult(t *testing.T) {
 }
 
 func TestShellTestThatCallsWhatIsNotWritten(t *testing.T) {
-	need(t, "make", "bash")
+	testkit.Needs(t, "make", "bash")
 	o := lay(t, tree{"tests/a_test.sh": "shorten x\n", "tests/run.sh": "absent-runner\n", "Makefile": "test:\n\tsh tests/a_test.sh\n"})
 	for _, command := range []string{"make test", "bash tests/a_test.sh"} {
 		wantUnbuilt(t, mustRun(t, command, o), "shorten", "tests/a_test.sh")

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"gitpf/internal/testkit"
 	"gitpf/internal/tool"
 )
 
@@ -53,10 +54,7 @@ func decide(dir, line string) Decision {
 func runsAdded(t *testing.T, line string) bool {
 	t.Helper()
 	if exec.Command("bash", "-c", "((BASH_VERSINFO >= 5))").Run() != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal("bash 5 is not installed")
-		}
-		t.Skip("bash 5 is not installed")
+		testkit.Missing(t, "bash 5")
 	}
 	bash := exec.Command("bash", "-c", line)
 	bash.Dir, bash.Env = t.TempDir(), []string{"PATH=" + os.Getenv("PATH")}

@@ -8,18 +8,8 @@ import (
 	"testing"
 
 	"gitpf/internal/cli"
+	"gitpf/internal/testkit"
 )
-
-func needMan(t *testing.T) {
-	t.Helper()
-	if _, err := exec.LookPath("mandb"); err == nil {
-		return
-	}
-	if os.Getenv("CI") == "true" {
-		t.Fatal("CI must install man-db")
-	}
-	t.Skip("man-db is not installed")
-}
 
 // read runs a command that shows a page, and fails on any warning.
 func read(t *testing.T, path string, args ...string) string {
@@ -37,7 +27,7 @@ func read(t *testing.T, path string, args ...string) string {
 
 func TestPagesRenderWithExamplesFitToPaste(t *testing.T) {
 	t.Parallel()
-	needMan(t)
+	testkit.Needs(t, "mandb")
 	// One file of all the pages needs one run of man.
 	program := cli.Manual()
 	source := programMan(program)
@@ -60,7 +50,7 @@ func TestPagesRenderWithExamplesFitToPaste(t *testing.T) {
 
 func TestGitFindsThePageBesideTheProgram(t *testing.T) {
 	t.Parallel()
-	needMan(t)
+	testkit.Needs(t, "mandb")
 	prefix := t.TempDir()
 	if err := os.CopyFS(filepath.Join(prefix, "share/man/man1"), os.DirFS(filepath.Join(root, manDir))); err != nil {
 		t.Fatal(err)

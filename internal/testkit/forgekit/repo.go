@@ -6,17 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"os/exec"
 	"strings"
 	"sync/atomic"
-)
 
-// T is what a test and a scenario have in common.
-type T interface {
-	Skip(...any)
-	Fatal(...any)
-}
+	"gitpf/internal/testkit"
+)
 
 // Repo is a test's own public repository, empty at first. A verb that fails ends the test.
 type Repo struct {
@@ -29,10 +23,8 @@ type Repo struct {
 var repos atomic.Int64
 
 // NewRepo makes a repository on the one server that all tests of a binary share.
-func NewRepo(t T) Repo {
-	if _, err := exec.LookPath("gitea"); err != nil {
-		Missing(t, "gitea")
-	}
+func NewRepo(t testkit.T) Repo {
+	testkit.Needs(t, "gitea")
 	s, err := shared()
 	if err != nil {
 		t.Fatal(err)
@@ -43,14 +35,6 @@ func NewRepo(t T) Repo {
 	r.Allow(Alice, "write")
 	r.Allow(Bob, "write")
 	return r
-}
-
-// Missing skips a test for want of a program, except in CI.
-func Missing(t T, what string) {
-	if os.Getenv("CI") == "true" {
-		t.Fatal("CI must install " + what)
-	}
-	t.Skip(what + " is not installed")
 }
 
 // URL is the repository's address, with no credentials.
