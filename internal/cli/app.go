@@ -64,10 +64,10 @@ func Run(env Env, args []string) (status int) {
 	return 0
 }
 
-// commands leaves out the other groups where the line names one that runs on every commit or tool call.
-func (s *session) commands() []*cli.Command {
-	if len(s.args) > 0 {
-		switch s.args[0] {
+// commandsFor leaves out the other groups where the line names one that runs on every commit or tool call.
+func (s *session) commandsFor(args []string) []*cli.Command {
+	if len(args) > 0 {
+		switch args[0] {
 		case "status":
 			return dailyCommands(s)
 		case "agent":
@@ -82,7 +82,7 @@ func (s *session) commands() []*cli.Command {
 }
 
 func (s *session) app() *cli.App {
-	commands := s.commands()
+	commands := s.commandsFor(s.args)
 	prepare(commands, "git pf")
 	return &cli.App{
 		Name: "git pf", HelpName: "git pf", HideHelp: true, HideVersion: true, Commands: commands, Action: s.suggest,
