@@ -74,12 +74,15 @@ type failingAfter struct {
 	good, seen int
 	fault      fault
 	replies    map[string][]byte
+	// failed is the path of the last request that met the fault.
+	failed string
 }
 
 func (f *failingAfter) RoundTrip(r *http.Request) (*http.Response, error) {
 	if f.seen++; f.seen > f.good && f.fault.status == 0 {
 		return nil, errors.New("connection reset")
 	} else if f.seen > f.good {
+		f.failed = r.URL.Path
 		body := strings.ReplaceAll(f.fault.body, "TOKEN", r.Header.Get("Authorization"))
 		return &http.Response{StatusCode: f.fault.status, Body: io.NopCloser(strings.NewReader(body))}, nil
 	}
@@ -106,8 +109,14 @@ func (c contract) failsWhenTheHostDoes(pull Pull) {
 		testkit.NoError(c.t, ask(newHost(client)))
 		for good := range sound.seen {
 			for _, fault := range faults {
-				client.http.Transport = &failingAfter{good: good, fault: fault, replies: sound.replies}
-				wantUnchecked(c.t, fmt.Sprintf("%s with %v after %d requests", name, fault, good), ask(newHost(client)), client, fault.code)
+				failing := &failingAfter{good: good, fault: fault, replies: sound.replies}
+				client.http.Transport = failing
+				err, want := ask(newHost(client)), fault.code
+				// GitHub says who may write only to a token that may.
+				if client.address.Kind == GitHub && want == CodeRefused && fault.status == http.StatusForbidden && strings.HasSuffix(failing.failed, "/permission") {
+					want = CodeNoToken
+				}
+				wantUnchecked(c.t, fmt.Sprintf("%s with %v after %d requests", name, fault, good), err, client, want)
 			}
 		}
 	}
