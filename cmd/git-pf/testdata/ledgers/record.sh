@@ -213,6 +213,34 @@ if [ "$format" -ge 3 ]; then
 
 	PF_SESSION= git pf redact 8-2 "$(git log -1 --format=%H --grep='The limit is 20' refs/pf/stories/8-2)" --reason 'The limit is not public yet'
 
+	# A rejection follows the work to another story, which lands in an emergency.
+	git pf start 11-1 'Name the unit' --points 1
+	echo 'Sizes are in MB.' > unit.txt
+	git pf commit -t docs -m 'name the unit' unit.txt
+	git pf next -m 'One line'
+	PF_SESSION=reader git pf review reject -m 'Which MB?' --finding 'P1 unit.txt:1 ambiguous'
+	work=$(git rev-parse HEAD)
+	git pf abandon
+	git switch -qc unit "$work"
+	git pf start 11-2 'Name the unit now' --points 1 --here
+	PF_SESSION= git pf finish --emergency 'Users read the sizes as GB'
+
+	# The reviewer subagent approves, with a test as its evidence.
+	git pf start 12 'Name the unit in code' --points 1 --acceptance 'The unit is MB'
+	echo "exports.unit = 'MB';" >> size/size.js
+	git pf commit -t feat -m 'export the unit' size/size.js
+	git pf next -m 'The failing test now passes'
+	approve="git pf review approve -m size/size.js:8 --met '1 knows its unit'"
+	printf '{"hook_event_name": "PreToolUse", "session_id": "writer", "cwd": "%s", "agent_id": "r1", "agent_type": "pf-reviewer", "tool_name": "Bash", "tool_input": {"command": "%s"}}' "$PWD" "$approve" |
+		git pf agent hook --host claude
+	env -u PF_SESSION CLAUDECODE=1 CLAUDE_CODE_SESSION_ID=writer sh -c "$approve"
+	git pf finish
+
+	# A story follows its epic to a new id.
+	git pf epic add 13 Downloads
+	git pf story add 13-1 'Resume a download' --epic 13
+	git pf rename epics/13 14
+
 	# A pull request gets a request for changes, which is then dismissed. The host is a stand-in.
 	git clone -q --bare . ../hosted.git
 	node "$sample/../ledgers/host.js" ../hosted.git | (
