@@ -70,6 +70,11 @@ func (r *Repo) listCommits(walk string, tip OID, excluded []OID) ([]Commit, erro
 	for _, id := range excluded {
 		args = append(args, "^"+string(id))
 	}
+	return r.listed(args)
+}
+
+// listed reads the commits that a rev-list names.
+func (r *Repo) listed(args []string) ([]Commit, error) {
 	out, err := r.read(append(args, "--")...)
 	if err != nil {
 		return nil, err

@@ -83,17 +83,5 @@ func (r *Repo) Mentioning(texts []string) ([]Commit, error) {
 		args = append(args, "--grep="+text)
 	}
 	ledgers := strings.TrimPrefix(ledgerBranches, branchPrefix) + "*"
-	out, err := r.read(append(args, "--exclude="+ledgers, "--branches", "--exclude=*/"+ledgers, "--remotes", "--tags", "--")...)
-	if err != nil {
-		return nil, err
-	}
-	var list []Commit
-	for id := range strings.FieldsSeq(out) {
-		commit, err := r.Commit(id)
-		if err != nil {
-			return nil, err
-		}
-		list = append(list, commit)
-	}
-	return list, nil
+	return r.listed(append(args, "--exclude="+ledgers, "--branches", "--exclude=*/"+ledgers, "--remotes", "--tags"))
 }

@@ -85,8 +85,8 @@ func (m *team) propose() *forge.Pull {
 }
 
 func (m *team) review(pull *forge.Pull, by forge.Account, approves bool) *forge.Review {
-	all := append(m.reviews[pull.Number], forge.Review{ID: "r", By: by, Approves: approves, Saw: pull.Tip, At: time.Now()})
-	m.reviews[pull.Number] = all
+	m.reviews[pull.Number] = append(m.reviews[pull.Number], forge.Review{ID: "r", By: by, Approves: approves, Saw: pull.Tip, At: time.Now()})
+	all := m.reviews[pull.Number]
 	return &all[len(all)-1]
 }
 

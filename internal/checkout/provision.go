@@ -50,7 +50,7 @@ func (f *Folder) Provide(ctx context.Context, checks []policy.Check, base, head 
 			break
 		}
 	}
-	return best, nil
+	return best, ctx.Err()
 }
 
 // MayProvide reports whether there is anything that could be added.

@@ -54,13 +54,13 @@ func adviseCommit(p *project.Project, c check.Subject, uncommitted *check.Uncomm
 		return
 	}
 	for _, reason := range withheld {
-		refused.WithDetails(reason + ", so name it yourself if it may be shared")
+		refused.Details = append(refused.Details, reason+", so name it yourself if it may be shared")
 	}
 	if len(paths) == 0 {
 		return
 	}
 	if len(others) > 0 {
-		refused.WithDetails("also new, and left for you to add: " + text.FirstFew(others, mostNamed))
+		refused.Details = append(refused.Details, "also new, and left for you to add: "+text.FirstFew(others, mostNamed))
 	}
 	subject := project.OwnSubject(c.Config, c.Story.ID)
 	subject.Type = commitType(c.Story, paths)

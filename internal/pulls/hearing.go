@@ -219,11 +219,12 @@ func (h *hearing) close(context.Context) error {
 		refused = refusal.New("MERGED_UNAPPROVED", "pull request %d was merged, but no approval that counts is of what landed, so the audit fails on it", h.pull.Number).
 			WithFix("have it reviewed now (git pf review approve), or revert it and git pf abandon")
 	}
-	if h.state.Approval == nil {
+	switch {
+	case h.state.Approval == nil:
 		return refused
-	} else if !h.state.InLastPhase() && refused != nil {
+	case !h.state.InLastPhase() && refused != nil:
 		return refusal.New("WRONG_PHASE", "pull request %d was merged before the gate of %s", h.pull.Number, h.state.Phase).WithFix(story.NextCommand)
-	} else if !h.state.InLastPhase() {
+	case !h.state.InLastPhase():
 		return nil
 	}
 	result, err := share.CloseIfLanded(h.p, h.state, nil)

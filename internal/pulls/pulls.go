@@ -55,12 +55,13 @@ func connect(ctx context.Context, p *project.Project, config policy.Config, r ro
 	}
 	if r.from != r.into {
 		from, err := p.HostAddress(ctx, r.from, config)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, head, err
-		} else if from.Site != into.Site {
+		case from.Site != into.Site:
 			return nil, head, refusal.CannotCheck(forge.CodeNoForge, "%s is pushed to %s, which is not on the host of %s", branch, r.from, r.into).
 				WithFix("git config branch.%s.pushRemote %s", refusal.ShellWord(branch), refusal.ShellWord(r.into.Name))
-		} else if !strings.EqualFold(from.Path, into.Path) {
+		case !strings.EqualFold(from.Path, into.Path):
 			head.Fork = from.Path
 		}
 	}

@@ -83,8 +83,8 @@ func (h *hearing) hear(review forge.Review, commit gitstate.OID) (heard flow.Hea
 
 // hearIfCurrent also reports whether an approval is of the change that the pull request has now.
 func (h *hearing) hearIfCurrent(review forge.Review) (heard flow.Heard, current bool, err error) {
-	if gone := h.fetch(review.Saw) != nil; gone {
-		return heard, false, nil
+	if h.fetch(review.Saw) != nil {
+		return heard, false, nil //nolint:nilerr // An approval of a commit that is gone counts for nothing.
 	}
 	if heard, err = h.hear(review, review.Saw); err != nil {
 		return heard, false, err

@@ -109,7 +109,8 @@ func (m *team) redact(clone int) {
 	for _, text := range removed {
 		// A quotation's source is another event's, and stays.
 		if strings.HasPrefix(text, "text-") || strings.HasPrefix(text, "title-") {
-			m.gone = append(m.gone, text[:strings.Index(text, "-end")])
+			start, _, _ := strings.Cut(text, "-end")
+			m.gone = append(m.gone, start)
 		}
 	}
 }

@@ -13,15 +13,16 @@ import (
 func (p Present) AfterOthers(watch sessions.Watch) sessions.Watch {
 	was := watch.Settled
 	watch.Settled = p.Mark
-	if was.Tree == "" || p.committedSince(was) {
+	switch {
+	case was.Tree == "" || p.committedSince(was):
 		watch.Began, watch.Owed = p.Mark, sessions.Span{}
-	} else if was.Tree != p.Tree {
+	case was.Tree != p.Tree:
 		watch.Began = p.Mark
 		// Once git gc has removed what was owed, the person's notice of it must do.
 		if tree, err := p.without(watch.Owed); err == nil {
 			watch.Began.Tree = tree
 		}
-	} else if was.Stash != p.Stash {
+	case was.Stash != p.Stash:
 		watch.Began.Stash = p.Stash
 	}
 	return watch

@@ -111,7 +111,7 @@ func (s *shaper) writeChildren(parent *Node, from, to int32) {
 func (s *shaper) omits(node *Node) bool {
 	language := node.File.Language
 	return node.Is(Comment) && !language.IsDirective.Of(node) || s.skip(node) || language.isLayout.Of(node) || node.Kind() == "line_continuation" ||
-		node.Is(Wrapper) && node.Unwrap().IsDocstring() || !node.Named && node.End-node.Start == 1 && strings.Contains(",;()", node.Text())
+		node.Is(Wrapper) && node.Unwrap().IsDocstring() || !node.Named && node.End-node.Start == 1 && strings.ContainsAny(node.Text(), ",;()")
 }
 
 func (s *shaper) write(node *Node) {
