@@ -15,13 +15,17 @@ import (
 // The usual window is 200,000 tokens, of which this use would trip the breaker.
 func TestClaudesOwnWindowCounts(t *testing.T) {
 	h := claude()
-	first, second, third := h.shell("echo one"), h.shell("echo $((40 + 2))"), h.shell("echo $((50 + 3))")
-	first.tokens, second.tokens, third.tokens = 165_000, 165_000, 900_000
+	// Compaction would come before the second call at 82%.
+	usual := h.env
+	h.env = func(url string) []string { return append(usual(url), "DISABLE_AUTO_COMPACT=1") }
+	first, second, third := h.shell("echo one"), h.shell("echo $((40 + 2))"), h.shell("sleep 1")
+	first.tokens, second.tokens, third.tokens = 165_000, 165_000, 820_000
 	p := newProject(t, h, first, second, third, third, move{say: "I stop here."})
 	heard, _ := p.converse()
 	wantText(t, "the answer at 16%", heard[2], "42")
 	wantNoText(t, "the answers at 16%", heard[1]+heard[2], "context use")
-	wantText(t, "the answer at 90%", heard[4], "of 1000000 tokens", "breaker")
+	// The transcript is written a moment late, so only the call after the sleep is sure to be denied.
+	wantText(t, "the answer at 82%", heard[4], "of 1000000 tokens", "breaker")
 }
 
 func TestDoctorKnowsWhetherCodexRunsTheHook(t *testing.T) {
