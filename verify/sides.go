@@ -16,7 +16,7 @@ type Part struct {
 	// Test means that the whole file is on the test side, and Inline that the tests among its code changed.
 	Test, Inline bool
 	Code         bool
-	// Inert is code that no test can be expected to run: manifests, lock files, CI files, type declarations, another platform's files.
+	// Inert is code that no test can be expected to run: manifests, lock files, CI files, agents' hooks, type declarations, another platform's files.
 	Inert bool
 }
 

@@ -23,6 +23,8 @@ type Installed struct {
 	// Guides are the other files that were: the reviewer subagent, and AGENTS.md.
 	Guides []string `json:"guides"`
 	Window int      `json:"context_window,omitempty"`
+	// Committed means that the window is new to the policy, and was committed.
+	Committed bool `json:"committed,omitempty"`
 }
 
 // Install puts the hook into a host's settings, and the roles among its commands.
@@ -63,7 +65,11 @@ func Install(p *project.Project, program host.Host, window int) (Installed, erro
 		return installed, nil
 	}
 	change := policy.Settings{More: []policy.Setting{{Section: "context", Key: key, Value: fmt.Sprint(installed.Window)}}}
-	return installed, setup.Configure(p, change, "set the size of the agents' context")
+	before, _ := p.Branch()
+	err = setup.Configure(p, change, "set the size of the agents' context")
+	after, _ := p.Branch()
+	installed.Committed = after.Commit != before.Commit
+	return installed, err
 }
 
 // Uninstall takes out what Install put in.

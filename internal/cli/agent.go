@@ -55,6 +55,9 @@ func doInstallAgent(s *session, c *cli.Context, p *project.Project) error {
 		if installed.Window > 0 {
 			s.Mark(ui.Done, "context.window is %d, unless the host states its own; for another size, give --context-window N", installed.Window)
 		}
+		if installed.Committed {
+			s.Mark(ui.Done, "committed that to .pf/config.yaml")
+		}
 		changed := slices.Concat(installed.Files, installed.Guides)
 		if len(installed.Commands) > 0 {
 			changed = append(changed, program.CommandsDir())

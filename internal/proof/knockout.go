@@ -80,7 +80,7 @@ func (p *prover) knockOut(ctx context.Context) error {
 		}
 	}
 	if counts.Unnoticed = len(missed); outOfTime {
-		p.notChecked("", "whether the tests notice a wrong answer of every changed function: proof.budget gives that more time")
+		p.notChecked("", "whether the tests notice a wrong answer of every changed function: time ran out, which proof.budget sets")
 	}
 	for _, function := range missed {
 		p.report(uncheckedResult.At(verify.BlockIf(p.Claims && counts.Noticed == 0 && !outOfTime), function.Path, function.Line,

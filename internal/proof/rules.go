@@ -21,7 +21,7 @@ const (
 	RuleLeftTheRun  = "left-the-run"
 )
 
-const seeAgain = " (git pf check shows it again)"
+const seeAgain = "; then run git pf check"
 
 var (
 	failing = verify.Rule{

@@ -18,7 +18,7 @@ const (
 	codeReport   = "TEST_REPORT"
 	codeNotRun   = "TESTS_NOT_RUN"
 
-	fixCommand = "install what is missing, or correct test.command in .pf/config.yaml"
+	fixCommand = "install what is missing, or correct the command: test.command in .pf/config.yaml, or git pf check --test"
 	fixByHand  = "see how it ends by hand: %s"
 )
 

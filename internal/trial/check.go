@@ -64,9 +64,6 @@ func prove(ctx context.Context, p *project.Project, c check.Subject, request Che
 	}
 	c.InFolder = request.Range == ""
 	proved, err := c.Prove(ctx)
-	if request.Test != "" && refusal.HasCode(err, "TEST_COMMAND_NOT_FOUND") {
-		err = refusal.From(err).WithFix("install what is missing, or correct --test")
-	}
 	if refusal.HasCode(proved.Failure, "NO_TESTS_RAN") {
 		unanswered := refusal.From(proved.Failure)
 		unanswered.Kind, err = refusal.Unchecked, unanswered

@@ -22,6 +22,11 @@ func HasGeneratedName(name string) bool {
 	return strings.HasPrefix(name, "dist/") || terms.InFolder(name, "__generated__ generated-sources") || terms.EndsWithAny(name, syntax.LanguageOf(name).Generated...)
 }
 
+// InAgentsFolder reports whether a path is among the settings, prompts and hooks of a coding agent.
+func InAgentsFolder(name string) bool {
+	return terms.StartsWithAny(name, ".agents/", ".claude/", ".codex/", ".cursor/", ".gemini/", ".opencode/", ".pi/")
+}
+
 // IsLockFile reports whether a package manager writes the file.
 func IsLockFile(name string) bool {
 	return terms.EndsWithAny("/"+name, ".lock", ".lockb", ".lockfile", "/go.sum", "/go.work.sum", "/package-lock.json", "/npm-shrinkwrap.json", "/pnpm-lock.yaml", "/packages.lock.json")

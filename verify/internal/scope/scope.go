@@ -40,6 +40,9 @@ func New(paths, globs []string, blocks bool, testCommands []string) *Check {
 
 // Scan measures the change. Generated files are never shown to it, so they do not count.
 func (c *Check) Scan(file *review.File) {
+	if review.InAgentsFolder(file.Path) {
+		return // git pf agent install alone writes over 15 there.
+	}
 	added, removed := file.Counts()
 	c.files.Add(1)
 	c.lines.Add(int64(added + removed))

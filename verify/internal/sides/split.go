@@ -19,18 +19,23 @@ const (
 	picture   terms.Phrase = `\.(png|jpe?g|gif|svg|webp|ico|pdf)$`
 	manifest  terms.Phrase = `(^|/)(package\.json|go\.(mod|work)|cargo\.toml|pyproject\.toml|setup\.(py|cfg)|pipfile|manifest\.in|pom\.xml|gemfile|composer\.json|cmakelists\.txt|` +
 		`pnpm-workspace\.yaml|[tj]sconfig[^/]*\.json|(requirements|constraints)[^/]*\.(txt|in)|requirements/[^/]*|[^/]*\.(gradle|gradle\.kts|gemspec|csproj)|` +
-		`makefile|dockerfile|jenkinsfile|azure-pipelines\.yml|renovate\.json|tox\.ini|\.[^/]*)$|^\.(github|gitlab|circleci|buildkite|devcontainer|vscode|idea)/`
-	inputFolders = "testdata test-data test_data fixtures __fixtures__ __snapshots__"
+		`makefile|dockerfile|jenkinsfile|azure-pipelines\.yml|renovate\.json|tox\.ini|\.[^/]*)$|^\.(github|gitlab|circleci|buildkite|devcontainer|vscode|idea|husky)/`
+	// agentSetup is what git pf agent install writes in an agent's folder, besides Markdown.
+	agentSetup   terms.Phrase = `\.(json|toml)$|/git-pf\.[jt]s$`
+	inputFolders              = "testdata test-data test_data fixtures __fixtures__ __snapshots__"
 )
 
-func isManifest(name string) bool { return manifest.In(name) || review.IsLockFile(name) }
+func isManifest(name string) bool {
+	return manifest.In(name) || review.IsLockFile(name) || review.InAgentsFolder(name)
+}
 
 func isProse(name string) bool {
 	if review.IsTestPath(name) && !terms.InFolder(name, "doc docs") {
 		// Other text there is what tests expect.
 		return strings.HasPrefix(strings.ToLower(path.Base(name)), "readme") && !terms.InFolder(name, inputFolders)
 	}
-	return proseName.In(name) && (!isManifest(name) || path.Ext(name) == ".md") || picture.In(name) && (terms.InFolder(name, "doc docs .github") || path.Dir(name) == ".")
+	return review.InAgentsFolder(name) && agentSetup.In(name) || proseName.In(name) && (!isManifest(name) || path.Ext(name) == ".md") ||
+		picture.In(name) && (terms.InFolder(name, "doc docs .github") || path.Dir(name) == ".")
 }
 
 // isData tells a file that tests may have to themselves, wherever it lies.
