@@ -75,7 +75,9 @@ func (p p) breaksOtherLock(changes []change) *Objection {
 // workTreeOf returns the root of the nearest work tree above a path, or "".
 func workTreeOf(path string) string {
 	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		// A folder with no HEAD is none. Codex's sandbox can leave such a .git in /tmp.
+		link, err := os.Lstat(filepath.Join(dir, ".git"))
+		if _, noHead := os.Lstat(filepath.Join(dir, ".git", "HEAD")); noHead == nil || err == nil && !link.IsDir() {
 			return dir
 		}
 	}

@@ -11,14 +11,16 @@ import (
 func TestReviewerOnlyReadsAndJudges(t *testing.T) {
 	s := newProject(t)
 	save(t, s.Root, "../other/.git", "gitdir: x")
+	save(t, s.Root, "../clone/.git/HEAD", "ref: refs/heads/main")
+	save(t, s.Root, "../scratch/.git/empty", "")
 	for want, commands := range map[string][]string{
 		"": {
 			"git diff main | head", "git pf prime reviewer", "git pf review", "git pf review 5-2 --full", "git pf test run", "git pf check", "go test ./... > ../out.txt",
-			"git pf review approve -m 'Read a.go:1'", "git pf review reject -m no --finding 'P1 a.go:1 x'", "git pf gate pass -m ok",
+			"git pf review approve -m 'Read a.go:1'", "git pf review reject -m no --finding 'P1 a.go:1 x'", "git pf gate pass -m ok", "echo x > ../scratch/a",
 			"echo ok > .pf/plans/a/review.md", "git pf commit -t docs -m review .pf/plans/a/review.md",
 		},
 		"You review": {
-			"echo x > src/a.go", "sed -i s/a/b/ src/a.go", `rm "$f"`, "echo x > ../other/a.go", "git commit -am x", "git stash", "git checkout main",
+			"echo x > src/a.go", "sed -i s/a/b/ src/a.go", `rm "$f"`, "echo x > ../other/a.go", "echo x > ../clone/a.go", "git commit -am x", "git stash", "git checkout main",
 			"git pf next", "git pf finish", "git pf waive x", "git pf test amend --reason x", "git pf review request",
 			"git pf commit -t fix -m x", "git pf commit -t fix -m x review.md src/a.go",
 		},
