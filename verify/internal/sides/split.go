@@ -21,9 +21,10 @@ const (
 		`pnpm-workspace\.yaml|[tj]sconfig[^/]*\.json|(requirements|constraints)[^/]*\.(txt|in)|requirements/[^/]*|[^/]*\.(gradle|gradle\.kts|gemspec|csproj)|` +
 		`makefile|dockerfile|jenkinsfile|azure-pipelines\.yml|renovate\.json|tox\.ini|\.[^/]*)$|^\.(github|gitlab|circleci|buildkite|devcontainer|vscode|idea|husky)/`
 	// agentSetup is what git pf agent install writes in an agent's folder, besides Markdown.
-	agentSetup   terms.Phrase = `\.(json|toml)$|/git-pf\.[jt]s$`
-	inputFolders              = "testdata test-data test_data fixtures __fixtures__ __snapshots__"
+	agentSetup terms.Phrase = `\.(json|toml)$|/git-pf\.[jt]s$`
 )
+
+const inputFolders = "testdata test-data test_data fixtures __fixtures__ __snapshots__"
 
 func isManifest(name string) bool {
 	return manifest.In(name) || review.IsLockFile(name) || review.InAgentsFolder(name)
