@@ -8,6 +8,8 @@ import (
 
 	"gitpf/gitstate"
 	"gitpf/internal/forge"
+	"gitpf/internal/lazy"
+	"gitpf/internal/project"
 	"gitpf/internal/refusal"
 )
 
@@ -17,12 +19,12 @@ type witness struct {
 	ctx      context.Context
 	open     func(context.Context) (forge.Host, error)
 	silence  error
-	pulls    map[int]forge.Pull
-	standing map[int][]forge.Review
+	pulls    lazy.Memo[int, forge.Pull]
+	standing lazy.Memo[int, []forge.Review]
 }
 
 func newWitness(ctx context.Context, open func(context.Context) (forge.Host, error)) *witness {
-	w := &witness{ctx: ctx, open: open, pulls: map[int]forge.Pull{}, standing: map[int][]forge.Review{}}
+	w := &witness{ctx: ctx, open: open}
 	if open == nil {
 		w.silence = refusal.CannotCheck("NO_HOST", "an approval was given on a host, which cannot be asked from here").
 			WithFix("merge the pull request on the host, or have the story approved with git pf review approve")
@@ -40,19 +42,8 @@ func ask[T any](w *witness, question func() (T, error)) (answer T, err error) {
 	return answer, w.silence
 }
 
-func remembered[K comparable, T any](known map[K]T, key K, find func() (T, error)) (T, error) {
-	if answer, found := known[key]; found {
-		return answer, nil
-	}
-	answer, err := find()
-	if err == nil {
-		known[key] = answer
-	}
-	return answer, err
-}
-
 func (w *witness) pull(number int) (forge.Pull, error) {
-	return remembered(w.pulls, number, func() (forge.Pull, error) {
+	return w.pulls.Get(number, func() (forge.Pull, error) {
 		return ask(w, func() (forge.Pull, error) { return w.host.Pull(w.ctx, number) })
 	})
 }
@@ -63,7 +54,7 @@ func (w *witness) mergedWith(commit gitstate.OID) ([]forge.Pull, error) {
 }
 
 func (w *witness) reviews(pull forge.Pull) ([]forge.Review, error) {
-	return remembered(w.standing, pull.Number, func() ([]forge.Review, error) {
+	return w.standing.Get(pull.Number, func() ([]forge.Review, error) {
 		return ask(w, func() ([]forge.Review, error) { return forge.Standing(w.ctx, w.host, pull) })
 	})
 }
@@ -98,25 +89,11 @@ func (a *auditor) ruleOn(pull forge.Pull, fits func(seen gitstate.OID) (bool, er
 	return ruling{rule: Stale, why: fmt.Sprintf("pull request %d was approved with other content than this", pull.Number)}, unknown
 }
 
-// obtain fetches a commit of a pull request if it is not here. One that was pushed over can be had only by its id.
+// obtain refuses a commit of a pull request that cannot be had.
 func (a *auditor) obtain(pull forge.Pull, commit gitstate.OID) error {
-	has := func() bool {
-		found, _ := a.Repo.Lookup(string(commit) + "^{commit}")
-		return found != ""
-	}
-	var cause error
-	if commit.Valid() {
-		if has() {
-			return nil
-		}
-		for _, source := range []string{pull.Ref, string(commit)} {
-			if source == "" {
-				continue
-			}
-			if cause = cmp.Or(a.Repo.FetchObjects(a.Remote.Name, source), cause); has() {
-				return nil
-			}
-		}
+	here, cause := project.Obtain(a.Repo, a.Remote, pull, commit)
+	if here {
+		return nil
 	}
 	missing := refusal.CannotCheck("NO_PULL_COMMIT", "commit %.12s of pull request %d cannot be had from %s", commit, pull.Number, a.Remote).
 		WithFix("fetch it from a clone that has it, or have the pull request approved as it is now")

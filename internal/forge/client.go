@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -31,6 +32,15 @@ type client struct {
 
 func newClient(address Address, token string) *client {
 	return &client{address: address, token: token, sleep: sleep, http: http.Client{Timeout: 20 * time.Second, CheckRedirect: stayOnHost}}
+}
+
+// path is of something in the repository, from the API's root.
+func (c *client) path(format string, args ...any) string {
+	root := repoPath
+	if c.address.Kind == GitLab {
+		root = projectPath
+	}
+	return root(c.address.Path) + fmt.Sprintf(format, args...)
 }
 
 // stayOnHost follows a renamed repository. It stops at any other redirect, which is then a refusal.

@@ -80,6 +80,8 @@ type Proposal struct {
 	Base        string
 	Title, Body string
 	Draft       bool
+	// Revise, if set, gives the title and body for a pull request that is open already.
+	Revise func(open Pull) (title, body string)
 }
 
 // State is where a pull request stands.

@@ -11,13 +11,14 @@ import (
 	"time"
 
 	"gitpf/gitstate"
+	"gitpf/internal/lazy"
 )
 
 // gitea is Gitea 1.22 or later, or Forgejo.
 type gitea struct {
 	*client
-	permitted memo[Account, bool]
-	assignees memo[struct{}, []user]
+	permitted lazy.Memo[Account, bool]
+	assignees lazy.Memo[struct{}, []user]
 }
 
 type giteaPull struct {
@@ -56,15 +57,12 @@ func (p giteaPull) pull() Pull {
 	return pull
 }
 
-func (g *gitea) path(format string, args ...any) string {
-	return repoPath(g.address.Path) + fmt.Sprintf(format, args...)
-}
-
 func (g *gitea) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
-	open, err := g.listFrom(ctx, proposal.Head, "open")
+	pulls, err := g.listFrom(ctx, proposal.Head, "open")
 	if err != nil {
 		return Pull{}, err
 	}
+	open, found := proposal.toUpdate(pulls)
 	body := struct {
 		Title string `json:"title"`
 		Body  string `json:"body"`
@@ -75,8 +73,8 @@ func (g *gitea) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
 		body.Title = "WIP: " + body.Title
 	}
 	method, path := http.MethodPost, g.path("/pulls")
-	if pull, found := toUpdate(proposal, open); found {
-		method, path = http.MethodPatch, g.path("/pulls/%d", pull.Number)
+	if found {
+		method, path = http.MethodPatch, g.path("/pulls/%d", open.Number)
 	} else {
 		body.Head, body.Base = proposal.Head.withOwner(), proposal.Base
 	}
@@ -236,7 +234,7 @@ func (g *gitea) MayWrite(ctx context.Context, review Review) (bool, error) {
 	if review.byBot {
 		return false, nil
 	}
-	permitted, err := g.permitted.get(review.By, func() (bool, error) {
+	permitted, err := g.permitted.Get(review.By, func() (bool, error) {
 		found, err := permissionOf(ctx, g.client, review.By)
 		if answered(err, http.StatusForbidden, "Only admins") {
 			return false, nil
@@ -246,6 +244,6 @@ func (g *gitea) MayWrite(ctx context.Context, review Review) (bool, error) {
 	if err != nil || permitted || !review.official {
 		return permitted, err
 	}
-	assignees, err := g.assignees.get(struct{}{}, func() ([]user, error) { return list[user](ctx, g.client, g.path("/assignees"), nil) })
+	assignees, err := g.assignees.Get(struct{}{}, func() ([]user, error) { return list[user](ctx, g.client, g.path("/assignees"), nil) })
 	return slices.ContainsFunc(assignees, func(u user) bool { return u.ID == review.By.ID }), err
 }

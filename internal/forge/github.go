@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"gitpf/gitstate"
+	"gitpf/internal/lazy"
 	"gitpf/internal/refusal"
 )
 
@@ -20,8 +21,8 @@ const gitHubVersion = "2022-11-28"
 // gitHub is github.com, or GitHub Enterprise.
 type gitHub struct {
 	*client
-	permitted memo[Account, bool]
-	self      memo[struct{}, repository]
+	permitted lazy.Memo[Account, bool]
+	self      lazy.Memo[struct{}, repository]
 }
 
 type gitHubPull struct {
@@ -58,13 +59,9 @@ func (p gitHubPull) pull() Pull {
 	return pull
 }
 
-func (g *gitHub) path(format string, args ...any) string {
-	return repoPath(g.address.Path) + fmt.Sprintf(format, args...)
-}
-
 // repository has the name and id of today, whatever the remote still calls it.
 func (g *gitHub) repository(ctx context.Context) (repository, error) {
-	return g.self.get(struct{}{}, func() (repository, error) { return get[repository](ctx, g.client, g.path("")) })
+	return g.self.Get(struct{}{}, func() (repository, error) { return get[repository](ctx, g.client, g.path("")) })
 }
 
 func (g *gitHub) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
@@ -72,6 +69,7 @@ func (g *gitHub) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
 	if err != nil {
 		return Pull{}, err
 	}
+	open, found := proposal.toUpdate(pulls)
 	body := struct {
 		Title    string `json:"title"`
 		Body     string `json:"body"`
@@ -80,7 +78,6 @@ func (g *gitHub) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
 		Base     string `json:"base,omitempty"`
 		Draft    bool   `json:"draft,omitempty"`
 	}{Title: proposal.Title, Body: proposal.Body}
-	open, found := toUpdate(proposal, pulls)
 	if !found {
 		body.Head, body.HeadRepo, body.Base, body.Draft = proposal.Head.withOwner(), proposal.Head.Fork, proposal.Base, proposal.Draft
 		made, err := send[gitHubPull](ctx, g.client, http.MethodPost, g.path("/pulls"), body)
@@ -271,7 +268,7 @@ func (g *gitHub) MayWrite(ctx context.Context, review Review) (bool, error) {
 	if review.byBot {
 		return false, nil
 	}
-	return g.permitted.get(review.By, func() (bool, error) {
+	return g.permitted.Get(review.By, func() (bool, error) {
 		found, err := permissionOf(ctx, g.client, review.By)
 		if answered(err, http.StatusNotFound, "is not a user") {
 			return false, nil

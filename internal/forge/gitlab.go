@@ -12,13 +12,14 @@ import (
 	"time"
 
 	"gitpf/gitstate"
+	"gitpf/internal/lazy"
 )
 
 // gitLab is gitlab.com, or a GitLab of one's own.
 type gitLab struct {
 	*client
-	permitted memo[Account, bool]
-	projects  memo[string, gitLabProject]
+	permitted lazy.Memo[Account, bool]
+	projects  lazy.Memo[string, gitLabProject]
 }
 
 type gitLabUser struct {
@@ -61,12 +62,8 @@ func (p gitLabPull) isWhole() bool {
 
 func projectPath(pathOrID string) string { return "/projects/" + url.PathEscape(pathOrID) }
 
-func (g *gitLab) path(format string, args ...any) string {
-	return projectPath(g.address.Path) + fmt.Sprintf(format, args...)
-}
-
 func (g *gitLab) project(ctx context.Context, pathOrID string) (gitLabProject, error) {
-	return g.projects.get(pathOrID, func() (gitLabProject, error) { return get[gitLabProject](ctx, g.client, projectPath(pathOrID)) })
+	return g.projects.Get(pathOrID, func() (gitLabProject, error) { return get[gitLabProject](ctx, g.client, projectPath(pathOrID)) })
 }
 
 func (g *gitLab) pull(ctx context.Context, p gitLabPull) (Pull, error) {
@@ -99,6 +96,7 @@ func (g *gitLab) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
 	if err != nil {
 		return Pull{}, err
 	}
+	open, found := proposal.toUpdate(pulls)
 	body := struct {
 		Title         string `json:"title"`
 		Description   string `json:"description"`
@@ -109,7 +107,6 @@ func (g *gitLab) Propose(ctx context.Context, proposal Proposal) (Pull, error) {
 	if proposal.Draft {
 		body.Title = "Draft: " + body.Title
 	}
-	open, found := toUpdate(proposal, pulls)
 	method, path := http.MethodPut, g.path("/merge_requests/%d", open.Number)
 	if !found {
 		// It is opened in the source's project. Unless told, GitLab would aim a fork's at its parent.
@@ -310,7 +307,7 @@ func (m gitLabMember) isWhole() bool { return m.ID != 0 && m.State != "" }
 
 func (g *gitLab) MayWrite(ctx context.Context, review Review) (bool, error) {
 	const developer = 30
-	return g.permitted.get(review.By, func() (bool, error) {
+	return g.permitted.Get(review.By, func() (bool, error) {
 		member, err := get[gitLabMember](ctx, g.client, g.path("/members/all/%d", review.By.ID))
 		if answered(err, http.StatusNotFound, "") {
 			// That says "no member" only if the project can be seen.

@@ -6,24 +6,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
 
 	"gitpf/gitstate"
 )
-
-// memo keeps answers that one command asks for again and again. It keeps no failure.
-type memo[K comparable, V any] struct{ known sync.Map }
-
-func (m *memo[K, V]) get(key K, ask func() (V, error)) (V, error) {
-	if value, found := m.known.Load(key); found {
-		return value.(V), nil
-	}
-	value, err := ask()
-	if err == nil {
-		m.known.Store(key, value)
-	}
-	return value, err
-}
 
 // user and repository are alike on GitHub and Gitea.
 type user struct {
@@ -67,7 +52,7 @@ func repoPath(path string) string {
 }
 
 func permissionOf(ctx context.Context, c *client, who Account) (permission, error) {
-	return get[permission](ctx, c, repoPath(c.address.Path)+"/collaborators/"+url.PathEscape(who.Login)+"/permission")
+	return get[permission](ctx, c, c.path("/collaborators/%s/permission", url.PathEscape(who.Login)))
 }
 
 // withOwner is how GitHub and Gitea name a fork's branch.
@@ -90,10 +75,13 @@ func from(head Branch, pulls []Pull) []Pull {
 }
 
 // toUpdate picks the open pull request that a proposal is for. A branch may have one for each
-// target; one for another target is someone's own choice, and is left alone.
-func toUpdate(proposal Proposal, pulls []Pull) (Pull, bool) {
+// target; one for another target is someone's own choice, and is left alone. The proposal is revised for it.
+func (p *Proposal) toUpdate(pulls []Pull) (Pull, bool) {
 	for _, pull := range pulls {
-		if pull.State == Open && pull.Base == proposal.Base {
+		if pull.State == Open && pull.Base == p.Base {
+			if p.Revise != nil {
+				p.Title, p.Body = p.Revise(pull)
+			}
 			return pull, true
 		}
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 
 	"gitpf/gitstate"
@@ -25,4 +26,18 @@ func (p *Project) HostAddress(ctx context.Context, remote gitstate.Remote, confi
 		return forge.Address{}, err
 	}
 	return forge.Locate(ctx, url, forge.Kind(config.Forge.Kind), config.Forge.URL)
+}
+
+// Obtain fetches a commit of a pull request if it is not here, and moves no ref. One that was pushed over can be
+// had only by its id, if at all. cause is why the last fetch failed.
+func Obtain(repo *gitstate.Repo, remote gitstate.Remote, pull forge.Pull, commit gitstate.OID) (here bool, cause error) {
+	if !commit.Valid() {
+		return false, nil
+	}
+	for _, source := range []string{pull.Ref, string(commit)} {
+		if source != "" && !IsCommit(repo, commit) {
+			cause = cmp.Or(repo.FetchObjects(remote.Name, source), cause)
+		}
+	}
+	return IsCommit(repo, commit), cause
 }

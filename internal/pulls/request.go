@@ -2,7 +2,6 @@ package pulls
 
 import (
 	"context"
-	"slices"
 
 	"gitpf/internal/check"
 	"gitpf/internal/flow"
@@ -107,18 +106,14 @@ func halfWay(state story.State, err error) error {
 
 // openOrUpdate keeps what people wrote in an open pull request.
 func openOrUpdate(ctx context.Context, host forge.Host, wanted forge.Proposal) (pull forge.Pull, opened bool, err error) {
-	known, err := host.PullsFrom(ctx, wanted.Head)
-	if err != nil {
-		return pull, false, err
+	section := wanted.Body
+	wanted.Body, opened = withSection("", section), true
+	wanted.Revise = func(open forge.Pull) (title, body string) {
+		opened = false
+		return updatedTitle(open.Title, wanted.Title), withSection(open.Body, section)
 	}
-	at := slices.IndexFunc(known, func(pull forge.Pull) bool { return pull.State == forge.Open && pull.Base == wanted.Base })
-	if at >= 0 {
-		pull = known[at]
-		wanted.Title = updatedTitle(pull.Title, wanted.Title)
-	}
-	wanted.Body = withSection(pull.Body, wanted.Body)
 	pull, err = host.Propose(ctx, wanted)
-	return pull, at < 0, err
+	return pull, opened, err
 }
 
 // remember records a story's pull request, unless the ledger has it.

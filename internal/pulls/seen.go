@@ -26,12 +26,7 @@ const (
 
 // fetch brings a commit of the pull request here. One that was pushed over may be gone for good.
 func (h *hearing) fetch(commit gitstate.OID) error {
-	for _, name := range []string{h.pull.Ref, string(commit)} {
-		if commit.Valid() && !project.IsCommit(h.p.Repo, commit) {
-			_ = h.p.Repo.FetchObjects(h.way.into.Name, name) // Whether it came is asked next.
-		}
-	}
-	if !commit.Valid() || !project.IsCommit(h.p.Repo, commit) {
+	if here, _ := project.Obtain(h.p.Repo, h.way.into, h.pull, commit); !here {
 		return refusal.CannotCheck(check.CodeMissingObjects, "%s does not give the commit %.12s of pull request %d", h.way.into, commit, h.pull.Number).WithFix("git pf sync, later")
 	}
 	return nil
