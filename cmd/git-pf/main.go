@@ -13,14 +13,5 @@ func main() {
 	const gcPercent, softLimit = 400, 160 << 20
 	debug.SetGCPercent(gcPercent)
 	debug.SetMemoryLimit(softLimit)
-	growStack(0)
 	os.Exit(cli.Run(cli.Env{Dir: ".", Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Version: builtVersion()}, os.Args[1:]))
-}
-
-// growStack has the stack copied once, while it is shallow. To copy a deep one reads cold pages of the program's tables.
-//
-//go:noinline
-func growStack(at int) byte {
-	var frame [24 << 10]byte
-	return frame[at]
 }
