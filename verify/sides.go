@@ -128,3 +128,8 @@ func ParserCommand(path string, data []byte) string {
 	}
 	return ""
 }
+
+// MayHoldTests is IsTestPath, or a language that keeps tests beside the code, as Rust does.
+func MayHoldTests(name string) bool {
+	return IsTestPath(name) || syntax.LanguageOf(name).Has(syntax.InlineTests)
+}

@@ -20,14 +20,11 @@ func (h *hook) tampers(watch sessions.Watch) string {
 	if watch.Began.Tree == "" {
 		return ""
 	}
-	script, all := shell.Script{}, slices.Clone(h.Call.Edits)
+	var script shell.Script
 	if h.Call.Command != "" {
 		script = shell.Read(h.Call.Command, h.Call.Dir)
 	}
-	for _, write := range script.Writes {
-		all = append(all, write.Edit)
-	}
-	edits := own.Foresee(h.project.Repo, h.Call.Dir, all)
+	edits := own.Foresee(h.project.Repo, h.Call.Dir, script.Edits(h.Call))
 	suspect := edits.Suspect()
 	if !suspect && !commitsAsItStands(script) || h.project.Repo.Operation() != "" {
 		return ""

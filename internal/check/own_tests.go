@@ -2,7 +2,6 @@ package check
 
 import (
 	"errors"
-	"path"
 	"slices"
 
 	"gitpf/gitstate"
@@ -67,8 +66,7 @@ func (c Subject) isTest(name string) bool {
 	return name != "" && (c.Config.Test.Names(name) || verify.IsTestPath(name))
 }
 
-// mayHoldTests knows that Rust keeps tests beside the code.
-func (c Subject) mayHoldTests(name string) bool { return c.isTest(name) || path.Ext(name) == ".rs" }
+func (c Subject) mayHoldTests(name string) bool { return c.isTest(name) || verify.MayHoldTests(name) }
 
 func (o *ownTests) add(file testFile, isTest bool) {
 	before, _ := verify.DeclaredTests(file.path, []byte(file.old))

@@ -1,7 +1,11 @@
 // Package shell reads a command line for what it would run and write, without running it.
 package shell
 
-import "gitpf/internal/tool"
+import (
+	"slices"
+
+	"gitpf/internal/tool"
+)
 
 // Script is all that a command line may do.
 type Script struct {
@@ -46,4 +50,13 @@ type Write struct {
 	tool.Edit
 	// Redirect means that the shell itself writes, and not a program that it starts.
 	Redirect bool
+}
+
+// Edits lists a call's own edits, then those of its script. Codex applies a patch that is handed to its shell.
+func (s Script) Edits(call tool.Call) []tool.Edit {
+	edits := slices.Clone(call.Edits)
+	for _, write := range s.Writes {
+		edits = append(edits, write.Edit)
+	}
+	return edits
 }

@@ -15,6 +15,14 @@ type Reply struct {
 	Text      string
 }
 
+// NumberedCriteria gives the criteria the numbers by which a verdict answers them.
+func (c Card) NumberedCriteria() (entries []string) {
+	for i, criterion := range c.Acceptance {
+		entries = append(entries, strconv.Itoa(i+1)+". "+criterion)
+	}
+	return entries
+}
+
 // ParseReplies reads the values of --met or --unmet, each as "N TEXT".
 func ParseReplies(flag, what string, written []string) ([]Reply, error) {
 	var replies []Reply

@@ -89,10 +89,7 @@ func (s preflight) request() {
 	}
 	lists := requestLists(s.State)
 	// An approval answers the criteria, which come first, by number.
-	lists[0].texts = nil
-	for i, criterion := range s.State.Card.Acceptance {
-		lists[0].texts = append(lists[0].texts, fmt.Sprintf("%d. %s", i+1, criterion))
-	}
+	lists[0].texts = s.State.Card.NumberedCriteria()
 	for _, demands := range lists {
 		if len(demands.texts) > 0 {
 			s.heading("%s", demands.heading)

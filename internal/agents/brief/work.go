@@ -26,20 +26,12 @@ func (w *writer) request() []section {
 	}
 	return []section{
 		{title: "Story", weight: 6, more: more, entries: given(lines(state.Title, state.Card.Description), labelled("Objective", objective))},
-		{title: "Acceptance criteria", weight: 8, more: more, entries: numbered(state.Card.Acceptance)},
+		{title: "Acceptance criteria", weight: 8, more: more, entries: state.Card.NumberedCriteria()},
 		{title: "Scope", weight: 2, more: more, entries: given(strings.Join(state.Scope, ", "))},
 		{title: "Must-haves", weight: 4, more: w.command("verify wiring"), entries: w.mustHaves()},
 		{title: "Epic", weight: 5, more: "git pf epic show " + refusal.ShellWord(epic.ID), entries: given(
 			lines(labelled(epic.ID, epic.Title), labelled("Goal", epic.Goal)), epic.Context, labelled("Success", strings.Join(epic.Criteria, "; ")))},
 	}
-}
-
-// numbered gives the criteria the numbers by which a verdict answers them.
-func numbered(criteria []string) (entries []string) {
-	for i, criterion := range criteria {
-		entries = append(entries, fmt.Sprintf("%d. %s", i+1, criterion))
-	}
-	return entries
 }
 
 func (w *writer) mustHaves() []string {

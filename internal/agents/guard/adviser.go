@@ -16,7 +16,7 @@ func CheckAdviser(setting Setting, call tool.Call) *Objection {
 		at := p.locate(call.Dir, edit).resolved.absolute
 		return holds(p.root, at) || holds(at, p.root)
 	}
-	if call.Tool == tool.Write || script.UnknownWrites || slices.ContainsFunc(editsOf(call, script), inProject) || slices.ContainsFunc(script.Commands, changesRepository) {
+	if call.Tool == tool.Write || script.UnknownWrites || slices.ContainsFunc(script.Edits(call), inProject) || slices.ContainsFunc(script.Commands, changesRepository) {
 		return deny("You advise, and may not edit, commit or move the story. Say what should change, and leave the change to the phase's owner.")
 	}
 	return Check(setting, call)

@@ -4,7 +4,6 @@ package guard
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"gitpf/internal/shell"
 	"gitpf/internal/story"
@@ -42,21 +41,12 @@ func Check(setting Setting, call tool.Call) *Objection {
 	case call.Command != "":
 		// A plain command line reads alike in PowerShell.
 		script := shell.Read(call.Command, call.Dir)
-		if objection := setting.checkEdits(call.Dir, editsOf(call, script)); objection != nil {
+		if objection := setting.checkEdits(call.Dir, script.Edits(call)); objection != nil {
 			return objection
 		}
 		return setting.checkCommands(script.Commands, mentionsLedger(call.Command))
 	}
 	return nil
-}
-
-// editsOf has the call's own too, since Codex applies a patch that is handed to its shell.
-func editsOf(call tool.Call, script shell.Script) []tool.Edit {
-	edits := slices.Clone(call.Edits)
-	for _, write := range script.Writes {
-		edits = append(edits, write.Edit)
-	}
-	return edits
 }
 
 func (s Setting) checkEdits(dir string, edits []tool.Edit) *Objection {

@@ -14,7 +14,7 @@ import (
 func CheckReviewer(setting Setting, call tool.Call) *Objection {
 	script := shell.Read(call.Command, call.Dir)
 	p := openProject(setting)
-	writes := slices.ContainsFunc(editsOf(call, script), func(edit tool.Edit) bool {
+	writes := slices.ContainsFunc(script.Edits(call), func(edit tool.Edit) bool {
 		at := p.locate(call.Dir, edit).resolved.absolute
 		return filepath.Base(at) != story.ReviewFile && (holds(p.root, at) || holds(at, p.root) || workTreeOf(at) != "")
 	})

@@ -24,7 +24,7 @@ func MayWrite(root string, call tool.Call) bool {
 		return !among("Read WebFetch Grep Glob WebSearch ToolSearch TodoWrite AskUserQuestion update_plan request_user_input", string(call.Tool))
 	}
 	script := shell.Read(call.Command, call.Dir)
-	return script.Unread || script.UnknownWrites || slices.ContainsFunc(script.Writes, func(write shell.Write) bool { return inside(write.Edit) }) ||
+	return script.Unread || script.UnknownWrites || slices.ContainsFunc(script.Edits(call), inside) ||
 		slices.ContainsFunc(script.Commands, func(command shell.Command) bool { return !reads(command) })
 }
 

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func Foresee(repo *gitstate.Repo, dir string, all []tool.Edit) Edits {
 			edits = append(edits, edit)
 		}
 	}
-	if !slices.ContainsFunc(edits, func(edit tool.Edit) bool { return mayHoldTests(edit.Path) }) {
+	if !slices.ContainsFunc(edits, func(edit tool.Edit) bool { return verify.MayHoldTests(edit.Path) }) {
 		return nil
 	}
 	foreseen := Edits{}
@@ -57,9 +56,6 @@ func Foresee(repo *gitstate.Repo, dir string, all []tool.Edit) Edits {
 	}
 	return foreseen
 }
-
-// mayHoldTests knows that Rust keeps tests beside the code.
-func mayHoldTests(name string) bool { return verify.IsTestPath(name) || path.Ext(name) == ".rs" }
 
 func (e Edits) apply(root string, edit tool.Edit) (known bool) {
 	file, seen := e[edit.Path]
@@ -87,7 +83,7 @@ func (e Edits) apply(root string, edit tool.Edit) (known bool) {
 func (e Edits) Suspect() bool {
 	change := verify.Change{Source: e}
 	for name, file := range e {
-		if file.before == nil || !mayHoldTests(name) {
+		if file.before == nil || !verify.MayHoldTests(name) {
 			continue
 		} else if file.after == nil {
 			return true
