@@ -118,7 +118,7 @@ func isOnlyBuiltForTests(name string) bool {
 // isTool tells settings, scripts and samples, which load tests without being the product.
 func isTool(name string) bool {
 	language, base := syntax.LanguageOf(name), path.Base(name)
-	return terms.InFolder(name, toolFolders) || toolSettings.In(base) || terms.OneOf(base, language.LoadedByName) || language.Has(syntax.BuildScript)
+	return terms.InFolder(name, toolFolders) || review.InAgentsFolder(name) || toolSettings.In(base) || terms.OneOf(base, language.LoadedByName) || language.Has(syntax.BuildScript)
 }
 
 func supportsTests(file *syntax.File) bool {
@@ -152,14 +152,22 @@ func loadersAmong(repo *review.Repository, side review.Side, files, names []stri
 
 // mayLoad spares most files the parser.
 func mayLoad(file *syntax.File, names []string) bool {
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !terms.Mentions(file.Text, name) })
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !spells(file.Text, name) })
 	for number := 1; len(names) > 0 && number <= file.LineCount(); number++ {
 		line := file.Line(number)
-		if slices.ContainsFunc(names, func(name string) bool { return terms.Mentions(line, name) }) && loadsFile.In(line) {
+		if slices.ContainsFunc(names, func(name string) bool { return spells(line, name) }) && loadsFile.In(line) {
 			return true
 		}
 	}
 	return false
+}
+
+// spells is terms.Mentions for a file's name too, which may be several words, as test-utils is.
+func spells(text, name string) bool {
+	if strings.ContainsFunc(name, terms.EndsName) {
+		return strings.Contains(text, name)
+	}
+	return terms.Mentions(text, name)
 }
 
 // loadsOf gives globs for what a file's code imports, and for the paths that it spells out where it reads a file.

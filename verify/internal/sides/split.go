@@ -52,7 +52,9 @@ type owners struct {
 }
 
 func ownersOf(repo *review.Repository, side review.Side, paths []string) owners {
-	doubtful := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !review.IsTestPath(name) && !isProse(name) })
+	doubtful := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		return !review.IsTestPath(name) && !isProse(name) && !review.InAgentsFolder(name)
+	})
 	o := owners{product: LoadedByProduct(repo, side, doubtful), loaders: map[string][]string{}}
 	data := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !isData(name) })
 	var names []string
@@ -107,6 +109,8 @@ func Split(repo *review.Repository, files []review.Paths) []Side {
 			sides[i].Test = testsDiffer(repo, paths)
 		} else if !isProseNow(paths.Old) || !isProseNow(paths.New) {
 			sides[i] = sideOfCode(repo.Reload(paths), paths)
+			// An agent's folder does not excuse what the product loads.
+			sides[i].Inert = sides[i].Inert && (!review.InAgentsFolder(paths.New) || !after.product[paths.New])
 		}
 	})
 	return sides
